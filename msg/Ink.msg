@@ -1,0 +1,3 @@
+# All ink on the wall.
+std_msgs/Header header
+Stroke[] strokes

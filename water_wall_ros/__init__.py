@@ -1,0 +1,6 @@
+"""An interactive water wall, as a ROS 2 node graph."""
+
+from pkgutil import extend_path
+
+# A checkout holds no generated `msg` and `srv` modules. They are found in the build's copy of this package.
+__path__ = extend_path(__path__, __name__)

@@ -1,0 +1,1 @@
+"""The `water-wall` command, one module for each subcommand."""

@@ -1,0 +1,1 @@
+"""What visitors draw: strokes, erasing and history."""

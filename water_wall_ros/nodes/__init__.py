@@ -1,0 +1,1 @@
+"""Thin rclpy shells around the library, one for each process."""

@@ -1,0 +1,1 @@
+"""Conversion between ROS messages and the library's own types."""

@@ -1,0 +1,59 @@
+"""Pointers: hands, fingers, mice and robots, as they stand on the wall, in metres."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+Point3 = tuple[float, float, float]
+
+# A source that has been silent for this long has let go.
+SOURCE_TIMEOUT_S = 0.3
+
+# MediaPipe's 21 joints: the wrist is 0, then four for each finger from the thumb on, knuckle to tip.
+JOINT_COUNT = 21
+FINGER_BONES = tuple(
+    (joint, joint + 1) for knuckle in (1, 5, 9, 13, 17) for joint in range(knuckle, knuckle + 3)
+)
+PALM_BONES = ((0, 1), (1, 5), (5, 9), (9, 13), (13, 17), (17, 0))
+
+
+class Grip(IntEnum):
+    OPEN = 0
+    PINCH = 1
+    FIST = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Pointer:
+    id: int
+    grip: Grip
+    tip: Point3  # draws
+    palm: Point3  # erases and catches
+    closure: float = 0.0  # 0 when wide open, 1 when closed
+    joints: NDArray[np.float32] | None = None  # (21, 2), unsmoothed
+
+
+@dataclass(frozen=True, eq=False)
+class PointerFrame:
+    """All live pointers of one source."""
+
+    source: str
+    pointers: tuple[Pointer, ...]
+    stamp: float = 0.0  # seconds on the source's own clock; 0 when it gives none
+    live: bool = False  # from a real sensor in real time
+
+
+# A pointer's source and id, which name it on the whole wall.
+PointerKey = tuple[str, int]
+
+
+@dataclass(frozen=True, eq=False)
+class PointerMove:
+    """What one pointer does during one step. A pointer that has just appeared has `before is after`."""
+
+    key: PointerKey
+    before: Pointer
+    after: Pointer
+    live: bool = False

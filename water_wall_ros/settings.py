@@ -1,0 +1,103 @@
+"""Parameters, each defined once. Validation, ROS declarations and the reference page derive from it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+
+from water_wall_ros.errors import WallError, suggestion
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Definition:
+    """All that is known about one parameter besides its name and type."""
+
+    default: Any
+    description: str
+    unit: str
+    within: tuple[float, float] | None
+    choices: tuple[str, ...]
+    live: bool
+
+    @property
+    def allowed(self) -> str:
+        """The range or the choices, in words. Empty when anything of the right type goes."""
+        if self.choices:
+            return ", ".join(self.choices)
+        return f"{self.within[0]:g} to {self.within[1]:g}" if self.within else ""
+
+
+def setting(
+    default: T,
+    description: str,
+    *,
+    unit: str = "",
+    within: tuple[float, float] | None = None,
+    choices: Sequence[str] = (),
+    live: bool = False,
+) -> T:
+    """Defines a field of a `Settings` class. A `live` one may change while its node runs."""
+    definition = Definition(default, description, unit, within, tuple(choices), live)
+    return field(default=default, metadata={"definition": definition})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Base of the frozen dataclasses that hold parameters. An instance is always valid.
+
+    A field is a bool, int, float or str, or a `tuple[X, ...]` of one of those.
+    """
+
+    def __post_init__(self) -> None:
+        kinds = get_type_hints(type(self))
+        for name, definition in self.definitions().items():
+            object.__setattr__(self, name, _convert(name, getattr(self, name), kinds[name], definition))
+        self.check()
+
+    @classmethod
+    def definitions(cls) -> dict[str, Definition]:
+        return {item.name: item.metadata["definition"] for item in fields(cls)}
+
+    def check(self) -> None:
+        """Raises `WallError` when fields that are each valid do not go together."""
+
+
+def _convert(name: str, value: Any, kind: Any, definition: Definition) -> Any:
+    if get_origin(kind) is tuple:
+        items = [value] if isinstance(value, str | int | float) else value
+        if not isinstance(items, Sequence):
+            raise WallError(f"parameter '{name}' must be a list, not {value!r}")
+        # ROS's parameter files cannot hold an empty list, so `[""]` stands for one.
+        return tuple(_convert(name, item, get_args(kind)[0], definition) for item in items if item != "")
+    if kind is bool:
+        if not isinstance(value, bool):
+            raise WallError(f"parameter '{name}' must be true or false, not {value!r}")
+        return value
+    if kind is str:
+        return _text(name, value, definition)
+    return _number(name, value, kind, definition)
+
+
+def _text(name: str, value: Any, definition: Definition) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise WallError(f"parameter '{name}' must be text, not {value!r}; put it in quotes")
+    text = str(value)
+    if not definition.choices:
+        return text
+    if text.lower() not in definition.choices:
+        raise WallError(f"parameter '{name}' cannot be '{text}'; {suggestion(text, definition.choices)}")
+    return text.lower()
+
+
+def _number(name: str, value: Any, kind: type, definition: Definition) -> Any:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not math.isfinite(value):
+        hint = "; write decimals with a point" if isinstance(value, str) and "," in value else ""
+        raise WallError(f"parameter '{name}' must be a number, not {value!r}{hint}")
+    if kind is int and value != int(value):
+        raise WallError(f"parameter '{name}' must be a whole number, not {value!r}")
+    if definition.within and not definition.within[0] <= value <= definition.within[1]:
+        allowed = f"{definition.allowed} {definition.unit}".strip()
+        raise WallError(f"parameter '{name}' is {value:g}, outside its range of {allowed}")
+    return kind(value)
