@@ -1,0 +1,152 @@
+"""The map from a camera's image to the wall, and the file that keeps it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import numpy as np
+import yaml
+from numpy.typing import ArrayLike, NDArray
+
+from water_wall_ros.errors import WallError
+from water_wall_ros.paths import data_folder, write_atomically
+from water_wall_ros.yaml_file import read_yaml
+
+Points = NDArray[np.float64]
+
+FORMAT_VERSION = 1
+
+# A steep camera can see the wall plane's horizon, where a homography divides by zero and then flips.
+# The divisor is 1 amid the calibrated points, and is kept above this.
+MIN_DIVISOR = 0.05
+
+
+def project(homography: NDArray[np.float64], points: Points) -> Points:
+    """Applies a homography whose divisor is about 1 where it matters. Finite and continuous everywhere."""
+    mapped = points @ homography[:, :2].T + homography[:, 2]
+    return mapped[:, :2] / np.maximum(mapped[:, 2:], MIN_DIVISOR)
+
+
+@dataclass(frozen=True, eq=False)
+class CameraMap:
+    """A homography, plus what it leaves (the lens, a curved wall) as a triangle mesh over the image."""
+
+    homography: NDArray[np.float64]
+    # (rows, columns, 2) metres to add at the vertices of an even grid from image (0, 0) to (1, 1).
+    mesh: NDArray[np.float64] = field(default_factory=lambda: np.zeros((2, 2, 2)))
+
+    def to_wall(self, points: ArrayLike) -> Points:
+        """Maps (n, 2) points of the unmirrored image, 0..1 from its top left, to metres on the wall."""
+        image = np.asarray(points, dtype=np.float64).reshape(-1, 2)
+        return project(self.homography, image) + self._correction(image)
+
+    def _correction(self, image: Points) -> Points:
+        """Barycentric interpolation. Each cell is cut along its diagonal; the rim's values go on outwards."""
+        cells = np.array(self.mesh.shape[1::-1]) - 1
+        position = np.fmin(np.fmax(image, 0.0), 1.0) * cells
+        cell = np.minimum(position.astype(np.intp), cells - 1)
+        column, row = cell.T
+        across, down = (position - cell).T
+        upper = across > down
+        larger, smaller = np.maximum(across, down)[:, None], np.minimum(across, down)[:, None]
+        return (
+            (1.0 - larger) * self.mesh[row, column]
+            + (larger - smaller) * self.mesh[row + ~upper, column + upper]
+            + smaller * self.mesh[row + 1, column + 1]
+        )
+
+
+def default_map(wall_size: tuple[float, float], mirror: bool, margin: float = 0.15) -> CameraMap:
+    """The map of an uncalibrated camera: the image, less `margin` on each side, covers the wall."""
+    width, height = (length / (1.0 - 2.0 * margin) for length in wall_size)
+    across = [-width, 0.0, width * (1.0 - margin)] if mirror else [width, 0.0, -width * margin]
+    return CameraMap(np.array([across, [0.0, -height, height * (1.0 - margin)], [0.0, 0.0, 1.0]]))
+
+
+def calibration_path(source: str) -> Path:
+    """Where the calibration of the camera called `source` is kept, unless another file is named."""
+    return data_folder() / "calibration" / f"{quote(source, safe='')}.yaml"
+
+
+def save_map(path: Path, camera_map: CameraMap, notes: dict[str, Any]) -> Path | None:
+    """Replaces `path` atomically. Returns where its previous content now is, if it had any."""
+    document = {
+        "version": FORMAT_VERSION,
+        **notes,
+        "homography": camera_map.homography.tolist(),
+        "mesh_x": camera_map.mesh[..., 0].round(5).tolist(),
+        "mesh_y": camera_map.mesh[..., 1].round(5).tolist(),
+    }
+    text = yaml.safe_dump(document, sort_keys=False, default_flow_style=None, width=400)
+    previous = path.with_name(f"{path.name}.previous") if path.is_file() else None
+    try:
+        if previous:
+            write_atomically(previous, path.read_bytes())
+        write_atomically(path, f"# Camera to wall, written by `water-wall calibrate`.\n{text}".encode())
+    except OSError as error:
+        raise WallError(f"calibration file {path} cannot be written: {error.strerror}") from None
+    return previous
+
+
+def load_map(path: Path) -> CameraMap:
+    document = read_yaml(path, "calibration file")
+    try:
+        return _from_document(document)
+    except ValueError as error:
+        raise WallError(f"calibration file {path}: {error}; run `water-wall calibrate` again") from None
+
+
+def _from_document(document: Any) -> CameraMap:
+    if not isinstance(document, dict) or "homography" not in document:
+        raise ValueError("it has no 'homography', so it is not a camera's calibration")
+    if document.get("version") != FORMAT_VERSION:
+        raise ValueError(f"its version is {document.get('version')}, and only {FORMAT_VERSION} is known")
+    homography, mesh_x, mesh_y = (_table(document, key) for key in ("homography", "mesh_x", "mesh_y"))
+    if homography.shape != (3, 3) or np.linalg.matrix_rank(homography) < 3:
+        raise ValueError("'homography' is not an invertible 3 x 3 matrix")
+    if mesh_x.shape != mesh_y.shape:
+        raise ValueError("'mesh_x' and 'mesh_y' differ in size")
+    return CameraMap(homography, np.stack([mesh_x, mesh_y], axis=-1))
+
+
+def _table(document: dict[str, Any], key: str) -> NDArray[np.float64]:
+    try:
+        table = np.array([[float(cell) for cell in row] for row in document[key]])
+    except (KeyError, TypeError, ValueError, OverflowError):
+        table = np.empty(0)
+    if table.ndim != 2 or min(table.shape) < 2 or not np.isfinite(table).all():
+        raise ValueError(f"'{key}' is not a table of numbers")
+    return table
+
+
+class CalibrationFile:
+    """Follows one camera's calibration file. An empty `path` means `calibration_path(source)`.
+
+    A file that is bad at the start is a `WallError`, as is a named one that is missing. One that goes bad
+    later leaves the last good map in force, and `problem` says why.
+    """
+
+    def __init__(self, path: str, source: str) -> None:
+        self.path = Path(path).expanduser() if path else calibration_path(source)
+        self.problem = ""
+        self._seen = self._signature()
+        self._map = load_map(self.path) if path or self._seen else None
+
+    def poll(self) -> CameraMap | None:
+        """The current map, or None while there is no file. Costs one `stat` unless the file has changed."""
+        signature = self._signature()
+        if signature != self._seen:
+            self._seen, self.problem = signature, ""
+            try:
+                self._map = load_map(self.path) if signature else None
+            except WallError as error:
+                self.problem = str(error)
+        return self._map
+
+    def _signature(self) -> tuple[int, int, int] | None:
+        try:
+            status = self.path.stat()
+        except OSError:
+            return None
+        return status.st_ino, status.st_mtime_ns, status.st_size

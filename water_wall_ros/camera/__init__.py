@@ -1,0 +1,1 @@
+"""Pictures from devices, files, streams and the simulated visitor, and the encodings of ROS drivers."""

@@ -1,0 +1,160 @@
+"""Turns the images of ROS camera drivers into RGB arrays. A malformed one raises `ValueError`."""
+
+import struct
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Picture = NDArray[np.uint8]  # (height, width, 3), RGB, contiguous
+
+# Above an 8K frame's 33 million. A compressed header that claims more is refused before it is unpacked.
+MAX_PIXELS = 40_000_000
+
+# ROS names a Bayer pattern by its top left corner, and OpenCV by the second row's second and third cells.
+_BAYER = {
+    "rggb": cv2.COLOR_BayerBG2RGB,
+    "bggr": cv2.COLOR_BayerRG2RGB,
+    "gbrg": cv2.COLOR_BayerGR2RGB,
+    "grbg": cv2.COLOR_BayerGB2RGB,
+}
+# Channels, and the conversion to RGB, of the encodings that come in 8 and 16 bits.
+_LAYOUTS: dict[str, tuple[int, int | None]] = {
+    "rgb": (3, None),
+    "bgr": (3, cv2.COLOR_BGR2RGB),
+    "rgba": (4, cv2.COLOR_RGBA2RGB),
+    "bgra": (4, cv2.COLOR_BGRA2RGB),
+    "mono": (1, cv2.COLOR_GRAY2RGB),
+    **{f"bayer_{pattern}": (1, conversion) for pattern, conversion in _BAYER.items()},
+}
+# Bytes a channel, channels and conversion, of every encoding that has one plane.
+_PACKED = {
+    **{f"{name}{8 * size}": (size, *layout) for name, layout in _LAYOUTS.items() for size in (1, 2)},
+    **dict.fromkeys(("yuv422_yuy2", "yuyv"), (1, 2, cv2.COLOR_YUV2RGB_YUY2)),
+    **dict.fromkeys(("yuv422", "uyvy"), (1, 2, cv2.COLOR_YUV2RGB_UYVY)),
+    "8uc1": (1, *_LAYOUTS["mono"]),
+    "8uc3": (1, *_LAYOUTS["bgr"]),
+    "8uc4": (1, *_LAYOUTS["bgra"]),
+}
+_HALF_CHROMA = {"nv12": cv2.COLOR_YUV2RGB_NV12, "nv21": cv2.COLOR_YUV2RGB_NV21}
+
+# Video-range BT.601, as in OpenCV's other YUV conversions. Columns: Y, U, V and a constant.
+_YUV_TO_RGB = np.array(
+    [[1.164, 0.0, 1.596, -222.9], [1.164, -0.392, -0.813, 135.6], [1.164, 2.017, 0.0, -276.8]]
+)
+
+_PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_JPEG_FRAME_MARKERS = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
+# Cameras write about ten segments before the frame header. The cap keeps rubbish from being walked for long.
+_MAX_JPEG_SEGMENTS = 1000
+
+
+def decode_raw(encoding: str, width: int, height: int, step: int, is_bigendian: int, data: Any) -> Picture:
+    """Decodes the fields of a `sensor_msgs/Image`. The result may share memory with `data`."""
+    name = encoding.lower()
+    _check_size(width, height)
+    raw = np.frombuffer(data, np.uint8)
+    if name in _HALF_CHROMA:
+        if width % 2 or height % 2:
+            raise ValueError(f"{name} needs an even width and height, not {width}x{height}")
+        return _converted(_rows(raw, height * 3 // 2, width, step), _HALF_CHROMA[name])
+    if name == "nv24":
+        return _decode_nv24(raw, width, height, step)
+    if name not in _PACKED:
+        raise ValueError(f"the encoding '{encoding[:40]}' is not a known colour or grey picture")
+    size, channels, conversion = _PACKED[name]
+    if channels == 2 and width % 2:
+        raise ValueError(f"{name} needs an even width, not {width}")
+    pixels = _rows(raw, height, width * channels * size, step)
+    if size == 2:
+        pixels = _to_eight_bits(np.ascontiguousarray(pixels).view(">u2" if is_bigendian else "<u2"))
+    return _converted(pixels.reshape(height, width, channels), conversion)
+
+
+def decode_compressed(format: str, data: Any) -> Picture:
+    """Decodes the fields of a `sensor_msgs/CompressedImage` that holds a JPEG or a PNG."""
+    if "compresseddepth" in format.lower():
+        raise ValueError("it is a depth image; use the camera's colour or infrared topic")
+    raw = np.frombuffer(data, np.uint8)
+    _check_size(*_compressed_size(raw.data, format))
+    try:
+        pixels: Any = cv2.imdecode(raw, cv2.IMREAD_UNCHANGED)
+    except cv2.error:
+        pixels = None
+    if pixels is None:
+        raise ValueError("its compressed data is damaged")
+    if pixels.dtype == np.uint16:
+        pixels = _to_eight_bits(pixels)
+    if pixels.ndim == 2:
+        # image_transport compresses a Bayer mosaic as if it were grey, and names it before the semicolon.
+        original = format.partition(";")[0].strip().lower()
+        return _converted(pixels, _PACKED.get(original if "bayer" in original else "", _PACKED["mono8"])[2])
+    if pixels.shape[2] == 4:
+        return _converted(pixels, cv2.COLOR_BGRA2RGB)
+    return _converted(pixels, None if "compressed rgb" in format else cv2.COLOR_BGR2RGB)
+
+
+def _check_size(width: int, height: int) -> None:
+    if width < 1 or height < 1:
+        raise ValueError(f"it is empty ({width}x{height})")
+    if width * height > MAX_PIXELS:
+        raise ValueError(f"{width}x{height} is over the limit of {MAX_PIXELS:,} pixels")
+
+
+def _rows(raw: NDArray[np.uint8], count: int, length: int, step: int) -> NDArray[np.uint8]:
+    """The first `length` bytes of each of `count` rows. Publishers that leave `step` at 0 do not pad."""
+    step = step or length
+    if step < length:
+        raise ValueError(f"its step is {step} bytes, but a row needs {length}")
+    if raw.size < count * step:
+        raise ValueError(f"it holds {raw.size:,} bytes, but {count} rows of {step} need {count * step:,}")
+    return raw[: count * step].reshape(count, step)[:, :length]
+
+
+def _decode_nv24(raw: NDArray[np.uint8], width: int, height: int, step: int) -> Picture:
+    """A plane of Y, then one of U and V in turn, whose rows are twice as long."""
+    step = step or width
+    planes = _rows(raw, 3 * height, max(step, width), step)
+    chroma = planes[height:].reshape(height, step, 2)[:, :width]
+    return _converted(cv2.transform(np.dstack([planes[:height, :width], chroma]), _YUV_TO_RGB), None)
+
+
+def _to_eight_bits(pixels: NDArray[Any]) -> NDArray[np.uint8]:
+    """Keeps the top eight of the bits in use: 10 and 12-bit sensors fill only the low ones."""
+    bits = int(pixels.max()).bit_length()
+    depth = next(depth for depth in (8, 10, 12, 16) if bits <= depth)
+    return (pixels >> (depth - 8)).astype(np.uint8)
+
+
+def _converted(pixels: NDArray[Any], conversion: int | None) -> Picture:
+    try:
+        return np.ascontiguousarray(pixels if conversion is None else cv2.cvtColor(pixels, conversion))
+    except cv2.error as error:
+        raise ValueError(f"OpenCV cannot convert it ({error.err})") from None
+
+
+def _compressed_size(data: memoryview, format: str) -> tuple[int, int]:
+    """Width and height from the header. The data decides what it is, since `format` may be empty."""
+    try:
+        if data[:8] == _PNG_SIGNATURE:
+            return struct.unpack_from(">II", data, 16)
+        if data[:2] == b"\xff\xd8":
+            return _jpeg_size(data)
+    except struct.error:
+        raise ValueError("its compressed data is cut short") from None
+    raise ValueError(f"its data (format '{format[:40]}') is neither JPEG nor PNG")
+
+
+def _jpeg_size(data: memoryview) -> tuple[int, int]:
+    offset = 2
+    for _ in range(_MAX_JPEG_SEGMENTS):
+        lead, marker, length = struct.unpack_from(">BBH", data, offset)
+        if lead != 0xFF or marker in (0x00, 0x01, 0xFF) or 0xD0 <= marker <= 0xD7:
+            offset += 1  # padding, or a marker with no length
+        elif marker in _JPEG_FRAME_MARKERS:
+            height, width = struct.unpack_from(">HH", data, offset + 5)
+            return width, height
+        else:
+            offset += 2 + length
+    raise ValueError("its JPEG data has no frame header")
