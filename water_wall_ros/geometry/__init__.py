@@ -1,0 +1,1 @@
+"""Intersection tests on scalars and small tuples, callable from Python and from compiled kernels."""
