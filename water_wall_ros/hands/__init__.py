@@ -1,0 +1,1 @@
+"""From camera images to pointers: tracking, identity, grips and smoothing."""
