@@ -1,0 +1,1 @@
+"""The water: weakly compressible smoothed-particle hydrodynamics, compiled with numba."""

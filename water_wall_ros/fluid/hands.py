@@ -1,0 +1,39 @@
+"""The shapes with which an open hand moves the water."""
+
+import numpy as np
+
+from water_wall_ros.pointers import FINGER_BONES, Pointer, PointerMove
+from water_wall_ros.shapes import Circle, Line, Mover, Shape
+
+# A pointer with no skeleton is a disc about as wide as a palm, in metres.
+DISC_RADIUS = 0.06
+
+# Radii as shares of the palm's length, from the wrist to the middle finger's knuckle.
+FINGER_SHARE = 0.11
+PALM_SHARE = 0.19
+# The range of palm lengths that set those radii, in metres. A skeleton outside it is badly tracked.
+PALM_LENGTHS = (0.04, 0.6)
+
+# Bones from the wrist to the knuckles, and across the thumb's web. They overlap, so the palm has no hole.
+_PALM_BONES = ((0, 5), (0, 9), (0, 13), (0, 17), (0, 1), (1, 5))
+
+
+def hand_movers(move: PointerMove) -> list[Mover]:
+    """The palm and fingers as capsules scaled to the skeleton, or a disc when there is no skeleton."""
+    after = _shapes(move.after)
+    before = _shapes(move.before)
+    if len(before) != len(after):
+        before = after
+    return [Mover(*pair) for pair in zip(before, after, strict=True)]
+
+
+def _shapes(pointer: Pointer) -> list[Shape]:
+    if pointer.joints is None:
+        return [Circle(pointer.palm[:2], DISC_RADIUS)]
+    length = float(np.clip(np.linalg.norm(pointer.joints[9] - pointer.joints[0]), *PALM_LENGTHS))
+    joints = [(x, y) for x, y in pointer.joints.tolist()]
+    return [
+        Line((joints[start], joints[end]), share * length)
+        for bones, share in ((_PALM_BONES, PALM_SHARE), (FINGER_BONES, FINGER_SHARE))
+        for start, end in bones
+    ]
