@@ -99,7 +99,7 @@ def _raise_capsules(
 def _light(
     frame: NDArray[np.uint8], left: int, top: int, surface: Field, around: Field, cover: Field, size: float
 ) -> None:
-    """Lambert's law from above left, darkened in hollows. Shadows on skin stay red, since it is translucent."""
+    """Lambert's law from above left, darkened in hollows. Skin is translucent, so its shadows are red."""
     for row in range(1, surface.shape[0] - 1):
         for column in range(1, surface.shape[1] - 1):
             share = cover[row, column]

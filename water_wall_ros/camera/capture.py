@@ -1,0 +1,126 @@
+"""The adapter around OpenCV's `VideoCapture`."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import cv2
+
+from water_wall_ros.camera.encodings import Picture
+from water_wall_ros.camera.settings import CameraSettings
+
+# Cameras on a network can take several seconds to answer, and more to send their first key frame.
+STREAM_TIMEOUT_MS = 10_000
+
+_MJPG = int.from_bytes(b"MJPG", "little")
+_V4L2_MANUAL_EXPOSURE = 1
+_V4L2_EXPOSURE_STEPS_PER_MS = 10
+_TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
+
+
+class Capture:
+    """One opening of a device, a stream or a file. `warnings` lists what it would not do as asked."""
+
+    def __init__(self, video: Any, warnings: tuple[str, ...] = ()) -> None:
+        self._video = video
+        self.warnings = warnings
+
+    @property
+    def rate(self) -> float:
+        return float(self._video.get(cv2.CAP_PROP_FPS))
+
+    def read(self) -> Picture | None:
+        """Waits for the next picture. None at the end, or on a fault."""
+        try:
+            success, pixels = self._video.read()
+            picture: Any = cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB) if success else None
+        except cv2.error:
+            return None
+        return picture
+
+    def skip(self) -> bool:
+        return bool(self._video.grab())
+
+    def close(self) -> None:
+        self._video.release()
+
+
+def open_device(path: Path, settings: CameraSettings) -> Capture:
+    """Follows `path`'s links afresh, since a camera that is plugged in again can get another number."""
+    if not path.exists():
+        raise OSError("it is not plugged in")
+    if not os.access(path, os.R_OK | os.W_OK):
+        raise OSError("permission denied; add this user to the group 'video' and log in again")
+    video = _open(str(path.resolve()), cv2.CAP_V4L2, [], "another program has it, or it is not a camera")
+    return Capture(video, (*_ask_for_mode(video, settings), *_lock_controls(video, settings)))
+
+
+def open_stream(url: str) -> Capture:
+    timeouts = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, STREAM_TIMEOUT_MS]
+    timeouts += [cv2.CAP_PROP_READ_TIMEOUT_MSEC, STREAM_TIMEOUT_MS]
+    # Each further decoding thread holds one more frame back.
+    options = [*timeouts, cv2.CAP_PROP_N_THREADS, 1]
+    return Capture(_open(url, cv2.CAP_FFMPEG, options, "no video came; check the address and the password"))
+
+
+def open_file(path: Path) -> Capture:
+    return Capture(_open(str(path.absolute()), cv2.CAP_FFMPEG, [], "it is not a video that can be played"))
+
+
+def scaled_to_fit(picture: Picture, width: int, height: int) -> Picture:
+    """Shrinks a picture to fit the size, turned whichever way suits it. Never enlarges."""
+    scale = min(max(width, height) / max(picture.shape[:2]), min(width, height) / min(picture.shape[:2]))
+    if scale >= 1.0:
+        return picture
+    size = max(round(picture.shape[1] * scale), 1), max(round(picture.shape[0] * scale), 1)
+    # Averaging is several times slower, and matters only where bilinear would skip pixels.
+    scaled: Any = cv2.resize(picture, size, interpolation=cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR)
+    return scaled
+
+
+def rotated(picture: Picture, degrees: int) -> Picture:
+    turned: Any = cv2.rotate(picture, _TURNS[degrees]) if degrees else picture
+    return turned
+
+
+def _open(name: str, backend: int, options: list[int], cause: str) -> Any:
+    # Their own messages quote the URL, password and all, and would repeat with every try.
+    os.environ["OPENCV_FFMPEG_LOGLEVEL"] = "-8"
+    set_log_level = getattr(cv2, "setLogLevel", None) or cv2.utils.logging.setLogLevel
+    set_log_level(0)
+    try:
+        video = cv2.VideoCapture(name, backend, options)
+    except cv2.error:
+        raise OSError(cause) from None
+    if not video.isOpened():
+        raise OSError(cause)
+    return video
+
+
+def _ask_for_mode(video: Any, settings: CameraSettings) -> list[str]:
+    # The format goes first: over USB 2, most sizes reach 30 Hz only when compressed.
+    video.set(cv2.CAP_PROP_FOURCC, _MJPG)
+    video.set(cv2.CAP_PROP_FRAME_WIDTH, settings.width)
+    video.set(cv2.CAP_PROP_FRAME_HEIGHT, settings.height)
+    video.set(cv2.CAP_PROP_FPS, settings.rate)
+    code = (int(video.get(cv2.CAP_PROP_FOURCC)) & 0xFFFFFFFF).to_bytes(4, "little").decode("latin-1")
+    size = f"{video.get(cv2.CAP_PROP_FRAME_WIDTH):.0f}x{video.get(cv2.CAP_PROP_FRAME_HEIGHT):.0f}"
+    asked = f"MJPG {settings.width}x{settings.height} at {settings.rate:.0f} Hz"
+    given = f"{code if code.isprintable() else '?'} {size} at {video.get(cv2.CAP_PROP_FPS):.0f} Hz"
+    if given == asked:
+        return []
+    return [f"asked for {asked} and got {given}; `v4l2-ctl --list-formats-ext` lists its modes"]
+
+
+def _lock_controls(video: Any, settings: CameraSettings) -> list[str]:
+    refused = []
+    if settings.exposure:
+        video.set(cv2.CAP_PROP_AUTO_EXPOSURE, _V4L2_MANUAL_EXPOSURE)
+        steps = max(round(settings.exposure * _V4L2_EXPOSURE_STEPS_PER_MS), 1)
+        if not video.set(cv2.CAP_PROP_EXPOSURE, steps):
+            refused.append("exposure")
+    if settings.focus >= 0:
+        video.set(cv2.CAP_PROP_AUTOFOCUS, 0)
+        if not video.set(cv2.CAP_PROP_FOCUS, settings.focus):
+            refused.append("focus")
+    return [f"its {name} cannot be locked; `v4l2-ctl --list-ctrls` lists its controls" for name in refused]
