@@ -25,9 +25,9 @@ class Hand:
     score: float = 1.0
 
     @property
-    def palm(self) -> NDArray[np.float32]:
+    def palm(self) -> NDArray[np.float64]:
         """Where the palm is, in 0..1 across the image."""
-        return (self.landmarks[THUMB_BASE, :2] + self.landmarks[INDEX_KNUCKLE, :2]) / 2
+        return palm_centre(self.landmarks)
 
     def pixels(self, size: Size) -> NDArray[np.float64]:
         """The landmarks with all three axes in pixels, so that lengths can be compared."""
@@ -49,6 +49,11 @@ class HandFrame:
     def size(self) -> Size:
         """A publisher that gives no size is taken to have a square image."""
         return (self.width, self.height) if self.width and self.height else (1, 1)
+
+
+def palm_centre(points: NDArray[np.floating]) -> NDArray[np.float64]:
+    """Between the thumb's base and the index knuckle, which stay put as the fingers close."""
+    return points[[THUMB_BASE, INDEX_KNUCKLE], :2].mean(axis=0, dtype=np.float64)
 
 
 def palm_length(points: NDArray[np.float64]) -> float:

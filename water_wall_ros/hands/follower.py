@@ -1,0 +1,63 @@
+"""Follows one hand through a moving window."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from water_wall_ros.hands.landmarker import Landmarker
+from water_wall_ros.hands.window import Sighting, Window
+
+# A window's side in palm lengths. MediaPipe reads about four, and finds a palm of this share well.
+WINDOW_PALMS = 5.0
+# The share of a hand's last move that it is expected to repeat. At 1, landmark noise shakes the window.
+MOMENTUM = 0.6
+# How far a frame may slide (in palm lengths) and zoom the window under a hand without upsetting MediaPipe.
+MAX_SLIDE = 0.1
+MAX_ZOOM = 1.04
+
+
+class Follower:
+    """A landmarker for one hand, which so never pays for a palm search while it has that hand.
+
+    MediaPipe looks for the hand at the same place in the window as before. Moving the window therefore
+    steers it: the window leads a moving hand, and creeps from the one in which the hand was found to one
+    that is centred on it and fits it.
+    """
+
+    def __init__(self, landmarker: Landmarker) -> None:
+        self._landmarker = landmarker
+        self._window = Window(0.0, 0.0, 1.0)
+        self._move = np.zeros(2)
+        self.hand: Sighting | None = None
+
+    def search(self, rgb: NDArray[np.uint8], window: Window, covered: Sequence[Sighting]) -> Sighting | None:
+        """Takes up the clearest hand in `window` that is not one of `covered`."""
+        self._window, self._move = window, np.zeros(2)
+        return self._look(rgb, covered)
+
+    def follow(self, rgb: NDArray[np.uint8]) -> None:
+        """Finds its hand, if it has one, in the next frame, or loses it."""
+        if (before := self.hand) is None:
+            return
+        zoom = min(max(WINDOW_PALMS * before.size / self._window.side, 1 / MAX_ZOOM), MAX_ZOOM)
+        offset = zoom * (np.array([self._window.x, self._window.y]) - before.centre)
+        offset *= 1 - min(MAX_SLIDE * before.size / max(float(np.hypot(*offset)), 1e-9), 0.2)
+        x, y = before.centre + offset + MOMENTUM * self._move
+        self._window = Window(x, y, zoom * self._window.side)
+        if after := self._look(rgb, ()):
+            self._move = after.centre - before.centre
+
+    def let_go(self) -> None:
+        self._landmarker.forget()
+        self.hand = None
+
+    def close(self) -> None:
+        self._landmarker.close()
+
+    def _look(self, rgb: NDArray[np.uint8], covered: Sequence[Sighting]) -> Sighting | None:
+        cutting = self._window.cut(rgb, covered)
+        self.hand = None
+        for found in self._landmarker.detect(cutting.picture)[:1]:
+            self.hand = Sighting(cutting.to_image(found.landmarks), found.handedness, found.score)
+        return self.hand

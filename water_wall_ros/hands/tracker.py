@@ -1,0 +1,131 @@
+"""Camera frames to hands with lasting ids."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from water_wall_ros.hands.clock import FrameClock
+from water_wall_ros.hands.follower import WINDOW_PALMS, Follower
+from water_wall_ros.hands.hand import Hand, palm_centre
+from water_wall_ros.hands.identity import Identities, same_hand
+from water_wall_ros.hands.landmarker import Landmarker, spend_first_warning
+from water_wall_ros.hands.model import ensure_model
+from water_wall_ros.hands.search import SearchPlan
+from water_wall_ros.hands.settings import TrackerSettings
+from water_wall_ros.hands.window import Sighting, Window
+
+# A bystander's hand is painted over for this long, so that searches get past it to a visitor's.
+BYSTANDER_S = 1.0
+# A followed hand may shrink to this share of `min_hand_size`, so that one at the limit does not flicker.
+SIZE_HYSTERESIS = 0.8
+
+
+class HandTracker:
+    """Follows each hand with a landmarker of its own, and searches for more with a spare one, now and then.
+
+    The same frames and stamps give the same hands. Close it when done.
+    """
+
+    def __init__(self, settings: TrackerSettings) -> None:
+        self._model = ensure_model(settings.model)
+        spend_first_warning(self._model)
+        self._followers: list[Follower] = []
+        self._clock = FrameClock()
+        self._identities = Identities()
+        self._bystanders: list[tuple[float, Sighting]] = []
+        self._aspect = 1.0
+        self.configure(settings)
+
+    def configure(self, settings: TrackerSettings) -> None:
+        """Takes new values of the live parameters."""
+        self._settings = settings
+        self._plan = SearchPlan(settings, self._aspect)
+        self._followers.sort(key=lambda follower: follower.hand is None)
+        while len(self._followers) > settings.max_hands:
+            self._followers.pop().close()
+        while len(self._followers) < settings.max_hands:
+            self._followers.append(Follower(Landmarker(self._model)))
+
+    def track(self, rgb: NDArray[np.uint8], seconds: float) -> tuple[Hand, ...]:
+        """The hands in the next frame, by id. `seconds` is its stamp, which may repeat or run backwards."""
+        now = self._clock.advance(seconds)
+        if (aspect := rgb.shape[0] / rgb.shape[1]) != self._aspect:
+            self._aspect, self._plan = aspect, SearchPlan(self._settings, aspect)
+        self._bystanders = [(until, hand) for until, hand in self._bystanders if now < until]
+
+        self._follow(rgb)
+        if not self._recover(rgb, now):
+            self._search(rgb, now)
+
+        seen = self._seen()
+        scale = np.array([1.0, 1.0 / aspect, 1.0])
+        hands = (
+            Hand(number, (hand.points * scale).astype(np.float32), hand.handedness, hand.score)
+            for number, hand in zip(self._identities.name(seen, now), seen, strict=True)
+        )
+        return tuple(sorted(hands, key=lambda hand: hand.id))
+
+    def close(self) -> None:
+        while self._followers:
+            self._followers.pop().close()
+
+    def _seen(self) -> list[Sighting]:
+        return [follower.hand for follower in self._followers if follower.hand]
+
+    def _follow(self, rgb: NDArray[np.uint8]) -> None:
+        kept: list[Sighting] = []
+        for follower in self._followers:
+            follower.follow(rgb)
+            if hand := follower.hand:
+                if self._welcome(hand, SIZE_HYSTERESIS) and not _among(hand, kept):
+                    kept.append(hand)
+                else:
+                    follower.let_go()
+
+    def _recover(self, rgb: NDArray[np.uint8], now: float) -> bool:
+        """Looks for one lost hand where it should be. Returns whether that took this frame's search."""
+        lost = [track for track in self._identities.missing(self._seen(), now) if track.worth_seeking(now)]
+        if not lost:
+            return False
+        track = min(lost, key=lambda track: track.sought_at)
+        track.sought_at = now
+        x, y = track.expected(now).centre
+        self._take_up(rgb, Window(x, y, WINDOW_PALMS * track.hand.size), now)
+        return True
+
+    def _search(self, rgb: NDArray[np.uint8], now: float) -> None:
+        seen = self._seen()
+        if len(seen) < len(self._followers):
+            window = self._plan.next(rgb, seen, now)
+            if window and self._take_up(rgb, window, now):
+                self._plan.found()
+
+    def _take_up(self, rgb: NDArray[np.uint8], window: Window, now: float) -> bool:
+        """Sets a spare follower on a new hand in `window`. Returns whether there was one."""
+        spare = next((follower for follower in self._followers if follower.hand is None), None)
+        if spare is None:
+            return False
+        seen = self._seen()
+        hand = spare.search(rgb, window, seen + [hand for _, hand in self._bystanders])
+        if hand is None:
+            return False
+        if _among(hand, seen):
+            spare.let_go()
+            return False
+        if not self._welcome(hand, 1.0):
+            self._bystanders.append((now + BYSTANDER_S, hand))
+            spare.let_go()
+            return False
+        return True
+
+    def _welcome(self, hand: Sighting, size_allowance: float) -> bool:
+        left, top, right, bottom = self._settings.region
+        # A palm just beyond the image's edge belongs to a region that reaches that edge.
+        x, y = np.clip(palm_centre(hand.points) / (1.0, self._aspect), 0.0, 1.0)
+        large_enough = hand.size >= size_allowance * self._settings.min_hand_size
+        return large_enough and left <= x <= right and top <= y <= bottom
+
+
+def _among(hand: Sighting, others: Sequence[Sighting]) -> bool:
+    return any(same_hand(hand, other) for other in others)
