@@ -1,0 +1,69 @@
+"""Draws coupons as cards along the foot of the wall."""
+
+from functools import lru_cache
+
+import numpy as np
+import segno
+
+from water_wall_ros.render.artwork import GOLD, RED, Artwork, Plane, gradient, lettering
+from water_wall_ros.render.canvas import WHITE, Canvas, ramp
+from water_wall_ros.render.packets import money
+from water_wall_ros.render.raster import Pixels
+from water_wall_ros.render.settings import RenderSettings
+from water_wall_ros.render.view import CouponCard
+
+# Longer codes would have modules too small to scan. The wall's own are under 200 characters.
+MAX_CODE_BYTES = 400
+
+# The QR standard's blank border, in modules.
+_QUIET = 4
+
+# A card's width and height, and the distance between places, in sides of its code.
+_WIDTH, _HEIGHT, _PITCH = 1.1, 1.36, 1.2
+
+
+def coupon_places(wall_size: tuple[float, float], settings: RenderSettings) -> list[float]:
+    """The x of the middle of each place for a card, from left to right."""
+    pitch = _PITCH * settings.coupon_size * min(wall_size)
+    return np.linspace(pitch / 2, wall_size[0] - pitch / 2, max(int(wall_size[0] / pitch), 1)).tolist()
+
+
+def paint_coupon(canvas: Canvas, card: CouponCard, settings: RenderSettings, show_real_code: bool) -> None:
+    wall_size = canvas.projection.wall_size
+    side = settings.coupon_size * min(wall_size)
+    code = card.code if card.demo or show_real_code else ""
+    sprite = _card(code, money(card.value_cents, settings.currency), card.demo, side * canvas.scale)
+    half_width, half_height = np.array(sprite.shape[::-1]) / canvas.scale / 2
+    places = coupon_places(wall_size, settings)
+    x = min(max(places[card.place % len(places)], half_width), wall_size[0] - half_width)
+    y = half_height + 0.05 * side
+    flown = ramp(card.age, 0.3, 0.9)
+    from_x, from_y = card.origin or (x, y)
+    centre = (from_x + (x - from_x) * flown, from_y + (y - from_y) * flown)
+    canvas.sprite(sprite, centre, flown, ramp(card.seconds_left, 0.0, 0.5))
+
+
+@lru_cache(maxsize=32)
+def _card(code: str, value: str, demo: bool, side: float) -> Pixels:
+    modules = _modules(code, side) if code else np.zeros((round(side) + 1,) * 2)
+    side = len(modules)
+    art = Artwork(_WIDTH * side, _HEIGHT * side)
+    card = art.box(_WIDTH * side, _HEIGHT * side, 0.06 * side)
+    colours = ((104, 114, 138), (62, 70, 92)) if demo else (RED, (170, 10, 32))
+    art.fill(card, gradient(*colours, art.y / side + 0.6))
+    art.outline(card + 0.01 * side, 0.012 * side, WHITE if demo else GOLD, 0.8)
+    heading = lettering(f"DEMO  {value}" if demo else value, 0.17 * side, 0.95 * side)
+    art.wash(art.centred(heading, -0.51 * side), WHITE if demo else GOLD)
+    art.wash(art.centred(np.ones_like(modules), 0.13 * side), WHITE)
+    art.wash(art.centred(modules, 0.13 * side), (0, 0, 0))
+    if not code:
+        art.wash(art.centred(lettering("Scan it on the wall", 0.1 * side, 0.9 * side), 0.13 * side), RED)
+    return art.sprite()
+
+
+def _modules(code: str, side: float) -> Plane:
+    """The QR code, about `side` pixels wide, with a whole number of pixels to a module."""
+    # A fixed mask spares the search among eight, which would cost several frames.
+    matrix = np.pad(np.array(segno.make_qr(code, error="L", mask=2).matrix, np.float32), _QUIET)
+    pixels = max(round(side / len(matrix)), 1)
+    return matrix.repeat(pixels, axis=0).repeat(pixels, axis=1)

@@ -1,0 +1,84 @@
+"""Draws the wall, with no window and no ROS. The same view always gives the same pixels."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from water_wall_ros.calibration.projector import ProjectorWarp
+from water_wall_ros.render.backdrop import edge_mask
+from water_wall_ros.render.buttons import paint_buttons
+from water_wall_ros.render.canvas import Canvas
+from water_wall_ros.render.cards import paint_target
+from water_wall_ros.render.coupons import paint_coupon
+from water_wall_ros.render.cursors import paint_cursor
+from water_wall_ros.render.ghost import paint_ghost
+from water_wall_ros.render.ink import InkPainter
+from water_wall_ros.render.obstacles import obstacle_layer, paint_mover
+from water_wall_ros.render.packets import paint_burst, paint_packets, paint_score
+from water_wall_ros.render.projection import Projection
+from water_wall_ros.render.settings import DisplaySettings, RenderSettings, parse_colour
+from water_wall_ros.render.view import View
+from water_wall_ros.render.water import WaterPainter
+from water_wall_ros.state import Layout
+
+__all__ = ["Picture", "View"]
+
+_BLACK = 0xFF000000
+
+
+class Picture:
+    """One scene at one size. `display` gives the viewport, blend, mirror and rotation."""
+
+    def __init__(
+        self,
+        layout: Layout,
+        size: tuple[int, int],
+        settings: RenderSettings,
+        display: DisplaySettings | None = None,
+        warp: ProjectorWarp | None = None,
+    ) -> None:
+        self.projection = Projection(layout.size, size, display, warp)
+        self.water = WaterPainter(self.projection, layout.spacing, settings)
+        self._settings = settings
+        self._canvas = Canvas(self.projection)
+        self._ink = InkPainter(self._canvas, settings)
+        self._obstacle_colour = parse_colour(settings.obstacle_colour)
+        self._obstacles = obstacle_layer(self._canvas, layout.obstacles, self._obstacle_colour)
+        self._mask = edge_mask(self.projection)
+
+    def draw(self, view: View, *, for_projector: bool = False, reuse: bool = False) -> NDArray[np.uint8]:
+        """Returns a (height, width, 4) BGRA image, which is opaque.
+
+        A real coupon's code is left out unless the image is `for_projector`. With `reuse`, the image is the
+        picture's own buffer and the next call overwrites it, which saves a copy.
+        """
+        canvas = self._canvas
+        if view.blank:
+            canvas.frame.fill(_BLACK)
+        else:
+            if view.target:
+                paint_target(canvas, view.target)
+            else:
+                self._paint_play(view, for_projector)
+            canvas.layer(self._mask)
+        return canvas.image if reuse else canvas.image.copy()
+
+    def _paint_play(self, view: View, for_projector: bool) -> None:
+        canvas, settings = self._canvas, self._settings
+        self.water.paint(canvas.frame, view.water, view.seconds)
+        canvas.layer(self._obstacles)
+        for shape in view.movers:
+            paint_mover(canvas, shape, self._obstacle_colour)
+        self._ink.paint(view.strokes)
+        if view.idle_seconds is not None:
+            paint_ghost(canvas, view.idle_seconds)
+        for pointer in view.pointers:
+            paint_cursor(canvas, pointer)
+        paint_packets(canvas, view.packets, view.seconds)
+        for burst in view.bursts:
+            paint_burst(canvas, burst, settings.currency)
+        if view.score:
+            paint_score(canvas, view.score, view.bursts)
+        if view.buttons:
+            paint_buttons(canvas, view.buttons)
+        for card in view.coupons:
+            paint_coupon(canvas, card, settings, for_projector)
