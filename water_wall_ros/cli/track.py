@@ -1,0 +1,93 @@
+"""Prints the hands and grips in every frame of a video, one JSON line a frame. Needs no ROS."""
+
+import argparse
+import json
+import os
+import sys
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from water_wall_ros.camera.capture import Capture, open_file
+from water_wall_ros.errors import WallError
+from water_wall_ros.hands.annotate import annotated
+from water_wall_ros.hands.gestures import GestureTracker
+from water_wall_ros.hands.hand import Hand, HandFrame
+from water_wall_ros.hands.settings import GestureSettings, TrackerSettings
+from water_wall_ros.hands.tracker import HandTracker
+from water_wall_ros.pointers import Grip
+from water_wall_ros.render.video import VideoWriter
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("video", type=Path, metavar="VIDEO", help="a video file")
+    parser.add_argument(
+        "--annotate", type=Path, metavar="OUT.mp4", help="also write the video with skeletons"
+    )
+    parser.add_argument(
+        "--max-hands", type=int, default=TrackerSettings().max_hands, help="the most hands to follow at once"
+    )
+    parser.add_argument(
+        "--model", default="", help="full (the default), lite, or a HandLandmarker .task file"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    settings = TrackerSettings(model=arguments.model, max_hands=arguments.max_hands)
+    cv2.setNumThreads(1)
+    with ExitStack() as stack:
+        capture = stack.enter_context(closing(_open(arguments.video)))
+        if (rgb := capture.read()) is None:
+            raise WallError(
+                f"video {arguments.video}: no frame of it can be decoded; convert it to MP4 (H.264)"
+            )
+        tracker = stack.enter_context(closing(HandTracker(settings)))
+        writer = None
+        if out := arguments.annotate:
+            if out.exists() and out.samefile(arguments.video):
+                raise WallError(f"--annotate {out} would overwrite the video itself; choose another name")
+            writer = stack.enter_context(VideoWriter(out, (rgb.shape[1], rgb.shape[0]), capture.rate))
+        gestures = GestureTracker(GestureSettings())
+        number = 0
+        while rgb is not None:
+            seconds = number / capture.rate
+            hands = tracker.track(rgb, seconds)
+            pointers, _ = gestures.update(
+                HandFrame(settings.source, hands, rgb.shape[1], rgb.shape[0], seconds)
+            )
+            grips = {pointer.id: pointer.grip for pointer in pointers.pointers}
+            described = [_describe(hand, grips.get(hand.id, Grip.OPEN)) for hand in hands]
+            if not _print(json.dumps({"frame": number, "hands": described})) and not writer:
+                break
+            if writer:
+                writer.write(np.ascontiguousarray(annotated(rgb, hands, grips=grips)[..., ::-1]))
+            rgb, number = capture.read(), number + 1
+    return 0
+
+
+def _open(video: Path) -> Capture:
+    if not video.is_file():
+        raise WallError(
+            f"video {video}: {'it is not a file' if video.exists() else 'no such file'}; check the path"
+        )
+    try:
+        return open_file(video)
+    except OSError as error:
+        raise WallError(f"video {video}: {error}; convert it to MP4") from None
+
+
+def _describe(hand: Hand, grip: Grip) -> dict[str, int | str | float]:
+    x, y = hand.palm.clip(0.0, 1.0).round(4).tolist()
+    return {"id": hand.id, "grip": grip.name.lower(), "x": x, "y": y}
+
+
+def _print(line: str) -> bool:
+    """False when the reader has gone, as `head` does."""
+    try:
+        print(line, flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
+        return False
+    return True

@@ -1,0 +1,53 @@
+"""Draws what the tracker sees over the camera's picture."""
+
+from collections.abc import Iterable, Mapping
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from water_wall_ros.hands.hand import WRIST, Hand
+from water_wall_ros.hands.settings import WHOLE_IMAGE
+from water_wall_ros.pointers import FINGER_BONES, PALM_BONES, Grip
+
+_BONES = np.array(FINGER_BONES + PALM_BONES)
+_COLOURS = {Grip.OPEN: (90, 220, 255), Grip.PINCH: (110, 255, 110), Grip.FIST: (255, 120, 90)}
+_REGION_COLOUR = (255, 220, 80)
+_OUTLINE = (20, 20, 20)
+
+
+def annotated(
+    rgb: NDArray[np.uint8],
+    hands: Iterable[Hand],
+    *,
+    grips: Mapping[int, Grip] | None = None,
+    region: tuple[float, ...] = WHOLE_IMAGE,
+    max_side: int | None = None,
+) -> NDArray[np.uint8]:
+    """A copy of the picture, at most `max_side` pixels each way, with each hand's skeleton, id and grip."""
+    scale = min(max_side / max(rgb.shape[:2]), 1.0) if max_side else 1.0
+    size = [max(round(length * scale), 1) for length in rgb.shape[1::-1]]
+    picture = np.asarray(cv2.resize(rgb, size), np.uint8)
+    stroke = max(round(max(size) / 400), 1)
+    if region != WHOLE_IMAGE:
+        first, last = np.rint(np.reshape(region, (2, 2)) * size).astype(int).tolist()
+        cv2.rectangle(picture, first, last, _REGION_COLOUR, stroke)
+    for hand in hands:
+        grip = grips.get(hand.id) if grips else None
+        joints = np.rint(hand.landmarks[:, :2] * size).astype(np.int32)
+        label = str(hand.id) if grip is None else f"{hand.id} {grip.name.lower()}"
+        corner = np.clip(
+            joints[WRIST] + 10 * stroke, 0, np.subtract(size, (60 * stroke, 4 * stroke))
+        ).tolist()
+        for colour, width in ((_OUTLINE, stroke + 2), (_COLOURS[grip or Grip.OPEN], stroke)):
+            cv2.polylines(picture, list(joints[_BONES]), False, colour, width, cv2.LINE_AA)
+        cv2.putText(
+            picture,
+            label,
+            corner,
+            cv2.FONT_HERSHEY_SIMPLEX,
+            0.4 * stroke,
+            _COLOURS[grip or Grip.OPEN],
+            stroke,
+        )
+    return picture

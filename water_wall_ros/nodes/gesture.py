@@ -1,0 +1,115 @@
+"""The `gesture` node."""
+
+import time
+
+from std_msgs.msg import Header
+
+from water_wall_ros import msg
+from water_wall_ros.calibration.camera_map import CalibrationFile
+from water_wall_ros.errors import WallError
+from water_wall_ros.hands.gestures import DEFAULT_WALL_SIZE, GestureTracker, GripEvent
+from water_wall_ros.hands.settings import GestureSettings
+from water_wall_ros.limits import MAX_COORDINATE_M, MAX_SOURCES
+from water_wall_ros.nodes import topics
+from water_wall_ros.nodes.base import Health, Level, WallNode, run_node
+from water_wall_ros.nodes.convert.hands import event_to_message, hands_from_message
+from water_wall_ros.nodes.convert.pointers import pointers_to_message
+from water_wall_ros.pointers import SOURCE_TIMEOUT_S
+
+# A camera that has been silent for this long is forgotten.
+FORGET_S = 10.0
+
+
+class _Camera:
+    """One source of hands. A damaged calibration does not stop it, for `calibrate` needs a running wall."""
+
+    def __init__(self, settings: GestureSettings, source: str) -> None:
+        self.gestures = GestureTracker(settings)
+        self.heard_at = 0.0
+        self.problem = ""
+        self._source = source
+        self._file: CalibrationFile | None = None
+        self.poll_calibration()
+
+    def poll_calibration(self) -> None:
+        try:
+            self._file = self._file or CalibrationFile(self.gestures.settings.calibration, self._source)
+        except WallError as error:
+            self.problem = str(error)
+        else:
+            self.gestures.calibration = self._file.poll()
+            self.problem = self._file.problem
+
+
+class GestureNode(WallNode):
+    """Turns hand landmarks into pointers on the wall, each source by its own calibration."""
+
+    def __init__(self) -> None:
+        super().__init__("gesture")
+        self._settings = self.settings(GestureSettings, self._on_settings)
+        if self._settings.calibration:
+            CalibrationFile(self._settings.calibration, "")  # A named file that is bad stops the start.
+        self._wall_size = DEFAULT_WALL_SIZE
+        self._cameras: dict[str, _Camera] = {}
+        self._pointers = self.publisher(topics.POINTERS)
+        self._events = self.publisher(topics.GESTURE_EVENTS)
+        self.subscribe(topics.SCENE, self._on_scene)
+        self.subscribe(topics.HANDS, self._on_hands)
+        self.every(SOURCE_TIMEOUT_S, self._tend_cameras)
+
+    def health(self) -> Health:
+        cameras = self._cameras.values()
+        calibrated = bool(cameras) and all(camera.gestures.calibration for camera in cameras)
+        values: dict[str, float | int | str] = {
+            "cameras": len(cameras),
+            "calibrated": str(calibrated).lower(),
+        }
+        problem = next((camera.problem for camera in cameras if camera.problem), "")
+        return Health(problem, values, Level.WARN) if problem else Health(values=values)
+
+    def _on_settings(self, settings: GestureSettings) -> None:
+        self._settings = settings
+
+    def _on_scene(self, scene: msg.Scene) -> None:
+        if all(0 < length <= MAX_COORDINATE_M for length in (scene.width, scene.height)):
+            self._wall_size = (scene.width, scene.height)
+
+    def _on_hands(self, message: msg.HandArray) -> None:
+        try:
+            frame = hands_from_message(message)
+            camera = self._camera(frame.source)
+        except ValueError as error:
+            self.warn("hands", f"Dropped a message on {topics.HANDS.name}: {error}")
+            return
+        camera.heard_at = time.monotonic()
+        camera.gestures.settings, camera.gestures.wall_size = self._settings, self._wall_size
+        pointers, events = camera.gestures.update(frame)
+        header = Header(stamp=message.header.stamp, frame_id=topics.WALL_FRAME)
+        self._pointers.publish(pointers_to_message(pointers, header))
+        self._publish_events(events, frame.source, header)
+
+    def _camera(self, source: str) -> _Camera:
+        if source not in self._cameras:
+            if len(self._cameras) >= MAX_SOURCES:
+                raise ValueError(f"there are already {MAX_SOURCES} sources, which is the limit")
+            self._cameras[source] = _Camera(self._settings, source)
+        return self._cameras[source]
+
+    def _tend_cameras(self) -> None:
+        for source, camera in list(self._cameras.items()):
+            camera.poll_calibration()
+            if camera.problem:
+                self.warn("calibration", camera.problem)
+            silence = time.monotonic() - camera.heard_at
+            if silence > SOURCE_TIMEOUT_S:
+                self._publish_events(camera.gestures.release(), source, self.header())
+            if silence > FORGET_S:
+                del self._cameras[source]
+
+    def _publish_events(self, events: list[GripEvent], source: str, header: Header) -> None:
+        for event in events:
+            self._events.publish(event_to_message(event, source, header))
+
+
+def main() -> int:
+    return run_node(GestureNode)

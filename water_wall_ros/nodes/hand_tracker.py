@@ -1,0 +1,132 @@
+"""The `hand_tracker` node."""
+
+import time
+from dataclasses import replace
+
+import cv2
+from rclpy.exceptions import InvalidTopicNameException
+from rclpy.subscription import Subscription
+from sensor_msgs.msg import CompressedImage, Image
+from std_msgs.msg import Header
+
+from water_wall_ros.camera.encodings import Picture, decode_compressed, decode_raw
+from water_wall_ros.camera.source import PLAYBACK_SUFFIX
+from water_wall_ros.errors import WallError
+from water_wall_ros.hands.annotate import annotated
+from water_wall_ros.hands.hand import Hand, HandFrame
+from water_wall_ros.hands.image_watch import ImageWatch
+from water_wall_ros.hands.settings import TrackerSettings
+from water_wall_ros.hands.tracker import HandTracker
+from water_wall_ros.nodes import topics
+from water_wall_ros.nodes.base import Health, Level, WallNode, run_node
+from water_wall_ros.nodes.convert.common import image_to_message, stamp_seconds
+from water_wall_ros.nodes.convert.hands import hands_to_message
+
+IMAGE_TYPES = (topics.IMAGE.type_name, "sensor_msgs/msg/CompressedImage")
+ANNOTATED_PIXELS = 640
+ANNOTATED_PERIOD_S = 0.09
+
+
+class HandTrackerNode(WallNode):
+    """Turns camera images into hand landmarks. Its queue holds one image, so it works on the newest."""
+
+    def __init__(self) -> None:
+        super().__init__("hand_tracker")
+        cv2.setNumThreads(1)  # Its pictures are small, and OpenCV's idle workers spin.
+        self._settings = self.settings(TrackerSettings, self._on_settings)
+        self._topic = self._resolve(self._settings.image_topic)
+        self._tracker = HandTracker(self._settings)
+        self._hands = self.publisher(topics.HANDS)
+        self._annotated = self.publisher(topics.ANNOTATED)
+        self._annotated_at = 0.0
+        self._watch = ImageWatch(time.monotonic())
+        self._latest = HandFrame(self._settings.source, (), 0, 0)
+        self._dropped = 0
+        self._refusal = ""
+        self._images: Subscription | None = None
+        self._image_type = ""
+        self._match_publisher()
+        self.every(0.5, self._match_publisher)
+
+    def health(self) -> Health:
+        now = time.monotonic()
+        rate, tracking_ms = self._watch.figures(now)
+        values: dict[str, float | int | str] = {
+            "fps": rate,
+            "tracking_ms": tracking_ms,
+            "hands": len(self._latest.hands) if rate else 0,
+            "resolution": f"{self._latest.width}x{self._latest.height}",
+            "dropped_images": self._dropped,
+        }
+        if self._watch.silent(now):
+            silence = f"No images are arriving on {self._topic}. Check the camera."
+            return Health(self._refusal or silence, values, Level.WARN)
+        if complaint := self._watch.complaint():
+            return Health(complaint, values, Level.WARN)
+        return Health("Tracking", values)
+
+    def close(self) -> None:
+        self._tracker.close()
+
+    def _resolve(self, topic: str) -> str:
+        try:
+            return str(self.resolve_topic_name(topic))
+        except (InvalidTopicNameException, RuntimeError, ValueError):
+            raise WallError(
+                f"parameter 'image_topic': '{topic}' is not a topic name; give one such as /usb_cam/image_raw"
+            ) from None
+
+    def _on_settings(self, settings: TrackerSettings) -> None:
+        self._settings = settings
+        self._tracker.configure(settings)
+
+    def _match_publisher(self) -> None:
+        """Subscribes with the type that is published: a node cannot take one topic as two types."""
+        if self._images and self._watch.figures(time.monotonic())[0]:
+            return
+        published = {info.topic_type for info in self.get_publishers_info_by_topic(self._topic)}
+        wanted = next((name for name in IMAGE_TYPES if name in published), self._image_type or IMAGE_TYPES[0])
+        if not published:
+            self._refusal = ""
+        elif wanted not in published:
+            self._refusal = f"{self._topic} carries {min(published)}, not images. Check 'image_topic'."
+        if wanted != self._image_type:
+            if self._images:
+                self.destroy_subscription(self._images)
+            topic = replace(topics.IMAGE, name=self._settings.image_topic, type_name=wanted)
+            self._images, self._image_type = self.subscribe(topic, self._on_image), wanted
+
+    def _on_image(self, image: Image | CompressedImage) -> None:
+        started = time.monotonic()
+        try:
+            rgb = _decode(image)
+        except ValueError as error:
+            self._dropped += 1
+            self._refusal = f"Dropped an image from {self._topic}: {error}"
+            self.warn("image", self._refusal)
+            return
+        self._refusal = ""
+        stamp = stamp_seconds(image.header.stamp)
+        live = not (image.header.frame_id.endswith(PLAYBACK_SUFFIX) or self.get_clock().ros_time_is_active)
+        hands = self._tracker.track(rgb, stamp)
+        self._latest = HandFrame(self._settings.source, hands, rgb.shape[1], rgb.shape[0], stamp, live)
+        self._hands.publish(hands_to_message(self._latest, image.header))
+        now = time.monotonic()
+        self._watch.note(rgb, live, now, now - started)
+        if started - self._annotated_at >= ANNOTATED_PERIOD_S and self._annotated.get_subscription_count():
+            self._annotated_at = started
+            self._publish_annotated(rgb, hands, image.header)
+
+    def _publish_annotated(self, rgb: Picture, hands: tuple[Hand, ...], header: Header) -> None:
+        picture = annotated(rgb, hands, region=self._settings.region, max_side=ANNOTATED_PIXELS)
+        self._annotated.publish(image_to_message(picture, header))
+
+
+def _decode(image: Image | CompressedImage) -> Picture:
+    if isinstance(image, CompressedImage):
+        return decode_compressed(image.format, image.data)
+    return decode_raw(image.encoding, image.width, image.height, image.step, image.is_bigendian, image.data)
+
+
+def main() -> int:
+    return run_node(HandTrackerNode)
