@@ -1,0 +1,1 @@
+"""The red-packet game: rigid bodies, catching and showers."""

@@ -1,0 +1,1 @@
+"""From a catch to a coupon: evidence, verdicts, the ledger and the desk."""

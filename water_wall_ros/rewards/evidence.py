@@ -1,0 +1,95 @@
+"""Claims: the evidence of a catch, authenticated with the site's key."""
+
+import hmac
+import secrets
+import struct
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from water_wall_ros.errors import WallError
+from water_wall_ros.packets.traces import Opened
+
+SITE_KEY_FILE = "site.key"
+SITE_KEY_LABEL = "water-wall-site-key-1"
+SITE_KEY_BYTES = 32
+NONCE_BYTES = 16
+
+# Starts every signed text, so that a signature means nothing elsewhere or in another version of the layout.
+_CONTEXT = b"water_wall_ros catch 1\0"
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    catch: Opened
+    sequence: int
+    nonce: bytes
+    signature: bytes = b""  # empty when unsigned
+
+    def digest(self, key: bytes) -> bytes:
+        """HMAC-SHA256 over all but the signature. Numbers have the width that they have in a `Catch`."""
+        catch = self.catch
+        numbers = struct.pack(
+            "<QI?9d",
+            self.sequence,
+            catch.packet_id,
+            catch.live,
+            *catch.position,
+            *catch.contact,
+            *catch.acceleration,
+        )
+        singles = np.append(catch.trace, catch.dwell).astype("<f4").tobytes()
+        parts = (numbers, singles, self.nonce, catch.source.encode())
+        return hmac.digest(
+            key, _CONTEXT + b"".join(struct.pack("<I", len(part)) + part for part in parts), "sha256"
+        )
+
+    def signed(self, key: bytes) -> "Claim":
+        return replace(self, signature=self.digest(key))
+
+
+class CatchSigner:
+    """Turns catches into claims, on the side of `physics`."""
+
+    def __init__(self, folder: Path) -> None:
+        """`folder` is where the site's key is, or will be once `rewards` has made it."""
+        self._folder = folder
+        self._nonce = b""
+        # A random start, so that a restart within one nonce's life repeats no number.
+        self._sequence = secrets.randbits(62)
+        self.problem = ""  # why the latest claim went unsigned
+
+    def take_nonce(self, nonce: bytes) -> None:
+        if len(nonce) == NONCE_BYTES:
+            self._nonce = bytes(nonce)
+
+    def sign(self, catch: Opened) -> Claim:
+        """Returns the claim, unsigned if there is no key or nonce yet, so that the game plays on."""
+        self._sequence += 1
+        claim = Claim(catch, self._sequence, self._nonce)
+        if not self._nonce:
+            self.problem = "no challenge has come from the rewards node; check that it runs"
+            return claim
+        try:
+            key = read_site_key(self._folder)
+        except WallError as error:
+            self.problem = str(error)
+            return claim
+        self.problem = ""
+        return claim.signed(key)
+
+
+def read_site_key(folder: Path) -> bytes:
+    path = folder / SITE_KEY_FILE
+    advice = "copy it from the machine that runs the rewards node"
+    try:
+        label, digits = path.read_text("utf-8-sig").split()
+        key = bytes.fromhex(digits)
+    except OSError as error:
+        raise WallError(f"site key {path}: {error.strerror}; {advice}") from None
+    except ValueError:
+        label, key = "", b""
+    if label != SITE_KEY_LABEL or len(key) != SITE_KEY_BYTES:
+        raise WallError(f"site key {path}: damaged, or not a site key; {advice}")
+    return key

@@ -1,0 +1,68 @@
+"""The parameters of prizes."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from water_wall_ros.errors import WallError
+from water_wall_ros.paths import data_folder
+from water_wall_ros.settings import Settings, setting
+
+# A coupon's code has three bytes for its value.
+MAX_VALUE_CENTS = 10_000_000
+
+
+@dataclass(frozen=True)
+class KeySettings(Settings):
+    """What every node that signs or checks a catch needs."""
+
+    rewards_folder: str = setting(
+        "", "The folder of the keys and the ledger. Empty for one in the data folder for each namespace."
+    )
+
+    def folder(self, namespace: str) -> Path:
+        if self.rewards_folder:
+            return Path(self.rewards_folder).expanduser()
+        # No ROS name holds a dot or a hyphen, so no two namespaces share a folder.
+        return data_folder() / "rewards" / (namespace.strip("/").replace("/", ".") or "no-namespace")
+
+
+@dataclass(frozen=True)
+class RewardSettings(KeySettings):
+    prizes: bool = setting(True, "Whether real coupons are given. If not, every coupon is a demo.", live=True)
+    prize_sources: tuple[str, ...] = setting(
+        (), "The pointer sources whose live catches win real coupons. All others win demos.", live=True
+    )
+    daily_stock_cents: int = setting(
+        10_000, "The most that one day's real coupons may be worth.", unit="cents", within=(0, 1e9), live=True
+    )
+    prize_values_cents: tuple[int, ...] = setting(
+        (50, 100, 200, 800),
+        "The values that a coupon can have. One worth twice as much is half as likely.",
+        unit="cents",
+        within=(1, MAX_VALUE_CENTS),
+        live=True,
+    )
+    catches_per_minute: int = setting(
+        60,
+        "The most catches accepted in a minute, for prizes and for demos each.",
+        within=(1, 6000),
+        live=True,
+    )
+    max_hand_speed: float = setting(
+        15.0,
+        "A palm that crosses the wall faster than this has jumped.",
+        unit="m/s",
+        within=(1, 100),
+        live=True,
+    )
+    max_hand_acceleration: float = setting(
+        200.0,
+        "A palm that changes speed faster than this has jumped.",
+        unit="m/s^2",
+        within=(10, 5000),
+        live=True,
+    )
+
+    def check(self) -> None:
+        if not self.prize_values_cents:
+            raise WallError("parameter 'prize_values_cents' is empty; list a value, or set 'prizes' to false")
