@@ -142,7 +142,8 @@ def _carry(points: Points, source: Points, target: Points, tries: int) -> Points
 
 
 def warp_path(parameter: str, node_name: str) -> Path:
-    """Where a renderer keeps its warp. `parameter` is its `projector_file`."""
+    """Where a renderer keeps its warp. `parameter` is its `projector_file`, and `node_name` its full name."""
+    node_name = node_name.strip("/").replace("/", ".")
     return Path(parameter).expanduser() if parameter else data_folder() / "projectors" / f"{node_name}.yaml"
 
 

@@ -5,5 +5,6 @@ import os
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 import pygame
+from pygame._sdl2 import video
 
-__all__ = ["pygame"]
+__all__ = ["pygame", "video"]

@@ -35,10 +35,14 @@ class WaterPainter:
             parse_colour(settings.deep_water_colour),
         )
         self._glow_colour = pack(np.add(self._shallow, self._deep) / 2, np.array(1.0))[()]
+        self._coarseness = -1
         self.set_coarseness(0)
 
     def set_coarseness(self, coarseness: int) -> None:
         """Chooses among `DETAILS`."""
+        if coarseness == self._coarseness:
+            return
+        self._coarseness = coarseness
         spacing = self._spacing * self._projection.scale
         cell_spacings, block = DETAILS[coarseness]
         cell = max(round(min(cell_spacings * spacing, 64) / block), 2) * block
