@@ -51,7 +51,9 @@ class Entry:
 
     def number(self, within: tuple[float, float] = ANY_NUMBER) -> float:
         if isinstance(self.value, bool) or not isinstance(self.value, int | float):
-            hint = "; write decimals with a point" if isinstance(self.value, str) and "," in self.value else ""
+            hint = (
+                "; write decimals with a point" if isinstance(self.value, str) and "," in self.value else ""
+            )
             raise self.error(f"must be a number, not {self.shown}{hint}")
         if not within[0] <= self.value <= within[1]:
             raise self.error(f"must be a number from {within[0]:g} to {within[1]:g}, not {self.shown}")

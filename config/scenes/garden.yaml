@@ -8,9 +8,9 @@ emitters:
   - {from: 2.80, to: 2.90, speed: 1.2}
 solid_edges: [bottom]
 water:
-  - {min: [0.05, 0], max: [3.15, 0.4]}
+  - {min: [0.05, 0], max: [3.15, 0.3]}
 obstacles:
-  - line: [[0.03, 0.0], [0.03, 0.36]]
-  - line: [[3.17, 0.0], [3.17, 0.36]]
+  - line: [[0.03, 0.0], [0.03, 0.25]]
+  - line: [[3.17, 0.0], [3.17, 0.25]]
 basins:
   - {name: left, min: [0.1, 0.7], max: [0.6, 0.9]}

@@ -1,0 +1,79 @@
+"""The solver's units and constants.
+
+Kernels measure length in kernel radii and time in substeps, so these hold for any spacing and gravity.
+Figures in metres are for the default scene, where a radius is 38.4 mm and a substep 1/960 s. Density is
+a share of the density at rest.
+"""
+
+# The kernel radius in particle spacings. It gives 18 neighbours; fewer make the water grainy and noisy.
+RADIUS_IN_SPACINGS = 2.4
+SPACING = 1 / RADIUS_IN_SPACINGS
+
+# The kernel (1 - r^2)^5, summed over a square lattice at rest.
+REST_SUM = sum(max(1 - (i * i + j * j) * SPACING**2, 0) ** 5 for i in range(-2, 3) for j in range(-2, 3))
+
+# Share of the kernel radius that sound crosses in a substep. At 0.85 a resting pool boils.
+COURANT_NUMBER = 0.72
+
+# Substeps at the default spacing and gravity. A column 1.6 m high then collapses under 1% compressed.
+DEFAULT_SUBSTEPS = 16
+
+# Neighbours are found again after this many substeps. Only their relative motion ages the lists.
+SUBSTEPS_PER_SORT = 2
+
+# Solids are listed for the particles within this distance of them at the last sort.
+REACH = 1.0
+
+# The top speed, 15 m/s. Between sorts a particle must move less than REACH, or it could cross unlisted ink.
+MAX_SPEED = 0.4
+
+# Water is gone when it is this far off the wall, where no part of it shows.
+MARGIN = 2.0
+
+# Damps shear. More makes syrup and slows the dam break; with less a pool never comes to rest.
+VISCOSITY = 0.06
+
+# Damps sound, which viscosity barely touches: pressure leads density by this many substeps.
+SOUND_DAMPING = 0.08
+
+# Thin water pulls together as if its density were short by at most this. It narrows streams and rounds drops.
+TENSION = 0.0003
+
+# Particles closer than about 0.85 spacings push apart, so that tension cannot collapse a drop to a point.
+CORE_WEIGHT = 0.56
+CORE_STIFFNESS = 0.006
+
+# Over-density past this is stored as slack and exerts no pressure, which bounds every force.
+MAX_OVER_DENSITY = 0.12
+
+# Slack is given back at this rate, and only while the over-density is under that of a flooded wall.
+SLACK_RELEASE = 0.002
+RELEASE_BELOW = 0.03
+
+# Particles come no nearer than this to a solid's surface. At rest pressure holds them half a spacing off.
+SKIN = 0.3 * SPACING
+
+# A solid's density fades to nothing at this gap. At half a spacing it equals the missing neighbours'.
+SOLID_RANGE = 1.05 * SPACING
+SOLID_DENSITY = (
+    sum(max(1 - (i * i + j * j) * SPACING**2, 0) ** 5 for i in range(-2, 3) for j in (1, 2))
+    / REST_SUM
+    / (SOLID_RANGE - SPACING / 2) ** 2
+)
+
+# The share of its speed that water loses in a substep, for each unit of density that fixed solids add.
+FRICTION = 0.005
+
+# Water found under new ink seeps out at this speed, 0.4 m/s, and gains no momentum from it.
+SEEP_SPEED = 0.01
+
+# No move may come this near to the centre of a line. It is far above float32's rounding on any wall.
+GUARD = 0.01
+
+# Foam is born where neighbours' velocities differ by more than this many metres a second,
+FOAM_CALM_M_S = 0.55
+# at this rate a second for each metre a second above it,
+FOAM_GAIN = 14.0
+# and fades with this time constant, less this much a step so that it reaches nothing.
+FOAM_LIFE_S = 0.5
+FOAM_FLOOR = 0.001

@@ -1,0 +1,142 @@
+"""What a batch of particles feels of the solids: the nearest fixed one, the nearest mover and the edges."""
+
+from typing import NamedTuple
+
+from water_wall_ros.fluid import tables
+from water_wall_ros.fluid.compiling import inlined, stage
+from water_wall_ros.fluid.constants import SKIN, SOLID_DENSITY, SOLID_RANGE
+from water_wall_ros.fluid.lanes import Lanes, load, maximum, minimum, spread, sqrt, store, where
+from water_wall_ros.fluid.tables import Record, Records, Solids, Table, Tank, X, Y
+
+# The gap to a solid that is not there.
+FAR = 1e9
+# Keeps a particle that is exactly on a line from dividing by zero.
+TINY = 1e-12
+
+
+class Contact(NamedTuple):
+    gap: Lanes  # to the surface; negative inside
+    nx: Lanes  # the unit normal, out of the solid
+    ny: Lanes
+
+
+@inlined
+def _offset(capsule: Record, x: Lanes, y: Lanes) -> tuple[Lanes, Lanes, Lanes]:
+    """The vector from the nearest point of a capsule's centre line, and how far along that point is."""
+    dx, dy = x - capsule.ax, y - capsule.ay
+    along = minimum(maximum((dx * capsule.ex + dy * capsule.ey) * capsule.inverse_square, 0.0), 1.0)
+    return dx - along * capsule.ex, dy - along * capsule.ey, along
+
+
+@inlined
+def _nearest_fixed(fixed: Solids, batch: Record, x: Lanes, y: Lanes) -> tuple[Contact, Lanes]:
+    """The nearest surface, and the distance to the nearest centre line. Repeated segments count once."""
+    gap = clearance = spread(FAR)
+    out_x = out_y = spread(0.0)
+    for span in range(batch.fixed[0], batch.fixed[1]):
+        capsule = fixed.capsules[fixed.spans[span].capsule]
+        dx, dy, _ = _offset(capsule, x, y)
+        distance = sqrt(dx * dx + dy * dy)
+        nearer = distance - capsule.radius < gap
+        out_x, out_y = where(nearer, dx, out_x), where(nearer, dy, out_y)
+        gap, clearance = minimum(distance - capsule.radius, gap), minimum(distance, clearance)
+    scale = 1.0 / sqrt(out_x * out_x + out_y * out_y + TINY)
+    return Contact(gap, out_x * scale, out_y * scale), clearance
+
+
+@inlined
+def _body_contact(capsules: Records, first: int, x: Lanes, y: Lanes) -> tuple[Contact, Lanes]:
+    """The surface of one capsule or convex polygon, and its speed along the normal."""
+    square = leftness = spread(FAR)
+    out_x = out_y = vx = vy = spread(0.0)
+    for index in range(first, first + capsules[first].sides):
+        side = capsules[index]
+        dx, dy, along = _offset(side, x, y)
+        nearer = dx * dx + dy * dy < square
+        square = minimum(dx * dx + dy * dy, square)
+        out_x, out_y = where(nearer, dx, out_x), where(nearer, dy, out_y)
+        vx, vy = (
+            where(nearer, side.vax + along * side.vex, vx),
+            where(nearer, side.vay + along * side.vey, vy),
+        )
+        leftness = minimum(side.ex * dy - side.ey * dx, leftness)
+    distance = sqrt(square + TINY)
+    if capsules[first].sides > 1:
+        distance *= where(0.0 < leftness, -1.0, 1.0)  # noqa: SIM300
+    nx, ny = out_x / distance, out_y / distance
+    return Contact(distance - capsules[first].radius, nx, ny), vx * nx + vy * ny
+
+
+@inlined
+def _nearest_mover(movers: Solids, batch: Record, x: Lanes, y: Lanes) -> tuple[Contact, Lanes]:
+    gap = spread(FAR)
+    nx = ny = speed = spread(0.0)
+    for span in range(batch.movers[0], batch.movers[1]):
+        body, body_speed = _body_contact(movers.capsules, movers.spans[span].capsule, x, y)
+        nearer = body.gap < gap
+        gap, speed = minimum(body.gap, gap), where(nearer, body_speed, speed)
+        nx, ny = where(nearer, body.nx, nx), where(nearer, body.ny, ny)
+    return Contact(gap, nx, ny), speed
+
+
+@inlined
+def _solid_density(gap: Lanes) -> tuple[Lanes, Lanes]:
+    """The density A (D - gap)^2 that a solid adds in place of missing neighbours, and minus its slope."""
+    depth = maximum(SOLID_RANGE - maximum(gap, SKIN), 0.0)
+    return SOLID_DENSITY * depth * depth, 2 * SOLID_DENSITY * depth
+
+
+@inlined
+def _store_contact(scratch: Table, gap_row: int, batch: Record, contact: Contact, extra: Lanes) -> None:
+    store(scratch, gap_row, batch.first, batch.count, contact.gap)
+    store(scratch, gap_row + 1, batch.first, batch.count, contact.nx)
+    store(scratch, gap_row + 2, batch.first, batch.count, contact.ny)
+    store(scratch, gap_row + 3, batch.first, batch.count, extra)
+
+
+@stage
+def find_contacts(
+    particles: Table, scratch: Table, batches: Records, fixed: Solids, movers: Solids, tank: Tank
+) -> None:
+    """Fills the rows of `scratch` that describe solids. Those of a kind that is not near are left stale."""
+    for batch in batches:
+        first, count = batch.first, batch.count
+        x, y = load(particles, X, first), load(particles, Y, first)
+        across, push_x = _solid_density(minimum(x - tank.left, tank.right - x))
+        upright, push_y = _solid_density(minimum(y - tank.bottom, tank.top - y))
+        push_x *= where(x - tank.left < tank.right - x, 1.0, -1.0)
+        push_y *= where(y - tank.bottom < tank.top - y, 1.0, -1.0)
+        density = across + upright
+        if batch.fixed[0] < batch.fixed[1]:
+            contact, clearance = _nearest_fixed(fixed, batch, x, y)
+            _store_contact(scratch, tables.FIXED_GAP, batch, contact, clearance)
+            added, slope = _solid_density(contact.gap)
+            density, push_x, push_y = (
+                density + added,
+                push_x + slope * contact.nx,
+                push_y + slope * contact.ny,
+            )
+        store(scratch, tables.GRIP, first, count, density)
+        if batch.movers[0] < batch.movers[1]:
+            contact, speed = _nearest_mover(movers, batch, x, y)
+            _store_contact(scratch, tables.MOVER_GAP, batch, contact, speed)
+            added, slope = _solid_density(contact.gap)
+            density, push_x, push_y = (
+                density + added,
+                push_x + slope * contact.nx,
+                push_y + slope * contact.ny,
+            )
+        store(scratch, tables.SOLID, first, count, density)
+        store(scratch, tables.PUSH_X, first, count, push_x)
+        store(scratch, tables.PUSH_Y, first, count, push_y)
+
+
+@stage
+def advance_movers(capsules: Records) -> None:
+    """Takes movers one substep on."""
+    for capsule in capsules:
+        capsule.ax += capsule.vax
+        capsule.ay += capsule.vay
+        capsule.ex += capsule.vex
+        capsule.ey += capsule.vey
+        capsule.inverse_square = 1.0 / (capsule.ex * capsule.ex + capsule.ey * capsule.ey + TINY)

@@ -1,0 +1,193 @@
+"""The water of one wall, in metres and seconds."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from water_wall_ros.errors import WallError
+from water_wall_ros.fluid import constants, stepping
+from water_wall_ros.fluid.contacts import FAR
+from water_wall_ros.fluid.grid import grid_shape, new_grid
+from water_wall_ros.fluid.settings import FluidSettings
+from water_wall_ros.fluid.solids import FixedSolids, moving_solids
+from water_wall_ros.fluid.sources import SWAY_M_S, make_spouts, starting_positions
+from water_wall_ros.fluid.tables import (
+    DENSITY,
+    FOAM,
+    ID,
+    PARTICLE_ROWS,
+    SCRATCH_ROWS,
+    VX,
+    VY,
+    Table,
+    Tank,
+    X,
+    Y,
+    new_table,
+)
+from water_wall_ros.scene import Scene
+from water_wall_ros.shapes import Mover
+from water_wall_ros.state import STEP_S, Basin, Water
+
+# Streams begin to narrow at this share of the particle limit, and keep this share of their width at it.
+EASE_FROM = 0.85
+LEAST_FLOW = 0.35
+# Water over a lowered limit drains by this share of itself a step, about half in a second.
+DRAIN_SHARE = 0.01
+
+
+def substeps_for(scene: Scene) -> int:
+    """The scene's own count, or enough to keep its water as stiff against its weight as the default's."""
+    if scene.substeps is not None:
+        return scene.substeps
+    # With little gravity it is hands that set the speeds, so the count stops falling.
+    weight = max(math.sqrt(scene.gravity / Scene.gravity), 0.5)
+    return max(math.ceil(constants.DEFAULT_SUBSTEPS * weight * Scene.spacing / scene.spacing - 1e-6), 2)
+
+
+class Fluid:
+    """Steps a scene's water. The same scene, seed and calls give the same state."""
+
+    def __init__(self, scene: Scene, settings: FluidSettings, rng: np.random.Generator) -> None:
+        self._scene, self._settings, self._rng = scene, settings, rng
+        self.substeps = substeps_for(scene)
+        substep_s = STEP_S / self.substeps
+        self._radius = scene.spacing * constants.RADIUS_IN_SPACINGS
+        self._unit_speed = self._radius / substep_s
+        self._tank = _tank(scene, self._radius, substep_s)
+        self._spouts = make_spouts(scene, substep_s)
+        self._limit = settings.max_particles
+
+        start = starting_positions(scene)
+        if len(start) > settings.max_particles:
+            raise WallError(
+                f"scene '{scene.name}' starts with {len(start):,} particles, but max_particles is "
+                f"{settings.max_particles:,}; raise it, or choose less water or a larger spacing"
+            )
+        self._tables = np.stack([new_table(PARTICLE_ROWS, settings.max_particles)] * 2)
+        self._scratch = new_table(SCRATCH_ROWS, settings.max_particles)
+        self._grid = new_grid(self._tank, settings.max_particles)
+        self._progress = stepping.Progress(count=len(start), next_id=len(start), front=0)
+        self._particles[[X, Y]] = start.T / self._radius
+        self._particles[DENSITY] = 1.0
+        self._ids[:] = np.arange(len(start))
+
+        self._obstacles = FixedSolids(scene.obstacles, 1 / self._radius, self._tank)
+        self._fixed = self._old_fixed = self._obstacles.with_ink(np.empty((0, 5), np.float32))
+        self._old_movers = moving_solids((), 1 / self._radius, self.substeps, self._tank)
+
+    @property
+    def count(self) -> int:
+        return self._progress.count
+
+    @property
+    def particle_limit(self) -> int:
+        """Near it the streams narrow, and over it the oldest water drains. It stays within `max_particles`."""
+        return self._limit
+
+    @particle_limit.setter
+    def particle_limit(self, limit: int) -> None:
+        self._limit = min(max(int(limit), 1), self._settings.max_particles)
+
+    def set_ink(self, capsules: NDArray[np.float32]) -> None:
+        """Replaces all ink with (n, 5) rows of ax, ay, bx, by and radius."""
+        self._fixed = self._obstacles.with_ink(capsules)
+
+    def step(self, movers: Sequence[Mover] = ()) -> None:
+        """Advances by `STEP_S`."""
+        flow = float(np.interp(self.count / self._limit, (EASE_FROM, 1.0), (1.0, LEAST_FLOW)))
+        self._drain(flow)
+        self._spouts["sway"] = self._rng.normal(0.0, SWAY_M_S / self._unit_speed, len(self._spouts))
+        moving = moving_solids(movers, 1 / self._radius, self.substeps, self._tank)
+        plan = stepping.Plan(
+            substeps=self.substeps,
+            threads=self._settings.threads,
+            flow=flow,
+            solids_changed=self._fixed is not self._old_fixed or bool(movers),
+            foam_calm=constants.FOAM_CALM_M_S / self._unit_speed,
+            foam_gain=constants.FOAM_GAIN * self._unit_speed * STEP_S,
+            foam_kept=math.exp(-STEP_S / constants.FOAM_LIFE_S),
+        )
+        solids = self._fixed, moving, self._old_fixed, self._old_movers
+        self._progress = stepping.step(
+            self._tables,
+            self._scratch,
+            self._grid,
+            self._tank,
+            self._spouts,
+            self._obstacles.boxes,
+            solids,
+            plan,
+            self._progress,
+        )
+        self._old_fixed, self._old_movers = self._fixed, moving
+
+    def water(self) -> Water:
+        particles = self._particles
+        return Water(
+            x=particles[X] * self._radius,
+            y=particles[Y] * self._radius,
+            vx=particles[VX] * self._unit_speed,
+            vy=particles[VY] * self._unit_speed,
+            foam=particles[FOAM].copy(),
+            id=self._ids.copy(),
+        )
+
+    def flow_at(
+        self, points: NDArray[np.floating], radius: float
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """For a disc round each of the (n, 2) points: the share that is wet, and its water's mean velocity."""
+        particles = self._particles
+        wet, velocity = np.zeros(len(points)), np.zeros((len(points), 2))
+        reach = radius / self._radius
+        for index, (x, y) in enumerate((np.asarray(points) / self._radius).tolist()):
+            inside = np.flatnonzero((particles[X] - x) ** 2 + (particles[Y] - y) ** 2 < reach**2)
+            if len(inside):
+                wet[index] = min(len(inside) * constants.SPACING**2 / (math.pi * reach**2), 1.0)
+                velocity[index] = particles[VX : VY + 1, inside].mean(axis=1) * self._unit_speed
+        return wet, velocity
+
+    def fill(self, basin: Basin) -> float:
+        """The share of a basin's rectangle that water covers."""
+        (left, bottom), (right, top) = np.divide((basin.min, basin.max), self._radius).tolist()
+        x, y = self._particles[X], self._particles[Y]
+        inside = np.count_nonzero((left <= x) & (x < right) & (bottom <= y) & (y < top))
+        return min(float(inside * constants.SPACING**2 / ((right - left) * (top - bottom))), 1.0)
+
+    @property
+    def _particles(self) -> Table:
+        return self._tables[self._progress.front, :, : self.count]
+
+    @property
+    def _ids(self) -> NDArray[np.uint32]:
+        return self._particles[ID].view(np.uint32)
+
+    def _drain(self, flow: float) -> None:
+        """Makes room for this step's new water, and works off any excess, by removing the oldest."""
+        if flow == 1.0:
+            return
+        speeds = self._spouts["speed"][self._spouts["rank"] < flow]
+        births = math.ceil(speeds.sum() * self.substeps / constants.SPACING)
+        surplus = min(
+            self.count + births - self._limit, births + math.ceil(DRAIN_SHARE * self.count), self.count
+        )
+        if surplus > 0:
+            ages = np.uint32(self._progress.next_id % 2**32) - self._ids
+            self._particles[Y, np.argpartition(ages, -surplus)[-surplus:]] = -FAR
+
+
+def _tank(scene: Scene, radius: float, substep_s: float) -> Tank:
+    width, height = scene.size[0] / radius, scene.size[1] / radius
+    solid = scene.solid_edges
+    return Tank(
+        width,
+        height,
+        0.0 if "left" in solid else -FAR,
+        width if "right" in solid else FAR,
+        0.0 if "bottom" in solid else -FAR,
+        height if "top" in solid else FAR,
+        scene.gravity * substep_s**2 / radius,
+        *grid_shape(width, height),
+    )

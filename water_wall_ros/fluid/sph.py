@@ -1,0 +1,106 @@
+"""Smoothed-particle hydrodynamics: density, pressure, forces and foam.
+
+The kernel is W = (1 - r^2)^5, with gradient -10 w r, where w = (1 - r^2)^4. It is close to Wendland's,
+and needs no square root. Each loop holds a batch of eight particles in its lanes and visits their
+neighbours one by one.
+"""
+
+from water_wall_ros.fluid import constants, tables
+from water_wall_ros.fluid.compiling import inlined, stage
+from water_wall_ros.fluid.constants import CORE_STIFFNESS, CORE_WEIGHT, COURANT_NUMBER, REST_SUM, VISCOSITY
+from water_wall_ros.fluid.lanes import Lanes, load, maximum, minimum, pick, spread, sqrt, store, where
+from water_wall_ros.fluid.tables import DENSITY, FOAM, PRESSURE, SLACK, VX, VY, Records, Table, X, Y
+
+# The factor in the kernel's gradient. Pressures are stored times this, to spare the inner loop a product.
+GRADIENT = 10 / REST_SUM
+
+
+@inlined
+def _closeness(dx: Lanes, dy: Lanes) -> Lanes:
+    return maximum(1.0 - dx * dx - dy * dy, 0.0)
+
+
+@inlined
+def _fourth_power(value: Lanes) -> Lanes:
+    square = value * value
+    return square * square
+
+
+@stage
+def find_pressures(particles: Table, scratch: Table, batches: Records) -> None:
+    """rho_i = sum_j W_ij + the solids' share, and P_i = c^2 (rho_i - 1 - slack_i), down to a slight tension.
+
+    Slack is over-density that a particle puts up with. It takes whatever passes MAX_OVER_DENSITY and is
+    given back slowly, so crushed water swells again instead of exploding.
+    """
+    for batch in batches:
+        first, count = batch.first, batch.count
+        x, y = load(particles, X, first), load(particles, Y, first)
+        total = spread(0.0)
+        for run in range(3):
+            for j in range(batch.neighbours[run, 0], batch.neighbours[run, 1]):
+                closeness = _closeness(x - pick(particles, X, j), y - pick(particles, Y, j))
+                total += _fourth_power(closeness) * closeness
+        density = total * (1 / REST_SUM) + load(scratch, tables.SOLID, first)
+        slack = load(particles, SLACK, first)
+        slack -= minimum(
+            maximum(constants.RELEASE_BELOW - (density - 1.0 - slack), 0.0), constants.SLACK_RELEASE
+        )
+        slack = maximum(
+            minimum(slack, density - 1.0), maximum(density - (1 + constants.MAX_OVER_DENSITY), 0.0)
+        )
+        excess = density - 1.0 - slack
+        lead = constants.SOUND_DAMPING * (density - load(particles, DENSITY, first))
+        excess = maximum(where(excess < 0.0, excess, excess + lead), -constants.TENSION)
+        store(particles, DENSITY, first, count, density)
+        store(particles, SLACK, first, count, slack)
+        store(scratch, PRESSURE, first, count, (COURANT_NUMBER**2 * GRADIENT) * excess)
+
+
+@stage
+def find_velocities(particles: Table, scratch: Table, batches: Records, gravity: float) -> None:
+    """a_i = sum_j (P_i + P_j + core(w_ij) - viscosity v_ij . r_ij) w_ij r_ij + P_i push_i + gravity.
+
+    Each pair's forces are equal, opposite and along the line between them, which conserves momentum.
+    """
+    for batch in batches:
+        first, count = batch.first, batch.count
+        x, y = load(particles, X, first), load(particles, Y, first)
+        vx, vy = load(particles, VX, first), load(particles, VY, first)
+        pressure = load(scratch, PRESSURE, first)
+        own = pressure - CORE_STIFFNESS * CORE_WEIGHT
+        ax = ay = spread(0.0)
+        for run in range(3):
+            for j in range(batch.neighbours[run, 0], batch.neighbours[run, 1]):
+                dx, dy = x - pick(particles, X, j), y - pick(particles, Y, j)
+                weight = _fourth_power(_closeness(dx, dy))
+                parting = (vx - pick(particles, VX, j)) * dx + (vy - pick(particles, VY, j)) * dy
+                push = own + pick(scratch, PRESSURE, j) - VISCOSITY * parting
+                push = (push + CORE_STIFFNESS * maximum(weight, CORE_WEIGHT)) * weight
+                ax += push * dx
+                ay += push * dy
+        against_solids = maximum(pressure, 0.0) * (1 / GRADIENT)
+        kept = 1.0 - constants.FRICTION * load(scratch, tables.GRIP, first)
+        vx = vx * kept + ax + against_solids * load(scratch, tables.PUSH_X, first)
+        vy = vy * kept + ay + against_solids * load(scratch, tables.PUSH_Y, first) - gravity
+        store(scratch, tables.NEXT_VX, first, count, vx)
+        store(scratch, tables.NEXT_VY, first, count, vy)
+
+
+@stage
+def whip_foam(particles: Table, batches: Records, calm: float, gain: float, kept: float) -> None:
+    """Foam grows where neighbours' velocities differ by more than `calm` (root mean square), and fades."""
+    for batch in batches:
+        first = batch.first
+        x, y = load(particles, X, first), load(particles, Y, first)
+        vx, vy = load(particles, VX, first), load(particles, VY, first)
+        weights = churn = spread(0.0)
+        for run in range(3):
+            for j in range(batch.neighbours[run, 0], batch.neighbours[run, 1]):
+                weight = _closeness(x - pick(particles, X, j), y - pick(particles, Y, j))
+                dvx, dvy = vx - pick(particles, VX, j), vy - pick(particles, VY, j)
+                weights += weight
+                churn += weight * (dvx * dvx + dvy * dvy)
+        born = minimum(gain * maximum(sqrt(churn / weights) - calm, 0.0), 1.0)
+        foam = maximum(load(particles, FOAM, first) * kept - constants.FOAM_FLOOR, 0.0)
+        store(particles, FOAM, first, batch.count, foam + born * (1.0 - foam))
