@@ -12,6 +12,10 @@ from water_wall_ros.camera.settings import CameraSettings
 # Cameras on a network can take several seconds to answer, and more to send their first key frame.
 STREAM_TIMEOUT_MS = 10_000
 
+# Files with no rate of their own report 0, or their time base of 1,000 or 90,000.
+MAX_RATE_HZ = 480.0
+ASSUMED_RATE_HZ = 30.0
+
 _MJPG = int.from_bytes(b"MJPG", "little")
 _V4L2_MANUAL_EXPOSURE = 1
 _V4L2_EXPOSURE_STEPS_PER_MS = 10
@@ -24,10 +28,9 @@ class Capture:
     def __init__(self, video: Any, warnings: tuple[str, ...] = ()) -> None:
         self._video = video
         self.warnings = warnings
-
-    @property
-    def rate(self) -> float:
-        return float(self._video.get(cv2.CAP_PROP_FPS))
+        rate = float(video.get(cv2.CAP_PROP_FPS))
+        self.rate = rate if 0.0 < rate <= MAX_RATE_HZ else ASSUMED_RATE_HZ
+        self.is_recording = bool(video.get(cv2.CAP_PROP_FRAME_COUNT) > 0)
 
     def read(self) -> Picture | None:
         """Waits for the next picture. None at the end, or on a fault."""
@@ -64,7 +67,11 @@ def open_stream(url: str) -> Capture:
 
 
 def open_file(path: Path) -> Capture:
-    return Capture(_open(str(path.absolute()), cv2.CAP_FFMPEG, [], "it is not a video that can be played"))
+    cause = "it is not a video that can be played"
+    video = _open(str(path.absolute()), cv2.CAP_FFMPEG, [], cause)
+    if _format_of(video) == "ansi":  # FFmpeg would play a text file as a scrolling terminal
+        raise OSError(cause)
+    return Capture(video)
 
 
 def scaled_to_fit(picture: Picture, width: int, height: int) -> Picture:
@@ -97,16 +104,20 @@ def _open(name: str, backend: int, options: list[int], cause: str) -> Any:
     return video
 
 
+def _format_of(video: Any) -> str:
+    code = (int(video.get(cv2.CAP_PROP_FOURCC)) & 0xFFFFFFFF).to_bytes(4, "little").decode("latin-1")
+    return code if code.isprintable() else "an unknown format"
+
+
 def _ask_for_mode(video: Any, settings: CameraSettings) -> list[str]:
     # The format goes first: over USB 2, most sizes reach 30 Hz only when compressed.
     video.set(cv2.CAP_PROP_FOURCC, _MJPG)
     video.set(cv2.CAP_PROP_FRAME_WIDTH, settings.width)
     video.set(cv2.CAP_PROP_FRAME_HEIGHT, settings.height)
     video.set(cv2.CAP_PROP_FPS, settings.rate)
-    code = (int(video.get(cv2.CAP_PROP_FOURCC)) & 0xFFFFFFFF).to_bytes(4, "little").decode("latin-1")
     size = f"{video.get(cv2.CAP_PROP_FRAME_WIDTH):.0f}x{video.get(cv2.CAP_PROP_FRAME_HEIGHT):.0f}"
     asked = f"MJPG {settings.width}x{settings.height} at {settings.rate:.0f} Hz"
-    given = f"{code if code.isprintable() else '?'} {size} at {video.get(cv2.CAP_PROP_FPS):.0f} Hz"
+    given = f"{_format_of(video)} {size} at {video.get(cv2.CAP_PROP_FPS):.0f} Hz"
     if given == asked:
         return []
     return [f"asked for {asked} and got {given}; `v4l2-ctl --list-formats-ext` lists its modes"]

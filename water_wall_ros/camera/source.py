@@ -71,7 +71,7 @@ def check_source(device: str) -> None:
 
 
 def redact(url: str) -> str:
-    """A stream's scheme, host and port. Cameras take passwords before the host, in the path and in the query."""
+    """A stream's scheme, host and port. Cameras take a password before the host, in the path or the query."""
     if "@" not in url and "://" not in url:
         return url
     scheme = match.group() if (match := _SCHEME.match(url)) else ""

@@ -6,16 +6,12 @@ from water_wall_ros.camera.capture import open_file
 from water_wall_ros.camera.encodings import Picture
 from water_wall_ros.errors import WallError
 
-# Files with no rate of their own report 0, or their time base of 1,000 or 90,000.
-MAX_RATE_HZ = 480.0
-ASSUMED_RATE_HZ = 30.0
-
 
 class VideoFile:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._rewind()
-        self.rate = self._capture.rate if 0.0 < self._capture.rate <= MAX_RATE_HZ else ASSUMED_RATE_HZ
+        self.rate = self._capture.rate
         self._frames_due = 0.0
 
     def advance(self, seconds: float) -> Picture | None:

@@ -1,0 +1,94 @@
+"""The simulated visitor, as a camera sees it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from water_wall_ros.calibration.camera_map import default_map, project
+from water_wall_ros.hands.hand import THUMB_TIP
+from water_wall_ros.hands.settings import GestureSettings
+from water_wall_ros.hands.visitor import show
+from water_wall_ros.hands.visitor.arm import Arm, Intent
+from water_wall_ros.hands.visitor.drawing import backdrop, draw_hands
+from water_wall_ros.hands.visitor.errands import Catch, TargetPinch
+from water_wall_ros.hands.visitor.pose import Joints, pose_hand
+from water_wall_ros.hands.visitor.view import View
+from water_wall_ros.state import Layout, Packet
+
+# The wall's own shape, so that the hand is not stretched on it. More pixels would only cost more.
+IMAGE_SIZE = (640, 360)
+# 7% of the width: the smallest that MediaPipe finds at once.
+PALM_PIXELS = 45.0
+
+# The visitor plans on a wall of this size, and is stretched to the real one.
+STAGE = Layout().size
+
+
+class Visitor:
+    """Plays the show for ever, and breaks off for a calibration target.
+
+    The caller keeps `wall_size`, `packets` and `target` up to date, in the real wall's metres.
+    """
+
+    def __init__(self, view: View, rng: np.random.Generator) -> None:
+        self.wall_size = STAGE
+        self.packets: Sequence[Packet] = ()
+        self.target: tuple[float, float] | None = None
+        self.time = 0.0  # into the show
+        self._view = view
+        self._arm = Arm(np.array(show.HOME), rng)
+        self._catch: Catch | None = None
+        self._pinch: TargetPinch | None = None
+        self._backdrop = backdrop(*IMAGE_SIZE)
+        self._to_image = np.linalg.inv(default_map(STAGE, True, GestureSettings().margin).homography)
+
+    def advance(self, seconds: float, waiting: bool = False) -> None:
+        """While `waiting`, the show stays at its start, with the hand held up."""
+        if self.target:
+            intent = self._at_target(self.target, seconds)
+        else:
+            self.time = 0.0 if waiting else (self.time + seconds) % show.SHOW_S
+            self._pinch = None
+            intent = self._catching(seconds) or show.scripted(self.time)
+        self._arm.follow(intent, seconds)
+
+    def joints(self) -> Joints:
+        """The hand in the ideal camera's pixels. That camera faces the visitor, so rolls are reversed."""
+        arm = self._arm
+        place = project(self._to_image, arm.place[None])[0] * IMAGE_SIZE
+        tip = pose_hand((0.0, 0.0), PALM_PIXELS, pinch=1.0, roll=-arm.roll)[THUMB_TIP, :2]
+        x, y = place - arm.by_tip * tip
+        return pose_hand((x, y), PALM_PIXELS, pinch=arm.pinch, fist=arm.fist, roll=-arm.roll)
+
+    def picture(self) -> NDArray[np.uint8]:
+        frame = self._backdrop.copy()
+        draw_hands(frame, [self.joints()])
+        return self._view.show(frame)
+
+    def _at_target(self, target: tuple[float, float], seconds: float) -> Intent:
+        self.time, self._catch = 0.0, None
+        position = self._on_stage(target)
+        if self._pinch is None or self._pinch.position != position:
+            self._pinch = TargetPinch(position)
+        return self._pinch.intent(self._arm, seconds)
+
+    def _catching(self, seconds: float) -> Intent | None:
+        if self.time < show.SCRIPT_S:
+            self._catch = None
+            return None
+        packets = [
+            replace(
+                packet,
+                position=(*self._on_stage(packet.position), 0.0),
+                velocity=(*self._on_stage(packet.velocity), 0.0),
+            )
+            for packet in self.packets
+        ]
+        if self._catch is None or self._catch.done:
+            self._catch = Catch.plan(self._arm, packets, show.SHOW_S - self.time)
+        return self._catch.intent(packets, seconds) if self._catch else None
+
+    def _on_stage(self, point: Sequence[float]) -> tuple[float, float]:
+        return point[0] * STAGE[0] / self.wall_size[0], point[1] * STAGE[1] / self.wall_size[1]
