@@ -5,12 +5,20 @@ Figures in metres are for the default scene, where a radius is 38.4 mm and a sub
 a share of the density at rest.
 """
 
+import math
+
 # The kernel radius in particle spacings. It gives 18 neighbours; fewer make the water grainy and noisy.
 RADIUS_IN_SPACINGS = 2.4
 SPACING = 1 / RADIUS_IN_SPACINGS
 
-# The kernel (1 - r^2)^5, summed over a square lattice at rest.
-REST_SUM = sum(max(1 - (i * i + j * j) * SPACING**2, 0) ** 5 for i in range(-2, 3) for j in range(-2, 3))
+
+def _lattice_sum(rows: range) -> float:
+    """The kernel (1 - r)^4 (1 + 4 r), summed over some rows of a square lattice at rest."""
+    distances = [math.hypot(column, row) * SPACING for column in range(-2, 3) for row in rows]
+    return sum((1 - r) ** 4 * (1 + 4 * r) for r in distances if r < 1)
+
+
+REST_SUM = _lattice_sum(range(-2, 3))
 
 # Share of the kernel radius that sound crosses in a substep. At 0.85 a resting pool boils.
 COURANT_NUMBER = 0.72
@@ -31,7 +39,7 @@ MAX_SPEED = 0.4
 MARGIN = 2.0
 
 # Damps shear. More makes syrup and slows the dam break; with less a pool never comes to rest.
-VISCOSITY = 0.06
+VISCOSITY = 0.14
 
 # Damps sound, which viscosity barely touches: pressure leads density by this many substeps.
 SOUND_DAMPING = 0.08
@@ -40,8 +48,8 @@ SOUND_DAMPING = 0.08
 TENSION = 0.0003
 
 # Particles closer than about 0.85 spacings push apart, so that tension cannot collapse a drop to a point.
-CORE_WEIGHT = 0.56
-CORE_STIFFNESS = 0.006
+CORE_WEIGHT = 0.27
+CORE_STIFFNESS = 0.02
 
 # Over-density past this is stored as slack and exerts no pressure, which bounds every force.
 MAX_OVER_DENSITY = 0.12
@@ -55,14 +63,17 @@ SKIN = 0.3 * SPACING
 
 # A solid's density fades to nothing at this gap. At half a spacing it equals the missing neighbours'.
 SOLID_RANGE = 1.05 * SPACING
-SOLID_DENSITY = (
-    sum(max(1 - (i * i + j * j) * SPACING**2, 0) ** 5 for i in range(-2, 3) for j in (1, 2))
-    / REST_SUM
-    / (SOLID_RANGE - SPACING / 2) ** 2
-)
+SOLID_DENSITY = _lattice_sum(range(1, 3)) / REST_SUM / (SOLID_RANGE - SPACING / 2) ** 2
+
+# How quickly the second side of a hollow corner comes to count as the corner sharpens: fully from 45 degrees.
+CORNER_GAIN = 3.0
 
 # The share of its speed that water loses in a substep, for each unit of density that fixed solids add.
 FRICTION = 0.005
+
+# The same for water that is all foam. Churning water loses its energy to eddies smaller than a particle;
+# without this a stream scoops out the cup that it should fill.
+FOAM_DRAG = 0.008
 
 # Water found under new ink seeps out at this speed, 0.4 m/s, and gains no momentum from it.
 SEEP_SPEED = 0.01

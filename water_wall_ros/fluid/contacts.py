@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from water_wall_ros.fluid import tables
 from water_wall_ros.fluid.compiling import inlined, stage
-from water_wall_ros.fluid.constants import SKIN, SOLID_DENSITY, SOLID_RANGE
-from water_wall_ros.fluid.lanes import Lanes, load, maximum, minimum, spread, sqrt, store, where
+from water_wall_ros.fluid.constants import CORNER_GAIN, SKIN, SOLID_DENSITY, SOLID_RANGE
+from water_wall_ros.fluid.lanes import Lanes, any_lane, load, maximum, minimum, spread, sqrt, store, where
 from water_wall_ros.fluid.tables import Record, Records, Solids, Table, Tank, X, Y
 
 # The gap to a solid that is not there.
@@ -18,6 +18,18 @@ class Contact(NamedTuple):
     gap: Lanes  # to the surface; negative inside
     nx: Lanes  # the unit normal, out of the solid
     ny: Lanes
+
+
+class Felt(NamedTuple):
+    density: Lanes  # that solids add
+    push_x: Lanes  # minus its gradient
+    push_y: Lanes
+
+
+@inlined
+def _contact(gap: Lanes, out_x: Lanes, out_y: Lanes) -> Contact:
+    scale = 1.0 / sqrt(out_x * out_x + out_y * out_y + TINY)
+    return Contact(gap, out_x * scale, out_y * scale)
 
 
 @inlined
@@ -40,8 +52,26 @@ def _nearest_fixed(fixed: Solids, batch: Record, x: Lanes, y: Lanes) -> tuple[Co
         nearer = distance - capsule.radius < gap
         out_x, out_y = where(nearer, dx, out_x), where(nearer, dy, out_y)
         gap, clearance = minimum(distance - capsule.radius, gap), minimum(distance, clearance)
-    scale = 1.0 / sqrt(out_x * out_x + out_y * out_y + TINY)
-    return Contact(gap, out_x * scale, out_y * scale), clearance
+    return _contact(gap, out_x, out_y), clearance
+
+
+@inlined
+def _corner(fixed: Solids, batch: Record, x: Lanes, y: Lanes, nearest: Contact) -> Contact:
+    """The other side of a hollow corner. Feeling one side at a time, a particle there would rattle for ever.
+
+    A surface counts as further off the less it rises above the nearest one's plane, so the next segment of
+    a straight line does not count at all.
+    """
+    gap = spread(FAR)
+    out_x = out_y = spread(0.0)
+    for span in range(batch.fixed[0], batch.fixed[1]):
+        capsule = fixed.capsules[fixed.spans[span].capsule]
+        dx, dy, _ = _offset(capsule, x, y)
+        rise = nearest.gap + capsule.radius - (dx * nearest.nx + dy * nearest.ny)
+        felt = sqrt(dx * dx + dy * dy) - capsule.radius + maximum(SOLID_RANGE - CORNER_GAIN * rise, 0.0)
+        nearer = felt < gap
+        gap, out_x, out_y = minimum(felt, gap), where(nearer, dx, out_x), where(nearer, dy, out_y)
+    return _contact(gap, out_x, out_y)
 
 
 @inlined
@@ -87,6 +117,12 @@ def _solid_density(gap: Lanes) -> tuple[Lanes, Lanes]:
 
 
 @inlined
+def _with_solid(felt: Felt, contact: Contact) -> Felt:
+    added, slope = _solid_density(contact.gap)
+    return Felt(felt.density + added, felt.push_x + slope * contact.nx, felt.push_y + slope * contact.ny)
+
+
+@inlined
 def _store_contact(scratch: Table, gap_row: int, batch: Record, contact: Contact, extra: Lanes) -> None:
     store(scratch, gap_row, batch.first, batch.count, contact.gap)
     store(scratch, gap_row + 1, batch.first, batch.count, contact.nx)
@@ -106,29 +142,20 @@ def find_contacts(
         upright, push_y = _solid_density(minimum(y - tank.bottom, tank.top - y))
         push_x *= where(x - tank.left < tank.right - x, 1.0, -1.0)
         push_y *= where(y - tank.bottom < tank.top - y, 1.0, -1.0)
-        density = across + upright
+        felt = Felt(across + upright, push_x, push_y)
         if batch.fixed[0] < batch.fixed[1]:
             contact, clearance = _nearest_fixed(fixed, batch, x, y)
             _store_contact(scratch, tables.FIXED_GAP, batch, contact, clearance)
-            added, slope = _solid_density(contact.gap)
-            density, push_x, push_y = (
-                density + added,
-                push_x + slope * contact.nx,
-                push_y + slope * contact.ny,
-            )
-        store(scratch, tables.GRIP, first, count, density)
+            if any_lane(contact.gap < SOLID_RANGE):
+                felt = _with_solid(_with_solid(felt, contact), _corner(fixed, batch, x, y, contact))
+        store(scratch, tables.GRIP, first, count, felt.density)
         if batch.movers[0] < batch.movers[1]:
             contact, speed = _nearest_mover(movers, batch, x, y)
             _store_contact(scratch, tables.MOVER_GAP, batch, contact, speed)
-            added, slope = _solid_density(contact.gap)
-            density, push_x, push_y = (
-                density + added,
-                push_x + slope * contact.nx,
-                push_y + slope * contact.ny,
-            )
-        store(scratch, tables.SOLID, first, count, density)
-        store(scratch, tables.PUSH_X, first, count, push_x)
-        store(scratch, tables.PUSH_Y, first, count, push_y)
+            felt = _with_solid(felt, contact)
+        store(scratch, tables.SOLID, first, count, felt.density)
+        store(scratch, tables.PUSH_X, first, count, felt.push_x)
+        store(scratch, tables.PUSH_Y, first, count, felt.push_y)
 
 
 @stage

@@ -1,7 +1,7 @@
 """Smoothed-particle hydrodynamics: density, pressure, forces and foam.
 
-The kernel is W = (1 - r^2)^5, with gradient -10 w r, where w = (1 - r^2)^4. It is close to Wendland's,
-and needs no square root. Each loop holds a batch of eight particles in its lanes and visits their
+The kernel is Wendland's C2, W = (1 - r)^4 (1 + 4 r), with gradient -20 w r, where w = (1 - r)^3.
+Each loop holds a batch of eight particles in its lanes and visits their
 neighbours one by one.
 """
 
@@ -12,18 +12,12 @@ from water_wall_ros.fluid.lanes import Lanes, load, maximum, minimum, pick, spre
 from water_wall_ros.fluid.tables import DENSITY, FOAM, PRESSURE, SLACK, VX, VY, Records, Table, X, Y
 
 # The factor in the kernel's gradient. Pressures are stored times this, to spare the inner loop a product.
-GRADIENT = 10 / REST_SUM
+GRADIENT = 20 / REST_SUM
 
 
 @inlined
 def _closeness(dx: Lanes, dy: Lanes) -> Lanes:
-    return maximum(1.0 - dx * dx - dy * dy, 0.0)
-
-
-@inlined
-def _fourth_power(value: Lanes) -> Lanes:
-    square = value * value
-    return square * square
+    return maximum(1.0 - sqrt(dx * dx + dy * dy), 0.0)
 
 
 @stage
@@ -40,7 +34,8 @@ def find_pressures(particles: Table, scratch: Table, batches: Records) -> None:
         for run in range(3):
             for j in range(batch.neighbours[run, 0], batch.neighbours[run, 1]):
                 closeness = _closeness(x - pick(particles, X, j), y - pick(particles, Y, j))
-                total += _fourth_power(closeness) * closeness
+                square = closeness * closeness
+                total += square * square * (5.0 - 4.0 * closeness)
         density = total * (1 / REST_SUM) + load(scratch, tables.SOLID, first)
         slack = load(particles, SLACK, first)
         slack -= minimum(
@@ -73,14 +68,16 @@ def find_velocities(particles: Table, scratch: Table, batches: Records, gravity:
         for run in range(3):
             for j in range(batch.neighbours[run, 0], batch.neighbours[run, 1]):
                 dx, dy = x - pick(particles, X, j), y - pick(particles, Y, j)
-                weight = _fourth_power(_closeness(dx, dy))
+                closeness = _closeness(dx, dy)
+                weight = closeness * closeness * closeness
                 parting = (vx - pick(particles, VX, j)) * dx + (vy - pick(particles, VY, j)) * dy
                 push = own + pick(scratch, PRESSURE, j) - VISCOSITY * parting
                 push = (push + CORE_STIFFNESS * maximum(weight, CORE_WEIGHT)) * weight
                 ax += push * dx
                 ay += push * dy
         against_solids = maximum(pressure, 0.0) * (1 / GRADIENT)
-        kept = 1.0 - constants.FRICTION * load(scratch, tables.GRIP, first)
+        froth = where(pressure < 0.0, 0.0, load(particles, FOAM, first))
+        kept = 1.0 - constants.FRICTION * load(scratch, tables.GRIP, first) - constants.FOAM_DRAG * froth
         vx = vx * kept + ax + against_solids * load(scratch, tables.PUSH_X, first)
         vy = vy * kept + ay + against_solids * load(scratch, tables.PUSH_Y, first) - gravity
         store(scratch, tables.NEXT_VX, first, count, vx)
