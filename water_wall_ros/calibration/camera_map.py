@@ -1,6 +1,6 @@
 """The map from a camera's image to the wall, and the file that keeps it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -9,6 +9,7 @@ import numpy as np
 import yaml
 from numpy.typing import ArrayLike, NDArray
 
+from water_wall_ros.calibration.camera_mesh import interpolate
 from water_wall_ros.errors import WallError
 from water_wall_ros.paths import data_folder, write_atomically
 from water_wall_ros.yaml_file import read_yaml
@@ -34,27 +35,13 @@ class CameraMap:
 
     homography: NDArray[np.float64]
     # (rows, columns, 2) metres to add at the vertices of an even grid from image (0, 0) to (1, 1).
-    mesh: NDArray[np.float64] = field(default_factory=lambda: np.zeros((2, 2, 2)))
+    mesh: NDArray[np.float64] | None = None
 
     def to_wall(self, points: ArrayLike) -> Points:
         """Maps (n, 2) points of the unmirrored image, 0..1 from its top left, to metres on the wall."""
-        image = np.asarray(points, dtype=np.float64).reshape(-1, 2)
-        return project(self.homography, image) + self._correction(image)
-
-    def _correction(self, image: Points) -> Points:
-        """Barycentric interpolation. Each cell is cut along its diagonal; the rim's values go on outwards."""
-        cells = np.array(self.mesh.shape[1::-1]) - 1
-        position = np.fmin(np.fmax(image, 0.0), 1.0) * cells
-        cell = np.minimum(position.astype(np.intp), cells - 1)
-        column, row = cell.T
-        across, down = (position - cell).T
-        upper = across > down
-        larger, smaller = np.maximum(across, down)[:, None], np.minimum(across, down)[:, None]
-        return (
-            (1.0 - larger) * self.mesh[row, column]
-            + (larger - smaller) * self.mesh[row + ~upper, column + upper]
-            + smaller * self.mesh[row + 1, column + 1]
-        )
+        image = np.array(points, dtype=np.float64, order="C").reshape(-1, 2)
+        wall = project(self.homography, image)
+        return wall if self.mesh is None else wall + interpolate(self.mesh, image)
 
 
 def default_map(wall_size: tuple[float, float], mirror: bool, margin: float = 0.15) -> CameraMap:
@@ -71,12 +58,13 @@ def calibration_path(source: str) -> Path:
 
 def save_map(path: Path, camera_map: CameraMap, notes: dict[str, Any]) -> Path | None:
     """Replaces `path` atomically. Returns where its previous content now is, if it had any."""
+    mesh = np.zeros((2, 2, 2)) if camera_map.mesh is None else camera_map.mesh.round(5)
     document = {
         "version": FORMAT_VERSION,
         **notes,
         "homography": camera_map.homography.tolist(),
-        "mesh_x": camera_map.mesh[..., 0].round(5).tolist(),
-        "mesh_y": camera_map.mesh[..., 1].round(5).tolist(),
+        "mesh_x": mesh[..., 0].tolist(),
+        "mesh_y": mesh[..., 1].tolist(),
     }
     text = yaml.safe_dump(document, sort_keys=False, default_flow_style=None, width=400)
     previous = path.with_name(f"{path.name}.previous") if path.is_file() else None

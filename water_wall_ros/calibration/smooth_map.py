@@ -84,4 +84,4 @@ def _linear_homography(image: Points, wall: Points) -> NDArray[np.float64]:
     rows = np.zeros((len(image), 2, 8))
     rows[:, 0, :3] = rows[:, 1, 3:6] = np.column_stack([image, np.ones(len(image))])
     rows[:, :, 6:] = -wall[:, :, None] * image[:, None, :]
-    return np.linalg.lstsq(rows.reshape(-1, 8), wall.ravel(), rcond=None)[0]
+    return np.asarray(np.linalg.lstsq(rows.reshape(-1, 8), wall.ravel(), rcond=None)[0], np.float64)

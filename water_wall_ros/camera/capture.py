@@ -34,15 +34,19 @@ class Capture:
 
     def read(self) -> Picture | None:
         """Waits for the next picture. None at the end, or on a fault."""
+        return self.retrieve() if self.grab() else None
+
+    def grab(self) -> bool:
+        """Moves on by a frame, without the cost of converting it."""
+        return bool(self._video.grab())
+
+    def retrieve(self) -> Picture | None:
         try:
-            success, pixels = self._video.read()
+            success, pixels = self._video.retrieve()
             picture: Any = cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB) if success else None
         except cv2.error:
             return None
         return picture
-
-    def skip(self) -> bool:
-        return bool(self._video.grab())
 
     def close(self) -> None:
         self._video.release()

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from water_wall_ros.camera.capture import open_file
+from water_wall_ros.camera.capture import Capture, open_file
 from water_wall_ros.camera.encodings import Picture
 from water_wall_ros.errors import WallError
 
@@ -10,7 +10,12 @@ from water_wall_ros.errors import WallError
 class VideoFile:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._rewind()
+        trial = self._open()
+        playable = trial.read() is not None
+        trial.close()
+        if not playable:
+            raise WallError(f"camera {path}: no frame of it can be decoded; convert it to MP4 (H.264)")
+        self._capture = self._open()
         self.rate = self._capture.rate
         self._frames_due = 0.0
 
@@ -22,29 +27,19 @@ class VideoFile:
         self._frames_due -= count
         if count < 1:
             return None
-        for _ in range(count - 1):
-            if self._first is None and not self._capture.skip():
+        for _ in range(count):
+            if not self._capture.grab():
                 self.close()
-                self._rewind()
-            self._first = None
-        if self._first is None:
-            if (picture := self._capture.read()) is not None:
-                return picture
-            self.close()
-            self._rewind()
-        picture, self._first = self._first, None
-        return picture
+                self._capture = self._open()
+                self._capture.grab()
+        return self._capture.retrieve()
 
     def close(self) -> None:
         self._capture.close()
 
-    def _rewind(self) -> None:
-        """Opens the file again, since some containers cannot seek."""
+    def _open(self) -> Capture:
+        """Each loop opens the file again, since some containers cannot seek."""
         try:
-            self._capture = open_file(self._path)
+            return open_file(self._path)
         except OSError as error:
             raise WallError(f"camera {self._path}: {error}; convert it to MP4") from None
-        self._first: Picture | None = self._capture.read()
-        if self._first is None:
-            self.close()
-            raise WallError(f"camera {self._path}: no frame of it can be decoded; convert it to MP4 (H.264)")

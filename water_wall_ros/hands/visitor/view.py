@@ -1,7 +1,6 @@
 """The simulated camera's view of the visitor: mirrored or not, tilted, and through a lens."""
 
 import math
-from typing import Any
 
 import cv2
 import numpy as np
@@ -24,7 +23,7 @@ class View:
         if not mirror or tilt_degrees or distortion:
             pixels = np.stack(np.meshgrid(np.arange(size[0]), np.arange(size[1])), axis=-1)
             ideal = self.to_ideal((pixels.reshape(-1, 2) + 0.5) / size) * size - 0.5
-            self._lookup = ideal.reshape(pixels.shape).astype(np.float32)
+            self._lookup = np.ascontiguousarray(ideal.T.reshape(2, size[1], size[0]), np.float32)
 
     def to_ideal(self, points: ArrayLike) -> Points:
         """Where the ideal camera sees what this one sees at `points`. Both are 0..1 across the image."""
@@ -40,5 +39,5 @@ class View:
     def show(self, ideal: NDArray[np.uint8]) -> NDArray[np.uint8]:
         if self._lookup is None:
             return ideal
-        lookup: Any = (self._lookup, None)
-        return np.asarray(cv2.remap(ideal, *lookup, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
+        x, y = self._lookup
+        return np.asarray(cv2.remap(ideal, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))

@@ -42,7 +42,8 @@ class Visitor:
         self._catch: Catch | None = None
         self._pinch: TargetPinch | None = None
         self._backdrop = backdrop(*IMAGE_SIZE)
-        self._to_image = np.linalg.inv(default_map(STAGE, True, GestureSettings().margin).homography)
+        to_wall = default_map(STAGE, True, GestureSettings().margin).homography
+        self._to_image = np.asarray(np.linalg.inv(to_wall), np.float64)
 
     def advance(self, seconds: float, waiting: bool = False) -> None:
         """While `waiting`, the show stays at its start, with the hand held up."""

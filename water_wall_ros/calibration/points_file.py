@@ -1,0 +1,114 @@
+"""Reads measured points from a CSV file, as any spreadsheet saves it."""
+
+import csv
+import io
+import re
+from pathlib import Path
+
+import numpy as np
+
+from water_wall_ros.calibration.fit import Pairs
+from water_wall_ros.errors import WallError
+from water_wall_ros.limits import MAX_COORDINATE_M
+from water_wall_ros.yaml_file import _decode
+
+COLUMNS = ("image_x", "image_y", "wall_x", "wall_y")
+SEPARATORS = ",;\t| "
+
+# The most points that can be fitted take about 20 kB.
+MAX_BYTES = 200_000
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+# MediaPipe follows a fingertip a little way out of the image.
+IMAGE_RANGE = (-0.25, 1.25)
+
+# What a unit after a heading or a number multiplies it by.
+_UNITS = {"image": {"": 1.0, "%": 0.01}, "wall": {"": 1.0, "m": 1.0, "cm": 0.01, "mm": 0.001}}
+_HEADING = re.compile(r"\W*(image|wall)[\W_]*([xy])(?:[\W_]*?(m|cm|mm|%)|[\W_]+(?:met\w+|0\W+1))?\W*")
+_NUMBER = re.compile(r"'?([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)\s*(m|cm|mm|%)?")
+
+Row = tuple[int, list[str]]  # a line's number and its cells
+
+
+def read_points(path: Path) -> Pairs:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if data.startswith(_WORKBOOKS):
+            raise ValueError("it is a workbook; save the sheet as CSV")
+        if len(data) > MAX_BYTES:
+            raise ValueError(f"larger than the limit of {MAX_BYTES:,} bytes")
+        return _parse(_decode(data))
+    except OSError as error:
+        raise WallError(f"points file {path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise WallError(f"points file {path}: it is not text; save the sheet as CSV") from None
+    except (ValueError, csv.Error) as error:
+        raise WallError(f"points file {path}: {error}") from None
+
+
+def points_as_csv(pairs: Pairs) -> str:
+    rows = (",".join(f"{value:.5f}" for value in row) for row in np.hstack([pairs.image, pairs.wall]))
+    return "\n".join([",".join(COLUMNS), *rows, ""])
+
+
+def _parse(text: str) -> Pairs:
+    (_, header), *rows = _table(text)
+    headings = _headings(header)
+    width = max(index for index, cell in enumerate(header) if cell) + 1
+    points, names = [], []
+    for line, cells in rows:
+        if not any(cells) or cells[0].startswith("#") or cells == header:
+            continue
+        if any(cells[width:]):
+            raise ValueError(
+                f"line {line} has more cells than the header; "
+                "with decimal commas, separate the cells with semicolons"
+            )
+        cells += [""] * width
+        points.append([_value(cells[headings[name][0]], name, headings[name][1], line) for name in COLUMNS])
+        names.append(f"line {line}")
+    table = np.array(points).reshape(-1, 4)
+    return Pairs(table[:, :2], table[:, 2:], tuple(names))
+
+
+def _table(text: str) -> list[Row]:
+    """The rows from the header on, split by whichever separator makes a header. Titles may come before."""
+    missing = list(COLUMNS)
+    for separator in SEPARATORS:
+        reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+        rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+        for index, (_, cells) in enumerate(rows):
+            headings = _headings(cells)
+            missing = min(missing, [name for name in COLUMNS if name not in headings], key=len)
+            if not missing:
+                return rows[index:]
+    raise ValueError(f"no column is headed {' or '.join(missing)}; the header needs {', '.join(COLUMNS)}")
+
+
+def _headings(cells: list[str]) -> dict[str, tuple[int, str]]:
+    """The place and the unit of each of `COLUMNS` among `cells`."""
+    found = {}
+    for index, cell in enumerate(cells):
+        if len(cell) < 40 and (match := _HEADING.fullmatch(cell.lower())):
+            name = f"{match[1]}_{match[2]}"
+            if name in found:
+                raise ValueError(f"two columns are headed {name}; keep one")
+            found[name] = (index, match[3] or "")
+    return found
+
+
+def _value(cell: str, name: str, unit: str, line: int) -> float:
+    if not cell:
+        raise ValueError(f"line {line}: {name} is empty; fill it in or delete the row")
+    space = name.partition("_")[0]
+    match = _NUMBER.fullmatch(cell.lower().replace("\N{MINUS SIGN}", "-")) if len(cell) < 40 else None
+    if not match or (match[2] or unit) not in _UNITS[space]:
+        raise ValueError(f"line {line}: {name} is {cell[:30]!r}, which is not a number in its unit")
+    value = float(match[1].replace(",", ".")) * _UNITS[space][match[2] or unit]
+    if space == "image" and not IMAGE_RANGE[0] <= value <= IMAGE_RANGE[1]:
+        raise ValueError(f"line {line}: {name} is {cell}, outside 0 to 1; divide pixels by the image's size")
+    if abs(value) > MAX_COORDINATE_M:
+        raise ValueError(f"line {line}: {name} is {cell}, over {MAX_COORDINATE_M:g}; give it in metres")
+    return value

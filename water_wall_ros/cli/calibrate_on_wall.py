@@ -1,0 +1,94 @@
+"""The part of `water-wall calibrate` that needs a wall: finds or starts one, and has its targets pinched."""
+
+import argparse
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import rclpy
+from rclpy.signals import SignalHandlerOptions
+
+from water_wall_ros.calibration.camera_map import calibration_path
+from water_wall_ros.calibration.fit import Pairs
+from water_wall_ros.calibration.session import Session, grid_targets
+from water_wall_ros.errors import WallError
+from water_wall_ros.graph.arguments import parse_arguments, split_words
+from water_wall_ros.graph.environment import join_network
+from water_wall_ros.graph.heartbeat import SLOW_PATIENCE_S
+from water_wall_ros.graph.plan import absolute, plan
+from water_wall_ros.nodes.calibrator import DISCOVERY_S, Calibrator
+
+# For the nodes of a wall that was started a moment ago to appear, and then for its first frame.
+APPEARANCE_S = 30.0
+FIRST_FRAME_S = 60.0
+
+_HOW_TO_START = "start it first, or give its arguments, as in `water-wall calibrate camera:=0 display:=1`"
+
+
+def measure(arguments: argparse.Namespace) -> tuple[Pairs, Path]:
+    """Returns the points, and the file that the calibration belongs in."""
+    given = {"namespace": arguments.namespace, "network": arguments.network} | split_words(arguments.words)
+    wall = parse_arguments(given)
+    join_network(wall.network)
+    with ExitStack() as stack:
+        rclpy.init(
+            args=["--ros-args", "--disable-external-lib-logs"], signal_handler_options=SignalHandlerOptions.NO
+        )
+        stack.callback(rclpy.try_shutdown)
+        node = Calibrator(absolute(wall.namespace))
+        stack.callback(node.destroy_node)
+        launcher = None
+        if not node.wait(node.wall_is_running, DISCOVERY_S):
+            if given.keys() - {"namespace", "network"}:
+                plan(wall)  # refuses here, in one line, what `start` would
+                words = [f"{name}:={value}" for name, value in given.items()]
+                launcher = stack.enter_context(
+                    subprocess.Popen([sys.executable, "-m", "water_wall_ros.cli.main", "start", *words])
+                )
+                stack.callback(launcher.terminate)
+            else:
+                _say(f"Waiting for a wall in {node.get_namespace()}; {_HOW_TO_START}")
+        _wait_for_wall(node, launcher)
+        return _conduct(node, arguments)
+
+
+def _wait_for_wall(node: Calibrator, launcher: "subprocess.Popen[bytes] | None") -> None:
+    def ended() -> bool:
+        return launcher is not None and launcher.poll() is not None
+
+    if not node.wait(lambda: node.wall_is_running() or node.wall_size or ended(), APPEARANCE_S):
+        raise WallError(f"no wall is running in {node.get_namespace()}; {_HOW_TO_START}")
+    node.wait(lambda: node.wall_size or ended(), SLOW_PATIENCE_S)
+    node.wait(lambda: node.frames or ended(), FIRST_FRAME_S)
+    if ended() or not node.wall_size:
+        raise WallError("the wall did not come up; its own messages say why")
+    if not node.frames:
+        raise WallError(
+            "no camera's frames reach the hand tracker; check the camera with `water-wall doctor`"
+        )
+
+
+def _conduct(node: Calibrator, arguments: argparse.Namespace) -> tuple[Pairs, Path]:
+    assert node.wall_size
+    width, height = node.wall_size
+    left, bottom, right, top = arguments.area or (0.0, 0.0, width, height)
+    # The scene's size has passed through a float32.
+    if not (0 <= left < right <= width + 1e-3 and 0 <= bottom < top <= height + 1e-3):
+        raise WallError(
+            f"--area must lie within the wall's {width:g} x {height:g} m; give LEFT BOTTOM RIGHT TOP"
+        )
+    source = node.choose_source(arguments.source)
+    out = Path(arguments.out or node.named_calibration(source) or calibration_path(source)).expanduser()
+    if not node.frames[source].live:
+        _say("These hands are simulated or recorded. A real camera of the same name will need its own run.")
+    _say(f"Calibrating '{source}'. Pinch each target on the wall, and hold still until its ring closes.")
+    targets = grid_targets((left, bottom, right, top), *arguments.grid)
+    session = Session(targets, arguments.patience, time.monotonic())
+    node.conduct(session, source, _say)
+    return session.pairs, out
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
