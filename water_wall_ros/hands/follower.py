@@ -1,12 +1,10 @@
 """Follows one hand through a moving window."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.hands.landmarker import Landmarker
-from water_wall_ros.hands.window import Sighting, Window
+from water_wall_ros.hands.window import Outlines, Sighting, Window
 
 # A window's side in palm lengths. MediaPipe reads about four, and finds a palm of this share well.
 WINDOW_PALMS = 5.0
@@ -31,10 +29,16 @@ class Follower:
         self._move = np.zeros(2)
         self.hand: Sighting | None = None
 
-    def search(self, rgb: NDArray[np.uint8], window: Window, covered: Sequence[Sighting]) -> Sighting | None:
-        """Takes up the clearest hand in `window` that is not one of `covered`."""
+    def search(self, rgb: NDArray[np.uint8], window: Window, covered: Outlines) -> Sighting | None:
+        """Takes up the clearest hand in `window` outside `covered`, if it bears a second look.
+
+        That look, uncovered and aimed by the joints, drops most phantoms and gives truer joints.
+        """
         self._window, self._move = window, np.zeros(2)
-        return self._look(rgb, covered)
+        self._look(rgb, covered)
+        self.follow(rgb)
+        self._move = np.zeros(2)
+        return self.hand
 
     def follow(self, rgb: NDArray[np.uint8]) -> None:
         """Finds its hand, if it has one, in the next frame, or loses it."""
@@ -55,7 +59,7 @@ class Follower:
     def close(self) -> None:
         self._landmarker.close()
 
-    def _look(self, rgb: NDArray[np.uint8], covered: Sequence[Sighting]) -> Sighting | None:
+    def _look(self, rgb: NDArray[np.uint8], covered: Outlines) -> Sighting | None:
         cutting = self._window.cut(rgb, covered)
         self.hand = None
         for found in self._landmarker.detect(cutting.picture)[:1]:

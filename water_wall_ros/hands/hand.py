@@ -1,5 +1,6 @@
 """Hands as a camera sees them, and the measures of one that do not depend on its size or place."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,9 @@ MIDDLE_KNUCKLE = 9
 LITTLE_KNUCKLE = 17
 KNUCKLES = [5, 9, 13, 17]
 FINGERTIPS = [8, 12, 16, 20]
+
+# No palm is broader than this across the knuckles, as a share of its length.
+MAX_PALM_BREADTH = 0.8
 
 # An image's width and height in pixels.
 Size = tuple[int, int]
@@ -57,8 +61,13 @@ def palm_centre(points: NDArray[np.floating]) -> NDArray[np.float64]:
 
 
 def palm_length(points: NDArray[np.float64]) -> float:
-    """Wrist to middle knuckle: the unit of every other measure."""
-    return max(float(np.linalg.norm(points[MIDDLE_KNUCKLE] - points[WRIST])), 1e-9)
+    """Wrist to middle knuckle: the unit of every other measure.
+
+    It reads short when the hand points at the camera, and the row of knuckles then stands in for it.
+    """
+    length = math.dist(points[MIDDLE_KNUCKLE], points[WRIST])
+    breadth = math.dist(points[INDEX_KNUCKLE], points[LITTLE_KNUCKLE])
+    return max(length, breadth / MAX_PALM_BREADTH, 1e-9)
 
 
 def pinch_gap(hand: Hand, size: Size) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.hands.settings import TrackerSettings
-from water_wall_ros.hands.window import Sighting, Window, cover
+from water_wall_ros.hands.window import Sighting, Window, cover, limbs
 
 # MediaPipe finds nine palms in ten that are this share of the picture that it is shown.
 EASY_PALM_SHARE = 0.07
@@ -110,8 +110,7 @@ class SearchPlan:
             self._changed_at = now
             return
         known = np.zeros_like(grey)
-        for hand in hands:
-            cover(known, hand.points[:, :2] * width, 3 * hand.size * width)
+        cover(known, limbs(hands), width)
         rows, columns = np.nonzero((cv2.absdiff(grey, before) > CHANGED_LEVELS) & (known == 0))
         for view in (self._whole, *self._tiles):
             window = view.window

@@ -13,7 +13,7 @@ from water_wall_ros.hands.landmarker import Landmarker, spend_first_warning
 from water_wall_ros.hands.model import ensure_model
 from water_wall_ros.hands.search import SearchPlan
 from water_wall_ros.hands.settings import TrackerSettings
-from water_wall_ros.hands.window import Sighting, Window
+from water_wall_ros.hands.window import Outlines, Sighting, Window, limbs
 
 # A bystander's hand is painted over for this long, so that searches get past it to a visitor's.
 BYSTANDER_S = 1.0
@@ -91,33 +91,32 @@ class HandTracker:
         track = min(lost, key=lambda track: track.sought_at)
         track.sought_at = now
         x, y = track.expected(now).centre
-        self._take_up(rgb, Window(x, y, WINDOW_PALMS * track.hand.size), now)
+        covered = [hand.outline for hand in self._seen()]
+        self._take_up(rgb, Window(x, y, WINDOW_PALMS * track.hand.size), covered, now)
         return True
 
     def _search(self, rgb: NDArray[np.uint8], now: float) -> None:
         seen = self._seen()
-        if len(seen) < len(self._followers):
-            window = self._plan.next(rgb, seen, now)
-            if window and self._take_up(rgb, window, now):
+        if len(seen) < len(self._followers) and (window := self._plan.next(rgb, seen, now)):
+            covered = limbs(seen + [hand for _, hand in self._bystanders])
+            if self._take_up(rgb, window, covered, now):
                 self._plan.found()
 
-    def _take_up(self, rgb: NDArray[np.uint8], window: Window, now: float) -> bool:
-        """Sets a spare follower on a new hand in `window`. Returns whether there was one."""
-        spare = next((follower for follower in self._followers if follower.hand is None), None)
-        if spare is None:
-            return False
+    def _take_up(self, rgb: NDArray[np.uint8], window: Window, covered: Outlines, now: float) -> bool:
+        """Sets a spare follower on a hand in `window`. Returns whether there was one."""
         seen = self._seen()
-        hand = spare.search(rgb, window, seen + [hand for _, hand in self._bystanders])
-        if hand is None:
+        spare = next((follower for follower in self._followers if follower.hand is None), None)
+        if spare is None or (hand := spare.search(rgb, window, covered)) is None:
             return False
-        if _among(hand, seen):
-            spare.let_go()
-            return False
-        if not self._welcome(hand, 1.0):
+        returning = len(self._identities.missing([*seen, hand], now)) < len(
+            self._identities.missing(seen, now)
+        )
+        if not self._welcome(hand, SIZE_HYSTERESIS if returning else 1.0):
             self._bystanders.append((now + BYSTANDER_S, hand))
-            spare.let_go()
-            return False
-        return True
+        elif not _among(hand, seen) and (returning or not any(hand.lies_on(other) for other in seen)):
+            return True
+        spare.let_go()
+        return False
 
     def _welcome(self, hand: Sighting, size_allowance: float) -> bool:
         left, top, right, bottom = self._settings.region

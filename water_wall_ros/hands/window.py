@@ -13,13 +13,22 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.hands.hand import palm_length
+from water_wall_ros.hands.hand import KNUCKLES, WRIST, palm_length
 
 # A wider window is shrunk. A hand then still has the 224 pixels that the landmark network reads.
 MAX_WINDOW_PIXELS = 640
 # How far beyond its joints a hand is painted over, in palm lengths.
 COVER_MARGIN = 0.2
 COVER_COLOUR = (110, 110, 110)
+# Half the thickness of a forearm, with room for a bent wrist, in palm lengths.
+FOREARM_RADIUS = 0.55
+# How far down the forearm to go, as a multiple of knuckles to wrist.
+FOREARM_LENGTH = 2.0
+
+_RING = np.array([(math.cos(angle), math.sin(angle)) for angle in np.arange(8) * math.tau / 8])
+
+# Convex polygons, each (n, 2) in image widths.
+Outlines = Sequence[NDArray[np.float32]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +47,31 @@ class Sighting:
     def size(self) -> float:
         return palm_length(self.points)
 
+    @cached_property
+    def outline(self) -> NDArray[np.float32]:
+        """A convex polygon around the hand."""
+        return _hull(self.points[:, None, :2] + COVER_MARGIN * self.size * _RING)
+
+    @cached_property
+    def arm_outline(self) -> NDArray[np.float32]:
+        """A convex polygon around where its forearm should be."""
+        wrist = self.points[WRIST, :2]
+        elbow = wrist + FOREARM_LENGTH * (wrist - self.points[KNUCKLES, :2].mean(axis=0))
+        return _hull(np.array([[wrist], [elbow]]) + FOREARM_RADIUS * self.size * _RING)
+
+    def lies_on(self, other: "Sighting") -> bool:
+        """Whether its centre is on the other hand, or on that hand's arm."""
+        return any(cv2.pointPolygonTest(shape, self.centre.tolist(), False) > 0 for shape in limbs([other]))
+
+
+def limbs(hands: Sequence[Sighting]) -> Outlines:
+    """The outlines of hands and their forearms. MediaPipe would take a bare stump for a fist."""
+    return [outline for hand in hands for outline in (hand.outline, hand.arm_outline)]
+
+
+def _hull(points: NDArray[np.float64]) -> NDArray[np.float32]:
+    return np.asarray(cv2.convexHull(points.reshape(-1, 2).astype(np.float32)), np.float32).reshape(-1, 2)
+
 
 @dataclass(frozen=True)
 class Window:
@@ -47,7 +81,7 @@ class Window:
     y: float
     side: float
 
-    def cut(self, rgb: NDArray[np.uint8], covered: Sequence[Sighting] = ()) -> "Cutting":
+    def cut(self, rgb: NDArray[np.uint8], covered: Outlines = ()) -> "Cutting":
         """Copies the square out, without resampling unless it is large, and paints over `covered`."""
         height, width = rgb.shape[:2]
         shrink = max(math.ceil(self.side * width / MAX_WINDOW_PIXELS), 1)
@@ -66,8 +100,7 @@ class Window:
             rims = (first[1], pixels - last[1], first[0], pixels - last[0])
             picture = cv2.copyMakeBorder(part, *map(int, rims), cv2.BORDER_CONSTANT)
         cutting = Cutting(picture, corner / width, pixels * shrink / width)
-        for hand in covered:
-            cover(picture, (hand.points[:, :2] - cutting.corner) * width / shrink, hand.size * width / shrink)
+        cover(picture, [outline - cutting.corner for outline in covered], width / shrink)
         return cutting
 
 
@@ -83,8 +116,7 @@ class Cutting:
         return landmarks.astype(np.float64) * self.side + np.append(self.corner, 0.0)
 
 
-def cover(picture: NDArray[np.uint8], joints: NDArray[np.float64], palm_pixels: float) -> None:
-    """Paints over a hand, so that a search finds another."""
-    outline = cv2.convexHull(np.rint(joints).astype(np.int32))
-    cv2.fillConvexPoly(picture, outline, COVER_COLOUR)
-    cv2.polylines(picture, [outline], True, COVER_COLOUR, max(round(2 * COVER_MARGIN * palm_pixels), 1))
+def cover(picture: NDArray[np.uint8], outlines: Outlines, pixels_per_unit: float) -> None:
+    """Paints over hands that are known, so that a search finds another."""
+    for outline in outlines:
+        cv2.fillConvexPoly(picture, np.rint(outline * pixels_per_unit).astype(np.int32), COVER_COLOUR)

@@ -1,0 +1,111 @@
+"""Our tracker and plain MediaPipe, behind one interface that also counts their CPU time."""
+
+import math
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+
+from benchmarks.hands.scoring import Reading, read_grips
+from water_wall_ros.camera.encodings import Picture
+from water_wall_ros.hands.hand import INDEX_TIP, THUMB_TIP, Hand, HandFrame
+from water_wall_ros.hands.landmarker import Landmarker
+from water_wall_ros.hands.model import ensure_model
+from water_wall_ros.hands.settings import TrackerSettings
+from water_wall_ros.hands.tracker import HandTracker
+from water_wall_ros.pointers import Grip
+
+# The usual rule: thumb tip to index tip in image units, with hysteresis.
+FIXED_CLOSE, FIXED_OPEN = 0.07, 0.12
+
+
+def fixed_gap(hand: Hand) -> float:
+    return math.dist(hand.landmarks[THUMB_TIP, :2], hand.landmarks[INDEX_TIP, :2])
+
+
+class Contender(ABC):
+    name: str
+
+    def __init__(self, fps: float) -> None:
+        self.frames: list[HandFrame] = []
+        self.cpu_seconds: list[float] = []
+        self._fps = fps
+
+    def see(self, rgb: Picture) -> tuple[Hand, ...]:
+        """Tracks the next frame, and keeps the result and its cost."""
+        stamp = len(self.frames) / self._fps
+        started = time.process_time()
+        hands = self._track(rgb, stamp)
+        self.cpu_seconds.append(time.process_time() - started)
+        self.frames.append(HandFrame("bench", hands, rgb.shape[1], rgb.shape[0], stamp))
+        return hands
+
+    @staticmethod
+    @abstractmethod
+    def grips(frames: Sequence[HandFrame]) -> list[Reading]: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    @abstractmethod
+    def _track(self, rgb: Picture, stamp: float) -> tuple[Hand, ...]: ...
+
+
+class Ours(Contender):
+    name = "ours"
+
+    def __init__(self, fps: float, max_hands: int) -> None:
+        super().__init__(fps)
+        self._tracker = HandTracker(TrackerSettings(max_hands=max_hands))
+
+    @staticmethod
+    def grips(frames: Sequence[HandFrame]) -> list[Reading]:
+        return read_grips(frames)
+
+    def close(self) -> None:
+        self._tracker.close()
+
+    def _track(self, rgb: Picture, stamp: float) -> tuple[Hand, ...]:
+        return self._tracker.track(rgb, stamp)
+
+
+class Plain(Contender):
+    """One landmarker on whole frames, with the same model. A hand's id is its place in the result."""
+
+    name = "plain"
+
+    def __init__(self, fps: float, max_hands: int) -> None:
+        super().__init__(fps)
+        self._landmarker = Landmarker(ensure_model(), max_hands)
+
+    @staticmethod
+    def grips(frames: Sequence[HandFrame]) -> list[Reading]:
+        readings: list[Reading] = []
+        pinching: set[int] = set()
+        for frame in frames:
+            pinching = {
+                hand.id
+                for hand in frame.hands
+                if fixed_gap(hand) < (FIXED_OPEN if hand.id in pinching else FIXED_CLOSE)
+            }
+            readings.append(
+                [(hand, Grip.PINCH if hand.id in pinching else Grip.OPEN) for hand in frame.hands]
+            )
+        return readings
+
+    def close(self) -> None:
+        self._landmarker.close()
+
+    def _track(self, rgb: Picture, stamp: float) -> tuple[Hand, ...]:
+        return tuple(replace(hand, id=index + 1) for index, hand in enumerate(self._landmarker.detect(rgb)))
+
+
+KINDS = (Ours, Plain)
+
+
+@contextmanager
+def both(fps: float, max_hands: int = 4) -> Iterator[list[Contender]]:
+    """A fresh one of each. Show them each frame in turn, so that a busy machine slows both alike."""
+    with ExitStack() as stack:
+        yield [stack.enter_context(closing(kind(fps, max_hands))) for kind in KINDS]
