@@ -1,4 +1,4 @@
-# An unbroken piece of ink: a polyline in metres. A dot has two equal points.
+# An unbroken piece of ink: a polyline in metres.
 uint32 id
 float32 radius
 float32 seconds_left   # until it is gone, counted from the Ink's stamp

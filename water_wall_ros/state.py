@@ -27,7 +27,7 @@ class Water(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Stroke:
-    """An unbroken piece of ink. A dot has two equal points."""
+    """An unbroken piece of ink."""
 
     id: int
     points: NDArray[np.float32]  # (n, 2), n >= 2

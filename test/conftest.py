@@ -1,0 +1,59 @@
+import os
+import shutil
+from importlib.util import find_spec
+
+import pytest
+
+from water_wall_ros.graph.environment import ONE_THREAD, PROFILE, join_network
+from water_wall_ros.hands.model import ensure_model
+from water_wall_ros.paths import data_folder
+
+HAS_ROS = bool(find_spec("rclpy") and find_spec("water_wall_ros.msg"))
+
+# Tests stay on loopback, in a domain of their own, and off the user's screen.
+for variable in (
+    PROFILE,
+    "FASTDDS_DEFAULT_PROFILES_FILE",
+    "RMW_IMPLEMENTATION",
+    "DISPLAY",
+    "WAYLAND_DISPLAY",
+):
+    os.environ.pop(variable, None)
+join_network("localhost")
+os.environ.update(ONE_THREAD, ROS_DOMAIN_ID=str(20 + os.getpid() % 80), ROS_PYTHON_CHECK_FIELDS="1")
+
+
+class NeedsRos(pytest.File):
+    def collect(self):
+        pytest.skip("needs ROS 2, whose wheels are for Linux on x86-64 only")
+
+
+def pytest_pycollect_makemodule(module_path, parent):
+    if not HAS_ROS and module_path.parent.name == "nodes":
+        return NeedsRos.from_parent(parent, path=module_path)
+    return None
+
+
+@pytest.fixture(scope="session")
+def hand_model_folder():
+    """The user's own data folder, into which the model is fetched once."""
+    return ensure_model().parent
+
+
+@pytest.fixture
+def site_folder(hand_model_folder, tmp_path, monkeypatch):
+    """An empty data folder with the hand model in it, so that no test touches real keys or calibrations."""
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    data_folder().mkdir(parents=True)
+    for model in hand_model_folder.glob("*.task"):
+        shutil.copy(model, data_folder())
+    return data_folder()
+
+
+@pytest.fixture
+def wall(site_folder, tmp_path):
+    """Real node processes in a fresh namespace, and a probe among them. See support/wall.py."""
+    from support.wall import Wall
+
+    with Wall(tmp_path) as running:
+        yield running

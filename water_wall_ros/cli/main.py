@@ -1,0 +1,72 @@
+"""Entry point of `water-wall`."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+
+from water_wall_ros.errors import WallError, suggestion
+from water_wall_ros.graph.environment import ONE_THREAD, end_with_launcher
+
+# Each is a module here, imported only when it is run.
+COMMANDS = {
+    "demo": "the wall in a window, or without a screen 20 s of it in water-wall-demo.mp4 (the default)",
+    "start": "start the node graph: start NAME:=VALUE ...",
+    "track": "find hands and grips in a video, without ROS",
+    "simulate": "run a scene, without ROS",
+    "record": "record a running wall to a bag",
+    "replay": "feed a bag to a running wall, or render it offline",
+    "calibrate": "align the camera with the wall",
+    "doctor": "check this machine",
+    "coupon": "verify, redeem and export coupons",
+    "bench": "run a benchmark (in a checkout)",
+}
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if words is None else words)
+    end_with_launcher()
+    for variable, value in ONE_THREAD.items():
+        os.environ.setdefault(variable, value)
+    if words[:1] in (["-h"], ["--help"], ["help"]):
+        print("usage: water-wall COMMAND [--help] ...\n")
+        print("\n".join(f"  {name:<10} {summary}" for name, summary in COMMANDS.items()))
+        return 0
+    name = "demo" if not words or ":=" in words[0] else words.pop(0)
+    try:
+        return _run(name, words)
+    except WallError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # as under `| head`; Python would complain again when it flushes at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+
+
+def require_ros() -> None:
+    if not (find_spec("rclpy") and find_spec("water_wall_ros.msg")):
+        raise WallError(
+            "this command needs ROS 2, whose wheels are for Linux on x86-64 only; install ROS 2 Jazzy and "
+            "build with colcon, or use `track` and `simulate`, which need no ROS"
+        )
+
+
+def _run(name: str, words: list[str]) -> int:
+    if name not in COMMANDS:
+        raise WallError(f"unknown command '{name}'; {suggestion(name, COMMANDS)}")
+    try:
+        module = import_module(f"water_wall_ros.cli.{name}")
+    except ImportError:
+        require_ros()
+        raise
+    parser = argparse.ArgumentParser(f"water-wall {name}", description=COMMANDS[name])
+    module.add_arguments(parser)
+    return int(module.run(parser.parse_args(words)))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,40 @@
+"""`water-wall start`: the same processes as `ros2 launch water_wall_ros wall.launch.py`."""
+
+import argparse
+import sys
+import textwrap
+from collections.abc import Mapping
+
+from water_wall_ros.cli.main import require_ros
+from water_wall_ros.graph.arguments import Arguments, default_text, parse_arguments, split_words
+from water_wall_ros.graph.plan import plan
+from water_wall_ros.graph.run_folder import RunFolder
+from water_wall_ros.graph.runner import node_child, run_children
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("words", nargs="*", metavar="NAME:=VALUE")
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    lines = ["arguments:"]
+    for name, definition in Arguments.definitions().items():
+        lines.append(f"  {name}:={default_text(name)}")
+        text = f"{definition.description} {definition.allowed}"
+        lines += textwrap.wrap(text, 100, initial_indent=" " * 6, subsequent_indent=" " * 6)
+    parser.epilog = "\n".join(lines)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    return start(split_words(arguments.words))
+
+
+def start(given: Mapping[str, str]) -> int:
+    arguments = parse_arguments(given)
+    require_ros()
+    processes = plan(arguments)
+    folder = RunFolder(arguments.network)
+    try:
+        names = ", ".join(process.name for process in processes)
+        print(f"Starting {names}. Ctrl-C stops the wall.", file=sys.stderr)
+        return run_children([node_child(process, folder) for process in processes])
+    finally:
+        folder.remove()

@@ -1,0 +1,45 @@
+"""The table of the wall's processes."""
+
+from dataclasses import dataclass
+
+from water_wall_ros.camera.settings import CameraSettings
+from water_wall_ros.fluid.settings import FluidSettings
+from water_wall_ros.graph.settings import PhysicsSettings
+from water_wall_ros.hands.settings import GestureSettings, TrackerSettings
+from water_wall_ros.ink.settings import InkSettings
+from water_wall_ros.packets.settings import PacketSettings
+from water_wall_ros.render.settings import DisplaySettings, RenderSettings
+from water_wall_ros.rewards.settings import KeySettings, RewardSettings
+from water_wall_ros.settings import Settings
+
+# What one machine may be told to run.
+PARTS = ("sensing", "physics", "projector", "rewards", "console")
+
+
+@dataclass(frozen=True)
+class Role:
+    name: str
+    part: str | None  # None: runs on every machine
+    settings: tuple[type[Settings], ...] = ()
+    # Of shared memory for what it sends. All of it counts as the process's memory, so it fits the need.
+    segment_mb: int = 2
+
+    @property
+    def per_station(self) -> bool:
+        """A wall may have several of these, each in its station's namespace."""
+        return self.part in ("sensing", "projector", None)
+
+    @property
+    def parameter_names(self) -> list[str]:
+        return [name for kind in self.settings for name in kind.definitions()]
+
+
+ROLES = (
+    Role("physics", "physics", (PhysicsSettings, FluidSettings, InkSettings, PacketSettings, KeySettings), 8),
+    Role("renderer", "projector", (DisplaySettings, RenderSettings), 4),
+    Role("camera", "sensing", (CameraSettings,), 24),
+    Role("hand_tracker", "sensing", (TrackerSettings,), 4),
+    Role("gesture", "sensing", (GestureSettings,)),
+    Role("rewards", "rewards", (RewardSettings,)),
+    Role("watchdog", None),
+)

@@ -1,0 +1,23 @@
+"""Parameters that belong to a node's shell rather than to a library behind it."""
+
+from dataclasses import dataclass
+
+from water_wall_ros.scene import DEFAULT_SCENE
+from water_wall_ros.settings import Settings, setting
+
+
+@dataclass(frozen=True)
+class NodeSettings(Settings):
+    run_folder: str = setting("", "Set by the launcher: the private folder where heartbeats are kept.")
+
+
+@dataclass(frozen=True)
+class PhysicsSettings(Settings):
+    scene: str = setting(DEFAULT_SCENE, "A shipped scene's name, or a scene file.", live=True)
+    paused: bool = setting(False, "Holds everything still.", live=True)
+    blank: bool = setting(False, "Makes every projector show black, and ignores visitors.", live=True)
+    seed: int = setting(0, "Seeds the water and the packets. 0 differs at each start.", within=(0, 2**31 - 1))
+    shed_particles: bool = setting(True, "Use fewer particles when steps would be late.", live=True)
+    aim_grip: str = setting(
+        "open", "What the pointer from `aim` does.", choices=("open", "pinch", "fist"), live=True
+    )

@@ -1,0 +1,1 @@
+"""What reaches the wall from outside, kept as state with timeouts."""

@@ -1,0 +1,24 @@
+"""Limits on what other programs may send. Each is far above real use, and bounds the cost of a step."""
+
+from collections.abc import Iterable
+
+MAX_SOURCES = 32  # of pointers, and again of obstacles, at one time
+MAX_SOURCE_LENGTH = 128  # characters
+MAX_POINTERS = 32  # in one message
+MAX_POINTERS_IN_ALL = 64
+MAX_OBSTACLES = 64  # in one message, and in all
+MAX_OBSTACLE_POINTS = 32
+MAX_COORDINATE_M = 100.0
+# Of each topic, in 1/60 s. A pointer with a skeleton is 240 bytes, and an obstacle's point 24.
+MAX_BYTES_A_STEP = 16_384
+
+
+def check_source(source: str) -> None:
+    if len(source) > MAX_SOURCE_LENGTH:
+        raise ValueError(f"the source's name is longer than the limit of {MAX_SOURCE_LENGTH} characters")
+
+
+def check_coordinates(values: Iterable[float]) -> None:
+    for value in values:
+        if not abs(value) <= MAX_COORDINATE_M:
+            raise ValueError(f"{value} is not a number within {MAX_COORDINATE_M:g} m of the wall's origin")

@@ -1,0 +1,160 @@
+"""What all nodes share: parameters, topics, timers, diagnostics and a heartbeat."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum
+from pathlib import Path
+from typing import Any
+
+import psutil
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from rclpy.client import Client
+from rclpy.clock import Clock, ClockType
+from rclpy.event_handler import PublisherEventCallbacks
+from rclpy.node import Node
+from rclpy.publisher import Publisher
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.subscription import Subscription
+from rclpy.timer import Timer
+from std_msgs.msg import Header
+
+from water_wall_ros.graph.heartbeat import PATIENCE_S, Heartbeat, end_if_overdue
+from water_wall_ros.graph.settings import NodeSettings
+from water_wall_ros.nodes import topics
+from water_wall_ros.nodes.inbox import Inbox
+from water_wall_ros.nodes.parameters import Parameters, S
+from water_wall_ros.nodes.process import run_node
+
+__all__ = ["Health", "Level", "WallNode", "qos_profile", "run_node"]
+
+# One cause is logged at most this often, which bounds the log of a wall that runs for months.
+WARNING_PERIOD_S = 60.0
+
+
+class Level(Enum):
+    OK = DiagnosticStatus.OK
+    WARN = DiagnosticStatus.WARN
+    ERROR = DiagnosticStatus.ERROR
+
+
+@dataclass(frozen=True)
+class Health:
+    message: str = "Running"  # plain words, for the staff
+    values: dict[str, float | int | str] = field(default_factory=dict)
+    level: Level = Level.OK
+
+
+def qos_profile(topic: topics.Topic, subscriber: bool = False) -> QoSProfile:
+    best_effort = subscriber and topic.best_effort
+    return QoSProfile(
+        depth=topic.depth,
+        reliability=ReliabilityPolicy.BEST_EFFORT if best_effort else ReliabilityPolicy.RELIABLE,
+        durability=DurabilityPolicy.TRANSIENT_LOCAL if topic.latched else DurabilityPolicy.VOLATILE,
+    )
+
+
+class WallNode(Node):
+    """A subclass does its slow set-up, compilation included, in `__init__`.
+
+    After that, a callback that blocks for five seconds counts as a hang. To use a topic under another name
+    or type, pass `dataclasses.replace(topic, name=...)`.
+    """
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, automatically_declare_parameters_from_overrides=True)
+        self.finished = False
+        self.parameters = Parameters(self)
+        folder = self.settings(NodeSettings).run_folder
+        self.run_folder = Path(folder) if folder else None
+        self.heartbeat = Heartbeat(self.run_folder, name) if self.run_folder else None
+        self._warned: dict[str, float] = {}
+        self._steady_clock = Clock(clock_type=ClockType.STEADY_TIME)
+        self._process = psutil.Process()
+        self._diagnostics = self.publisher(topics.DIAGNOSTICS)
+        self._last_report = self._watching_from = time.monotonic()
+        self.every(1.0, self._report)
+
+    def settings(self, kind: type[S], on_change: Callable[[S], None] | None = None) -> S:
+        """Declares and reads parameters. `on_change` gets live changes, and refuses one with a WallError."""
+        return self.parameters.declare(kind, on_change)
+
+    def publisher(self, topic: topics.Topic) -> Publisher:
+        # Each default event callback would add to the cost of every wake-up of the executor.
+        events = PublisherEventCallbacks(use_default_callbacks=False)
+        return self.create_publisher(topic.type, topic.name, qos_profile(topic), event_callbacks=events)
+
+    def subscribe(self, topic: topics.Topic, callback: Callable[[Any], None]) -> Subscription:
+        return self.create_subscription(topic.type, topic.name, callback, qos_profile(topic, True))
+
+    def inbox(self, topic: topics.Topic) -> Inbox:
+        return Inbox(self, topic.type, topic.name, qos_profile(topic, True), topic.max_bytes)
+
+    def client(self, service: topics.Interface) -> Client:
+        return self.create_client(service.type, service.name)
+
+    def every(self, period_s: float, callback: Callable[[], None]) -> Timer:
+        """A timer on the steady clock, which goes on when simulated time pauses or jumps."""
+        return self.create_timer(period_s, callback, clock=self._steady_clock)
+
+    def seconds(self) -> float:
+        """Time for timeouts: steady, or under `use_sim_time` simulated, when it can pause or jump back."""
+        clock = self.get_clock()
+        return clock.now().nanoseconds * 1e-9 if clock.ros_time_is_active else time.monotonic()
+
+    def header(self, frame_id: str = topics.WALL_FRAME) -> Header:
+        return Header(stamp=self.get_clock().now().to_msg(), frame_id=frame_id)
+
+    def warn(self, cause: str, text: str) -> None:
+        """Logs `text` unless `cause`, a fixed word of the caller's, has been logged in the last minute."""
+        now = time.monotonic()
+        if now - self._warned.get(cause, -WARNING_PERIOD_S) >= WARNING_PERIOD_S:
+            self._warned[cause] = now
+            self.get_logger().warning(text)
+
+    def finish(self) -> None:
+        """Ends the show: this process exits with status 0, on which the launcher stops the whole wall."""
+        self.finished = True
+
+    def health(self) -> Health:
+        """Called once a second, for `/diagnostics`."""
+        return Health()
+
+    def close(self) -> None:
+        """Releases what `__init__` opened. Called once, after the last callback."""
+
+    def watched_nodes(self) -> list[str]:
+        """The nodes that this one ends if they hang. The watchdog has all, and all have the watchdog."""
+        return ["watchdog"]
+
+    def on_hung_node(self, name: str) -> None:
+        self.get_logger().error(f"{name} stopped responding, and was ended so that it restarts")
+
+    def _report(self) -> None:
+        if self.heartbeat:
+            self.heartbeat.beat()
+        self._end_hung_nodes()
+        health = self.health()
+        values = health.values | {"memory_mb": self._process.memory_info().rss / 1e6}
+        status = DiagnosticStatus(
+            level=health.level.value,
+            name=f"{self.get_fully_qualified_name()}: status",
+            message=health.message,
+            hardware_id=self.get_namespace(),
+            values=[
+                KeyValue(key=key, value=f"{value:.2f}" if isinstance(value, float) else str(value))
+                for key, value in values.items()
+            ],
+        )
+        self._diagnostics.publish(DiagnosticArray(header=self.header(""), status=[status]))
+
+    def _end_hung_nodes(self) -> None:
+        now = time.monotonic()
+        if now - self._last_report > PATIENCE_S / 2:
+            # The whole machine may have stood still, so the others get time to catch up too.
+            self._watching_from = now + PATIENCE_S / 2
+        self._last_report = now
+        if self.run_folder and now >= self._watching_from:
+            for name in self.watched_nodes():
+                if end_if_overdue(self.run_folder, name, now):
+                    self.on_hung_node(name)

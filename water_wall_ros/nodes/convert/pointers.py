@@ -1,0 +1,54 @@
+"""Pointers to and from their messages."""
+
+import numpy as np
+from std_msgs.msg import Header
+
+from water_wall_ros import msg
+from water_wall_ros.limits import MAX_POINTERS, check_coordinates, check_source
+from water_wall_ros.nodes.convert.common import from_point, stamp_seconds, to_floats, to_point
+from water_wall_ros.pointers import JOINT_COUNT, Grip, Pointer, PointerFrame
+
+_UNSET = (0.0, 0.0, 0.0)
+
+
+def pointers_to_message(frame: PointerFrame, header: Header) -> msg.PointerArray:
+    pointers = [
+        msg.Pointer(
+            id=int(pointer.id),
+            grip=int(pointer.grip),
+            closure=float(pointer.closure),
+            tip=to_point(pointer.tip),
+            palm=to_point(pointer.palm),
+            joints=to_floats(() if pointer.joints is None else pointer.joints),
+        )
+        for pointer in frame.pointers
+    ]
+    return msg.PointerArray(header=header, source=frame.source, live=bool(frame.live), pointers=pointers)
+
+
+def pointers_from_message(message: msg.PointerArray) -> PointerFrame:
+    """Raises `ValueError`, with the cause, for a message past the limits. The frame is not looked at."""
+    check_source(message.source)
+    if len(message.pointers) > MAX_POINTERS:
+        raise ValueError(f"{len(message.pointers)} pointers are more than the limit of {MAX_POINTERS}")
+    pointers = tuple(_pointer(pointer) for pointer in message.pointers)
+    if len({pointer.id for pointer in pointers}) < len(pointers):
+        raise ValueError("two pointers have one id")
+    return PointerFrame(message.source, pointers, stamp_seconds(message.header.stamp), bool(message.live))
+
+
+def _pointer(message: msg.Pointer) -> Pointer:
+    if message.grip > Grip.FIST:
+        raise ValueError(f"grip {message.grip} is not OPEN (0), PINCH (1) or FIST (2)")
+    if len(message.joints) not in (0, 2 * JOINT_COUNT):
+        raise ValueError(f"joints holds {len(message.joints)} numbers, not 0 or {2 * JOINT_COUNT}")
+    tip, palm = from_point(message.tip), from_point(message.palm)
+    check_coordinates((*tip, *palm, message.closure, *message.joints))
+    return Pointer(
+        id=message.id,
+        grip=Grip(message.grip),
+        tip=palm if tip == _UNSET else tip,
+        palm=tip if palm == _UNSET else palm,
+        closure=min(max(message.closure, 0.0), 1.0),
+        joints=np.array(message.joints, np.float32).reshape(-1, 2) if len(message.joints) else None,
+    )

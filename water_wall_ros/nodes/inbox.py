@@ -1,0 +1,56 @@
+"""Subscriptions that a node reads when it is ready, in place of being woken for each message."""
+
+from typing import Any
+
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.node import Node
+from rclpy.qos import QoSProfile
+from rclpy.serialization import deserialize_message
+
+
+class _NeverScheduled(ReentrantCallbackGroup):
+    def can_execute(self, entity: Any) -> bool:
+        return False
+
+
+class Inbox:
+    """A wake-up of rclpy's executor costs far more than taking a message, so nodes with a beat use this."""
+
+    def __init__(self, node: Node, kind: Any, name: str, qos: QoSProfile, max_bytes: int | None) -> None:
+        self.subscription = node.create_subscription(
+            kind, name, lambda message: None, qos, callback_group=_NeverScheduled()
+        )
+        self.dropped = 0  # messages, for being too large or too many
+        self._depth = qos.depth
+        self._max_bytes = max_bytes
+
+    def take(self) -> list[Any]:
+        """The waiting messages, oldest first: at most the topic's depth, however fast they come.
+
+        Where the topic has a `max_bytes`, only the newest that fit in it together are unpacked.
+        """
+        if self._max_bytes is None:
+            return self._take(raw=False)
+        kept, room = [], self._max_bytes
+        for data in reversed(self._take(raw=True)):
+            if len(data) <= room:
+                kept.append(deserialize_message(data, self.subscription.msg_type))
+                room -= len(data)
+            else:
+                self.dropped += 1
+        return kept[::-1]
+
+    def newest(self) -> Any | None:
+        """The last of the waiting messages. The others are dropped."""
+        messages = self.take()
+        return messages[-1] if messages else None
+
+    def _take(self, raw: bool) -> list[Any]:
+        messages: list[Any] = []
+        handle = self.subscription.handle
+        with handle:
+            while len(messages) < self._depth and (
+                taken := handle.take_message(self.subscription.msg_type, raw)
+            ):
+                messages.append(taken[0])
+        return messages

@@ -1,0 +1,76 @@
+"""Declares `Settings` classes as ROS parameters, and keeps the two in step."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
+from rclpy.node import Node
+from rclpy.parameter import Parameter
+
+from water_wall_ros.errors import WallError, suggestion
+from water_wall_ros.settings import Settings
+
+S = TypeVar("S", bound=Settings)
+
+_BUILT_IN = ("use_sim_time", "start_type_description_service")
+
+
+@dataclass
+class _Group:
+    current: Any
+    on_change: Callable[[Any], None] | None
+
+
+class Parameters:
+    """For a node made with `automatically_declare_parameters_from_overrides`."""
+
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self._groups: list[_Group] = []
+        given = node.get_parameters_by_prefix("")
+        self._given = {name: _plain(item) for name, item in given.items() if name not in _BUILT_IN}
+        for name in self._given:
+            node.undeclare_parameter(name)
+        node.add_on_set_parameters_callback(self._on_set)
+
+    def declare(self, kind: type[S], on_change: Callable[[S], None] | None) -> S:
+        definitions = kind.definitions()
+        settings = kind(**{name: self._given.pop(name) for name in definitions if name in self._given})
+        for name, definition in definitions.items():
+            value = getattr(settings, name)
+            descriptor = ParameterDescriptor(
+                description=definition.description,
+                additional_constraints=f"{definition.allowed} {definition.unit}".strip(),
+                read_only=not (definition.live and on_change),
+                dynamic_typing=True,  # so that `1` does for `1.0`
+            )
+            value = (list(value) or [""]) if isinstance(value, tuple) else value
+            self._node.declare_parameter(name, value, descriptor, ignore_override=True)
+        self._groups.append(_Group(settings, on_change))
+        return settings
+
+    def unknown(self) -> list[str]:
+        """A sentence for each given parameter that nothing has declared."""
+        known = [name for group in self._groups for name in group.current.definitions()]
+        return [f"unknown parameter '{name}'; {suggestion(name, known)}" for name in self._given]
+
+    def _on_set(self, parameters: list[Parameter]) -> SetParametersResult:
+        try:
+            changes = []
+            for group in self._groups:
+                names = group.current.definitions()
+                values = {item.name: _plain(item) for item in parameters if item.name in names}
+                if values:
+                    changes.append((group, replace(group.current, **values)))
+            for group, settings in changes:
+                if group.on_change:
+                    group.on_change(settings)
+                group.current = settings
+        except WallError as error:
+            return SetParametersResult(successful=False, reason=str(error))
+        return SetParametersResult(successful=True)
+
+
+def _plain(parameter: Parameter) -> Any:
+    return list(parameter.value) if parameter.type_.name.endswith("_ARRAY") else parameter.value

@@ -1,0 +1,80 @@
+"""The life of a node's process: signals, the executor and the exit status."""
+
+import gc
+import signal
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import rclpy
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.signals import SignalHandlerOptions
+
+from water_wall_ros.errors import WallError
+from water_wall_ros.graph.heartbeat import SLOW_PATIENCE_S, Heartbeat
+from water_wall_ros.graph.restarts import CONFIGURATION_ERROR, SIGNALLED
+
+if TYPE_CHECKING:
+    from water_wall_ros.nodes.base import WallNode
+
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+def run_node(make_node: Callable[[], "WallNode"]) -> int:
+    """Runs a node until it finishes or is signalled, and returns the exit status.
+
+    A module ends with `def main() -> int: return run_node(ItsNode)`.
+    """
+    for number in _STOP_SIGNALS:
+        signal.signal(number, signal.SIG_DFL)  # there is nothing to tidy up until the node exists
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        node = make_node()
+        try:
+            return _spin(node)
+        finally:
+            node.close()
+            node.destroy_node()
+    except WallError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return CONFIGURATION_ERROR
+    finally:
+        rclpy.try_shutdown()
+
+
+def _spin(node: "WallNode") -> int:
+    received: list[int] = []
+    for number in _STOP_SIGNALS:
+        # Only noted, so that the second SIGINT of a Ctrl-C under `ros2 launch` cannot cut the clean-up short.
+        signal.signal(number, lambda number, frame: received.append(number))
+    for sentence in node.parameters.unknown():
+        node.get_logger().warning(sentence)
+    if node.heartbeat:
+        _allow_for_compilation(node.heartbeat)
+    # What exists now lasts, and full collections over it would take tens of milliseconds each.
+    gc.collect()
+    gc.freeze()
+    executor = SingleThreadedExecutor()
+    executor.add_node(node)
+    while not (received or node.finished):
+        executor.spin_once()  # the diagnostics timer bounds the wait
+    for number in _STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+    executor.shutdown()
+    return SIGNALLED if received else 0
+
+
+def _allow_for_compilation(heartbeat: Heartbeat) -> None:
+    """A kernel that is first needed, and so compiled, inside a callback is not a hang."""
+    if "numba" not in sys.modules:
+        return
+    from numba.core import event
+
+    class Compiling(event.Listener):
+        def on_start(self, _: Any) -> None:
+            heartbeat.beat(SLOW_PATIENCE_S)
+
+        def on_end(self, _: Any) -> None:
+            pass
+
+    event.register("numba:compile", Compiling())
