@@ -57,17 +57,17 @@ def _waves(x: Plane, y: Plane, projection: Projection, colour: tuple[int, int, i
     fan = _FAN * min(width, height)
     across, up = (x - width / 2) / fan, 2 * y / fan
     radius = np.ones_like(x)
-    for ahead in (1, 0, -1):  # each row of fans hides the feet of the row above
+    for ahead in (1, 0, -1, -2):  # each row of fans hides the feet of the row above
         row = np.floor(up) + ahead
         shifted = (across + row) / 2
         distance = np.hypot(2 * (shifted - np.rint(shifted)), (up - row) / 2)
-        radius = np.where(distance < 1, distance, radius)
+        radius = np.where(distance < 1 + 0.006 / fan, distance, radius)
     rings = radius * _RINGS
     gap = np.abs(rings - np.rint(rings)) * (fan * projection.scale / _RINGS)
     line = np.clip(0.0022 * projection.scale + 0.5 - gap, 0, 1) * (radius > 0.1)
 
     u, v = np.clip(x / width, 0, 1) - 0.5, np.clip(y / height, 0, 1)
-    light = 0.42 + 0.75 * np.exp(-4.0 * u * u - 2.2 * (v - 0.8) ** 2)
+    light = 0.5 + 0.72 * np.exp(-4.0 * u * u - 2.2 * (v - 0.8) ** 2)
     shade = light * (0.72 + 0.3 * radius * radius + 0.42 * line)
     red, green, blue = colour
     dusk = 1 + 1.2 * u * u + 0.25 * (0.5 - v)  # warmer toward the sides and the floor

@@ -35,7 +35,7 @@ def arc(
     centre: Sequence[float], radius: float, share: float = 1.0, start: float = 0.0
 ) -> NDArray[np.float64]:
     """The segments of a `share` of a circle, clockwise from `start` turns past the top."""
-    angles = math.tau * (start + np.arange(25) * (share / 24))
+    angles = math.tau * (start + np.arange(41) * (share / 40))
     return chain(np.column_stack([centre[0] + radius * np.sin(angles), centre[1] + radius * np.cos(angles)]))
 
 
@@ -73,7 +73,9 @@ class Canvas:
 
     def paint(self, stencil: Stencil, pen: Pen, opacity: float = 1.0) -> None:
         if opacity > 0:
-            raster.paint_stencil(self.frame.ravel(), stencil, _brush(pen, self.scale), min(opacity, 1.0))
+            raster.paint_stencil(
+                self.frame.ravel(), *stencil, _brush(pen, self.scale), min(float(opacity), 1.0)
+            )
 
     def lines(self, segments: ArrayLike, pen: Pen, opacity: float = 1.0) -> None:
         if opacity > 0:
@@ -83,7 +85,7 @@ class Canvas:
         self.lines([centre[:2], centre[:2]], pen, opacity)
 
     def layer(self, layer: Layer) -> None:
-        raster.paint_layer(self.frame.ravel(), layer)
+        raster.paint_layer(self.frame.ravel(), *layer)
 
     def sprite(self, sprite: Pixels, centre: Point2, zoom: float = 1.0, opacity: float = 1.0) -> None:
         self.sprites(sprite, [centre], zoom=zoom, opacity=opacity)

@@ -38,7 +38,7 @@ def paint_target(canvas: Canvas, target: Target) -> None:
 
 
 def paint_test_card(canvas: Canvas, selected: tuple[int, int], notice: str) -> None:
-    """Squares and circles that stand still on the wall, so that two projectors can be matched, and handles."""
+    """Squares that are fixed to the wall, so that two projectors can be matched, and the warp's handles."""
     canvas.frame.fill(_GROUND)
     projection = canvas.projection
     (left, bottom), (right, top), (width, height) = projection.low, projection.high, projection.wall_size
@@ -50,7 +50,7 @@ def paint_test_card(canvas: Canvas, selected: tuple[int, int], notice: str) -> N
     middle = ((left + right) / 2, (bottom + top) / 2)
     radius = 0.44 * min(right - left, top - bottom)
     canvas.lines(
-        np.concatenate([arc(middle, radius, 0.25, part / 4) for part in range(4)]), Pen(WHITE, 0.0015 * unit)
+        np.concatenate([arc(middle, radius, 0.5, start) for start in (0, 0.5)]), Pen(WHITE, 0.0015 * unit)
     )
     border = [(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)]
     canvas.lines(chain(border), Pen(WHITE, 0.005 * unit))

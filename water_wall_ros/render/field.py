@@ -7,184 +7,196 @@ have their mean at s grad(log n), and the covariance s + s^2 hessian(log n).
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import Any
 
 import cv2
 import numpy as np
-from numpy import float32 as f32
 from numpy.typing import NDArray
 
-from water_wall_ros.render.raster import kernel
+from water_wall_ros.fluid.compiling import inlined
+from water_wall_ros.fluid.lanes import WIDTH, Lanes, any_lane, load, maximum, minimum, pick, sqrt
+from water_wall_ros.render.compiling import kernel
+from water_wall_ros.render.pixel_lanes import fraction, look_up, mix, put, saturate, steps
 
 Grid = NDArray[np.float32]
 
-# The planes of the fields. Density is 1 inside the water, and the others are weighted by it.
-DENSITY, FOAM, RIPPLE = range(3)
-
-# The neighbourhood is measured on a grid this many times coarser, with this blur in particle spacings.
-COARSE = 2
-_NEIGHBOURHOOD = 1.5
+# The rows of a table of particles. Lengths are in cells. The smear is the way covered in SHUTTER_S, LUCK is
+# a lasting random number from -1 to 1, and CROWD, which `Fields` fills in, is 1 inside the water.
+X, Y, SMEAR_X, SMEAR_Y, FOAM, LUCK, CROWD = range(7)
+PARTICLE_ROWS = 7
 
 # A particle is smeared over its path in this time, which joins up a stream that gravity pulls apart.
 SHUTTER_S = 0.006
 
+# The neighbourhood is measured on a grid this many times coarser, with this blur in particle spacings.
+COARSE = 2
+_NEIGHBOURHOOD = 1.35
+
 # Half the width of the largest ellipse, in cells. It bounds the cost of a particle.
-REACH = 12
+REACH = 9
+# Particles nearer than this to the grid's edge are left out. It covers the reach, the pull and a row's lanes.
+BORDER = REACH + 3 + WIDTH
 
 # The kernel (1 - r^2/R^2)^2 has the variance R^2/8 and the integral pi R^2/3.
 _RADIUS_SQUARED = 8.0
 
+# The rows of a table of ellipses: q = A dx^2 + B dx dy + C dy^2 is 1 at the edge.
+_CENTRE_X, _CENTRE_Y, _HALF_WIDTH, _HALF_HEIGHT, _A, _B, _C, _MASS, _FROTH, _RIPPLE = range(10)
 
-class Particles(NamedTuple):
-    """In grid cells."""
-
-    position: NDArray[np.float64]  # (n, 2)
-    smear: NDArray[np.float64]  # (n, 2), the way covered in SHUTTER_S
-    foam: NDArray[np.float32]
-    id: NDArray[np.uint32]
+# Particles come sorted by place. Taking every so-many-th keeps a load from waiting on the store before it.
+_STRIDE = 7
 
 
 class Fields:
+    """`density` is 1 inside the water. `foam` and `ripple` are weighted by it."""
+
     def __init__(self, shape: tuple[int, int], spacing: float) -> None:
         """`shape` is in cells, and a multiple of COARSE. `spacing` is the particles', in cells."""
         self._spacing = spacing
         self._blur = max(_NEIGHBOURHOOD * spacing / COARSE, 0.9)
-        self._count = np.zeros((shape[0] // COARSE, shape[1] // COARSE), np.float32)
-        self._moments = np.zeros((*self._count.shape, 6), np.float32)
-        self.planes: Grid = np.zeros((3, *shape), np.float32)
-        self.crowd: Grid = self._count  # on the coarse grid: 1 inside the water, falling smoothly to 0
+        self._planes: Grid = np.zeros((3, *shape), np.float32)
+        self.density, self.foam, self.ripple = self._planes
+        self._count: Grid = np.zeros((shape[0] // COARSE, shape[1] // COARSE), np.float32)
+        self.crowd, self._logarithm = self._count.copy(), self._count.copy()  # on the coarse grid
+        self._moments: Grid = np.zeros((5, *self._count.shape), np.float32)
 
-    def update(self, particles: Particles) -> None:
+    def update(self, particles: Grid, count: int, drawn: int) -> None:
+        """Takes a table with a lane to spare. Past `drawn`, particles only count as neighbours."""
         self._count.fill(0)
-        _count(particles.position, (self._spacing / COARSE) ** 2, self._count)
+        _count(particles, count, (self._spacing / COARSE) ** 2, self._count)
         side = 2 * math.ceil(2.5 * self._blur) + 1
-        self.crowd = np.asarray(cv2.GaussianBlur(self._count, (side, side), self._blur), np.float32)
-        logarithm = np.asarray(cv2.log(self.crowd + f32(1e-4)), np.float32)
-        _measure(self.crowd, logarithm, self._blur**2 + 1 / 6, self._moments)
-        self.planes.fill(0)
-        _splat(particles, self._moments, self._spacing, self.planes)
+        cv2.GaussianBlur(self._count, (side, side), self._blur, dst=self.crowd)
+        cv2.log(self.crowd + np.float32(1e-4), self._logarithm)
+        _measure(self.crowd, self._logarithm, self._blur**2 + 1 / 6, self._moments)
+        ellipses = np.empty((_RIPPLE + 1, drawn + WIDTH), np.float32)
+        _shape(particles, drawn, self.crowd, self._moments, self._spacing, ellipses)
+        self._planes.fill(0)
+        _spread(particles, ellipses, drawn, self.density, self.foam, self.ripple)
+
+
+@inlined
+def _on_grid(particles: Grid, index: int, rows: int, columns: int) -> bool:
+    x, y = pick(particles, X, index), pick(particles, Y, index)
+    return (x > BORDER) & (x < columns - BORDER) & (y > BORDER) & (y < rows - BORDER)
+
+
+@inlined
+def _coarse(place: Any) -> Any:
+    """A coarse node lies amid its fine nodes."""
+    return (place + np.float32(0.5)) * np.float32(1 / COARSE) - np.float32(0.5)
 
 
 @kernel
-def clamp(value: Any, low: float = 0.0, high: float = 1.0) -> Any:
-    return min(max(f32(value), f32(low)), f32(high))
-
-
-@kernel
-def scramble(number: Any) -> Any:
-    """A lasting random value from -1 to 1 for a whole number."""
-    bits = np.uint32(np.uint32(number) * np.uint32(0x9E3779B1))
-    bits = np.uint32((bits ^ bits >> 15) * np.uint32(0x85EBCA77))
-    return f32(np.int32(bits ^ bits >> 13)) * f32(2.0**-31)
-
-
-@kernel
-def _on_grid(x: float, y: float, rows: int, columns: int) -> bool:
-    return REACH < x < columns - REACH - 8 and REACH < y < rows - REACH - 1
-
-
-@kernel
-def _coarse_cell(x: float, y: float) -> tuple[Any, Any, Any, Any]:
-    """Row, column, and the shares of the way to the next ones. A coarse node is amid its fine nodes."""
-    u, v = f32((x + 0.5) / COARSE - 0.5), f32((y + 0.5) / COARSE - 0.5)
-    row, column = np.uint32(v), np.uint32(u)
-    return row, column, v - f32(row), u - f32(column)
-
-
-@kernel
-def _count(position: NDArray[np.float64], weight: float, count: Grid) -> None:
-    for index in range(len(position)):
-        x, y = position[index, 0], position[index, 1]
-        if _on_grid(x, y, count.shape[0] * COARSE, count.shape[1] * COARSE):
-            row, column, down, across = _coarse_cell(x, y)
-            upper, lower = f32(weight) * (f32(1) - down), f32(weight) * down
-            count[row, column] += upper - upper * across
-            count[row, column + 1] += upper * across
-            count[row + 1, column] += lower - lower * across
-            count[row + 1, column + 1] += lower * across
+def _count(particles: Grid, count: int, weight: float, counts: Grid) -> None:
+    for index in range(count):
+        if _on_grid(particles, index, counts.shape[0] * COARSE, counts.shape[1] * COARSE):
+            x, y = _coarse(particles[X, index]), _coarse(particles[Y, index])
+            row, column = np.uint32(y), np.uint32(x)
+            across, lower = x - np.float32(column), np.float32(weight) * (y - np.float32(row))
+            upper = np.float32(weight) - lower
+            counts[row, column] += upper - upper * across
+            counts[row, column + 1] += upper * across
+            counts[row + 1, column] += lower - lower * across
+            counts[row + 1, column + 1] += lower * across
 
 
 @kernel
 def _measure(crowd: Grid, log: Grid, variance: float, moments: Grid) -> None:
-    """The neighbours' density, mean offset (x, y) and covariance (xx, xy, yy) at each coarse node, in cells."""
-    s = f32(variance)
-    area = s * f32(COARSE * COARSE)
+    """The neighbours' mean offset (x, y) and covariance (xx, xy, yy) at each coarse node, in cells."""
+    s, area = variance, variance * COARSE * COARSE
     for i in range(1, crowd.shape[0] - 1):
-        for j in range(1, crowd.shape[1] - 1):
-            if crowd[i, j] > 0:
-                left, right, up, down, twice = (
-                    log[i, j - 1],
-                    log[i, j + 1],
-                    log[i - 1, j],
-                    log[i + 1, j],
-                    log[i, j] * f32(2),
-                )
-                twist = (log[i + 1, j + 1] + log[i - 1, j - 1] - log[i + 1, j - 1] - log[i - 1, j + 1]) / f32(
-                    4
-                )
-                moments[i, j, 0] = crowd[i, j]
-                moments[i, j, 1] = s * (right - left) * f32(COARSE / 2)
-                moments[i, j, 2] = s * (down - up) * f32(COARSE / 2)
-                moments[i, j, 3] = area * clamp(f32(1) + s * (left + right - twice), 0.0, 1.5)
-                moments[i, j, 4] = area * s * twist
-                moments[i, j, 5] = area * clamp(f32(1) + s * (up + down - twice), 0.0, 1.5)
+        for j in range(1, crowd.shape[1] - WIDTH, WIDTH):
+            if any_lane(0.0 - load(crowd, i, j) < 0.0):
+                left, right, twice = load(log, i, j - 1), load(log, i, j + 1), load(log, i, j) * 2.0
+                up, down = load(log, i - 1, j), load(log, i + 1, j)
+                twist = load(log, i + 1, j + 1) + load(log, i - 1, j - 1)
+                twist -= load(log, i + 1, j - 1) + load(log, i - 1, j + 1)
+                put(moments[0], i, j, (right - left) * (s * COARSE / 2))
+                put(moments[1], i, j, (down - up) * (s * COARSE / 2))
+                put(moments[2], i, j, area * minimum(maximum(1.0 + s * (left + right - twice), 0.0), 1.5))
+                put(moments[3], i, j, twist * (area * s / 4))
+                put(moments[4], i, j, area * minimum(maximum(1.0 + s * (up + down - twice), 0.0), 1.5))
+
+
+@inlined
+def sample(grid: Grid, row: Lanes, column: Lanes) -> Lanes:
+    """Interpolates between nodes. The places must be at least one node short of the last."""
+    across = fraction(column)
+    upper = mix(look_up(grid, row, column), look_up(grid[:, 1:], row, column), across)
+    lower = mix(look_up(grid[1:], row, column), look_up(grid[1:, 1:], row, column), across)
+    return mix(upper, lower, fraction(row))
+
+
+@inlined
+def _within(value: Lanes, limit: Any) -> Lanes:
+    return minimum(maximum(value, 0.0 - limit), limit)
 
 
 @kernel
-def _sample(moments: Grid, cell: tuple[Any, Any, Any, Any], part: int) -> Any:
-    i, j, down, across = cell
-    upper = moments[i, j, part] + (moments[i, j + 1, part] - moments[i, j, part]) * across
-    lower = moments[i + 1, j, part] + (moments[i + 1, j + 1, part] - moments[i + 1, j, part]) * across
-    return upper + (lower - upper) * down
+def _shape(particles: Grid, count: int, crowds: Grid, moments: Grid, spacing: float, ellipses: Grid) -> None:
+    area = spacing * spacing
+    least = max(0.24 * area, 0.6)  # the variance of a lone drop; any less shimmers on the grid
+    for first in range(0, count, WIDTH):
+        x, y, foam = load(particles, X, first), load(particles, Y, first), load(particles, FOAM, first)
+        column = minimum(maximum(_coarse(x), 0.0), crowds.shape[1] - 2)
+        row = minimum(maximum(_coarse(y), 0.0), crowds.shape[0] - 2)
+        crowd = saturate(sample(crowds, row, column))
+        put(particles, CROWD, first, crowd)
+        xx = yy = crowd * 0.0 + (least + 0.2 * area)
+        xy = crowd * 0.0
+        # Deep inside, small discs fill the water just as well, and cost less.
+        outer = saturate((0.92 - crowd) * 4.0)
+        if any_lane(crowd < 0.92):
+            # Drawing particles toward their neighbours irons out sheets and surfaces.
+            pull = 0.6 * outer * (1.0 - crowd)
+            x += _within(pull * sample(moments[0], row, column), 2.0)
+            y += _within(pull * sample(moments[1], row, column), 2.0)
+            near_xx, near_yy = sample(moments[2], row, column), sample(moments[4], row, column)
+            xy = 0.8 * outer * _within(sample(moments[3], row, column), sqrt(maximum(near_xx * near_yy, 0.0)))
+            xx, yy = mix(xx, least + 0.8 * near_xx, outer), mix(yy, least + 0.8 * near_yy, outer)
+        dx, dy = load(particles, SMEAR_X, first), load(particles, SMEAR_Y, first)
+        speed = sqrt(dx * dx + dy * dy) * (1 / spacing)
+        eased = 1.0 / sqrt(1.0 + 0.25 * speed * speed)
+        dx, dy = dx * eased, dy * eased
+        xx, xy, yy = xx + dx * dx, xy + dx * dy, yy + dy * dy
+        inverse = 1.0 / (xx * yy - xy * xy)
+
+        # Sparse water is made heavier, or thin sheets and fast drops would fall below the surface's level.
+        mass = area * 3 / (math.pi * _RADIUS_SQUARED) * sqrt(inverse)
+        mass *= (1.0 + 0.4 * speed * eased * (1.0 - crowd)) / (0.62 + 0.38 * crowd)
+        stir = saturate(speed * 1.6 + foam * 3.0 - 0.15)
+        put(ellipses, _CENTRE_X, first, x)
+        put(ellipses, _CENTRE_Y, first, y)
+        put(ellipses, _HALF_WIDTH, first, minimum(sqrt(0.9 * _RADIUS_SQUARED * xx), REACH))
+        put(ellipses, _HALF_HEIGHT, first, minimum(sqrt(0.9 * _RADIUS_SQUARED * yy), REACH))
+        put(ellipses, _A, first, yy * inverse * (1 / _RADIUS_SQUARED))
+        put(ellipses, _B, first, xy * inverse * (-2 / _RADIUS_SQUARED))
+        put(ellipses, _C, first, xx * inverse * (1 / _RADIUS_SQUARED))
+        put(ellipses, _MASS, first, mass)
+        put(ellipses, _FROTH, first, mass * foam)
+        put(ellipses, _RIPPLE, first, mass * stir * load(particles, LUCK, first))
 
 
 @kernel
-def _splat(particles: Particles, moments: Grid, spacing: float, planes: Grid) -> None:
-    position, smear, foam, ids = particles
-    area = f32(spacing * spacing)
-    least = max(f32(0.3) * area, f32(0.6))  # the variance of a lone drop; any less shimmers on the grid
-    for index in range(len(position)):
-        if not _on_grid(position[index, 0], position[index, 1], planes.shape[1], planes.shape[2]):
-            continue
-        cell = _coarse_cell(position[index, 0], position[index, 1])
-        crowd = clamp(_sample(moments, cell, 0))
-        # Drawing particles toward their neighbours irons out sheets and surfaces.
-        pull = f32(0.75) * (f32(1) - crowd)
-        x = f32(position[index, 0]) + clamp(pull * _sample(moments, cell, 1), -2.0, 2.0)
-        y = f32(position[index, 1]) + clamp(pull * _sample(moments, cell, 2), -2.0, 2.0)
-        # Deep inside, small ellipses fill the water just as well, and cost less.
-        stretch = f32(0.15) + f32(0.65) * clamp((f32(0.95) - crowd) * f32(4))
-        xx, yy = _sample(moments, cell, 3), _sample(moments, cell, 5)
-        limit = math.sqrt(xx * yy)
-        xy = min(max(_sample(moments, cell, 4), -limit), limit)
-        dx, dy = f32(smear[index, 0]), f32(smear[index, 1])
-        speed = math.sqrt(dx * dx + dy * dy) / f32(spacing)
-        length = f32(1) / math.sqrt(f32(1) + f32(0.2) * speed * speed)
-        dx, dy = dx * length, dy * length
-        xx, xy, yy = least + stretch * xx + dx * dx, stretch * xy + dx * dy, least + stretch * yy + dy * dy
-
-        weight = area * f32(3 / (math.pi * _RADIUS_SQUARED)) / math.sqrt(xx * yy - xy * xy)
-        weight *= (f32(1) + f32(0.45) * speed * length * (f32(1) - crowd)) / (f32(0.55) + f32(0.45) * crowd)
-        ripple = scramble(ids[index]) * clamp(speed * f32(1.6) - f32(0.12))
-        _spread(planes, (x, y), (xx, xy, yy), (weight, weight * foam[index], weight * ripple))
-
-
-@kernel
-def _spread(
-    planes: Grid, centre: tuple[Any, Any], covariance: tuple[Any, Any, Any], amounts: tuple[Any, Any, Any]
-) -> None:
-    """Adds amount (1 - q)^2 wherever q = d' C^-1 d / R^2 is below 1."""
-    (x, y), (xx, xy, yy) = centre, covariance
-    inverse = f32(1 / _RADIUS_SQUARED) / (xx * yy - xy * xy)
-    a, b, c = yy * inverse, f32(-2) * xy * inverse, xx * inverse
-    half_width = min(math.sqrt(f32(_RADIUS_SQUARED * 0.9) * xx), f32(REACH - 2))
-    half_height = min(math.sqrt(f32(_RADIUS_SQUARED * 0.9) * yy), f32(REACH - 2))
-    for row in range(np.uint32(y - half_height + f32(1)), np.uint32(y + half_height + f32(1))):
-        dy = f32(row) - y
-        for column in range(np.uint32(x - half_width + f32(1)), np.uint32(x + half_width + f32(1))):
-            dx = f32(column) - x
-            rest = max(f32(1) - c * dy * dy - (a * dx + b * dy) * dx, f32(0))
-            rest *= rest
-            planes[DENSITY, row, column] += rest * amounts[0]
-            planes[FOAM, row, column] += rest * amounts[1]
-            planes[RIPPLE, row, column] += rest * amounts[2]
+def _spread(particles: Grid, ellipses: Grid, count: int, density: Grid, foam: Grid, ripple: Grid) -> None:
+    """Adds each particle's amounts times (1 - q)^2, wherever q is below 1."""
+    for start in range(_STRIDE):
+        for index in range(start, count, _STRIDE):
+            if not _on_grid(particles, index, density.shape[0], density.shape[1]):
+                continue
+            x, y = pick(ellipses, _CENTRE_X, index), pick(ellipses, _CENTRE_Y, index)
+            wide, high = pick(ellipses, _HALF_WIDTH, index), pick(ellipses, _HALF_HEIGHT, index)
+            a, b, c = pick(ellipses, _A, index), pick(ellipses, _B, index), pick(ellipses, _C, index)
+            mass, froth = pick(ellipses, _MASS, index), pick(ellipses, _FROTH, index)
+            wrinkle = pick(ellipses, _RIPPLE, index)
+            for first in range(int(x - wide) + 1, int(x + wide) + 1, WIDTH):
+                dx = steps() + (np.float32(first) - x)
+                across, skew = 1.0 - a * dx * dx, b * dx
+                for row in range(int(y - high) + 1, int(y + high) + 1):
+                    dy = np.float32(row) - y
+                    rest = maximum(across - (skew + c * dy) * dy, 0.0)
+                    rest *= rest
+                    put(density, row, first, load(density, row, first) + rest * mass)
+                    if wrinkle:  # calm water has no foam either
+                        put(foam, row, first, load(foam, row, first) + rest * froth)
+                        put(ripple, row, first, load(ripple, row, first) + rest * wrinkle)

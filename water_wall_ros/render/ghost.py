@@ -1,4 +1,4 @@
-"""The idle show: a ghost hand pinches to draw, makes a fist to erase, and catches a packet. It is only paint."""
+"""The idle show: a ghost hand pinches to draw, makes a fist to erase, and catches. It is only paint."""
 
 import math
 
@@ -19,7 +19,7 @@ _DRAW, _ERASE, _FALL, _HOLD = (2.5, 5.5), (8.3, 10.8), (11.6, 13.6), (13.6, 14.2
 
 # Places are in shorter sides of the wall, from its middle.
 _CATCH = (0.02, 0.08)
-_PALM_LENGTH = 0.105
+_PALM_LENGTH = 0.13
 _SKIN = (196, 230, 255)
 _PALM_FILL = np.array([(0, 5), (0, 9), (0, 13), (1, 13), (2, 5), (5, 17), (1, 17)])
 
@@ -59,10 +59,12 @@ def paint_ghost(canvas: Canvas, idle_seconds: float) -> None:
     tip, palm = (joints[4] + joints[8]) / 2, joints[[0, 5, 9, 13, 17]].mean(axis=0)
     shift = middle + unit * _place(seconds) - tip - (palm - tip) * ramp(seconds, 6.2, 7.4)
     joints, tip, palm = joints + shift, tip + shift, palm + shift
-    canvas.lines(joints[np.concatenate([BONES, _PALM_FILL])], Pen(_SKIN, 0.0115 * unit, hollow=True), opacity)
+    canvas.lines(joints[np.concatenate([BONES, _PALM_FILL])], Pen(_SKIN, 0.014 * unit, hollow=True), opacity)
 
     grip = Grip.PINCH if pinch > 0.9 else Grip.FIST if fist > 0.9 and seconds < _FALL[0] else Grip.OPEN
-    pointer = Pointer(0, grip, (*tip, 0.0), (*palm, 0.0), max(pinch, fist), joints.astype(np.float32))
+    pointer = Pointer(
+        0, grip, (tip[0], tip[1], 0.0), (palm[0], palm[1], 0.0), max(pinch, fist), joints.astype(np.float32)
+    )
     paint_cursor(canvas, pointer, opacity)
     _paint_catch(canvas, seconds, middle + unit * np.array(_CATCH), unit)
 

@@ -49,11 +49,11 @@ def obstacle_layer(canvas: Canvas, shapes: Sequence[Shape], colour: Colour) -> L
     upright = 1 / np.sqrt(1 + (slope**2).sum(axis=-1))
     facing = slope @ canvas.projection.lamp * upright
     x, y = (part[seen] for part in canvas.projection.wall_grid())
-    sheen = 0.07 * np.sin(22 * (y - 0.6 * x)) + 0.025 * np.sin(420 * y)
+    sheen = 0.1 * np.sin(22 * (y - 0.6 * x))
     panel = np.clip(
         inset[seen] / bevel - 1.0, 0, 1
     )  # broad faces are darker, so the water stays the brightest
-    light = (0.72 + 0.5 * facing + sheen) * (1 - 0.36 * panel)
+    light = (0.8 + 0.45 * facing + sheen) * (1 - 0.25 * panel)
     glint = np.clip(0.6 * facing + 0.8 * upright, 0, 1) ** 40
     lit = np.outer(light, colour) + 110 * glint[:, None]
     return Layer(

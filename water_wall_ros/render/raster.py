@@ -1,23 +1,18 @@
 """Compiled painting. A pixel is a uint32, 0xAARRGGBB, with the colour already multiplied by the alpha."""
 
 import math
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-F = TypeVar("F", bound=Callable[..., Any])
+from water_wall_ros.fluid.compiling import inlined, stage
+from water_wall_ros.render.compiling import kernel
+
 Pixels = NDArray[np.uint32]
 
 # The level of a pixel that is out of a stencil's reach.
 FAR = 255
-
-
-def kernel(function: F) -> F:
-    """Compiles and caches `function`, free to reorder arithmetic. Its inputs must be finite."""
-    return cast(F, njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function))
 
 
 class Stencil(NamedTuple):
@@ -42,24 +37,32 @@ def pack(colour: NDArray[Any], alpha: NDArray[Any]) -> Pixels:
     return channels.view(np.uint32)[..., 0]
 
 
-@kernel
-def dim(pixel: Any, share: Any) -> Any:
+@inlined
+def _dim(pixel: Any, share: Any) -> Any:
     """Multiplies all four channels by `share` / 256, two at a time."""
     even = np.uint32((pixel & 0x00FF00FF) * share) >> 8 & 0x00FF00FF
     odd = np.uint32((pixel >> 8 & 0x00FF00FF) * share) & 0xFF00FF00
     return np.uint32(even | odd)
 
 
-@kernel
-def over(top: Any, bottom: Any) -> Any:
-    return np.uint32(top + dim(bottom, np.uint32(256 - (top >> 24)))) | np.uint32(0xFF000000)
+@inlined
+def _over(top: Any, bottom: Any) -> Any:
+    return np.uint32(top + _dim(bottom, np.uint32(256 - (top >> 24)))) | np.uint32(0xFF000000)
 
 
-@kernel
 def trace(segments: NDArray[np.float64], reach: float, scratch: NDArray[np.uint8]) -> Stencil:
     """Finds the pixels within `reach` of (n, 4) segments. `scratch` is a frame of FAR, and is left so."""
+    top, bottom, left, right, count = _mark(segments, reach, scratch)
+    stencil = Stencil(np.empty(count, np.uint32), np.empty(count, np.uint8))
+    _collect(scratch, top, bottom, left, right, *stencil)
+    return stencil
+
+
+@kernel
+def _mark(segments: NDArray[np.float64], reach: float, scratch: NDArray[np.uint8]) -> tuple[int, ...]:
+    """Writes the levels, and returns their bounds and their number."""
     height, width = scratch.shape
-    top, bottom, left, right = height, 0, width, 0
+    top, bottom, left, right, count = height, 0, width, 0, 0
     for index in range(len(segments)):
         x0, y0, x1, y1 = segments[index, 0], segments[index, 1], segments[index, 2], segments[index, 3]
         first_row, end_row = _covered(y0, y1, reach, height)
@@ -73,7 +76,7 @@ def trace(segments: NDArray[np.float64], reach: float, scratch: NDArray[np.uint8
             max(right, end),
         )
         dx, dy = np.float32(x1 - x0), np.float32(y1 - y0)
-        inverse, gain = np.float32(1.0 / max(dx * dx + dy * dy, 1e-6)), np.float32(FAR / reach)
+        inverse, gain = np.float32(1.0 / max(float(dx * dx + dy * dy), 1e-6)), np.float32(FAR / reach)
         for row in range(first_row, end_row):
             levels = scratch[row, first:end]
             start, y = np.float32(first + 0.5 - x0), np.float32(row + 0.5 - y0)
@@ -83,22 +86,28 @@ def trace(segments: NDArray[np.float64], reach: float, scratch: NDArray[np.uint8
                 off_x, off_y = x - along * dx, y - along * dy
                 level = math.sqrt(off_x * off_x + off_y * off_y) * gain
                 levels[column] = np.int32(min(level, np.float32(levels[column])))
-    return _collect(scratch, top, bottom, left, right)
+    for row in range(top, bottom):
+        levels = scratch[row, left:right]
+        for column in range(len(levels)):
+            count += levels[column] < FAR
+    return top, bottom, left, right, count
 
 
-@kernel
+@inlined
 def _covered(a: float, b: float, reach: float, size: int) -> tuple[int, int]:
     return int(min(max(min(a, b) - reach, 0.0), size)), int(min(max(max(a, b) + reach + 1.0, 0.0), size))
 
 
 @kernel
-def _collect(scratch: NDArray[np.uint8], top: int, bottom: int, left: int, right: int) -> Stencil:
-    count = 0
-    for row in range(top, bottom):
-        line = scratch[row, left:right]
-        for column in range(len(line)):
-            count += line[column] < FAR
-    indices, levels = np.empty(count, np.uint32), np.empty(count, np.uint8)
+def _collect(
+    scratch: NDArray[np.uint8],
+    top: int,
+    bottom: int,
+    left: int,
+    right: int,
+    indices: Pixels,
+    levels: NDArray[np.uint8],
+) -> None:
     count = 0
     for row in range(top, bottom):
         line = scratch[row, left:right]
@@ -107,25 +116,23 @@ def _collect(scratch: NDArray[np.uint8], top: int, bottom: int, left: int, right
                 indices[count], levels[count] = row * scratch.shape[1] + left + column, line[column]
                 line[column] = FAR
                 count += 1
-    return Stencil(indices, levels)
 
 
 @kernel
-def paint_stencil(frame: Pixels, stencil: Stencil, brush: Pixels, opacity: float) -> None:
+def paint_stencil(
+    frame: Pixels, indices: Pixels, levels: NDArray[np.uint8], brush: Pixels, opacity: float
+) -> None:
     """Paints onto a flattened frame. `brush` holds a pixel for each level."""
-    faded = np.empty(FAR + 1, np.uint32)
-    for level in range(FAR + 1):
-        faded[level] = dim(brush[level], np.uint32(opacity * 256))
-    indices, levels = stencil
+    share = np.uint32(opacity * 256)
     for item in range(len(indices)):
-        frame[indices[item]] = over(faded[levels[item]], frame[indices[item]])
+        colour = brush[levels[item]] if share == 256 else _dim(brush[levels[item]], share)
+        frame[indices[item]] = _over(colour, frame[indices[item]])
 
 
 @kernel
-def paint_layer(frame: Pixels, layer: Layer) -> None:
-    indices, colours = layer
+def paint_layer(frame: Pixels, indices: Pixels, colours: Pixels) -> None:
     for item in range(len(indices)):
-        frame[indices[item]] = over(colours[item], frame[indices[item]])
+        frame[indices[item]] = _over(colours[item], frame[indices[item]])
 
 
 @kernel
@@ -154,16 +161,16 @@ def paint_sprites(
                         i, j = np.uint32(v), np.uint32(u)
                         upper = _mix(sprite[i, j], sprite[i, j + 1], u - j)
                         lower = _mix(sprite[i + 1, j], sprite[i + 1, j + 1], u - j)
-                        frame[row, column] = over(dim(_mix(upper, lower, v - i), share), frame[row, column])
+                        frame[row, column] = _over(_dim(_mix(upper, lower, v - i), share), frame[row, column])
 
 
-@kernel
+@inlined
 def _mix(a: Any, b: Any, fraction: float) -> Any:
     share = np.uint32(fraction * 256)
-    return np.uint32(dim(a, np.uint32(256 - share)) + dim(b, share))
+    return np.uint32(_dim(a, np.uint32(256 - share)) + _dim(b, share))
 
 
-@kernel
+@stage
 def _paint_upright(frame: Pixels, sprite: Pixels, left: int, top: int, share: Any) -> None:
     """Pixel for pixel, which keeps text and QR codes sharp."""
     first, end = max(left, 0), min(left + sprite.shape[1], frame.shape[1])
@@ -171,4 +178,4 @@ def _paint_upright(frame: Pixels, sprite: Pixels, left: int, top: int, share: An
         for row in range(max(top, 0), min(top + sprite.shape[0], frame.shape[0])):
             source, target = sprite[row - top, first - left : end - left], frame[row, first:end]
             for column in range(len(target)):
-                target[column] = over(dim(source[column], share), target[column])
+                target[column] = _over(_dim(source[column], share), target[column])

@@ -38,12 +38,12 @@ def check_video_path(path: Path) -> None:
 class RenderSettings(Settings):
     """What the picture looks like."""
 
-    water_colour: str = setting("#27b9f2", "Colour of shallow water.")
-    deep_water_colour: str = setting("#0a4fb4", "Colour of deep water.")
+    water_colour: str = setting("#1cb8ee", "Colour of shallow water.")
+    deep_water_colour: str = setting("#043a8c", "Colour of deep water.")
     ink_colours: tuple[str, ...] = setting(
         ("#ffb53d", "#ff5fa8", "#7dee5a", "#b98aff", "#ff7a45", "#ffe95c"), "Strokes take these in turn."
     )
-    obstacle_colour: str = setting("#c9a56b", "Colour of the scene's fixed obstacles.")
+    obstacle_colour: str = setting("#e0b873", "Colour of the scene's fixed obstacles.")
     backdrop_colour: str = setting("#141f45", "Colour of the built-in backdrop.")
     backdrop: str = setting("", "An image to show behind the water, cropped to cover the wall.")
     currency: str = setting("¥", "Written before a coupon's value.")

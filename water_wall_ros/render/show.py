@@ -64,7 +64,7 @@ class Show:
         return self.picture.draw(view, for_projector=self.screen.window is not None, reuse=True)
 
     def record(self, view: View, image: NDArray[np.uint8], seconds: float) -> None:
-        """Adds `image` to the video, if that is due a frame. With a real code in it, `view` is drawn anew."""
+        """Adds `image` to the video, if a frame is due. With a real code in it, `view` is drawn anew."""
         if self._video and self._video.wants(seconds):
             secret = self.screen.window and not all(card.demo for card in view.coupons)
             self._video.add(self.picture.draw(view, reuse=True) if secret else image, seconds)

@@ -46,7 +46,7 @@ class _Sources(Generic[T]):
 
 
 class Stage:
-    """Call `advance` once a frame, after handing over what has arrived. Its clock is the sum of those calls."""
+    """Call `advance` once a frame, after handing over what has arrived. Those calls are its only clock."""
 
     def __init__(self, look: RenderSettings, display: DisplaySettings, start: float = 0.0) -> None:
         self.layout = Layout()

@@ -25,7 +25,7 @@ _LEAP_M = 0.5
 
 
 class Timeline(Generic[T]):
-    """Counts steps and ignores their stamps, so that another machine's clock or a looping bag does no harm."""
+    """Counts steps and ignores their stamps, so another machine's clock or a looping bag does no harm."""
 
     def __init__(self, blend: Callable[[T, T, float], T]) -> None:
         self._blend = blend

@@ -1,0 +1,136 @@
+"""Adds to the fluid's eight-lane floats what pictures need: pixels, look-ups and a few helpers."""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from water_wall_ros.fluid.compiling import inlined
+from water_wall_ros.fluid.lanes import WIDTH, Lanes, load, maximum, minimum, store
+
+# Red, green and blue lanes, from 0 to 255.
+Rgb = tuple[Lanes, Lanes, Lanes]
+
+_WORD = ir.IntType(32)
+_WORDS = ir.VectorType(_WORD, WIDTH)
+_FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
+_SHIFTS = (16, 8, 0)
+_STEPS = np.arange(WIDTH, dtype=np.float32)[None]
+
+
+def _words(value: int) -> Any:
+    return _WORDS([value] * WIDTH)
+
+
+def _gather(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    """`table[row, column]` in each lane, for a call with those three arguments. Items take 4 bytes."""
+    table = context.make_array(signature.args[0])(context, builder, values[0])
+    width = builder.lshr(builder.trunc(builder.extract_value(table.strides, 0), _WORD), _WORD(2))
+    first = builder.insert_element(_WORDS(None), width, _WORD(0))
+    rows, columns = (builder.fptosi(value, _WORDS) for value in values[1:])
+    places = builder.add(builder.mul(rows, builder.shuffle_vector(first, first, _WORDS(None))), columns)
+    found = ir.VectorType(context.get_data_type(signature.args[0].dtype), WIDTH)(None)
+    for lane in map(_WORD, range(WIDTH)):
+        place = builder.zext(builder.extract_element(places, lane), ir.IntType(64))
+        found = builder.insert_element(found, builder.load(builder.gep(table.data, [place])), lane)
+    return found
+
+
+def _unpack(context: Any, builder: Any, signature: Any, pixels: Any) -> Any:
+    channels = [builder.and_(builder.lshr(pixels, _words(shift)), _words(0xFF)) for shift in _SHIFTS]
+    return context.make_tuple(builder, signature.return_type, [builder.sitofp(c, _FLOATS) for c in channels])
+
+
+def _pixels_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    image = context.make_array(signature.args[0])(context, builder, values[0])
+    first = cgutils.get_item_pointer(context, builder, signature.args[0], image, values[1:3])
+    return builder.bitcast(first, _WORDS.as_pointer())
+
+
+@intrinsic
+def look_up(_: Any, table: Any, rows: Any, columns: Any) -> Any:
+    """A float32 table's values. The places are rounded down, and must lie within it."""
+    return rows(table, rows, columns), _gather
+
+
+@intrinsic
+def look_up_pixels(_: Any, image: Any, rows: Any, columns: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _unpack(context, builder, signature, _gather(context, builder, signature, values))
+
+    return types.UniTuple(rows, 3)(image, rows, columns), generate
+
+
+@intrinsic
+def _load_pixels(_: Any, image: Any, row: Any, first: Any, example: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        pixels = builder.load(_pixels_at(context, builder, signature, values), align=4)
+        return _unpack(context, builder, signature, pixels)
+
+    return types.UniTuple(example, 3)(image, types.intp, types.intp, example), generate
+
+
+@inlined
+def load_pixels(image: Any, row: int, first: int) -> Rgb:
+    """The colours of `image[row, first : first + WIDTH]`."""
+    return _load_pixels(image, row, first, steps())
+
+
+@intrinsic
+def store_pixels(_: Any, image: Any, row: Any, first: Any, colours: Any) -> Any:
+    """Writes opaque pixels. The colours must lie within 0 to 255."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        pixels = _words(-(2**24))
+        for shift, channel in zip(_SHIFTS, cgutils.unpack_tuple(builder, values[3]), strict=True):
+            pixels = builder.or_(pixels, builder.shl(builder.fptosi(channel, _WORDS), _words(shift)))
+        builder.store(pixels, _pixels_at(context, builder, signature, values), align=4)
+
+    return types.void(image, types.intp, types.intp, colours), generate
+
+
+@intrinsic
+def fraction(_: Any, lanes: Any) -> Any:
+    """What is left above the whole number below. Rounding can make it exactly 1."""
+
+    def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        kind = ir.FunctionType(_FLOATS, [_FLOATS])
+        floor = cgutils.get_or_insert_function(builder.module, kind, f"llvm.floor.v{WIDTH}f32")
+        return builder.fsub(values[0], builder.call(floor, values))
+
+    return lanes(lanes), generate
+
+
+@inlined
+def steps() -> Lanes:
+    """0, 1, 2 and so on."""
+    return load(_STEPS, 0, 0)
+
+
+@inlined
+def put(table: Any, row: int, first: int, lanes: Lanes) -> None:
+    store(table, row, first, WIDTH, lanes)
+
+
+@inlined
+def saturate(lanes: Lanes) -> Lanes:
+    """Keeps within 0 to 1. A NaN becomes 0."""
+    return minimum(maximum(lanes, 0.0), 1.0)
+
+
+@inlined
+def magnitude(lanes: Lanes) -> Lanes:
+    return maximum(lanes, 0.0 - lanes)
+
+
+@inlined
+def mix(a: Any, b: Any, share: Lanes) -> Lanes:
+    return a + (b - a) * share
+
+
+@inlined
+def mix_colours(a: Any, b: Any, share: Lanes) -> Rgb:
+    return mix(a[0], b[0], share), mix(a[1], b[1], share), mix(a[2], b[2], share)
