@@ -26,14 +26,20 @@ COURANT_NUMBER = 0.72
 # Substeps at the default spacing and gravity. A column 1.6 m high then collapses under 1% compressed.
 DEFAULT_SUBSTEPS = 16
 
-# Neighbours are found again after this many substeps. Only their relative motion ages the lists.
-SUBSTEPS_PER_SORT = 2
+# The top speed, 15 m/s.
+MAX_SPEED = 0.4
 
 # Solids are listed for the particles within this distance of them at the last sort.
 REACH = 1.0
 
-# The top speed, 15 m/s. Between sorts a particle must move less than REACH, or it could cross unlisted ink.
-MAX_SPEED = 0.4
+# Neighbours are found again after this many substeps. With more, colliding water meets unseen and gains
+# energy. They are found sooner once any particle has gone so far that its next move could end out of REACH.
+SUBSTEPS_PER_SORT = 4
+TRAVEL_PER_SORT = REACH - MAX_SPEED - 0.05
+
+# A batch of eight particles has about 40 neighbours. Past this many, in crushed water, the rest are left
+# out, which bounds the time of a step.
+MAX_NEIGHBOURS = 160
 
 # Water is gone when it is this far off the wall, where no part of it shows.
 MARGIN = 2.0

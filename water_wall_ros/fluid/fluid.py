@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from water_wall_ros.errors import WallError
 from water_wall_ros.fluid import constants, stepping
 from water_wall_ros.fluid.contacts import FAR
-from water_wall_ros.fluid.grid import grid_shape, new_grid
+from water_wall_ros.fluid.grid import grid_shape, new_grid, new_pairs
 from water_wall_ros.fluid.settings import FluidSettings
 from water_wall_ros.fluid.solids import FixedSolids, moving_solids
 from water_wall_ros.fluid.sources import SWAY_M_S, make_spouts, starting_positions
@@ -21,6 +21,7 @@ from water_wall_ros.fluid.tables import (
     SCRATCH_ROWS,
     VX,
     VY,
+    Solids,
     Table,
     Tank,
     X,
@@ -66,25 +67,30 @@ class Fluid:
                 f"scene '{scene.name}' starts with {len(start):,} particles, but max_particles is "
                 f"{settings.max_particles:,}; raise it, or choose less water or a larger spacing"
             )
-        self._tables = np.stack([new_table(PARTICLE_ROWS, settings.max_particles)] * 2)
-        self._scratch = new_table(SCRATCH_ROWS, settings.max_particles)
-        self._grid = new_grid(self._tank, settings.max_particles)
-        self._progress = stepping.Progress(count=len(start), next_id=len(start), front=0)
+        self._obstacles = FixedSolids(scene.obstacles, 1 / self._radius, self._tank)
+        self._fixed = self._obstacles.with_ink(np.empty((0, 5), np.float32))
+        self._before = self._fixed, self._moving(())
+        grid = new_grid(self._tank, settings.max_particles)
+        self._pairs = new_pairs(grid)
+        self._work = stepping.Workspace(
+            np.stack([new_table(PARTICLE_ROWS, settings.max_particles)] * 2),
+            new_table(SCRATCH_ROWS, settings.max_particles),
+            grid,
+            self._spouts,
+            self._obstacles.boxes,
+        )
+        self._progress = stepping.Progress(particles=len(start), next_id=len(start), front=0)
         self._particles[[X, Y]] = start.T / self._radius
         self._particles[DENSITY] = 1.0
         self._ids[:] = np.arange(len(start))
 
-        self._obstacles = FixedSolids(scene.obstacles, 1 / self._radius, self._tank)
-        self._fixed = self._old_fixed = self._obstacles.with_ink(np.empty((0, 5), np.float32))
-        self._old_movers = moving_solids((), 1 / self._radius, self.substeps, self._tank)
-
     @property
     def count(self) -> int:
-        return self._progress.count
+        return self._progress.particles
 
     @property
     def particle_limit(self) -> int:
-        """Near it the streams narrow, and over it the oldest water drains. It stays within `max_particles`."""
+        """Near it the streams narrow, and over it the oldest water drains. At most `max_particles`."""
         return self._limit
 
     @particle_limit.setter
@@ -100,29 +106,21 @@ class Fluid:
         flow = float(np.interp(self.count / self._limit, (EASE_FROM, 1.0), (1.0, LEAST_FLOW)))
         self._drain(flow)
         self._spouts["sway"] = self._rng.normal(0.0, SWAY_M_S / self._unit_speed, len(self._spouts))
-        moving = moving_solids(movers, 1 / self._radius, self.substeps, self._tank)
         plan = stepping.Plan(
             substeps=self.substeps,
             threads=self._settings.threads,
             flow=flow,
-            solids_changed=self._fixed is not self._old_fixed or bool(movers),
+            solids_changed=self._fixed is not self._before[0] or bool(movers),
             foam_calm=constants.FOAM_CALM_M_S / self._unit_speed,
             foam_gain=constants.FOAM_GAIN * self._unit_speed * STEP_S,
             foam_kept=math.exp(-STEP_S / constants.FOAM_LIFE_S),
         )
-        solids = self._fixed, moving, self._old_fixed, self._old_movers
-        self._progress = stepping.step(
-            self._tables,
-            self._scratch,
-            self._grid,
-            self._tank,
-            self._spouts,
-            self._obstacles.boxes,
-            solids,
-            plan,
-            self._progress,
+        solids = self._fixed, self._moving(movers)
+        step = stepping.stepper(parallel=plan.threads > 1)
+        self._progress = step(
+            self._work, self._tank, self._pairs, *solids, self._before, plan, self._progress
         )
-        self._old_fixed, self._old_movers = self._fixed, moving
+        self._before = solids
 
     def water(self) -> Water:
         particles = self._particles
@@ -138,7 +136,7 @@ class Fluid:
     def flow_at(
         self, points: NDArray[np.floating], radius: float
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """For a disc round each of the (n, 2) points: the share that is wet, and its water's mean velocity."""
+        """For a disc round each of the (n, 2) points: the share that is wet, and its mean velocity."""
         particles = self._particles
         wet, velocity = np.zeros(len(points)), np.zeros((len(points), 2))
         reach = radius / self._radius
@@ -158,11 +156,14 @@ class Fluid:
 
     @property
     def _particles(self) -> Table:
-        return self._tables[self._progress.front, :, : self.count]
+        return self._work.particles[self._progress.front, :, : self.count]
 
     @property
     def _ids(self) -> NDArray[np.uint32]:
         return self._particles[ID].view(np.uint32)
+
+    def _moving(self, movers: Sequence[Mover]) -> Solids:
+        return moving_solids(movers, 1 / self._radius, self.substeps, self._tank)
 
     def _drain(self, flow: float) -> None:
         """Makes room for this step's new water, and works off any excess, by removing the oldest."""

@@ -1,7 +1,7 @@
 """The neighbour grid: rows one kernel radius high, cut into narrow bins.
 
-Particles are physically sorted by bin. The neighbours of eight consecutive particles are then three
-contiguous runs, one in each nearby row, and no neighbour list is needed.
+Particles are physically sorted by bin. All that may be near eight consecutive particles, a batch, is then
+in three contiguous runs, one in each nearby row. One list of neighbours serves the whole batch.
 """
 
 import math
@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.fluid.compiling import inlined, stage
-from water_wall_ros.fluid.constants import MARGIN
-from water_wall_ros.fluid.lanes import WIDTH, pick
-from water_wall_ros.fluid.tables import BATCH, PARTICLE_ROWS, Record, Records, Table, Tank, X, Y
+from water_wall_ros.fluid.constants import MARGIN, MAX_NEIGHBOURS
+from water_wall_ros.fluid.lanes import WIDTH, any_lane, lane_numbers, load, pick, where
+from water_wall_ros.fluid.tables import BATCH, END, PARTICLE_ROWS, Pairs, Record, Records, Table, Tank, X, Y
 
 BINS_PER_RADIUS = 4
 
@@ -40,6 +40,15 @@ def new_grid(tank: Tank, capacity: int) -> Grid:
         order=np.zeros(capacity, np.uint32),
         batches=np.zeros(capacity // WIDTH + tank.rows + 1, BATCH),
     )
+
+
+def new_pairs(grid: Grid) -> Pairs:
+    """Most of this is never touched, and so takes no memory."""
+    count = len(grid.batches) * MAX_NEIGHBOURS
+    weights = np.zeros((count + 1) * WIDTH, np.float32)
+    # Aligned, so that no load straddles two cache lines.
+    skip = -weights.ctypes.data // weights.itemsize % WIDTH
+    return Pairs(np.zeros(count, np.uint32), weights[None, skip : skip + count * WIDTH])
 
 
 @inlined
@@ -106,11 +115,31 @@ def make_batches(grid: Grid, tank: Tank, fixed: Records, movers: Records) -> int
             first_bin, last_bin = np.intp(bins[order[first]]), np.intp(bins[order[first + count - 1]])
             batch.first, batch.count = first, count
             for run in range(3):
-                shift = (run - 1) * tank.columns
-                batch.neighbours[run, 0] = starts[np.uintp(first_bin + shift - BINS_PER_RADIUS)]
-                batch.neighbours[run, 1] = starts[np.uintp(last_bin + shift + BINS_PER_RADIUS + 1)]
+                shift = (0, -tank.columns, tank.columns)[run]
+                batch.candidates[run, 0] = starts[np.uintp(first_bin + shift - BINS_PER_RADIUS)]
+                batch.candidates[run, 1] = starts[np.uintp(last_bin + shift + BINS_PER_RADIUS + 1)]
             fixed_run = _advance_run(fixed, fixed_run, first_bin, last_bin)
             mover_run = _advance_run(movers, mover_run, first_bin, last_bin)
             batch.fixed[0], batch.fixed[1] = fixed_run
             batch.movers[0], batch.movers[1] = mover_run
     return made
+
+
+@stage
+def list_neighbours(particles: Table, batches: Records, pairs: Pairs, first_pair: int) -> None:
+    """Keeps the candidates that are within a kernel radius of any lane, which is about two in three."""
+    listed = first_pair
+    for batch in batches:
+        x, y = load(particles, X, batch.first), load(particles, Y, batch.first)
+        # Lanes past the batch's count hold strangers, which must not lengthen its list.
+        reach = where(lane_numbers() < batch.count, 1.0, 0.0)
+        batch.first_pair, room = listed, listed + MAX_NEIGHBOURS - 1
+        for run in range(3):
+            j, end = np.intp(batch.candidates[run, 0]), np.intp(batch.candidates[run, 1])
+            while j < end and listed < room:
+                dx, dy = x - pick(particles, X, j), y - pick(particles, Y, j)
+                pairs.neighbour[np.uintp(listed)] = j
+                listed += any_lane(dx * dx + dy * dy < reach)
+                j += 1
+        pairs.neighbour[np.uintp(listed)] = END
+        listed += 1

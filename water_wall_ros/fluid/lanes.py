@@ -91,6 +91,12 @@ def spread(_: Any, number: Any) -> Any:
 
 
 @intrinsic
+def lane_numbers(_: Any) -> Any:
+    """0 to 7."""
+    return _lanewise(_LANES, (), lambda _: _FLOATS([float(number) for number in range(WIDTH)]))
+
+
+@intrinsic
 def maximum(_: Any, left: Any, right: Any) -> Any:
     return _lanewise(_LANES, (left, right), lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y))
 

@@ -4,7 +4,20 @@ from water_wall_ros.fluid import tables
 from water_wall_ros.fluid.compiling import inlined, stage
 from water_wall_ros.fluid.constants import GUARD, MAX_SPEED, SEEP_SPEED, SKIN
 from water_wall_ros.fluid.contacts import TINY, Contact
-from water_wall_ros.fluid.lanes import Lanes, any_lane, lane, load, maximum, minimum, spread, sqrt, store
+from water_wall_ros.fluid.lanes import (
+    WIDTH,
+    Lanes,
+    any_lane,
+    lane,
+    lane_numbers,
+    load,
+    maximum,
+    minimum,
+    spread,
+    sqrt,
+    store,
+    where,
+)
 from water_wall_ros.fluid.tables import VX, VY, Record, Records, Solids, Table, Tank, X, Y
 from water_wall_ros.geometry.boxes import aabb_overlap, capsule_bounds
 from water_wall_ros.geometry.rays import ray_box
@@ -86,12 +99,13 @@ def _is_barred(start: Vec2, end: Vec2, batch: Record, fixed: Solids, boxes: Reco
 @stage
 def move_particles(
     particles: Table, scratch: Table, batches: Records, fixed: Solids, boxes: Records, tank: Tank
-) -> None:
-    """Applies the new velocities. Movers act first, so that fixed solids have the last word.
+) -> float:
+    """Applies the new velocities, and returns the longest move.
 
-    A move shorter than the distance to the nearest centre line cannot cross any. The few that are longer
+    Movers act first, so that fixed solids have the last word. A move shorter than the distance to the nearest centre line cannot cross any. The few that are longer
     get an exact test, and are refused if they would.
     """
+    longest = spread(0.0)
     for batch in batches:
         first, count = batch.first, batch.count
         x, y = load(particles, X, first), load(particles, Y, first)
@@ -106,6 +120,7 @@ def move_particles(
             velocity, move = _collide(velocity, move, contact, spread(0.0), spread(SEEP_SPEED))
         velocity, _ = _within_edges(velocity, x, y, tank)
         move, length = _within_edges(move, x, y, tank)
+        longest = maximum(where(lane_numbers() < count, length, 0.0), longest)
         store(particles, X, first, count, x + move[0])
         store(particles, Y, first, count, y + move[1])
         store(particles, VX, first, count, velocity[0])
@@ -119,3 +134,7 @@ def move_particles(
                 if lane(room, k) < GUARD and _is_barred(start, end, batch, fixed, boxes):
                     particles[X, i], particles[Y, i] = start
                     particles[VX, i] = particles[VY, i] = 0.0
+    furthest = 0.0
+    for k in range(WIDTH):
+        furthest = max(furthest, lane(longest, k))
+    return furthest

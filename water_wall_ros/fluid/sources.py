@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.fluid.compiling import inlined, stage
-from water_wall_ros.fluid.constants import MAX_SPEED, RADIUS_IN_SPACINGS, SPACING, SUBSTEPS_PER_SORT
+from water_wall_ros.fluid.constants import MAX_SPEED, RADIUS_IN_SPACINGS, SPACING
 from water_wall_ros.fluid.grid import BINS_PER_RADIUS, Grid, bin_at
 from water_wall_ros.fluid.solids import Floats, outline
 from water_wall_ros.fluid.tables import DENSITY, ID, PARTICLE_ROWS, VX, VY, Records, Table, Tank, X, Y
@@ -95,13 +95,18 @@ def _has_room(x: float, y: float, particles: Table, grid: Grid, tank: Tank) -> b
 
 
 @stage
+def advance_spouts(spouts: Records) -> None:
+    for spout in spouts:
+        spout.poured += spout.speed
+
+
+@stage
 def pour(
     particles: Table, count: int, spouts: Records, flow: float, next_id: int, grid: Grid, tank: Tank
 ) -> int:
     """Appends the particles due from the spouts whose rank is under `flow`, and returns the new count."""
     born = count
     for spout in spouts:
-        spout.poured += spout.speed * SUBSTEPS_PER_SORT
         while spout.poured >= SPACING:
             spout.poured -= SPACING
             y = spout.y - spout.poured

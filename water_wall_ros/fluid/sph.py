@@ -5,14 +5,35 @@ Each loop holds a batch of eight particles in its lanes and visits their
 neighbours one by one.
 """
 
+import numpy as np
+
 from water_wall_ros.fluid import constants, tables
 from water_wall_ros.fluid.compiling import inlined, stage
 from water_wall_ros.fluid.constants import CORE_STIFFNESS, CORE_WEIGHT, COURANT_NUMBER, REST_SUM, VISCOSITY
-from water_wall_ros.fluid.lanes import Lanes, load, maximum, minimum, pick, spread, sqrt, store, where
-from water_wall_ros.fluid.tables import DENSITY, FOAM, PRESSURE, SLACK, VX, VY, Records, Table, X, Y
+from water_wall_ros.fluid.contacts import TINY
+from water_wall_ros.fluid.lanes import WIDTH, Lanes, load, maximum, minimum, pick, spread, sqrt, store, where
+from water_wall_ros.fluid.tables import (
+    DENSITY,
+    END,
+    FOAM,
+    PRESSURE,
+    SLACK,
+    VX,
+    VY,
+    Pairs,
+    Records,
+    Table,
+    X,
+    Y,
+)
 
 # The factor in the kernel's gradient. Pressures are stored times this, to spare the inner loop a product.
 GRADIENT = 20 / REST_SUM
+
+
+@inlined
+def _neighbour(pairs: Pairs, pair: int) -> int:
+    return np.intp(pairs.neighbour[np.uintp(pair)])  # type: ignore[return-value]
 
 
 @inlined
@@ -21,7 +42,7 @@ def _closeness(dx: Lanes, dy: Lanes) -> Lanes:
 
 
 @stage
-def find_pressures(particles: Table, scratch: Table, batches: Records) -> None:
+def find_pressures(particles: Table, scratch: Table, batches: Records, pairs: Pairs) -> None:
     """rho_i = sum_j W_ij + the solids' share, and P_i = c^2 (rho_i - 1 - slack_i), down to a slight tension.
 
     Slack is over-density that a particle puts up with. It takes whatever passes MAX_OVER_DENSITY and is
@@ -31,11 +52,14 @@ def find_pressures(particles: Table, scratch: Table, batches: Records) -> None:
         first, count = batch.first, batch.count
         x, y = load(particles, X, first), load(particles, Y, first)
         total = spread(0.0)
-        for run in range(3):
-            for j in range(batch.neighbours[run, 0], batch.neighbours[run, 1]):
-                closeness = _closeness(x - pick(particles, X, j), y - pick(particles, Y, j))
-                square = closeness * closeness
-                total += square * square * (5.0 - 4.0 * closeness)
+        pair = np.intp(batch.first_pair)
+        while _neighbour(pairs, pair) != END:
+            j = _neighbour(pairs, pair)
+            closeness = _closeness(x - pick(particles, X, j), y - pick(particles, Y, j))
+            weight = closeness * closeness * closeness
+            store(pairs.weight, 0, pair * WIDTH, WIDTH, weight)
+            total += weight * (closeness * (5.0 - 4.0 * closeness))
+            pair += 1
         density = total * (1 / REST_SUM) + load(scratch, tables.SOLID, first)
         slack = load(particles, SLACK, first)
         slack -= minimum(
@@ -53,7 +77,7 @@ def find_pressures(particles: Table, scratch: Table, batches: Records) -> None:
 
 
 @stage
-def find_velocities(particles: Table, scratch: Table, batches: Records, gravity: float) -> None:
+def find_velocities(particles: Table, scratch: Table, batches: Records, pairs: Pairs, gravity: float) -> None:
     """a_i = sum_j (P_i + P_j + core(w_ij) - viscosity v_ij . r_ij) w_ij r_ij + P_i push_i + gravity.
 
     Each pair's forces are equal, opposite and along the line between them, which conserves momentum.
@@ -65,16 +89,17 @@ def find_velocities(particles: Table, scratch: Table, batches: Records, gravity:
         pressure = load(scratch, PRESSURE, first)
         own = pressure - CORE_STIFFNESS * CORE_WEIGHT
         ax = ay = spread(0.0)
-        for run in range(3):
-            for j in range(batch.neighbours[run, 0], batch.neighbours[run, 1]):
-                dx, dy = x - pick(particles, X, j), y - pick(particles, Y, j)
-                closeness = _closeness(dx, dy)
-                weight = closeness * closeness * closeness
-                parting = (vx - pick(particles, VX, j)) * dx + (vy - pick(particles, VY, j)) * dy
-                push = own + pick(scratch, PRESSURE, j) - VISCOSITY * parting
-                push = (push + CORE_STIFFNESS * maximum(weight, CORE_WEIGHT)) * weight
-                ax += push * dx
-                ay += push * dy
+        pair = np.intp(batch.first_pair)
+        while _neighbour(pairs, pair) != END:
+            j = _neighbour(pairs, pair)
+            dx, dy = x - pick(particles, X, j), y - pick(particles, Y, j)
+            weight = load(pairs.weight, 0, pair * WIDTH)
+            parting = (vx - pick(particles, VX, j)) * dx + (vy - pick(particles, VY, j)) * dy
+            push = own + pick(scratch, PRESSURE, j) - VISCOSITY * parting
+            push = (push + CORE_STIFFNESS * maximum(weight, CORE_WEIGHT)) * weight
+            ax += push * dx
+            ay += push * dy
+            pair += 1
         against_solids = maximum(pressure, 0.0) * (1 / GRADIENT)
         froth = where(pressure < 0.0, 0.0, load(particles, FOAM, first))
         kept = 1.0 - constants.FRICTION * load(scratch, tables.GRIP, first) - constants.FOAM_DRAG * froth
@@ -85,19 +110,23 @@ def find_velocities(particles: Table, scratch: Table, batches: Records, gravity:
 
 
 @stage
-def whip_foam(particles: Table, batches: Records, calm: float, gain: float, kept: float) -> None:
+def whip_foam(
+    particles: Table, batches: Records, pairs: Pairs, calm: float, gain: float, kept: float
+) -> None:
     """Foam grows where neighbours' velocities differ by more than `calm` (root mean square), and fades."""
     for batch in batches:
         first = batch.first
         x, y = load(particles, X, first), load(particles, Y, first)
         vx, vy = load(particles, VX, first), load(particles, VY, first)
-        weights = churn = spread(0.0)
-        for run in range(3):
-            for j in range(batch.neighbours[run, 0], batch.neighbours[run, 1]):
-                weight = _closeness(x - pick(particles, X, j), y - pick(particles, Y, j))
-                dvx, dvy = vx - pick(particles, VX, j), vy - pick(particles, VY, j)
-                weights += weight
-                churn += weight * (dvx * dvx + dvy * dvy)
+        weights, churn = spread(TINY), spread(0.0)
+        pair = np.intp(batch.first_pair)
+        while _neighbour(pairs, pair) != END:
+            j = _neighbour(pairs, pair)
+            weight = _closeness(x - pick(particles, X, j), y - pick(particles, Y, j))
+            dvx, dvy = vx - pick(particles, VX, j), vy - pick(particles, VY, j)
+            weights += weight
+            churn += weight * (dvx * dvx + dvy * dvy)
+            pair += 1
         born = minimum(gain * maximum(sqrt(churn / weights) - calm, 0.0), 1.0)
         foam = maximum(load(particles, FOAM, first) * kept - constants.FOAM_FLOOR, 0.0)
         store(particles, FOAM, first, batch.count, foam + born * (1.0 - foam))

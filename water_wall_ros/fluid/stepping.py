@@ -1,15 +1,30 @@
-"""One step of the solver: the order of its stages."""
+"""One step of the solver: the order of its stages, and how threads share them."""
 
+from collections.abc import Callable
+from functools import cache
+from types import FunctionType
 from typing import NamedTuple
 
-from water_wall_ros.fluid.compiling import kernel, stage
-from water_wall_ros.fluid.constants import SUBSTEPS_PER_SORT
+from numba import prange
+
+from water_wall_ros.fluid.compiling import inlined, kernel, stage
+from water_wall_ros.fluid.constants import MAX_NEIGHBOURS, SUBSTEPS_PER_SORT, TRAVEL_PER_SORT
 from water_wall_ros.fluid.contacts import advance_movers, find_contacts
-from water_wall_ros.fluid.grid import Grid, make_batches, sort_particles
+from water_wall_ros.fluid.grid import Grid, list_neighbours, make_batches, sort_particles
 from water_wall_ros.fluid.motion import move_particles
-from water_wall_ros.fluid.sources import pour
+from water_wall_ros.fluid.sources import advance_spouts, pour
 from water_wall_ros.fluid.sph import find_pressures, find_velocities, whip_foam
-from water_wall_ros.fluid.tables import DENSITY, SLACK, SOLID, Records, Solids, Table, Tank
+from water_wall_ros.fluid.tables import DENSITY, SLACK, SOLID, Pairs, Records, Solids, Table, Tank
+
+
+class Workspace(NamedTuple):
+    """What lasts as long as the scene."""
+
+    particles: Table  # two tables; each sort copies from one to the other
+    scratch: Table
+    grid: Grid
+    spouts: Records
+    boxes: Records
 
 
 class Plan(NamedTuple):
@@ -25,57 +40,95 @@ class Plan(NamedTuple):
 
 
 class Progress(NamedTuple):
-    count: int
+    particles: int
     next_id: int
     front: int  # which of the two particle tables is current
 
 
 @stage
-def _shift_slack(particles: Table, scratch: Table, count: int, sign: float) -> None:
-    for i in range(count):
-        particles[SLACK, i] += sign * scratch[SOLID, i]
-        particles[DENSITY, i] += sign * scratch[SOLID, i]
+def _sort(work: Workspace, tank: Tank, flow: float, progress: Progress) -> Progress:
+    count, next_id, front = progress
+    born = pour(work.particles[front], count, work.spouts, flow, next_id, work.grid, tank)
+    kept = sort_particles(work.particles[front], born, work.particles[1 - front], work.grid, tank)
+    return Progress(kept, next_id + born - count, 1 - front)
+
+
+@stage
+def _add_slack(
+    work: Workspace, tank: Tank, progress: Progress, fixed: Solids, movers: Solids, sign: float
+) -> None:
+    """Adds the density that these solids give, times `sign`, to what each particle puts up with."""
+    particles = work.particles[progress.front]
+    made = make_batches(work.grid, tank, fixed.spans, movers.spans)
+    find_contacts(particles, work.scratch, work.grid.batches[:made], fixed, movers, tank)
+    for i in range(progress.particles):
+        particles[SLACK, i] += sign * work.scratch[SOLID, i]
+        particles[DENSITY, i] += sign * work.scratch[SOLID, i]
+
+
+@inlined
+def _share(batches: Records, thread: int, threads: int) -> tuple[Records, int]:
+    """One thread's batches, and where its pairs begin."""
+    first = len(batches) * thread // threads
+    return batches[first : len(batches) * (thread + 1) // threads], first * MAX_NEIGHBOURS
 
 
 def _step(
-    tables: Table,
-    scratch: Table,
-    grid: Grid,
+    work: Workspace,
     tank: Tank,
-    spouts: Records,
-    boxes: Records,
-    solids: tuple[Solids, Solids, Solids, Solids],
+    pairs: Pairs,
+    fixed: Solids,
+    movers: Solids,
+    before: tuple[Solids, Solids],
     plan: Plan,
     progress: Progress,
 ) -> Progress:
-    """`solids` holds the fixed ones and the movers, then both as the last step left them.
+    """`before` is the fixed solids and the movers as the last step left them. The named tuples that threads
+    use are arguments of their own, because `prange` cannot take them from inside another.
 
     The density that a solid adds by appearing becomes slack, so a line drawn through a pool parts it gently.
     """
-    fixed, movers, old_fixed, old_movers = solids
-    count, next_id, front = progress
-    made, threads = 0, plan.threads
+    _, scratch, grid, spouts, boxes = work
+    threads = plan.threads
+    made, age, travel = 0, SUBSTEPS_PER_SORT, 0.0
     for substep in range(plan.substeps):
-        if substep % SUBSTEPS_PER_SORT == 0:
-            born = pour(tables[front], count, spouts, plan.flow, next_id, grid, tank)
-            next_id += born - count
-            count = sort_particles(tables[front], born, tables[1 - front], grid, tank)
-            front = 1 - front
+        if age == SUBSTEPS_PER_SORT or travel > TRAVEL_PER_SORT:
+            age, travel = 0, 0.0
+            progress = _sort(work, tank, plan.flow, progress)
             if substep == 0 and plan.solids_changed:
-                made = make_batches(grid, tank, old_fixed.spans, old_movers.spans)
-                find_contacts(tables[front], scratch, grid.batches[:made], old_fixed, old_movers, tank)
-                _shift_slack(tables[front], scratch, count, -1.0)
+                _add_slack(work, tank, progress, before[0], before[1], -1.0)
+                _add_slack(work, tank, progress, fixed, movers, 1.0)
             made = make_batches(grid, tank, fixed.spans, movers.spans)
-        particles, batches = tables[front], grid.batches[:made]
-        find_contacts(particles, scratch, batches, fixed, movers, tank)
-        if substep == 0 and plan.solids_changed:
-            _shift_slack(particles, scratch, count, 1.0)
-        find_pressures(particles, scratch, batches)
-        find_velocities(particles, scratch, batches, tank.gravity)
-        move_particles(particles, scratch, batches, fixed, boxes, tank)
+        particles, batches = work.particles[progress.front], grid.batches[:made]
+        for thread in prange(threads):
+            share, first_pair = _share(batches, thread, threads)
+            if age == 0:
+                list_neighbours(particles, share, pairs, first_pair)
+            find_contacts(particles, scratch, share, fixed, movers, tank)
+            find_pressures(particles, scratch, share, pairs)
+        for thread in prange(threads):
+            find_velocities(particles, scratch, _share(batches, thread, threads)[0], pairs, tank.gravity)
+        longest = 0.0
+        for thread in prange(threads):
+            moved = move_particles(
+                particles, scratch, _share(batches, thread, threads)[0], fixed, boxes, tank
+            )
+            longest = max(longest, moved)
+        age, travel = age + 1, travel + longest
         advance_movers(movers.capsules)
-    whip_foam(tables[front], grid.batches[:made], plan.foam_calm, plan.foam_gain, plan.foam_kept)
-    return Progress(count, next_id, front)
+        advance_spouts(spouts)
+    whip_foam(
+        work.particles[progress.front],
+        grid.batches[:made],
+        pairs,
+        plan.foam_calm,
+        plan.foam_gain,
+        plan.foam_kept,
+    )
+    return progress
 
 
-step = kernel(_step)
+@cache
+def stepper(parallel: bool) -> Callable[..., Progress]:
+    """The compiled step. The one for several threads is compiled only where it is asked for."""
+    return kernel(FunctionType(_step.__code__, globals()), parallel=parallel)

@@ -29,7 +29,8 @@ BATCH = np.dtype(
     [
         ("first", np.int32),
         ("count", np.int32),
-        ("neighbours", np.int32, (3, 2)),  # start and end in the rows below, here and above
+        ("candidates", np.int32, (3, 2)),  # start and end among the particles of three rows
+        ("first_pair", np.uint32),
         ("fixed", np.int32, (2,)),
         ("movers", np.int32, (2,)),
     ]
@@ -50,9 +51,20 @@ BOX = np.dtype([(name, np.float64) for name in ("x", "y", "cos", "sin", "half_wi
 SPAN = np.dtype([(name, np.int32) for name in ("first_bin", "furthest_bin", "capsule")])
 
 
+# Ends a batch's list of neighbours. LLVM would unroll a counted loop, and then run out of registers.
+END = 2**32 - 1
+
+
 class Solids(NamedTuple):
     capsules: Records
     spans: Records
+
+
+class Pairs(NamedTuple):
+    """Each batch's neighbours: the particles that are near any of its own."""
+
+    neighbour: NDArray[np.uint32]
+    weight: Table  # one row, with WIDTH numbers a pair, which the density pass leaves for the force pass
 
 
 class Tank(NamedTuple):
