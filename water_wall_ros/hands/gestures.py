@@ -1,6 +1,5 @@
 """Hands in an image to pointers on the wall."""
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,20 +7,12 @@ from numpy.typing import NDArray
 
 from water_wall_ros.calibration.camera_map import CameraMap, default_map
 from water_wall_ros.hands.clock import FrameClock
-from water_wall_ros.hands.grips import GripTrigger
-from water_wall_ros.hands.hand import INDEX_TIP, THUMB_TIP, Hand, HandFrame, Size, palm_centre, palm_length
+from water_wall_ros.hands.cursor import Cursor
+from water_wall_ros.hands.hand import Hand, HandFrame, Size
 from water_wall_ros.hands.settings import GestureSettings
-from water_wall_ros.hands.smoothing import OneEuro
 from water_wall_ros.pointers import SOURCE_TIMEOUT_S, Grip, Point3, Pointer, PointerFrame
 
 DEFAULT_WALL_SIZE = (3.2, 1.8)
-
-# The drawing point lies this share of the way from index tip to thumb tip: the thumb moves less.
-THUMB_SHARE = 0.8
-# A palm that moves farther than this many palm lengths between sightings is another hand under an old id.
-MAX_LEAP_PALMS = 4.0
-# More hands than this in one frame are ignored.
-MAX_HANDS = 64
 
 
 @dataclass(frozen=True)
@@ -32,33 +23,6 @@ class GripEvent:
     grip: Grip
     previous_grip: Grip
     position: Point3
-
-
-class _HandState:
-    """One hand's grip and smoothed place, in image widths."""
-
-    def __init__(self, points: NDArray[np.float64], now: float) -> None:
-        self.trigger = GripTrigger()
-        self.seen_at = now
-        self._raw_palm = palm_centre(points)
-        self._palm = OneEuro(self._raw_palm)
-        self._tip = OneEuro(_drawing_point(points))
-
-    def leaps_to(self, points: NDArray[np.float64]) -> bool:
-        return math.dist(palm_centre(points), self._raw_palm) > MAX_LEAP_PALMS * palm_length(points)
-
-    def move(self, points: NDArray[np.float64], now: float, settings: GestureSettings) -> NDArray[np.float64]:
-        """Returns the smoothed tip and palm."""
-        if (elapsed := now - self.seen_at) > 0:
-            beta = settings.smoothing_beta / palm_length(points)
-            self.seen_at, self._raw_palm = now, palm_centre(points)
-            self._palm.update(self._raw_palm, elapsed, settings.smoothing_cutoff, beta)
-            self._tip.update(_drawing_point(points), elapsed, settings.smoothing_cutoff, beta)
-        return np.array([self._tip.value, self._palm.value])
-
-
-def _drawing_point(points: NDArray[np.float64]) -> NDArray[np.float64]:
-    return THUMB_SHARE * points[THUMB_TIP, :2] + (1 - THUMB_SHARE) * points[INDEX_TIP, :2]
 
 
 class GestureTracker:
@@ -78,7 +42,7 @@ class GestureTracker:
         self.calibration = calibration
         self._clock = FrameClock()
         self._last_frame_at = 0.0
-        self._hands: dict[int, _HandState] = {}
+        self._cursors: dict[int, Cursor] = {}
         self._pointers: dict[int, Pointer] = {}
 
     def update(self, frame: HandFrame) -> tuple[PointerFrame, list[GripEvent]]:
@@ -87,16 +51,16 @@ class GestureTracker:
         A hand that is briefly out of sight stays as it last was, joints included: none are made up.
         """
         now = self._clock.advance(frame.stamp)
-        seen = {hand.id: hand for hand in frame.hands[:MAX_HANDS] if _usable(hand)}
+        seen = {hand.id: hand for hand in frame.hands if _usable(hand)}
         events = (
             self.release() if now - self._last_frame_at > SOURCE_TIMEOUT_S + self.settings.coast_time else []
         )
         self._last_frame_at = now
-        for number, state in list(self._hands.items()):
+        for number, cursor in list(self._cursors.items()):
             if number in seen:
-                gone = state.leaps_to(_in_widths(seen[number], frame.size))
+                gone = cursor.leaps_to(_in_widths(seen[number], frame.size))
             else:
-                gone = now - state.seen_at > self.settings.coast_time
+                gone = now - cursor.seen_at > self.settings.coast_time
             if gone:
                 events += self._drop(number)
                 # One frame without the id ends its stroke, whatever the newcomer's grip.
@@ -110,20 +74,20 @@ class GestureTracker:
 
     def release(self) -> list[GripEvent]:
         """Lets go of every hand, as when the camera falls silent."""
-        return [event for number in list(self._hands) for event in self._drop(number)]
+        return [event for number in list(self._cursors) for event in self._drop(number)]
 
     def _drop(self, number: int) -> list[GripEvent]:
-        del self._hands[number]
+        del self._cursors[number]
         last = self._pointers.pop(number)
         return [] if last.grip is Grip.OPEN else [_event(replace(last, grip=Grip.OPEN), last.grip)]
 
     def _pointer(self, hand: Hand, size: Size, now: float) -> Pointer:
         points = _in_widths(hand, size)
-        if hand.id not in self._hands:
-            self._hands[hand.id] = _HandState(points, now)
-        state = self._hands[hand.id]
-        state.trigger.update(hand, size, self.settings)
-        places = state.move(points, now, self.settings) * (1.0, size[0] / size[1])
+        if hand.id not in self._cursors:
+            self._cursors[hand.id] = Cursor(points, now)
+        cursor = self._cursors[hand.id]
+        cursor.trigger.update(hand, size, self.settings)
+        places = cursor.move(points, now, self.settings) * (1.0, size[0] / size[1])
         camera_map = self.calibration or default_map(
             self.wall_size, self.settings.mirror, self.settings.margin
         )
@@ -131,10 +95,10 @@ class GestureTracker:
         (tip_x, tip_y), (palm_x, palm_y) = on_wall[:2].tolist()
         return Pointer(
             hand.id,
-            state.trigger.grip,
+            cursor.trigger.grip,
             tip=(tip_x, tip_y, 0.0),
             palm=(palm_x, palm_y, 0.0),
-            closure=state.trigger.closure,
+            closure=cursor.trigger.closure,
             joints=on_wall[2:].astype(np.float32),
         )
 

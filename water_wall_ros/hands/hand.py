@@ -16,6 +16,11 @@ FINGERTIPS = [8, 12, 16, 20]
 
 # No palm is broader than this across the knuckles, as a share of its length.
 MAX_PALM_BREADTH = 0.8
+# A relaxed index reaches about 0.08 palm lengths less far than the middle finger, a pinching one 0.25 or more.
+DISTINCT_LEAD = 0.17
+# MediaPipe can put touching fingertips this many palm lengths apart in depth. That much is forgiven in a
+# distinct pinch, but not in a flat hand seen edge on, where depth alone shows the gap.
+DEPTH_ERROR = 0.35
 
 # An image's width and height in pixels.
 Size = tuple[int, int]
@@ -70,13 +75,32 @@ def palm_length(points: NDArray[np.float64]) -> float:
     return max(length, breadth / MAX_PALM_BREADTH, 1e-9)
 
 
-def pinch_gap(hand: Hand, size: Size) -> float:
-    """Thumb tip to index tip, in palm lengths."""
+@dataclass(frozen=True)
+class Shape:
+    """What grips are judged by. Lengths are in palm lengths."""
+
+    pinch_gap: float
+    fist_ratio: float
+    index_reach: float  # how much farther from the wrist the index tip is than its knuckle
+    distinct: bool  # the index alone bends toward the thumb, which only a pinch does
+
+
+def shape_of(hand: Hand, size: Size) -> Shape:
     points = hand.pixels(size)
-    return float(np.linalg.norm(points[THUMB_TIP] - points[INDEX_TIP])) / palm_length(points)
+    points /= palm_length(points)
+    from_wrist = np.linalg.norm(points - points[WRIST], axis=1)
+    index, middle, ring, little = (from_wrist[FINGERTIPS] - from_wrist[KNUCKLES]).tolist()
+    lead = min(max((middle - index) / DISTINCT_LEAD, 0.0), 1.0)
+    across, down, deep = np.abs(points[THUMB_TIP] - points[INDEX_TIP]).tolist()
+    gap = math.hypot(across, down, max(deep - lead * DEPTH_ERROR, 0.0))
+    return Shape(gap, 1.0 + max(index, middle, ring, little), index, distinct=lead == 1.0)
+
+
+def pinch_gap(hand: Hand, size: Size) -> float:
+    """Thumb tip to index tip, in palm lengths: what `pinch_close` and `pinch_open` are compared with."""
+    return shape_of(hand, size).pinch_gap
 
 
 def fist_ratio(hand: Hand, size: Size) -> float:
-    """How far the straightest finger reaches from the wrist, over how far its knuckle does."""
-    reach = np.linalg.norm((points := hand.pixels(size)) - points[WRIST], axis=1)
-    return float(np.max(reach[FINGERTIPS] / np.maximum(reach[KNUCKLES], 1e-9)))
+    """Wrist to tip of the straightest finger, with its knuckle at 1: about 1.9 when open, 1 in a fist."""
+    return shape_of(hand, size).fist_ratio

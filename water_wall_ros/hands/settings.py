@@ -43,27 +43,27 @@ class TrackerSettings(Settings):
 @dataclass(frozen=True)
 class GestureSettings(Settings):
     pinch_close: float = setting(
-        0.35,
+        0.40,
         "A pinch starts when thumb and index tips are nearer than this.",
         unit="palm lengths",
         within=(0.05, 1.5),
         live=True,
     )
     pinch_open: float = setting(
-        0.50,
+        0.58,
         "A pinch ends when they are farther than this.",
         unit="palm lengths",
         within=(0.05, 2.0),
         live=True,
     )
     fist_close: float = setting(
-        1.25,
-        "A fist starts when every fingertip is nearer to the wrist than this many times its knuckle.",
+        1.35,
+        "A fist starts when every fingertip is nearer to the wrist than this, with its knuckle at 1.",
         within=(0.5, 2.0),
         live=True,
     )
     fist_open: float = setting(
-        1.45, "A fist ends when one is farther than this.", within=(0.5, 2.5), live=True
+        1.52, "A fist ends when one is farther than this.", within=(0.5, 2.5), live=True
     )
     confirm_frames: int = setting(
         2, "Frames in a row that a new grip must last before it counts.", within=(1, 30), live=True
