@@ -7,9 +7,10 @@ from collections.abc import Mapping
 
 from water_wall_ros.cli.main import require_ros
 from water_wall_ros.graph.arguments import Arguments, default_text, parse_arguments, split_words
+from water_wall_ros.graph.companions import companions
 from water_wall_ros.graph.plan import plan
 from water_wall_ros.graph.run_folder import RunFolder
-from water_wall_ros.graph.runner import node_child, run_children
+from water_wall_ros.graph.runner import Child, node_child, run_children
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,10 +32,16 @@ def start(given: Mapping[str, str]) -> int:
     arguments = parse_arguments(given)
     require_ros()
     processes = plan(arguments)
+    extras = companions(arguments)
     folder = RunFolder(arguments.network)
     try:
-        names = ", ".join(process.name for process in processes)
-        print(f"Starting {names}. Ctrl-C stops the wall.", file=sys.stderr)
-        return run_children([node_child(process, folder) for process in processes])
+        children = [node_child(process, folder) for process in processes]
+        children += [
+            Child(name, words, folder.environment(), essential=False) for name, words in extras.items()
+        ]
+        print(
+            f"Starting {', '.join(child.name for child in children)}. Ctrl-C stops the wall.", file=sys.stderr
+        )
+        return run_children(children, folder)
     finally:
         folder.remove()

@@ -53,7 +53,7 @@ class Arguments(Settings):
     station: str = setting(
         "", "Names this camera or projector among several. The default, without physics, is the host's name."
     )
-    parent_frame: str = setting("world", "The tf frame in which `wall` is placed. none publishes nothing.")
+    parent_frame: str = setting("", "Places `wall` in this tf frame. With rviz, the default is world.")
     wall_pose: tuple[float, ...] = setting(
         (0.0, 0.0, 0.0, 1.5708, 0.0, 0.0),
         "x, y, z, roll, pitch and yaw of `wall` in the parent frame. The default stands it upright.",

@@ -41,8 +41,6 @@ def plan(arguments: Arguments) -> list[Process]:
     wanted = [process for process in processes.values() if _is_wanted(process, arguments, processes)]
     if (arguments.video or arguments.duration) and "projector" not in arguments.parts:
         raise WallError("arguments video and duration need a renderer; add projector to parts")
-    if arguments.record and Path(arguments.record).expanduser().exists():
-        raise WallError(f"record folder {arguments.record} exists already; name a new one")
     for process in wanted:
         _check_files(process)
     return wanted

@@ -2,17 +2,20 @@
 
 import os
 from enum import Enum
+from pathlib import Path
 
 # A node's exit status for a mistake in the configuration, which a restart would only repeat.
 CONFIGURATION_ERROR = os.EX_CONFIG
-# The renderer's exit status 0 means that the show is over: Esc, or the end of `duration`. A node that is
-# merely signalled exits with this status instead, so that it is restarted.
-SIGNALLED = 130
+# A node leaves this file in the run folder when the show is over: on Esc, or at the end of `duration`.
+# Status 0 cannot say that, since a node that someone signals also ends well, and must be restarted.
+FINISHED_FILE = "finished"
 
 FIRST_DELAY_S = 0.5
 LONGEST_DELAY_S = 30.0
 # A node that ran for this long was healthy, and its next delay is the first one again.
 HEALTHY_S = 30.0
+# A node gets this long to close its video, bag or ledger before it is killed.
+STOP_TIMEOUT_S = 8.0
 
 
 class Outcome(Enum):
@@ -21,8 +24,10 @@ class Outcome(Enum):
     RESTART = "restart"
 
 
-def outcome(status: int) -> Outcome:
-    return {0: Outcome.FINISH, CONFIGURATION_ERROR: Outcome.FAIL}.get(status, Outcome.RESTART)
+def outcome(status: int, run_folder: Path) -> Outcome:
+    if status == CONFIGURATION_ERROR:
+        return Outcome.FAIL
+    return Outcome.FINISH if (run_folder / FINISHED_FILE).exists() else Outcome.RESTART
 
 
 def describe_exit(name: str, status: int, delay_s: float) -> str:

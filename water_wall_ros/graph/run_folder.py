@@ -23,7 +23,7 @@ class RunFolder:
         runtime = os.environ.get("XDG_RUNTIME_DIR", "")
         parent = runtime if os.access(runtime, os.W_OK) else None
         self.path = Path(tempfile.mkdtemp(prefix="water_wall_", dir=parent))
-        self.network_environment = network_environment(network, os.environ)
+        self._network_environment = network_environment(network, os.environ)
 
     def parameter_file(self, process: Process) -> Path:
         values = {
@@ -32,10 +32,10 @@ class RunFolder:
         }
         return write_parameters(self.path / f"{process.name}.yaml", values | {"run_folder": str(self.path)})
 
-    def environment(self, process: Process) -> dict[str, str]:
-        """The variables to add for one node."""
-        added = self.network_environment | {LAUNCHER_PID: str(os.getpid())}
-        if PROFILE in added:
+    def environment(self, process: Process | None = None) -> dict[str, str]:
+        """The variables to add for one node, or for a companion."""
+        added = self._network_environment | {LAUNCHER_PID: str(os.getpid())}
+        if process and PROFILE in added:
             size = f"<segment_size>{process.role.segment_mb << 20}<"
             profile = self.path / f"{process.name}.xml"
             profile.write_text(re.sub(r"<segment_size>\d+<", size, Path(added[PROFILE]).read_text()))

@@ -10,12 +10,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from water_wall_ros.graph.plan import Process
-from water_wall_ros.graph.restarts import Backoff, Outcome, describe_exit, outcome
+from water_wall_ros.graph.restarts import STOP_TIMEOUT_S, Backoff, Outcome, describe_exit, outcome
 from water_wall_ros.graph.run_folder import RunFolder
 
 _POLL_S = 0.1
-# A node gets this long to close its video, bag or ledger before it is killed.
-STOP_TIMEOUT_S = 8.0
 
 
 @dataclass
@@ -23,7 +21,7 @@ class Child:
     name: str
     command: list[str]
     environment: dict[str, str]
-    essential: bool = True  # a node: it is restarted, and it can end the show
+    essential: bool = True  # a node, as against a companion, which is never restarted
     process: subprocess.Popen[bytes] | None = None
     started: float = 0.0
     start_at: float = 0.0
@@ -41,7 +39,7 @@ def node_child(process: Process, folder: RunFolder) -> Child:
     return Child(process.name, command, folder.environment(process))
 
 
-def run_children(children: Sequence[Child]) -> int:
+def run_children(children: Sequence[Child], folder: RunFolder) -> int:
     """Runs until a node ends the show or a signal comes. Returns the exit status."""
     received: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
@@ -50,7 +48,7 @@ def run_children(children: Sequence[Child]) -> int:
     try:
         while not received:
             for child in children:
-                result = _tend(child, time.monotonic())
+                result = _tend(child, folder, time.monotonic())
                 if result in (Outcome.FINISH, Outcome.FAIL):
                     return 0 if result is Outcome.FINISH else 1
             time.sleep(_POLL_S)
@@ -59,7 +57,7 @@ def run_children(children: Sequence[Child]) -> int:
         _stop([child.process for child in children if child.process])
 
 
-def _tend(child: Child, now: float) -> Outcome | None:
+def _tend(child: Child, folder: RunFolder, now: float) -> Outcome | None:
     if child.process is None:
         if now >= child.start_at:
             # In a session of its own, a child is not sent the terminal's Ctrl-C while it is still importing.
@@ -75,11 +73,12 @@ def _tend(child: Child, now: float) -> Outcome | None:
     if status is None or not child.essential:
         return None
     child.process = None
-    if outcome(status) is Outcome.RESTART:
+    result = outcome(status, folder.path)
+    if result is Outcome.RESTART:
         delay_s = child.backoff.delay(now - child.started)
         child.start_at = now + delay_s
         print(describe_exit(child.name, status, delay_s), file=sys.stderr)
-    return outcome(status)
+    return result
 
 
 def _stop(processes: list[subprocess.Popen[bytes]]) -> None:

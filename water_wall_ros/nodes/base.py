@@ -20,6 +20,7 @@ from rclpy.timer import Timer
 from std_msgs.msg import Header
 
 from water_wall_ros.graph.heartbeat import PATIENCE_S, Heartbeat, end_if_overdue
+from water_wall_ros.graph.restarts import FINISHED_FILE
 from water_wall_ros.graph.settings import NodeSettings
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.inbox import Inbox
@@ -113,8 +114,10 @@ class WallNode(Node):
             self.get_logger().warning(text)
 
     def finish(self) -> None:
-        """Ends the show: this process exits with status 0, on which the launcher stops the whole wall."""
+        """Ends the show: this process exits, and the launcher stops the whole wall."""
         self.finished = True
+        if self.run_folder:
+            (self.run_folder / FINISHED_FILE).touch()
 
     def health(self) -> Health:
         """Called once a second, for `/diagnostics`."""

@@ -12,7 +12,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from water_wall_ros.errors import WallError
 from water_wall_ros.graph.heartbeat import SLOW_PATIENCE_S, Heartbeat
-from water_wall_ros.graph.restarts import CONFIGURATION_ERROR, SIGNALLED
+from water_wall_ros.graph.restarts import CONFIGURATION_ERROR
 
 if TYPE_CHECKING:
     from water_wall_ros.nodes.base import WallNode
@@ -61,7 +61,7 @@ def _spin(node: "WallNode") -> int:
     for number in _STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
     executor.shutdown()
-    return SIGNALLED if received else 0
+    return 0
 
 
 def _allow_for_compilation(heartbeat: Heartbeat) -> None:

@@ -103,4 +103,7 @@ UNDO = Interface("undo", _TRIGGER, "Takes back the last stroke, eraser pass or c
 REDO = Interface("redo", _TRIGGER, "Repeats what `undo` took back.")
 SPAWN_PACKET = Interface("spawn_packet", "water_wall_ros/srv/SpawnPacket", "Puts a red packet on the wall.")
 
+# What a bag holds unless more is asked for: no picture of a visitor, and nothing that can be redeemed.
+RECORDED = (HANDS, POINTERS, GESTURE_EVENTS, OBSTACLES, AIM, WATER, SCENE, INK, WALL_STATE, PACKETS, CATCHES)
+
 ALL = tuple(value for value in list(globals().values()) if isinstance(value, Interface))

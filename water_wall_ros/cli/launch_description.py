@@ -1,0 +1,87 @@
+"""The graph as `ros2 launch` runs it. The files in launch/ are each one call of `describe`."""
+
+import atexit
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from launch.actions import (
+    DeclareLaunchArgument,
+    ExecuteProcess,
+    LogInfo,
+    OpaqueFunction,
+    Shutdown,
+    TimerAction,
+)
+from launch_ros.actions import Node
+
+from launch import LaunchContext, LaunchDescription
+from water_wall_ros.errors import WallError
+from water_wall_ros.graph.arguments import Arguments, default_text, parse_arguments, split_words
+from water_wall_ros.graph.companions import companions
+from water_wall_ros.graph.plan import Process, plan
+from water_wall_ros.graph.restarts import STOP_TIMEOUT_S, Backoff, Outcome, describe_exit, outcome
+from water_wall_ros.graph.run_folder import RunFolder
+from water_wall_ros.paths import PACKAGE
+
+
+def describe(launch_file: str, **defaults: str) -> LaunchDescription:
+    declarations = [
+        DeclareLaunchArgument(
+            name, default_value=defaults.get(name, default_text(name)), description=definition.description
+        )
+        for name, definition in Arguments.definitions().items()
+    ]
+    # A file that includes this one may have arguments of its own, so only then are unknown ones let pass.
+    named_by_user = Path(launch_file).name in (Path(word).name for word in sys.argv)
+    return LaunchDescription([*declarations, OpaqueFunction(function=_actions, args=[named_by_user])])
+
+
+def _actions(context: LaunchContext, named_by_user: bool) -> list[Any]:
+    given = split_words(context.argv) if named_by_user else {}
+    arguments = parse_arguments(
+        given | {name: context.launch_configurations[name] for name in Arguments.definitions()}
+    )
+    processes = plan(arguments)
+    extras = companions(arguments)
+    folder = RunFolder(arguments.network)
+    atexit.register(folder.remove)
+    return [
+        *(_node(process, folder, Backoff()) for process in processes),
+        *(
+            ExecuteProcess(cmd=words, name=name, additional_env=folder.environment(), output="screen")
+            for name, words in extras.items()
+        ),
+    ]
+
+
+def _node(process: Process, folder: RunFolder, backoff: Backoff) -> Node:
+    """`respawn` has no back-off, and cannot tell a crash from a mistake or from the end of the show."""
+    started = time.monotonic()
+
+    def on_exit(event: Any, context: LaunchContext) -> list[Any]:
+        result = outcome(event.returncode, folder.path)
+        if context.is_shutdown:
+            return []
+        if result is Outcome.FAIL:  # an exception is the only way to make `ros2 launch` exit with 1
+            raise WallError(f"{process.name} refused its configuration; its message is above")
+        if result is Outcome.FINISH:
+            return [Shutdown(reason="the show is over")]
+        delay_s = backoff.delay(time.monotonic() - started)
+        again = OpaqueFunction(function=lambda _: [_node(process, folder, backoff)])
+        notice = LogInfo(msg=describe_exit(process.name, event.returncode, delay_s))
+        return [notice, TimerAction(period=delay_s, actions=[again])]
+
+    return Node(
+        package=PACKAGE,
+        executable=process.name,
+        namespace=process.namespace,
+        parameters=[str(folder.parameter_file(process))],
+        remappings=list(process.remappings.items()),
+        ros_arguments=["--disable-external-lib-logs"],  # no log file that grows for months
+        additional_env=folder.environment(process),
+        output="screen",
+        sigterm_timeout=str(STOP_TIMEOUT_S),
+        on_exit=on_exit,
+    )

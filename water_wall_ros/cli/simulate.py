@@ -1,0 +1,94 @@
+"""`water-wall simulate`: steps the `World` without ROS, as fast as it goes."""
+
+import argparse
+import io
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+import numpy as np
+
+from water_wall_ros.errors import WallError
+from water_wall_ros.fluid.settings import FluidSettings
+from water_wall_ros.packets.settings import PacketSettings
+from water_wall_ros.paths import write_atomically
+from water_wall_ros.render.settings import DEFAULT_SIZE, DisplaySettings, RenderSettings
+from water_wall_ros.scene import MAX_PARTICLES, load_scene
+from water_wall_ros.state import STEP_S
+from water_wall_ros.world import World
+
+MAX_SECONDS = 86_400
+# The positions are kept in memory until the end. The default scene gives about 3.5 MB a second.
+MAX_NPZ_BYTES = 2_000_000_000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("scene", help="a shipped scene's name, or a scene file")
+    parser.add_argument("--seconds", type=float, required=True, help="of simulated time")
+    parser.add_argument("--npz", type=Path, help="write xy, offsets and cpu_seconds to this file")
+    parser.add_argument("--video", type=Path, help="write the picture to this file")
+    parser.add_argument("--resolution", default="", help="of the video, like 1280x720")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--threads", type=int, default=1, help="that step the water")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if not 0 <= arguments.seconds <= MAX_SECONDS:
+        raise WallError(f"--seconds is {arguments.seconds:g}; give 0 to {MAX_SECONDS:,}")
+    if arguments.seed < 0:
+        raise WallError(f"--seed is {arguments.seed}; give 0 or more")
+    if arguments.npz and (arguments.npz.is_dir() or not arguments.npz.absolute().parent.is_dir()):
+        raise WallError(f"--npz {arguments.npz}: name a file in a folder that exists")
+    scene = load_scene(arguments.scene)
+    most = min(max(FluidSettings().max_particles, round(1.25 * scene.starting_particles)), MAX_PARTICLES)
+    fluid = FluidSettings(max_particles=most, threads=arguments.threads)
+    packets = PacketSettings(packets=False)
+    World(scene, fluid=fluid, packets=packets).step()  # so that loading the kernels is not counted
+    world = World(scene, arguments.seed, fluid, packets=packets)
+    steps = round(arguments.seconds / STEP_S)
+    frames, cpu_seconds, kept_bytes = [], 0.0, 0
+    with ExitStack() as stack:
+        film = _filming(world, arguments, stack) if arguments.video else None
+        for step in range(steps + 1):
+            if step:
+                started = time.process_time()
+                world.step()
+                cpu_seconds += time.process_time() - started
+            if arguments.npz:
+                frames.append(np.column_stack(world.fluid.water()[:2]))
+                kept_bytes += frames[-1].nbytes
+                if max(kept_bytes, frames[-1].nbytes * steps) > MAX_NPZ_BYTES:
+                    raise WallError(
+                        f"--npz would pass the limit of {MAX_NPZ_BYTES:,} bytes; give fewer --seconds"
+                    )
+            if film and step:
+                film()
+    if arguments.npz:
+        _save(arguments.npz, frames, cpu_seconds)
+    print(
+        f"{steps * STEP_S:g} s of {scene.name} took {cpu_seconds:.2f} CPU s; {world.fluid.count:,} particles at the end"
+    )
+    return 0
+
+
+def _filming(world: World, arguments: argparse.Namespace, stack: ExitStack) -> Callable[[], None]:
+    """Returns the function that adds the world's present state to the video."""
+    # Imported here because they take a second to load.
+    from water_wall_ros.render.picture import Picture, View
+    from water_wall_ros.render.video import VideoWriter
+
+    size = DisplaySettings(resolution=arguments.resolution).size or DEFAULT_SIZE
+    writer = stack.enter_context(VideoWriter(arguments.video, size, 1 / STEP_S))
+    picture = Picture(world.scene.layout, size, RenderSettings())
+    return lambda: writer.write(picture.draw(View(world.seconds, world.fluid.water()), reuse=True))
+
+
+def _save(path: Path, frames: list[np.ndarray], cpu_seconds: float) -> None:
+    offsets = np.cumsum([0, *map(len, frames)])
+    data = io.BytesIO()
+    np.savez(data, xy=np.concatenate(frames).astype(np.float32), offsets=offsets, cpu_seconds=cpu_seconds)
+    try:
+        write_atomically(path, data.getvalue())
+    except OSError as error:
+        raise WallError(f"--npz {path}: {error.strerror}") from None

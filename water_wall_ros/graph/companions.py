@@ -1,0 +1,68 @@
+"""The programs that a launch starts beside the wall's nodes: rviz, a recorder and a tf publisher."""
+
+import os
+import shutil
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from water_wall_ros.errors import WallError
+from water_wall_ros.graph.arguments import Arguments
+from water_wall_ros.graph.plan import absolute
+from water_wall_ros.nodes import topics
+from water_wall_ros.paths import config_folder
+
+
+def companions(arguments: Arguments) -> dict[str, list[str]]:
+    """Command lines by name. Raises `WallError` when one that was asked for is not installed."""
+    namespace = absolute(arguments.namespace)
+    sim_time = f"use_sim_time:={str(arguments.use_sim_time).lower()}"
+    ros = ["--ros-args", "-r", f"__ns:={namespace}", "-p", sim_time]
+    commands = {}
+    if arguments.rviz:
+        rviz = _executable("rviz2", "rviz2", "rviz")
+        commands["rviz"] = [rviz, "-d", str(config_folder() / "wall.rviz"), *ros]
+    if arguments.parent_frame or arguments.rviz:
+        publisher = _executable("tf2_ros", "static_transform_publisher", "parent_frame")
+        flags = dict(zip(("x", "y", "z", "roll", "pitch", "yaw"), map(str, arguments.wall_pose), strict=True))
+        flags |= {"frame-id": arguments.parent_frame or "world", "child-frame-id": topics.WALL_FRAME}
+        commands["wall_frame"] = [publisher, *(w for name in flags for w in (f"--{name}", flags[name])), *ros]
+    if arguments.record:
+        commands["recorder"] = _recorder(arguments, namespace)
+    return commands
+
+
+def _recorder(arguments: Arguments, namespace: str) -> list[str]:
+    folder = Path(arguments.record).expanduser().absolute()
+    if folder.exists():
+        raise WallError(f"record folder {folder} exists already; name a new one")
+    if find_spec("ros2bag") and shutil.which("ros2"):
+        names = "|".join(topic.name for topic in topics.RECORDED)
+        pattern = f"^{namespace.rstrip('/')}/([^/]+/)?({names})$"  # the optional level is a station's
+        clock = ["--use-sim-time"] if arguments.use_sim_time else []
+        return [
+            "ros2",
+            "bag",
+            "record",
+            "--storage",
+            "mcap",
+            "--output",
+            str(folder),
+            "--regex",
+            pattern,
+            *clock,
+        ]
+    wall = ["--namespace", namespace, "--network", arguments.network]
+    return [sys.executable, "-m", "water_wall_ros.cli.main", "record", str(folder), *wall]
+
+
+def _executable(package: str, name: str, argument: str) -> str:
+    prefixes = filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep))
+    folders = [str(Path(prefix, "lib", package)) for prefix in prefixes]
+    found = shutil.which(name, path=os.pathsep.join([*folders, os.environ.get("PATH", "")]))
+    if not found:
+        raise WallError(
+            f"argument {argument} needs {package}, which the ROS wheels lack; use an official ROS 2 "
+            f"installation with ros-jazzy-{package.replace('_', '-')}"
+        )
+    return found
