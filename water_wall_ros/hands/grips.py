@@ -15,7 +15,7 @@ TUCKED_REACH = 0.17
 # curled, and must not erase when they meant to draw.
 TOUCHING_FIST_MARGIN = 0.17
 # The gap and the ratio of a relaxed open hand, at which `closure` is 0.
-RELAXED_GAP = 0.95
+RELAXED_GAP = 0.8
 RELAXED_RATIO = 1.75
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 WRIST = 0
 THUMB_BASE, THUMB_TIP = 1, 4
-INDEX_KNUCKLE, INDEX_TIP = 5, 8
+INDEX_KNUCKLE, INDEX_LAST_JOINT, INDEX_TIP = 5, 7, 8
 MIDDLE_KNUCKLE = 9
 LITTLE_KNUCKLE = 17
 KNUCKLES = [5, 9, 13, 17]
@@ -16,8 +16,8 @@ FINGERTIPS = [8, 12, 16, 20]
 
 # No palm is broader than this across the knuckles, as a share of its length.
 MAX_PALM_BREADTH = 0.8
-# A relaxed index reaches about 0.08 palm lengths less far than the middle finger, a pinching one 0.25 or more.
-DISTINCT_LEAD = 0.17
+# A relaxed index reaches about 0.08 palm lengths less far than the middle finger, a pinching one about 0.35.
+DISTINCT_LEAD = 0.15
 # MediaPipe can put touching fingertips this many palm lengths apart in depth. That much is forgiven in a
 # distinct pinch, but not in a flat hand seen edge on, where depth alone shows the gap.
 DEPTH_ERROR = 0.35
@@ -91,13 +91,17 @@ def shape_of(hand: Hand, size: Size) -> Shape:
     from_wrist = np.linalg.norm(points - points[WRIST], axis=1)
     index, middle, ring, little = (from_wrist[FINGERTIPS] - from_wrist[KNUCKLES]).tolist()
     lead = min(max((middle - index) / DISTINCT_LEAD, 0.0), 1.0)
-    across, down, deep = np.abs(points[THUMB_TIP] - points[INDEX_TIP]).tolist()
+    # Any of the index's last bone counts: in a small or soft picture MediaPipe straightens a finger that
+    # bends toward the camera, and so puts its tip beyond the thumb that it touches.
+    bone, to_thumb = points[[INDEX_LAST_JOINT, THUMB_TIP]] - points[INDEX_TIP]
+    along = min(max(bone[:2] @ to_thumb[:2] / max(bone[:2] @ bone[:2], 1e-9), 0.0), 1.0)
+    across, down, deep = np.abs(to_thumb - along * bone).tolist()
     gap = math.hypot(across, down, max(deep - lead * DEPTH_ERROR, 0.0))
     return Shape(gap, 1.0 + max(index, middle, ring, little), index, distinct=lead == 1.0)
 
 
 def pinch_gap(hand: Hand, size: Size) -> float:
-    """Thumb tip to index tip, in palm lengths: what `pinch_close` and `pinch_open` are compared with."""
+    """Thumb tip to the index's last bone, in palm lengths: what `pinch_close` and `pinch_open` limit."""
     return shape_of(hand, size).pinch_gap
 
 

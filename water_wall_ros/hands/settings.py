@@ -43,15 +43,15 @@ class TrackerSettings(Settings):
 @dataclass(frozen=True)
 class GestureSettings(Settings):
     pinch_close: float = setting(
-        0.40,
-        "A pinch starts when thumb and index tips are nearer than this.",
+        0.33,
+        "A pinch starts when the thumb's tip is nearer than this to the index's.",
         unit="palm lengths",
         within=(0.05, 1.5),
         live=True,
     )
     pinch_open: float = setting(
-        0.58,
-        "A pinch ends when they are farther than this.",
+        0.52,
+        "A pinch ends when it is farther than this.",
         unit="palm lengths",
         within=(0.05, 2.0),
         live=True,
