@@ -59,7 +59,7 @@ def _parse(text: str) -> Pairs:
     width = max(index for index, cell in enumerate(header) if cell) + 1
     points, names = [], []
     for line, cells in rows:
-        if not any(cells) or cells[0].startswith("#") or cells == header:
+        if not any(cells) or cells == header or _is_comment(cells):
             continue
         if any(cells[width:]):
             raise ValueError(
@@ -73,17 +73,22 @@ def _parse(text: str) -> Pairs:
     return Pairs(table[:, :2], table[:, 2:], tuple(names))
 
 
+def _is_comment(cells: list[str]) -> bool:
+    """A spreadsheet's errors, such as #N/A and #DIV/0!, start with the same sign."""
+    return cells[0].startswith("#") and not re.fullmatch(r"#[A-Z/0]+[!?]?|##+", cells[0])
+
+
 def _table(text: str) -> list[Row]:
     """The rows from the header on, split by whichever separator makes a header. Titles may come before."""
     missing = list(COLUMNS)
-    for separator in SEPARATORS:
-        reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
-        rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-        for index, (_, cells) in enumerate(rows):
-            headings = _headings(cells)
+    lines = io.StringIO(text, newline=None).readlines()
+    for start, line in enumerate(lines):
+        for separator in SEPARATORS if line.strip() else "":
+            headings = _headings(next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
             missing = min(missing, [name for name in COLUMNS if name not in headings], key=len)
             if not missing:
-                return rows[index:]
+                reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
+                return [(start + reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     raise ValueError(f"no column is headed {' or '.join(missing)}; the header needs {', '.join(COLUMNS)}")
 
 
@@ -104,8 +109,10 @@ def _value(cell: str, name: str, unit: str, line: int) -> float:
         raise ValueError(f"line {line}: {name} is empty; fill it in or delete the row")
     space = name.partition("_")[0]
     match = _NUMBER.fullmatch(cell.lower().replace("\N{MINUS SIGN}", "-")) if len(cell) < 40 else None
-    if not match or (match[2] or unit) not in _UNITS[space]:
-        raise ValueError(f"line {line}: {name} is {cell[:30]!r}, which is not a number in its unit")
+    if not match:
+        raise ValueError(f"line {line}: {name} is {cell[:30]!r}, which is not a number")
+    if (match[2] or unit) not in _UNITS[space]:
+        raise ValueError(f"line {line}: {name} cannot be in {match[2] or unit}")
     value = float(match[1].replace(",", ".")) * _UNITS[space][match[2] or unit]
     if space == "image" and not IMAGE_RANGE[0] <= value <= IMAGE_RANGE[1]:
         raise ValueError(f"line {line}: {name} is {cell}, outside 0 to 1; divide pixels by the image's size")

@@ -72,7 +72,7 @@ def check_source(device: str) -> None:
 
 def redact(url: str) -> str:
     """A stream's scheme, host and port. Cameras take a password before the host, in the path or the query."""
-    if "@" not in url and "://" not in url:
+    if not re.search(r"://|:.*@", url):
         return url
     scheme = match.group() if (match := _SCHEME.match(url)) else ""
     # A password may hold any of @ / ? #, so only what follows the last @ can be shown.

@@ -1,0 +1,84 @@
+import numpy as np
+import pytest
+from support.cameras import WALL, Room, named
+
+from water_wall_ros.calibration.fit import MAX_POINTS, fit_camera_map
+from water_wall_ros.errors import WallError
+
+ROOMS = {
+    "square": Room(mirror=True, tilt=0, distortion=0),
+    "tilted": Room(),
+    "on its side": Room(turned=True),
+    "wide lens": Room(distortion=0.45),
+    "curved wall": Room(curve=0.1),
+}
+
+
+@pytest.mark.parametrize("room", ROOMS.values(), ids=ROOMS)
+def test_known_view_is_recovered_and_the_printed_error_is_not_flattering(room):
+    fit = fit_camera_map(room.pairs())
+    assert room.fresh_error(fit.camera_map) < min(0.004 * WALL[0], fit.error)
+    assert not fit.ignored
+
+
+@pytest.mark.parametrize("bad", range(12))
+def test_one_bad_point_among_twelve_is_ignored(bad):
+    room = Room()
+    pairs = room.pairs()
+    pairs.wall[bad] += (0.12, 0.3, 1.5)[(bad + bad // 3) % 3] * np.array([np.cos(bad), np.sin(bad)])
+    fit = fit_camera_map(pairs)
+    assert list(fit.ignored) == [f"point {bad}"]
+    assert fit.error < 0.01
+    assert room.fresh_error(fit.camera_map) < 0.01
+
+
+def test_target_pinched_in_its_neighbours_place_is_ignored():
+    pairs = Room().pairs()
+    pairs.image[5] = pairs.image[4]
+    assert list(fit_camera_map(pairs).ignored) == ["point 5"]
+
+
+def test_two_swapped_rows_are_ignored():
+    pairs = Room().pairs()
+    pairs.wall[[1, 7]] = pairs.wall[[7, 1]]
+    assert list(fit_camera_map(pairs).ignored) == ["point 1", "point 7"]
+
+
+def test_shaky_hand_is_smoothed_rather_than_followed():
+    room = Room()
+    assert room.fresh_error(fit_camera_map(room.pairs(noise=0.02)).camera_map) < 0.01 * WALL[0]
+
+
+@pytest.mark.parametrize("grid", [(3, 2), (3, 3), (8, 5)])
+def test_other_grids_fit(grid):
+    room = Room(distortion=0)
+    assert room.fresh_error(fit_camera_map(room.pairs(grid=grid)).camera_map) < 0.01
+
+
+GOOD = Room().pairs()
+LINE = np.linspace((0.1, 0.2), (0.9, 0.7), 12)
+SCATTER = np.random.default_rng(0).uniform(0, 1, (MAX_POINTS + 1, 2))
+
+
+@pytest.mark.parametrize(
+    ("image", "wall", "cause"),
+    [
+        (GOOD.image[:3], GOOD.wall[:3], "too few points: 3"),
+        (SCATTER, SCATTER, "too many"),
+        (LINE, LINE * WALL, "collinear"),
+        (LINE + 0.004 * SCATTER[:12], GOOD.wall, "collinear.* in the image"),
+        ([*LINE, (0.5, 0.9)], np.array([*LINE, (0.5, 0.9)]) * WALL, "collinear"),
+        ([*GOOD.image, GOOD.image[2]], [*GOOD.wall, GOOD.wall[2]], "point 12 is the same as point 2"),
+        ([(0.5, 0.5)] * 12, [(1, 1)] * 12, "repeated"),
+        ([(0.5, 0.5)] * 12, GOOD.wall, "only 1 of the 12 differ in the image"),
+        (SCATTER[:12], GOOD.wall, r"disagree.* \d+ mm, over the limit"),
+    ],
+)
+def test_bad_points_are_refused_with_the_reason(image, wall, cause):
+    with pytest.raises(WallError, match=cause):
+        fit_camera_map(named(image, wall))
+
+
+def test_limit_on_the_error_can_be_set():
+    with pytest.raises(WallError, match="limit of 1 mm"):
+        fit_camera_map(GOOD, max_error=0.001)

@@ -1,0 +1,103 @@
+import numpy as np
+import pytest
+from rclpy.serialization import deserialize_message
+from sensor_msgs.msg import Image
+from std_msgs.msg import Header
+from support.cameras import PASSWORD, StreamServer, frame_number, write_video
+
+from water_wall_ros.camera.encodings import decode_raw
+from water_wall_ros.graph.restarts import CONFIGURATION_ERROR
+from water_wall_ros.nodes import topics
+from water_wall_ros.nodes.base import Level
+from water_wall_ros.nodes.convert.camera import serialize_image
+from water_wall_ros.nodes.convert.common import image_to_message
+
+
+def pixels(image):
+    return decode_raw(image.encoding, image.width, image.height, image.step, image.is_bigendian, image.data)
+
+
+def until_health(wall, level, words=""):
+    def matches():
+        status, _ = wall.health("camera")
+        return status.level == level.value and words in status.message
+
+    wall.until(matches, f"the camera reports {level.name} {words}")
+
+
+def assert_stops_quietly(wall, camera):
+    assert camera.poll() is None
+    assert wall.stop(camera) >= 0
+    assert "Traceback" not in wall.log
+
+
+@pytest.mark.parametrize("frame_id", ["", "a", "ab", "abc"])
+def test_quick_serialisation_is_the_same_message(frame_id):
+    picture = np.random.default_rng(0).integers(0, 256, (5, 7, 3), np.uint8)
+    header = Header(frame_id=frame_id)
+    assert deserialize_message(serialize_image(picture, header), Image) == image_to_message(picture, header)
+
+
+def test_file_waits_for_a_subscriber_then_loops_scaled_and_turned_with_its_info(wall, tmp_path):
+    video = write_video(tmp_path / "clip.avi", frames=12, size=(640, 480))
+    camera = wall.start_node(
+        "camera", device=str(video), width=320, height=240, rotation=90, field_of_view=90
+    )
+    until_health(wall, Level.OK, "Playing")
+    assert wall.health("camera")[1]["resolution"] == ""
+
+    images, infos = wall.listen(topics.IMAGE), wall.listen(topics.CAMERA_INFO)
+    wall.until(lambda: len(images) > 15 and infos, "the file has looped")
+    numbers = [frame_number(pixels(image)) for image in list(images)]
+    assert min(np.diff(numbers)) < 0 < max(np.diff(numbers))
+    image, info = images[-1], infos[-1]
+    assert (image.width, image.height) == (info.width, info.height) == (240, 320)
+    assert image.header.frame_id == info.header.frame_id == "camera_playback"
+    assert pixels(image)[4, -4].tolist() == pytest.approx([255, 0, 0], abs=10)
+    assert info.k[0] == pytest.approx(160)
+
+    assert wall.set_parameter("camera", "rotation", 180).successful
+    wall.until(lambda: images[-1].width == 320, "the picture turns")
+    assert_stops_quietly(wall, camera)
+
+
+def test_missing_file_ends_the_node_with_one_line(wall):
+    assert wall.start_node("camera", device="gone.mp4").wait(120) == CONFIGURATION_ERROR
+    (line,) = wall.log.splitlines()
+    assert "gone.mp4: No such file" in line
+
+
+def test_missing_device_is_waited_for(wall):
+    camera = wall.start_node("camera", device="/dev/v4l/by-id/usb-late-video-index0")
+    until_health(wall, Level.ERROR, "not plugged in")
+    assert_stops_quietly(wall, camera)
+    assert wall.log.count("not plugged in") == 1
+
+
+def test_stream_comes_back_from_being_late_cut_and_frozen_and_its_password_is_never_logged(wall):
+    diagnostics = wall.listen(topics.DIAGNOSTICS)
+    images = wall.listen(topics.IMAGE)
+    with StreamServer() as server:
+        server.mode = "down"
+        camera = wall.start_node("camera", device=server.url, stall_time=0.5)
+        until_health(wall, Level.ERROR, "no video came")
+        for fault, words in (("down", ""), ("frozen", "repeats one picture")):
+            server.mode = "live"
+            images.clear()
+            wall.until(lambda: len(images) > 5, "pictures come")
+            server.mode = fault
+            until_health(wall, Level.ERROR, words)
+        server.mode = "live"
+        until_health(wall, Level.OK)
+        assert_stops_quietly(wall, camera)
+    assert images[-1].header.frame_id == "camera"
+    assert "127.0.0.1" in wall.log
+    assert PASSWORD not in wall.log + str(list(diagnostics))
+
+
+def test_recording_behind_a_url_is_not_live(wall, tmp_path):
+    images = wall.listen(topics.IMAGE)
+    with StreamServer(write_video(tmp_path / "clip.avi").read_bytes()) as server:
+        wall.start_node("camera", device=server.url)
+        wall.until(lambda: images, "pictures come")
+    assert images[0].header.frame_id == "camera_playback"
