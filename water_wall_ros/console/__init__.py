@@ -1,0 +1,1 @@
+"""The staff's web page, and all behind it that needs no ROS."""

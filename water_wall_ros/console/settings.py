@@ -1,0 +1,60 @@
+"""Parameters of the `console` node."""
+
+import re
+from dataclasses import dataclass
+from ipaddress import ip_address
+from pathlib import Path
+
+from water_wall_ros.errors import WallError
+from water_wall_ros.paths import data_folder
+from water_wall_ros.rewards.settings import KeySettings
+from water_wall_ros.settings import setting
+
+
+@dataclass(frozen=True)
+class ConsoleSettings(KeySettings):
+    console_host: str = setting(
+        "127.0.0.1", "The address to listen on; 0.0.0.0 is all. Off loopback, every browser needs a token."
+    )
+    console_port: int = setting(
+        8080, "If it is taken, the next free one is used. 0 means any.", within=(0, 65535)
+    )
+    console_names: tuple[str, ...] = setting(
+        (), "More host names to answer to, such as a proxy's. With any, every browser needs a token."
+    )
+    scene_folder: str = setting(
+        "", "The site's own scenes, for the staff to choose from. Empty means scenes/ in the data folder."
+    )
+
+    def check(self) -> None:
+        try:
+            ip_address(self.address)
+        except ValueError:
+            raise WallError(
+                f"parameter 'console_host' cannot be '{self.console_host}'; "
+                "give 127.0.0.1, another IP address of this machine, or 0.0.0.0 for all of them"
+            ) from None
+        for name in self.console_names:
+            if not re.fullmatch(r"[A-Za-z0-9_.-]+", name):
+                raise WallError(
+                    f"parameter 'console_names' cannot hold '{name}'; "
+                    "give a bare host name such as wall.example.org, with no scheme or port"
+                )
+
+    @property
+    def address(self) -> str:
+        host = self.console_host.strip(" []").lower()
+        return "127.0.0.1" if host == "localhost" else host
+
+    @property
+    def needs_token(self) -> bool:
+        return bool(self.console_names) or not ip_address(self.address).is_loopback
+
+    @property
+    def scenes(self) -> Path:
+        return Path(self.scene_folder).expanduser() if self.scene_folder else data_folder() / "scenes"
+
+
+def console_folder(namespace: str) -> Path:
+    """Where one wall's tokens, counts and prize switch are kept. It is named as its rewards folder is."""
+    return data_folder() / "console" / KeySettings().folder(namespace).name
