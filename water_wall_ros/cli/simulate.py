@@ -66,9 +66,8 @@ def run(arguments: argparse.Namespace) -> int:
                 film()
     if arguments.npz:
         _save(arguments.npz, frames, cpu_seconds)
-    print(
-        f"{steps * STEP_S:g} s of {scene.name} took {cpu_seconds:.2f} CPU s; {world.fluid.count:,} particles at the end"
-    )
+    took = f"{steps * STEP_S:g} s of {scene.name} took {cpu_seconds:.2f} CPU s"
+    print(f"{took}, and ended with {world.fluid.count:,} particles")
     return 0
 
 

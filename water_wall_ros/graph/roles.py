@@ -41,5 +41,6 @@ ROLES = (
     Role("hand_tracker", "sensing", (TrackerSettings,), 4),
     Role("gesture", "sensing", (GestureSettings,)),
     Role("rewards", "rewards", (RewardSettings,)),
+    Role("markers", "physics"),
     Role("watchdog", None),
 )

@@ -1,0 +1,64 @@
+import math
+
+import numpy as np
+import pytest
+from geometry_msgs.msg import Point
+from std_msgs.msg import Header
+
+from water_wall_ros import msg
+from water_wall_ros.inputs.frames import Pose
+from water_wall_ros.nodes.convert.frames import move_obstacles, move_pointers
+from water_wall_ros.nodes.convert.pointers import pointers_from_message
+from water_wall_ros.nodes.convert.shapes import obstacles_from_message, shape_from_message, shape_to_message
+from water_wall_ros.nodes.convert.state import water_from_message, water_to_message
+from water_wall_ros.shapes import Box, Circle, Line, Polygon
+from water_wall_ros.state import Water
+
+
+@pytest.mark.parametrize("count", [0, 5])
+def test_water_is_a_cloud_with_the_documented_fields(count):
+    water = Water(*np.random.default_rng(0).random((5, count), np.float32), np.arange(count, dtype=np.uint32))
+    message = water_to_message(water, Header())
+    assert [field.name for field in message.fields] == ["x", "y", "z", "vx", "vy", "foam", "id"]
+    assert (message.width, message.row_step) == (count, 28 * count)
+    assert np.array_equal(water_from_message(message), water)
+
+
+@pytest.mark.parametrize(
+    "shape", [Circle((1, 2), 0.5), Line(((0, 0), (1, 1), (2, 0)), 0.25), Polygon(((0, 0), (1, 0), (0, 1)))]
+)
+def test_shape_survives_its_message(shape):
+    assert shape_from_message(shape_to_message(shape, 0)) == shape
+
+
+def test_box_comes_from_four_corners_or_two():
+    box = shape_from_message(shape_to_message(Box((1, 1), (0.5, 0.1), 0.3), 0))
+    assert (*box.centre, *box.size, box.angle) == pytest.approx((1, 1, 0.5, 0.1, 0.3))
+    upright = msg.Obstacle(shape=msg.Obstacle.BOX, points=[Point(x=2.0, y=0.0), Point(x=0.0, y=1.0)])
+    assert shape_from_message(upright) == Box((1, 0.5), (2, 1), 0)
+
+
+def test_obstacles_whose_ids_were_left_at_zero_all_count():
+    circle = msg.Obstacle(points=[Point(x=1.0)], radius=0.1)
+    assert len(obstacles_from_message(msg.ObstacleArray(obstacles=[circle, circle]))) == 2
+
+
+def test_pointer_with_only_a_tip_has_its_palm_there():
+    message = msg.PointerArray(pointers=[msg.Pointer(grip=2, tip=Point(x=1.0, y=0.5))])
+    assert pointers_from_message(message).pointers[0].palm == (1.0, 0.5, 0.0)
+
+
+def test_messages_move_from_a_robots_frame_to_the_walls():
+    quarter_turn = Pose((1.0, 0.0, 0.0), (0.0, 0.0, math.sqrt(0.5), math.sqrt(0.5)))
+    pointers = msg.PointerArray(pointers=[msg.Pointer(tip=Point(x=0.5), joints=[0.5, 0.0] * 21)])
+    obstacles = msg.ObstacleArray(obstacles=[msg.Obstacle(points=[Point(x=0.5)], radius=0.1)])
+    move_pointers(pointers, quarter_turn)
+    move_obstacles(obstacles, quarter_turn)
+    (pointer,) = pointers_from_message(pointers).pointers
+    for point in (
+        pointer.tip[:2],
+        pointer.palm[:2],
+        pointer.joints[20],
+        obstacles_from_message(obstacles)[0].centre,
+    ):
+        assert tuple(point) == pytest.approx((1.0, 0.5))

@@ -1,0 +1,110 @@
+"""The whole graph under `water-wall start`."""
+
+import ipaddress
+import signal
+import time
+from pathlib import Path
+
+import cv2
+import psutil
+import pytest
+from support.clips import real_clip
+
+from water_wall_ros.graph.roles import ROLES
+from water_wall_ros.nodes import topics
+
+NODES = [role.name for role in ROLES]
+SMALL = {"resolution": "320x180", "scene": "stream.yaml"}
+
+
+@pytest.fixture(autouse=True)
+def small_scene(tmp_path):
+    (tmp_path / "stream.yaml").write_text("spacing: 0.03\nemitters: [{from: 1.5, to: 1.7, speed: 1}]\n")
+
+
+def start_whole(wall, **arguments):
+    launcher = wall.start(**SMALL, camera="sim", **arguments)
+    for name in NODES:
+        wall.health(name)
+    return launcher
+
+
+def gone(processes):
+    return not any(process.is_running() and process.status() != psutil.STATUS_ZOMBIE for process in processes)
+
+
+def test_real_clip_goes_from_camera_to_ink_and_the_show_ends_by_itself(wall):
+    ink, hands = wall.listen(topics.INK), wall.listen(topics.HANDS, 1)
+    launcher = wall.start(
+        **SMALL,
+        camera=real_clip("pinch_drag_b").path.absolute(),
+        video="out.mp4",
+        duration=14,
+        packets="false",
+    )
+    wall.until(lambda: launcher.poll() is not None, "the show ends")
+    assert launcher.returncode == 0
+    assert max(len(stroke.x) for message in list(ink) for stroke in message.strokes) > 15
+    assert not hands[-1].live
+    video = cv2.VideoCapture(str(wall.folder / "out.mp4"))
+    assert video.get(cv2.CAP_PROP_FRAME_COUNT) / video.get(cv2.CAP_PROP_FPS) == pytest.approx(14, abs=0.5)
+
+
+def test_wall_listens_on_loopback_only_and_ctrl_c_leaves_nothing(wall):
+    launcher = start_whole(wall)
+    children = list(wall.children(launcher).values())
+    addresses = {link.laddr.ip for child in children for link in child.net_connections("inet")}
+    assert addresses
+    assert all(ipaddress.ip_address(address).is_loopback for address in addresses)
+    launcher.send_signal(signal.SIGINT)
+    assert wall.stop(launcher) == 0
+    assert gone(children)
+    assert "Traceback" not in wall.log
+
+
+def test_ctrl_c_during_start_up_is_quiet(wall):
+    launcher = wall.start(**SMALL, camera="sim")
+    children = wall.until(lambda: list(wall.children(launcher).values()), "nodes are started")
+    time.sleep(0.3)
+    assert wall.stop(launcher) == 0
+    assert gone(children)
+    assert "Traceback" not in wall.log
+
+
+def test_every_node_comes_back_when_killed_or_hung(wall):
+    """`./run bench recovery` times the same faults."""
+    launcher = start_whole(wall)
+    faults = [(name, signal.SIGKILL) for name in NODES]
+    faults += [(name, signal.SIGSTOP) for name in ("physics", "hand_tracker", "watchdog")]
+    for name, number in faults:
+        before = wall.children(launcher)
+        before[name].send_signal(number)
+        wall.until(lambda: gone([before[name]]), f"{name} ends")  # noqa: B023
+        wall.health(name)
+        after = wall.children(launcher)
+        assert [node for node in NODES if after[node].pid != before[node].pid] == [name]
+    water, pointers = wall.listen(topics.WATER, 1), wall.listen(topics.POINTERS, 1)
+    wall.until(lambda: water and pointers and pointers[-1].pointers, "water and hands flow again")
+
+
+def test_killed_runner_leaves_no_node_and_no_shared_memory(wall):
+    launcher = start_whole(wall)
+    children = wall.children(launcher)
+    run_folder = Path(children["physics"].cmdline()[-1]).parent
+    locks = [Path(file.path) for child in children.values() for file in child.open_files()]
+    locks = [path for path in locks if path.parent == Path("/dev/shm") and "port" not in path.name]
+    assert len(locks) >= len(NODES)
+    children["gesture"].send_signal(signal.SIGSTOP)
+    launcher.kill()
+    wall.until(lambda: gone(children.values()), "the nodes end", timeout=30)
+    assert not [path for path in locks if path.exists()]
+    assert not run_folder.exists()
+
+
+def test_mistake_that_only_a_node_can_see_stops_the_wall_with_its_message(wall):
+    (wall.folder / "site.yaml").write_text("physics:\n  max_particles: 100\n")
+    (wall.folder / "pool.yaml").write_text("water: [{min: [0, 0], max: [1, 1]}]\n")
+    launcher = wall.start(params="site.yaml", scene="pool.yaml", parts="physics")
+    assert launcher.wait(120) == 1
+    assert wall.log.count("max_particles") == 1
+    assert "Traceback" not in wall.log

@@ -1,0 +1,20 @@
+"""Compiles the kernels into numba's cache ahead of a first start: `python -m water_wall_ros.warm_up`."""
+
+from concurrent.futures import ProcessPoolExecutor
+
+from water_wall_ros.render.picture import Picture
+from water_wall_ros.render.settings import DEFAULT_SIZE, RenderSettings
+from water_wall_ros.scene import DEFAULT_SCENE, load_scene
+from water_wall_ros.state import Layout
+from water_wall_ros.world import World
+
+
+def _compile_world() -> None:
+    World(load_scene(DEFAULT_SCENE)).step()
+
+
+if __name__ == "__main__":
+    with ProcessPoolExecutor(1) as pool:
+        world = pool.submit(_compile_world)
+        Picture(Layout(), DEFAULT_SIZE, RenderSettings()).warm_up()
+        world.result()
