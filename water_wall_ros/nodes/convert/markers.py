@@ -1,0 +1,128 @@
+"""The wall's state as rviz markers, all in the wall's frame. Each kind has its own namespace."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+from builtin_interfaces.msg import Duration
+from geometry_msgs.msg import Point, Pose, Quaternion
+from std_msgs.msg import ColorRGBA, Header
+from visualization_msgs.msg import Marker
+
+from water_wall_ros.nodes.convert.common import to_vector
+from water_wall_ros.nodes.topics import WALL_FRAME
+from water_wall_ros.pointers import FINGER_BONES, PALM_BONES, Grip, Pointer
+from water_wall_ros.shapes import Box, Circle, Line, Point2, Shape
+from water_wall_ros.state import PACKET_ASPECT, Layout, Packet, PacketState, Stroke
+
+Colour = tuple[float, float, float]
+
+GRIP_COLOURS = {Grip.OPEN: (1.0, 1.0, 1.0), Grip.PINCH: (0.2, 1.0, 0.3), Grip.FIST: (1.0, 0.5, 0.1)}
+PACKET_COLOURS = {PacketState.FALLING: (0.9, 0.1, 0.1), PacketState.HELD: (1.0, 0.8, 0.2)}
+_INK, _MOVING = (1.0, 0.4, 0.8), (0.7, 0.5, 1.0)
+_FIXED, _BASIN = (0.55, 0.6, 0.65), (0.2, 0.8, 0.8)
+
+# Markers outlive their last message by this long, so that rviz shows nothing stale when the node has gone.
+LIFETIME_S = 3
+
+# In metres. Flat things stand this far in front of the wall, clear of the water's points.
+_FRONT = 0.02
+_THIN, _CURSOR, _TEXT = 0.008, 0.05, 0.06
+
+
+def numbered(markers: Iterable[Marker]) -> list[Marker]:
+    """Gives each marker an id of its own, in place."""
+    listed = list(markers)
+    for number, marker in enumerate(listed):
+        marker.id = number
+    return listed
+
+
+def deletion(namespace: str, number: int) -> Marker:
+    return Marker(header=Header(frame_id=WALL_FRAME), ns=namespace, id=number, action=Marker.DELETE)
+
+
+def layout_markers(layout: Layout) -> Iterator[Marker]:
+    yield _rectangle("wall", (0.0, 0.0), layout.size, _FIXED)
+    for shape in layout.obstacles:
+        yield _shape("obstacles", shape, _FIXED)
+    for basin in layout.basins:
+        yield _rectangle("basins", basin.min, basin.max, _BASIN)
+        above = ((basin.min[0] + basin.max[0]) / 2, basin.max[1] + _TEXT, _FRONT)
+        yield _marker("basins", Marker.TEXT_VIEW_FACING, (0, 0, _TEXT), _BASIN, above, text=basin.name)
+
+
+def stroke_marker(stroke: Stroke) -> Marker:
+    return _line("ink", stroke.points.tolist(), 2 * stroke.radius, _INK)
+
+
+def mover_marker(shape: Shape) -> Marker:
+    return _shape("moving_obstacles", shape, _MOVING)
+
+
+def packet_marker(packet: Packet) -> Marker:
+    height = max(2 * packet.radius / math.hypot(1, PACKET_ASPECT), _THIN)  # rviz objects to a scale of 0
+    size = (PACKET_ASPECT * height, height, 2 * _FRONT)
+    return _marker("packets", Marker.CUBE, size, PACKET_COLOURS[packet.state], packet.position, packet.angle)
+
+
+def pointer_markers(pointer: Pointer) -> Iterator[Marker]:
+    """A ball where the pointer acts, and its skeleton if it has one."""
+    colour = GRIP_COLOURS[pointer.grip]
+    place = pointer.palm if pointer.grip == Grip.FIST else pointer.tip
+    yield _marker("pointers", Marker.SPHERE, (_CURSOR,) * 3, colour, place)
+    if pointer.joints is not None:
+        joints = _points(pointer.joints.tolist())
+        ends = [joints[joint] for bone in (*PALM_BONES, *FINGER_BONES) for joint in bone]
+        yield _marker("hands", Marker.LINE_LIST, (_THIN, 0, 0), colour, points=ends)
+
+
+def _shape(namespace: str, shape: Shape, colour: Colour) -> Marker:
+    if isinstance(shape, Circle):
+        size = (2 * shape.radius, 2 * shape.radius, 2 * _FRONT)
+        return _marker(namespace, Marker.CYLINDER, size, colour, (*shape.centre, 0.0))
+    if isinstance(shape, Box):
+        size = (*shape.size, 2 * _FRONT)
+        return _marker(namespace, Marker.CUBE, size, colour, (*shape.centre, 0.0), shape.angle)
+    if isinstance(shape, Line):
+        return _line(namespace, shape.points, 2 * shape.radius, colour)
+    first, *others = _points(shape.points)
+    fan = [corner for pair in pairwise(others) for corner in (first, *pair)]
+    return _marker(namespace, Marker.TRIANGLE_LIST, (1, 1, 1), colour, points=fan)
+
+
+def _rectangle(namespace: str, low: Point2, high: Point2, colour: Colour) -> Marker:
+    return _line(namespace, (low, (high[0], low[1]), high, (low[0], high[1]), low), _THIN, colour)
+
+
+def _line(namespace: str, points: Iterable[Sequence[float]], width: float, colour: Colour) -> Marker:
+    return _marker(namespace, Marker.LINE_STRIP, (width, 0, 0), colour, points=_points(points))
+
+
+def _points(points: Iterable[Sequence[float]]) -> list[Point]:
+    return [Point(x=float(x), y=float(y), z=_FRONT) for x, y in points]
+
+
+def _marker(
+    namespace: str,
+    kind: int,
+    scale: Sequence[float],
+    colour: Colour,
+    position: Sequence[float] = (0.0, 0.0, 0.0),
+    angle: float = 0.0,
+    **fields: Any,
+) -> Marker:
+    """Its stamp is 0, which to rviz means the latest transform, whatever this machine's clock says."""
+    x, y, z = map(float, position)
+    turn = Quaternion(z=math.sin(angle / 2), w=math.cos(angle / 2))
+    return Marker(
+        header=Header(frame_id=WALL_FRAME),
+        ns=namespace,
+        type=kind,
+        pose=Pose(position=Point(x=x, y=y, z=z), orientation=turn),
+        scale=to_vector(scale),
+        color=ColorRGBA(r=colour[0], g=colour[1], b=colour[2], a=1.0),
+        lifetime=Duration(sec=LIFETIME_S),
+        **fields,
+    )

@@ -1,0 +1,120 @@
+"""The subscriptions of the `markers` node, which last only while it has an audience."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from visualization_msgs.msg import Marker
+
+from water_wall_ros import msg
+from water_wall_ros.inputs.blending import pointer_between, shape_between
+from water_wall_ros.inputs.sources import Sources
+from water_wall_ros.limits import MAX_OBSTACLES, MAX_POINTERS_IN_ALL, check_coordinates
+from water_wall_ros.nodes import topics
+from water_wall_ros.nodes.base import WallNode
+from water_wall_ros.nodes.convert import markers
+from water_wall_ros.nodes.convert.pointers import pointers_from_message
+from water_wall_ros.nodes.convert.shapes import obstacles_from_message
+from water_wall_ros.nodes.convert.state import ink_from_message, layout_from_message, packets_from_message
+from water_wall_ros.state import Packet
+
+# Packets go when `physics` has not listed them for this long, unless the wall is paused.
+PACKETS_TIMEOUT_S = 1.5
+
+
+class OtherFrames:
+    """Loads the code for transforms, which brings numba with it, only when a robot's frame needs it."""
+
+    def __init__(self, node: WallNode) -> None:
+        self._node = node
+        self._frames: Any = None
+
+    def move_to_wall(self, message: msg.PointerArray | msg.ObstacleArray) -> None:
+        if message.header.frame_id not in ("", topics.WALL_FRAME):
+            from water_wall_ros.nodes.convert.frames import Frames, move_obstacles, move_pointers
+
+            self._frames = self._frames or Frames(self._node)
+            move = move_pointers if isinstance(message, msg.PointerArray) else move_obstacles
+            move(message, self._frames.pose_of(message.header.frame_id))
+
+
+class MarkerFeed:
+    def __init__(self, node: WallNode, frames: OtherFrames) -> None:
+        self._node, self._frames = node, frames
+        self._now = self._packets_at = node.seconds()
+        self._paused = False
+        self._layout: list[Marker] = []
+        # By width and points, so that only the stroke that is being drawn is built anew.
+        self._strokes: dict[tuple[float, bytes], Marker] = {}
+        self._packets: list[Packet] = []
+        self._pointers = Sources(pointer_between, MAX_POINTERS_IN_ALL)
+        self._movers = Sources(shape_between, MAX_OBSTACLES)
+        handlers: dict[topics.Topic, Callable[[Any], None]] = {
+            topics.SCENE: self._on_scene,
+            topics.WALL_STATE: self._on_wall_state,
+            topics.INK: self._on_ink,
+            topics.PACKETS: self._on_packets,
+            topics.POINTERS: self._on_pointers,
+            topics.OBSTACLES: self._on_obstacles,
+        }
+        self._inboxes = [(topic.name, node.inbox(topic), handler) for topic, handler in handlers.items()]
+
+    def markers(self) -> list[Marker]:
+        """All that is on the wall now."""
+        self._expire(self._node.seconds())
+        for name, inbox, handler in self._inboxes:
+            for message in inbox.take():
+                try:
+                    handler(message)
+                except ValueError as error:
+                    self._node.warn(name, f"ignored a message on {name}: {error}")
+        pointers = self._pointers.latest().values()
+        return [
+            *markers.numbered(self._layout),
+            *markers.numbered(self._strokes.values()),
+            *markers.numbered(map(markers.packet_marker, self._packets)),
+            *markers.numbered(map(markers.mover_marker, self._movers.latest().values())),
+            *markers.numbered(marker for item in pointers for marker in markers.pointer_markers(item)),
+        ]
+
+    def close(self) -> None:
+        for _, inbox, _ in self._inboxes:
+            self._node.destroy_subscription(inbox.subscription)
+
+    def _expire(self, now: float) -> None:
+        """What was heard before the clock jumped back is gone at once."""
+        deadline = math.inf if now < self._now else now
+        self._now = now
+        self._pointers.expire(deadline)
+        self._movers.expire(deadline)
+        if self._paused:
+            self._packets_at = now
+        elif deadline - self._packets_at > PACKETS_TIMEOUT_S:
+            self._packets = []
+
+    def _on_scene(self, message: msg.Scene) -> None:
+        check_coordinates((message.width, message.height))
+        self._layout = list(markers.layout_markers(layout_from_message(message)))
+
+    def _on_wall_state(self, message: msg.WallState) -> None:
+        self._paused = message.paused
+
+    def _on_ink(self, message: msg.Ink) -> None:
+        strokes = {(stroke.radius, stroke.points.tobytes()): stroke for stroke in ink_from_message(message)}
+        self._strokes = {
+            key: self._strokes.get(key) or markers.stroke_marker(stroke) for key, stroke in strokes.items()
+        }
+
+    def _on_packets(self, message: msg.PacketArray) -> None:
+        packets = packets_from_message(message)
+        self._packets = [p for p in packets if math.isfinite(sum((*p.position, p.angle, p.radius)))]
+        self._packets_at = self._now
+
+    def _on_pointers(self, message: msg.PointerArray) -> None:
+        self._frames.move_to_wall(message)
+        frame = pointers_from_message(message)
+        self._pointers.report(frame.source, {pointer.id: pointer for pointer in frame.pointers}, self._now)
+
+    def _on_obstacles(self, message: msg.ObstacleArray) -> None:
+        self._frames.move_to_wall(message)
+        self._movers.report(message.source, obstacles_from_message(message), self._now)
