@@ -56,7 +56,6 @@ class RendererNode(WallNode):
             service.name: self.client(service) for service in (topics.CLEAR, topics.UNDO, topics.REDO)
         }
         self._pending: deque[tuple[Client, Future]] = deque()
-        self._touching = False
         self._last_frame = self._next_preview = self._clock_ticked = time.monotonic()
         self._clock_reading = self.seconds()
         self._started: float | None = None  # when the first water was drawn
@@ -108,11 +107,9 @@ class RendererNode(WallNode):
                 self.finish()
             else:
                 self._call(command)
-        pointers = self._show.touch.pointers(now)
-        if pointers or self._touching:
+        for pointers in self._show.touch.take_reports(now):
             self._pointers.publish(pointers_to_message(PointerFrame(self._source, pointers), self.header()))
             self._stage.set_pointers(self._source, pointers)
-        self._touching = bool(pointers)
 
     def _call(self, command: str) -> None:
         client = self._calls[command]

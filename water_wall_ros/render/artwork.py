@@ -84,11 +84,12 @@ def _font(size: int) -> Any:
 
 
 @lru_cache(maxsize=64)
-def label(text: str, height: float, colour: Colour, width: float = math.inf) -> Pixels:
-    """Text with a dark halo, so that it reads over water."""
+def label(text: str, height: float, colour: Colour, width: float = math.inf, halo: bool = True) -> Pixels:
+    """A line of text. A dark halo lets it read over water."""
     letters = lettering(text, height, width)
     art = Artwork(letters.shape[1] + 0.6 * height, letters.shape[0] + 0.6 * height)
     alpha = art.centred(letters)
-    art.wash(np.minimum(2.2 * cv2.GaussianBlur(alpha, (0, 0), max(0.09 * height, 0.5)), 0.85), NIGHT)
+    if halo:
+        art.wash(np.minimum(2.2 * cv2.GaussianBlur(alpha, (0, 0), max(0.09 * height, 0.5)), 0.85), NIGHT)
     art.wash(alpha, colour)
     return art.sprite()

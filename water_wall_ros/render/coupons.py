@@ -5,10 +5,10 @@ from functools import lru_cache
 import numpy as np
 import segno
 
-from water_wall_ros.render.artwork import GOLD, RED, Artwork, Plane, gradient, lettering
+from water_wall_ros.render.artwork import GOLD, RED, Artwork, gradient, label, lettering
 from water_wall_ros.render.canvas import WHITE, Canvas, ramp
 from water_wall_ros.render.packets import money
-from water_wall_ros.render.raster import Pixels
+from water_wall_ros.render.raster import Pixels, stamp
 from water_wall_ros.render.settings import RenderSettings
 from water_wall_ros.render.view import CouponCard
 
@@ -45,25 +45,47 @@ def paint_coupon(canvas: Canvas, card: CouponCard, settings: RenderSettings, sho
 
 @lru_cache(maxsize=32)
 def _card(code: str, value: str, demo: bool, side: float) -> Pixels:
-    modules = _modules(code, side) if code else np.zeros((round(side) + 1,) * 2)
-    side = len(modules)
+    """Only the code and the heading are drawn anew for each coupon, so that one arrives within a frame."""
+    face = _code(code, side) if code else _cover(round(side) + 1)
+    side = len(face)
+    card = _blank_card(demo, side).copy()
+    heading = label(
+        f"DEMO {value}" if demo else value, 0.16 * side, WHITE if demo else GOLD, 0.9 * side, halo=False
+    )
+    for sprite, down in ((face, 0.13), (heading, -0.51)):
+        stamp(
+            card,
+            sprite,
+            (card.shape[1] - sprite.shape[1]) // 2,
+            round((len(card) - len(sprite)) / 2 + down * side),
+            256,
+        )
+    return card
+
+
+@lru_cache(maxsize=8)
+def _blank_card(demo: bool, side: int) -> Pixels:
     art = Artwork(_WIDTH * side, _HEIGHT * side)
     card = art.box(_WIDTH * side, _HEIGHT * side, 0.06 * side)
     colours = ((104, 114, 138), (62, 70, 92)) if demo else (RED, (170, 10, 32))
     art.fill(card, gradient(*colours, art.y / side + 0.6))
     art.outline(card + 0.01 * side, 0.012 * side, WHITE if demo else GOLD, 0.8)
-    heading = lettering(f"DEMO  {value}" if demo else value, 0.17 * side, 0.95 * side)
-    art.wash(art.centred(heading, -0.51 * side), WHITE if demo else GOLD)
-    art.wash(art.centred(np.ones_like(modules), 0.13 * side), WHITE)
-    art.wash(art.centred(modules, 0.13 * side), (0, 0, 0))
-    if not code:
-        art.wash(art.centred(lettering("Scan it on the wall", 0.1 * side, 0.9 * side), 0.13 * side), RED)
     return art.sprite()
 
 
-def _modules(code: str, side: float) -> Plane:
+@lru_cache(maxsize=4)
+def _cover(side: int) -> Pixels:
+    """Stands in for a real code everywhere but on the projector."""
+    art = Artwork(side, side)
+    art.fill(art.box(side, side), WHITE)
+    art.wash(art.centred(lettering("Scan it on the wall", 0.1 * side, 0.9 * side)), RED)
+    return art.sprite()
+
+
+def _code(code: str, side: float) -> Pixels:
     """The QR code, about `side` pixels wide, with a whole number of pixels to a module."""
-    # A fixed mask spares the search among eight, which would cost several frames.
-    matrix = np.pad(np.array(segno.make_qr(code, error="L", mask=2).matrix, np.float32), _QUIET)
-    pixels = max(round(side / len(matrix)), 1)
-    return matrix.repeat(pixels, axis=0).repeat(pixels, axis=1)
+    # A fixed mask spares the search among eight, which would cost a frame.
+    dark = np.pad(np.array(segno.make_qr(code, error="L", mask=2).matrix, np.bool_), _QUIET)
+    pixels = max(round(side / len(dark)), 1)
+    modules = np.where(dark, np.uint32(0xFF000000), np.uint32(0xFFFFFFFF))
+    return modules.repeat(pixels, axis=0).repeat(pixels, axis=1)

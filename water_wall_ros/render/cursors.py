@@ -11,20 +11,20 @@ _SKELETON = Pen((214, 236, 255), 0.0035)
 _JOINT = Pen((214, 236, 255), 0.008)
 _RING = Pen((170, 226, 255), 0.003, 0.012)
 _NIB = Pen((255, 226, 140), 0.016, 0.05)
-_ERASER = Pen((255, 150, 170), 0.09, hollow=True)
+_ERASER = (255, 170, 190)
 
 # The ring's radius when the hand is wide open, and when it is about to close.
 _OPEN_M, _CLOSED_M = 0.062, 0.018
 
 
-def paint_cursor(canvas: Canvas, pointer: Pointer, opacity: float = 1.0) -> None:
+def paint_cursor(canvas: Canvas, pointer: Pointer, eraser_radius: float, opacity: float = 1.0) -> None:
     if pointer.joints is not None:
         canvas.lines(pointer.joints[BONES], _SKELETON, 0.3 * opacity)
         canvas.lines(pointer.joints[4::4].repeat(2, axis=0), _JOINT, 0.45 * opacity)
     if pointer.grip == Grip.PINCH:
         canvas.dot(pointer.tip, _NIB, opacity)
     elif pointer.grip == Grip.FIST:
-        canvas.dot(pointer.palm, _ERASER, opacity)
+        canvas.dot(pointer.palm, Pen(_ERASER, eraser_radius, hollow=True), opacity)
     else:
         closure = min(1.0, max(0.0, pointer.closure))
         radius = _OPEN_M + (_CLOSED_M - _OPEN_M) * closure

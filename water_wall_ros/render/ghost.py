@@ -65,7 +65,7 @@ def paint_ghost(canvas: Canvas, idle_seconds: float) -> None:
     pointer = Pointer(
         0, grip, (tip[0], tip[1], 0.0), (palm[0], palm[1], 0.0), max(pinch, fist), joints.astype(np.float32)
     )
-    paint_cursor(canvas, pointer, opacity)
+    paint_cursor(canvas, pointer, 0.1 * unit, opacity)
     _paint_catch(canvas, seconds, middle + unit * np.array(_CATCH), unit)
 
 

@@ -15,7 +15,7 @@ from water_wall_ros.render.projection import Projection
 from water_wall_ros.render.shading import Sheet
 from water_wall_ros.state import Water
 
-# Water is mirrored in the wall's edges, so that a pool on the floor or a stream at the top shows no rim there.
+# Water is mirrored in the wall's edges, so a pool on the floor or a stream at the top shows no rim there.
 # This many spacings of the image are drawn, and this many count toward the depth.
 _DRAWN, _COUNTED = 2.5, 8.0
 

@@ -78,7 +78,7 @@ class Picture:
         if view.idle_seconds is not None:
             paint_ghost(canvas, view.idle_seconds)
         for pointer in view.pointers:
-            paint_cursor(canvas, pointer)
+            paint_cursor(canvas, pointer, settings.eraser_radius)
         paint_packets(canvas, view.packets, view.seconds)
         for burst in view.bursts:
             paint_burst(canvas, burst, settings.currency)

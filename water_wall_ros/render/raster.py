@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.fluid.compiling import inlined, stage
+from water_wall_ros.fluid.compiling import inlined
 from water_wall_ros.render.compiling import kernel
 
 Pixels = NDArray[np.uint32]
@@ -145,9 +145,9 @@ def paint_sprites(
         x, y = poses[index, 0, 0], poses[index, 0, 1]
         right_x, right_y = poses[index, 1, 0] - x, poses[index, 1, 1] - y
         down_x, down_y = x - poses[index, 2, 0], y - poses[index, 2, 1]
-        area, share = right_x * down_y - right_y * down_x, np.uint32(fades[index] * 256)
+        area, share = right_x * down_y - right_y * down_x, int(fades[index] * 256)
         if abs(2 * right_x - width) + abs(2 * down_y - height) + abs(right_y) + abs(down_x) < 0.01:
-            _paint_upright(frame, sprite, math.floor(x - right_x + 0.5), math.floor(y - down_y + 0.5), share)
+            stamp(frame, sprite, math.floor(x - right_x + 0.5), math.floor(y - down_y + 0.5), share)
         elif abs(area) > 0.05:
             first_row, end_row = _covered(y, y, abs(right_y) + abs(down_y), frame.shape[0])
             first, end = _covered(x, x, abs(right_x) + abs(down_x), frame.shape[1])
@@ -170,12 +170,12 @@ def _mix(a: Any, b: Any, fraction: float) -> Any:
     return np.uint32(_dim(a, np.uint32(256 - share)) + _dim(b, share))
 
 
-@stage
-def _paint_upright(frame: Pixels, sprite: Pixels, left: int, top: int, share: Any) -> None:
-    """Pixel for pixel, which keeps text and QR codes sharp."""
+@kernel
+def stamp(frame: Pixels, sprite: Pixels, left: int, top: int, share: int) -> None:
+    """Paints pixel for pixel, which keeps text and QR codes sharp, at an opacity of `share` / 256."""
     first, end = max(left, 0), min(left + sprite.shape[1], frame.shape[1])
     if first < end:
         for row in range(max(top, 0), min(top + sprite.shape[0], frame.shape[0])):
             source, target = sprite[row - top, first - left : end - left], frame[row, first:end]
             for column in range(len(target)):
-                target[column] = _over(_dim(source[column], share), target[column])
+                target[column] = _over(_dim(source[column], np.uint32(share)), target[column])

@@ -1,10 +1,12 @@
 """The renderer's parameters."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from water_wall_ros.errors import WallError
+from water_wall_ros.ink.settings import InkSettings
 from water_wall_ros.settings import Settings, setting
 
 DEFAULT_SIZE = (1280, 720)
@@ -32,6 +34,8 @@ def check_video_path(path: Path) -> None:
         raise WallError(f"video {path}: that is a folder; name a file")
     if not path.parent.is_dir():
         raise WallError(f"video {path}: the folder {path.parent} does not exist; make it first")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise WallError(f"video {path}: no permission to write there; choose another place")
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,12 @@ class RenderSettings(Settings):
     obstacle_colour: str = setting("#e0b873", "Colour of the scene's fixed obstacles.")
     backdrop_colour: str = setting("#141f45", "Colour of the built-in backdrop.")
     backdrop: str = setting("", "An image to show behind the water, cropped to cover the wall.")
+    eraser_radius: float = setting(
+        InkSettings.eraser_radius,
+        "Size of the eraser's cursor. Match it to physics.",
+        unit="m",
+        within=(0.005, 2.0),
+    )
     currency: str = setting("¥", "Written before a coupon's value.")
     coupon_size: float = setting(
         0.24, "Side of a coupon's QR code, as a share of the wall's shorter side.", within=(0.1, 0.6)

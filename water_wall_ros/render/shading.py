@@ -1,6 +1,6 @@
 """Paints the backdrop and the water in one pass: a lit, refracting body with a crisp edge, in its own glow.
 
-The frame is taken a band of cells at a time. The band's two rows of nodes are lit and stretched to the frame's
+The frame is taken a band of cells at a time. The band's two rows of nodes are lit and stretched to full
 width, and pixels are then interpolated between them, eight at once. Dry pixels are only copied.
 """
 
@@ -56,7 +56,7 @@ _SUBMERGED = 0.24
 _PLAIN = 0.7
 _RIM = (190.0, 240.0, 255.0)
 
-# Eight pixels: the stretched rows of nodes above and below them, their first column, and how far down they are.
+# Eight pixels: the stretched rows above and below them, their first column, and how far down they are.
 Place = tuple[Grid, Grid, int, Any]
 
 

@@ -70,7 +70,7 @@ class Show:
             self._video.add(self.picture.draw(view, reuse=True) if secret else image, seconds)
 
     def preview(self, view: View) -> NDArray[Any]:
-        """The whole wall in RGB: small, upright and unwarped, so that a place in it is a place on the wall."""
+        """The whole wall in RGB: small, upright and unwarped, so a place in it is a place on the wall."""
         if not self._preview:
             scale = PREVIEW_SIDE / max(self._layout.size)
             width, height = (max(round(side * scale), 16) for side in self._layout.size)

@@ -1,21 +1,17 @@
 """Turns the mouse, fingers and the on-wall buttons into pointers and commands."""
 
-from collections import deque
-from dataclasses import dataclass, field
+import math
+from dataclasses import replace
 from enum import Enum
 from typing import NamedTuple
 
 from water_wall_ros.limits import MAX_COORDINATE_M, MAX_POINTERS
-from water_wall_ros.pointers import Grip, Pointer
+from water_wall_ros.pointers import Grip, Point3, Pointer
 from water_wall_ros.render.buttons import button_at
 from water_wall_ros.render.canvas import ramp
 from water_wall_ros.render.projection import Projection
 from water_wall_ros.render.view import Buttons
 from water_wall_ros.shapes import Point2
-
-# A contact stays at its first place, and at its last, for this long. Physics samples pointers once a step,
-# and so sees both ends of even a click or flick that began and ended within one frame.
-DWELL_S = 0.03
 
 # A mouse that has rested for this long is no longer an open hand in the water.
 HOVER_S = 1.0
@@ -23,8 +19,12 @@ HOVER_S = 1.0
 # After this long untouched, the buttons fade, and the next visitor starts with the pen.
 UNUSED_S = 45.0
 
-# A contact that lags the finger by more places than this skips to the newest of them.
-_BACKLOG = 2
+# Between two frames, a path keeps a point about this often, in metres, up to this many reports.
+_PATH_STEP_M = 0.02
+_MAX_REPORTS = 32
+
+# The device and the finger; None for the mouse.
+Finger = tuple[int, int] | None
 
 
 class Phase(Enum):
@@ -37,77 +37,55 @@ class Touch(NamedTuple):
     """An event of a finger or of the mouse."""
 
     phase: Phase
-    finger: tuple[int, int] | None  # the device and the finger; None for the mouse
+    finger: Finger
     pixel: Point2  # in the frame
     erases: bool = False  # the right button
 
 
-@dataclass
-class _Contact:
-    id: int
-    grip: Grip
-    place: Point2
-    ahead: deque[Point2] = field(default_factory=lambda: deque(maxlen=_BACKLOG))
-    hold_until: float | None = None
-    lifted: bool = False
-    ending: bool = False
-
-    def advance(self, now: float) -> bool:
-        """Moves on by one frame. False once it is over."""
-        if self.hold_until is None:
-            self.hold_until = now + DWELL_S
-        elif now > self.hold_until:
-            if self.ending:
-                return False
-            if self.ahead:
-                self.place = self.ahead.popleft()
-            if self.lifted and not self.ahead:
-                self.ending, self.hold_until = True, now + DWELL_S
-        return True
-
-
 class TouchInput:
+    """Reports each press, release and stretch of path, so a click or flick within one frame is not lost."""
+
     def __init__(self, buttons: str) -> None:
         """`buttons` is auto, always or never."""
         self._buttons, self._tool = buttons, "pen"
-        self._down: dict[tuple[int, int] | None, _Contact] = {}
-        self._contacts: list[_Contact] = []
-        self._moved: dict[tuple[int, int] | None, Point2] = {}
+        self._down: dict[Finger, Pointer] = {}
+        self._reported: dict[Finger, Pointer] = {}
+        self._reports: list[tuple[Pointer, ...]] = []
+        self._active = False
         self._next_id = 1
-        self._hover: Point2 = (0.0, 0.0)
+        self._hover = Pointer(0, Grip.OPEN, (0.0, 0.0, 0.0), (0.0, 0.0, 0.0))
         self._pressed = ""
-        self._hover_at = self._used_at = self._pressed_at = -float("inf")
+        self._hover_at = self._used_at = self._pressed_at = -math.inf
 
     def handle(self, touch: Touch, projection: Projection, now: float) -> str | None:
         """Returns "undo" or "clear" when that button is pressed."""
-        place = tuple(projection.to_wall(touch.pixel)[0].clip(-MAX_COORDINATE_M, MAX_COORDINATE_M).tolist())
-        shown = self.buttons(now) is not None
+        x, y = projection.to_wall(touch.pixel)[0].clip(-MAX_COORDINATE_M, MAX_COORDINATE_M).tolist()
+        place, shown = (x, y, 0.0), self.buttons(now) is not None
         if now - self._used_at > UNUSED_S:
             self._tool = "pen"
         self._used_at = now
         if touch.phase == Phase.DOWN:
+            self._hover_at = -math.inf
             self._lift(touch.finger)
-            if shown and (button := button_at(projection, place)):
+            if shown and (button := button_at(projection, (x, y))):
                 return self._press(button, now)
             self._begin(touch, place)
         elif touch.finger in self._down:
-            self._moved[touch.finger] = place
+            self._move(touch.finger, place)
             if touch.phase == Phase.UP:
                 self._lift(touch.finger)
-        elif touch.finger is None:
-            self._hover, self._hover_at = place, now
+        elif touch.finger is None and touch.phase == Phase.MOVE:
+            self._hover, self._hover_at = replace(self._hover, tip=place, palm=place), now
         return None
 
-    def pointers(self, now: float) -> tuple[Pointer, ...]:
-        """Call once a frame."""
-        for finger in list(self._moved):
-            self._down[finger].ahead.append(self._moved.pop(finger))
-        self._contacts = [contact for contact in self._contacts if contact.advance(now)]
-        if self._contacts:
-            self._hover_at = -float("inf")
-        elif now - self._hover_at < HOVER_S:
-            return (Pointer(0, Grip.OPEN, (*self._hover, 0.0), (*self._hover, 0.0)),)
-        return tuple(Pointer(c.id, c.grip, (*c.place, 0.0), (*c.place, 0.0), 1.0) for c in self._contacts)
+    def take_reports(self, now: float) -> list[tuple[Pointer, ...]]:
+        """What to publish this frame, oldest first. Each report lists all pointers."""
+        present = tuple(self._down.values()) or ((self._hover,) if now - self._hover_at < HOVER_S else ())
+        reports, self._reports, self._reported = self._reports, [], dict(self._down)
+        if reports or present or self._active:
+            reports.append(present)
+        self._active = bool(present)
+        return reports
 
     def release_all(self) -> None:
         for finger in list(self._down):
@@ -128,15 +106,26 @@ class TouchInput:
         self._pressed, self._pressed_at = button, now
         return button
 
-    def _begin(self, touch: Touch, place: Point2) -> None:
-        if len(self._contacts) < MAX_POINTERS:
+    def _begin(self, touch: Touch, place: Point3) -> None:
+        if len(self._down) < MAX_POINTERS:
             grip = Grip.FIST if touch.erases or self._tool == "eraser" else Grip.PINCH
-            self._down[touch.finger] = _Contact(self._next_id, grip, place)
-            self._contacts.append(self._down[touch.finger])
+            self._down[touch.finger] = Pointer(self._next_id, grip, place, place, closure=1.0)
             self._next_id = self._next_id % (2**32 - 1) + 1
+            self._report()
 
-    def _lift(self, finger: tuple[int, int] | None) -> None:
-        if contact := self._down.pop(finger, None):
-            contact.lifted = True
-            if finger in self._moved:
-                contact.ahead.append(self._moved.pop(finger))
+    def _move(self, finger: Finger, place: Point3) -> None:
+        pointer = self._down[finger]
+        unreported = math.dist(pointer.tip, self._reported[finger].tip)
+        if unreported >= _PATH_STEP_M and len(self._reports) < _MAX_REPORTS:
+            self._report()
+        self._down[finger] = replace(pointer, tip=place, palm=place)
+
+    def _lift(self, finger: Finger) -> None:
+        if finger in self._down:
+            if self._down[finger].tip != self._reported[finger].tip:
+                self._report()
+            del self._down[finger]
+
+    def _report(self) -> None:
+        self._reports.append(tuple(self._down.values()))
+        self._reported = dict(self._down)

@@ -18,13 +18,9 @@ class VideoWriter:
     def __init__(self, path: Path | str, size: tuple[int, int], fps: float) -> None:
         self.path = Path(path).expanduser()
         check_video_path(self.path)
-        try:
-            self.path.open("ab").close()
-        except OSError as error:
-            raise WallError(f"video {self.path}: {error.strerror}; choose another place") from None
         self._size = (size[0] // 2 * 2, size[1] // 2 * 2)  # the codecs need even sides
         codec = cv2.VideoWriter.fourcc(*VIDEO_CODECS[self.path.suffix.lower()])
-        self._writer = cv2.VideoWriter(str(self.path.resolve()), codec, fps, self._size)
+        self._writer = cv2.VideoWriter(str(self.path.resolve()), cv2.CAP_FFMPEG, codec, fps, self._size)
         if not self._writer.isOpened():
             raise WallError(f"video {self.path}: OpenCV cannot encode it; try .avi, or a lower resolution")
 
@@ -55,7 +51,10 @@ class LiveVideo:
     _BACKLOG = 4
 
     def __init__(self, path: Path | str, size: tuple[int, int]) -> None:
-        self._writer = VideoWriter(path, size, self.FPS)
+        self._path, self._size = path, size
+        self._writer: VideoWriter | None = (
+            None  # opened by the first frame, so an idle run overwrites nothing
+        )
         self._waiting: queue.Queue[tuple[NDArray[np.uint8], int] | None] = queue.Queue(self._BACKLOG)
         self._last: NDArray[np.uint8] | None = None
         self._frames = 0
@@ -68,6 +67,7 @@ class LiveVideo:
 
     def add(self, image: NDArray[np.uint8], seconds: float) -> None:
         """Takes a copy of a BGRA image."""
+        self._writer = self._writer or VideoWriter(self._path, self._size, self.FPS)
         self._last = np.asarray(cv2.cvtColor(image, cv2.COLOR_BGRA2BGR), np.uint8)
         self._extend_to(int(seconds * self.FPS) + 1)
 
@@ -76,7 +76,8 @@ class LiveVideo:
         self._extend_to(round(seconds * self.FPS))
         self._waiting.put(None)
         self._thread.join()
-        self._writer.close()
+        if self._writer:
+            self._writer.close()
 
     def _extend_to(self, frames: int) -> None:
         if self._last is not None and frames > self._frames:
@@ -84,5 +85,5 @@ class LiveVideo:
             self._frames = frames
 
     def _encode(self) -> None:
-        while (item := self._waiting.get()) is not None:
+        while (item := self._waiting.get()) and self._writer:
             self._writer.write(*item)

@@ -1,0 +1,91 @@
+"""Water to draw, ways to read a picture, and a virtual screen."""
+
+import os
+import shutil
+import subprocess
+from contextlib import contextmanager
+
+import cv2
+import numpy as np
+import pytest
+
+from water_wall_ros.state import Layout, Water
+
+SPACING = Layout.spacing
+
+
+def water_at(x, y, vx=0.0, vy=0.0, foam=0.0, first_id=0):
+    x, y, vx, vy, foam = (
+        np.array(part, np.float32).ravel() for part in np.broadcast_arrays(x, y, vx, vy, foam)
+    )
+    return Water(x, y, vx, vy, foam, (np.arange(len(x)) + first_id).astype(np.uint32))
+
+
+def pool(left=0.8, right=2.4, top=0.6, jitter=0.2, **more):
+    """Particles as uneven as those of a real pool."""
+    grid = np.meshgrid(
+        np.arange(left + SPACING / 2, right, SPACING), np.arange(top - SPACING / 2, 0, -SPACING)
+    )
+    return water_at(
+        *(grid + np.random.default_rng(0).uniform(-jitter, jitter, np.shape(grid)) * SPACING), **more
+    )
+
+
+def colour_at(picture, image, point):
+    """Blue, green and red at a place on the wall."""
+    x, y = picture.projection.to_pixels(point)[0]
+    return image[int(y), int(x), :3].astype(int)
+
+
+def difference(a, b):
+    return np.abs(a[..., :3].astype(int) - b[..., :3]).max(axis=-1)
+
+
+def read_codes(image):
+    found, codes, *_ = cv2.QRCodeDetectorAruco().detectAndDecodeMulti(np.ascontiguousarray(image[..., :3]))
+    return set(filter(None, codes)) if found else set()
+
+
+def video_frames(path):
+    capture = cv2.VideoCapture(str(path))
+    while (read := capture.read())[0]:
+        yield read[1]
+    capture.release()
+
+
+class Desktop:
+    def __init__(self, number, folder):
+        self.env = os.environ | {"DISPLAY": f":{number}"}
+        self._framebuffer = folder / "Xvfb_screen0"
+
+    def xdotool(self, *words):
+        command = ["xdotool", *map(str, words)]
+        return subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=60).stdout
+
+    def screenshot(self):
+        """BGRA, read from the server's own frame buffer, which is an XWD file."""
+        data = self._framebuffer.read_bytes()
+        width, height = np.frombuffer(data, ">u4", 6)[4:].tolist()
+        return np.frombuffer(data[-4 * width * height :], np.uint8).reshape(height, width, 4)
+
+
+@contextmanager
+def virtual_desktop(folder, size=(1280, 720), number=None):
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("needs Xvfb and xdotool")
+    screen = [
+        "-screen",
+        "0",
+        f"{size[0]}x{size[1]}x24",
+        "-fbdir",
+        str(folder),
+        "-nolisten",
+        "tcp",
+        "-noreset",
+    ]
+    command = ["Xvfb", *([] if number is None else [f":{number}"]), "-displayfd", "1", *screen]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        try:
+            yield Desktop(int(server.stdout.readline()), folder)
+        finally:
+            server.terminate()
