@@ -7,7 +7,7 @@ from water_wall_ros.hands.landmarker import Landmarker
 from water_wall_ros.hands.window import Outlines, Sighting, Window
 
 # A window's side in palm lengths. MediaPipe reads about four, and finds a palm of this share well.
-WINDOW_PALMS = 5.0
+WINDOW_PALMS = 4.5
 # The share of a hand's last move that it is expected to repeat. At 1, landmark noise shakes the window.
 MOMENTUM = 0.6
 # How far a frame may slide (in palm lengths) and zoom the window under a hand without upsetting MediaPipe.

@@ -18,6 +18,9 @@ REACH_PALMS = 1.2
 REACH_PALMS_PER_S = 5.0
 MAX_REACH_PALMS = 2.2
 MAX_SIZE_CHANGE = 1.7
+# In a quick turn MediaPipe's skeleton can collapse for a frame. This near and this soon, any size will do.
+GLITCH_PALMS = 0.9
+GLITCH_S = 0.08
 # How long an unseen hand keeps its id, and how long while another hand is in front of it.
 KEEP_S = 0.4
 KEEP_HIDDEN_S = 1.5
@@ -70,7 +73,9 @@ class Track:
         for hand in hands:
             distance = apart(expected, hand)
             growth = abs(math.log(hand.size / self.hand.size))
-            possible = min(distance, apart(self.hand, hand)) < reach and growth < math.log(MAX_SIZE_CHANGE)
+            nearest = min(distance, apart(self.hand, hand))
+            glitch = nearest < GLITCH_PALMS and now - self.seen_at < GLITCH_S
+            possible = glitch or (nearest < reach and growth < math.log(MAX_SIZE_CHANGE))
             costs.append(distance + growth if possible else _NO_MATCH)
         return costs
 

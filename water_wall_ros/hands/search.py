@@ -17,14 +17,19 @@ EASY_PALM_SHARE = 0.07
 TILE_SIDE = 0.37
 TILE_OVERLAP = 0.05
 
-# Between searches while a hand is followed or nothing stirs: every fifth frame at 30 Hz. Otherwise every
-# frame is searched, which costs about as much as one hand.
-THRIFTY_INTERVAL_S = 0.155
-# The whole region is searched again once it is this stale, which bounds the wait for a near hand.
-WHOLE_INTERVAL_S = 0.3
-WHOLE_INTERVAL_EAGER_S = 0.09
-# How long after the last change in the picture the search stays eager.
-EAGER_S = 1.0
+# While a hand is followed or nothing stirs, a search is considered this often: every fifth frame at 30 Hz.
+# Otherwise every frame is searched, which costs about as much as following a hand.
+TURN_S = 0.155
+# How stale the whole region may get. It bounds the wait for a near hand.
+WHOLE_EAGER_S = 0.09  # no hand is followed, and something stirs
+WHOLE_S = 0.3
+WHOLE_STILL_S = 0.9  # a hand is followed, and nothing else stirs
+# How long the picture counts as stirring after a change.
+STIRRING_S = 1.0
+# Searches that `search_rate` allows are saved up, to this many, for when something does stir.
+MAX_SAVED = 4.0
+# Beside a palm smaller than this the next visitor is probably far too, so no turn is skipped.
+FAR_PALM_SHARE = 0.05
 
 # Change is judged on a grey thumbnail, in which a far hand covers about ten pixels.
 THUMBNAIL_WIDTH = 80
@@ -39,6 +44,9 @@ class _View:
     window: Window
     searched_at: float = -math.inf
     changed: bool = True
+
+    def staleness(self, now: float) -> float:
+        return (now - self.searched_at) * (CHANGED_WEIGHT if self.changed else 1.0)
 
 
 def tiles(left: float, top: float, right: float, bottom: float, longer_side: float) -> list[Window]:
@@ -69,35 +77,47 @@ class SearchPlan:
         self._thumbnail: NDArray[np.uint8] | None = None
         self._last = self._whole
         self._again = False
-        self._changed_at = -math.inf
+        self._changed_at = self._turn_at = -math.inf
+        self._rate = settings.search_rate
+        self._turn_s = min(TURN_S, 0.9 / settings.search_rate)
+        self._saved = 0.0
 
     def next(self, rgb: NDArray[np.uint8], hands: Sequence[Sighting], now: float) -> Window | None:
         """The window to search in this frame, if any, given the hands that are already followed."""
         if self._again:
             self._again = False
             return self._last.window
-        due = now - self._last.searched_at >= THRIFTY_INTERVAL_S
-        if hands and not due:
+        elapsed = now - self._turn_at
+        if hands and elapsed < self._turn_s:
             return None
         self._note_changes(rgb, hands, now)
-        eager = not hands and now - self._changed_at < EAGER_S
-        if not due and not eager:
+        stirring = now - self._changed_at < STIRRING_S
+        if not stirring and elapsed < self._turn_s:
             return None
-        if not self._tiles or now - self._whole.searched_at >= (
-            WHOLE_INTERVAL_EAGER_S if eager else WHOLE_INTERVAL_S
-        ):
-            self._last = self._whole
-        else:
-            self._last = max(
-                self._tiles,
-                key=lambda tile: (now - tile.searched_at) * (CHANGED_WEIGHT if tile.changed else 1),
-            )
-        self._last.searched_at, self._last.changed = now, False
-        return self._last.window
+        self._turn_at, self._saved = now, min(self._saved + self._rate * elapsed, MAX_SAVED)
+        if (view := self._choose(hands, stirring, now)) is None:
+            return None
+        if hands:
+            self._saved = max(self._saved - 1, 0.0)
+        self._last, view.searched_at, view.changed = view, now, False
+        return view.window
 
     def found(self) -> None:
         """A search finds one hand at most, so the same window is tried again in the next frame."""
         self._again = True
+
+    def _choose(self, hands: Sequence[Sighting], stirring: bool, now: float) -> _View | None:
+        if hands:
+            patience = WHOLE_S if stirring else WHOLE_STILL_S
+        else:
+            patience = WHOLE_EAGER_S if stirring else WHOLE_S
+        if now - self._whole.searched_at >= patience:
+            return self._whole
+        stalest = max(self._tiles, key=lambda tile: tile.staleness(now), default=self._whole)
+        # The last saved search is kept for the whole region.
+        affordable = self._saved >= (2 if stalest.changed else MAX_SAVED)
+        thrifty = bool(hands) and all(hand.size >= FAR_PALM_SHARE for hand in hands)
+        return stalest if affordable or not thrifty else None
 
     def _note_changes(self, rgb: NDArray[np.uint8], hands: Sequence[Sighting], now: float) -> None:
         width, height = self._thumbnail_size

@@ -28,6 +28,14 @@ class TrackerSettings(Settings):
         within=(0.0, 0.5),
         live=True,
     )
+    search_rate: float = setting(
+        3.6,
+        "Searches for more hands while a near one is followed. Each costs about as much as one hand in one "
+        "frame. Above 3, the rest go to far hands.",
+        unit="Hz",
+        within=(3.0, 60.0),
+        live=True,
+    )
     far_search: bool = setting(True, "Also search parts of the image enlarged, for far hands.", live=True)
 
     def check(self) -> None:

@@ -1,0 +1,95 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from builtin_interfaces.msg import Time
+from std_msgs.msg import Header
+from support.clips import hand, hand_frame
+
+from water_wall_ros import msg
+from water_wall_ros.calibration.camera_map import CameraMap, calibration_path, save_map
+from water_wall_ros.nodes import topics
+from water_wall_ros.nodes.convert.hands import hands_to_message
+from water_wall_ros.pointers import Grip
+
+
+class Feed:
+    """Starts `gesture`, and trades hands for pointers with it."""
+
+    def __init__(self, wall):
+        self._wall = wall
+        self._sent = 0
+        self._pointers = wall.listen(topics.POINTERS)
+        self.events = wall.listen(topics.GESTURE_EVENTS)
+        wall.start_node("gesture")
+        self.hands = wall.publisher(topics.HANDS)
+        wall.until(lambda: self.hands.publish(msg.HandArray()) or self._pointers, "pointers come back")
+
+    def message(self, *hands, **fields):
+        self._sent += 1
+        stamp = Time(sec=100 + self._sent // 1000, nanosec=self._sent % 1000 * 1_000_001)
+        return hands_to_message(
+            replace(hand_frame(0, *hands), **fields), Header(stamp=stamp, frame_id="camera")
+        )
+
+    def show(self, *hands, frames=1, **fields):
+        """Returns the answer to the last frame, which is known by its stamp."""
+        for _ in range(frames):
+            self.hands.publish(message := self.message(*hands, **fields))
+        self._wall.until(
+            lambda: self._pointers[-1].header.stamp == message.header.stamp, "the frame is answered"
+        )
+        return self._pointers[-1]
+
+
+def test_hands_become_pointers_and_events_and_silence_lets_go(wall):
+    feed = Feed(wall)
+    assert len(feed.show().pointers) == 0
+    answer = feed.show(hand(7, x=0.3, pinch=1), frames=3, source="left", live=True)
+    assert (answer.source, answer.live, answer.header.frame_id) == ("left", True, "wall")
+    (pointer,) = answer.pointers
+    assert (pointer.id, pointer.grip, pointer.closure, len(pointer.joints)) == (7, Grip.PINCH, 1.0, 42)
+    assert pointer.palm.x > 2
+    wall.until(lambda: len(feed.events) == 2, "the silent hand is released")
+    edges = [(event.source, event.id, event.previous_grip, event.grip) for event in feed.events]
+    assert edges == [("left", 7, Grip.OPEN, Grip.PINCH), ("left", 7, Grip.PINCH, Grip.OPEN)]
+
+    for _ in range(3):
+        feed.hands.publish(feed.message(hand(1), hand(1)))
+    assert len(feed.show(hand(1), hand(2)).pointers) == 2
+    assert wall.log.count("two hands have one id") == 1
+
+
+def test_thresholds_are_live_and_close_stays_below_open(wall):
+    feed = Feed(wall)
+    loose = hand(pinch=0.6)
+    assert feed.show(loose, frames=4).pointers[0].grip == Grip.OPEN
+    refusal = wall.set_parameter("gesture", "pinch_close", 1.0)
+    assert not refusal.successful
+    assert "must be below 'pinch_open'" in refusal.reason
+    assert wall.set_parameter("gesture", "pinch_open", 1.2).successful
+    assert wall.set_parameter("gesture", "pinch_close", 1).successful
+    assert feed.show(loose, frames=4).pointers[0].grip == Grip.PINCH
+
+
+def test_scene_sizes_the_wall_and_a_damaged_calibration_can_be_replaced_while_running(wall):
+    path = calibration_path("camera")
+    path.parent.mkdir(parents=True)
+    path.write_text("homography: [")
+    feed = Feed(wall)
+
+    def palm_is_at(x):
+        return feed.show(hand(x=0.5)).pointers[0].palm.x == pytest.approx(x, abs=1e-3)
+
+    assert palm_is_at(1.6)
+    wall.until(lambda: palm_is_at(1.6) and str(path) in wall.health("gesture")[0].message, "it is reported")
+    wall.publisher(topics.SCENE).publish(msg.Scene(width=6.0, height=2.0))
+    wall.until(lambda: palm_is_at(3.0), "the scene's size is used")
+    save_map(path, CameraMap(np.diag([10.0, 10.0, 1.0])), {})
+    wall.until(lambda: palm_is_at(5.0), "the calibration is used")
+
+
+def test_missing_named_calibration_stops_the_start(wall):
+    assert wall.start_node("gesture", calibration="absent.yaml").wait(120) != 0
+    assert "absent.yaml" in wall.log
+    assert "Traceback" not in wall.log

@@ -1,0 +1,153 @@
+import signal
+import time
+from dataclasses import replace
+from itertools import count
+
+import cv2
+import numpy as np
+import pytest
+from builtin_interfaces.msg import Time
+from rclpy.qos import qos_profile_sensor_data
+from sensor_msgs.msg import CompressedImage, Image
+from std_msgs.msg import Header
+from support.clips import joints, picture
+
+from water_wall_ros.nodes import topics
+from water_wall_ros.nodes.base import Level
+from water_wall_ros.nodes.convert.common import image_to_message, to_bytes
+
+PALM = (0.3, 0.6)
+
+
+def scene(image=(480, 270)):
+    return picture(joints(*PALM, 0.12, image), image=image)
+
+
+def raw(encoding, pixels, padding=0, **fields):
+    rows = np.ascontiguousarray(pixels).view(np.uint8).reshape(len(pixels), -1)
+    rows = np.pad(rows, ((0, 0), (0, padding)), constant_values=255)
+    size = {"height": pixels.shape[0], "width": pixels.shape[1], "step": rows.shape[1]}
+    return Image(encoding=encoding, data=to_bytes(rows), **size | fields)
+
+
+def every_encoding(rgb):
+    height = len(rgb)
+    grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
+    y, u, v = cv2.split(cv2.cvtColor(rgb, cv2.COLOR_RGB2YUV))
+    chroma = np.dstack([u[:, ::2], v[:, ::2]]).reshape(y.shape)
+    bayer = rgb[..., 1].copy()
+    bayer[::2, ::2], bayer[1::2, 1::2] = rgb[::2, ::2, 0], rgb[1::2, 1::2, 2]
+    return [
+        raw("rgb8", rgb, padding=7),
+        raw("bgr8", rgb[..., ::-1]),
+        raw("rgba8", cv2.cvtColor(rgb, cv2.COLOR_RGB2RGBA)),
+        raw("bgra8", cv2.cvtColor(rgb, cv2.COLOR_RGB2BGRA), padding=16),
+        raw("mono8", grey),
+        raw("mono16", (grey.astype(np.uint16) << 8).astype(">u2"), is_bigendian=1),
+        raw("yuv422_yuy2", np.dstack([y, chroma])),
+        raw("yuv422", np.dstack([chroma, y]), padding=4),
+        raw("nv21", np.vstack([y, np.dstack([v, u])[::2, ::2].reshape(height // 2, -1)]), height=height),
+        raw("nv24", np.vstack([y, np.dstack([u, v]).reshape(2 * height, -1)]), height=height),
+        raw("bayer_rggb8", bayer),
+    ]
+
+
+class Driver:
+    """Plays a camera driver to a real `hand_tracker`."""
+
+    def __init__(self, wall, **parameters):
+        self._wall = wall
+        self._names = count()
+        self.hands = wall.listen(topics.HANDS)
+        self.process = wall.start_node("hand_tracker", max_hands=1, **parameters)
+
+    def show(self, publisher, image, seconds=1, suffix=""):
+        """Repeats an image, stamp and all, until an answer to it has a hand. Returns that answer."""
+        image.header = Header(stamp=Time(sec=seconds), frame_id=f"shot{next(self._names)}{suffix}")
+
+        def answer():
+            publisher.publish(image)
+            time.sleep(0.03)
+            return next((one for one in list(self.hands) if one.header == image.header and one.hands), None)
+
+        found = self._wall.until(
+            answer, f"a hand is seen in {getattr(image, 'encoding', 'a compressed image')}"
+        )
+        assert np.reshape(found.hands[0].landmarks, (21, 3))[[1, 5], :2].mean(axis=0) == pytest.approx(
+            PALM, abs=0.04
+        )
+        return found
+
+
+def test_takes_every_encoding_size_and_stamp_from_a_reliable_driver(wall):
+    driver = Driver(wall, source="left")
+    publisher = wall.publisher(topics.IMAGE)
+    for seconds, image in zip(count(100, -1), every_encoding(scene())):
+        answer = driver.show(publisher, image, seconds)
+        assert (answer.source, answer.live, answer.hands[0].id) == ("left", True, 1)
+    for size in ((1280, 720), (320, 240)):
+        answer = driver.show(publisher, raw("rgb8", scene(size)), suffix="_playback")
+        assert (answer.width, answer.height, answer.live) == (*size, False)
+
+    annotated = wall.listen(topics.ANNOTATED)
+    large = image_to_message(scene((1280, 720)), Header())
+    wall.until(
+        lambda: driver.show(publisher, large) and annotated and annotated[-1].width == 640, "a preview"
+    )
+    assert (annotated[-1].height, annotated[-1].encoding) == (360, "rgb8")
+
+    def drops_three():
+        publisher.publish(Image(encoding="rgb8", width=64, height=48, step=192, data=[1, 2, 3]))
+        publisher.publish(raw("32FC3", scene()))
+        return int(wall.health("hand_tracker")[1]["dropped_images"]) >= 3
+
+    wall.until(drops_three, "malformed images are dropped")
+    driver.show(publisher, raw("rgb8", scene()))
+    assert wall.log.count("Dropped an image") == 1
+    wall.stop(driver.process)
+    assert "Traceback" not in wall.log
+
+
+def test_takes_compressed_images_from_a_late_best_effort_driver(wall):
+    driver = Driver(wall, image_topic="usb_cam/image", use_sim_time=True)
+    wall.until(lambda: "No images" in wall.health("hand_tracker")[0].message, "silence is reported")
+    publisher = wall.probe.create_publisher(CompressedImage, "usb_cam/image", qos_profile_sensor_data)
+    for name, suffix in (
+        ("jpeg", ".jpg"),
+        ("", ".jpg"),
+        ("rgb8; jpeg compressed bgr8", ".jpg"),
+        ("png", ".png"),
+    ):
+        image = CompressedImage(format=name, data=to_bytes(cv2.imencode(suffix, scene()[..., ::-1])[1]))
+        assert not driver.show(publisher, image).live
+    status, values = wall.until(
+        lambda: driver.show(publisher, image) and wall.health("hand_tracker"), "a report"
+    )
+    assert status.level == Level.OK.value
+    assert float(values["fps"]) > 0 and float(values["tracking_ms"]) > 0
+
+    assert wall.set_parameter("hand_tracker", "region", [0.6, 0.0, 1.0, 1.0]).successful
+    wall.until(
+        lambda: publisher.publish(image) or not driver.hands[-1].hands, "the region keeps the hand out"
+    )
+
+
+def test_burst_of_images_is_skipped_to_its_newest(wall):
+    driver = Driver(wall)
+    publisher = wall.publisher(replace(topics.IMAGE, depth=100))
+    image = raw("rgb8", scene((320, 180)))
+    driver.show(publisher, image)
+    driver.process.send_signal(signal.SIGSTOP)
+    for number in range(30):
+        image.header = Header(stamp=Time(sec=number), frame_id="burst")
+        publisher.publish(image)
+    driver.process.send_signal(signal.SIGCONT)
+    wall.until(lambda: driver.hands[-1].header == image.header, "the last image is answered")
+    assert sum(answer.header.frame_id == "burst" for answer in list(driver.hands)) < 15
+
+
+@pytest.mark.parametrize(("name", "value"), [("model", "absent.task"), ("image_topic", "my camera")])
+def test_bad_parameter_gets_one_line_and_a_failure(wall, name, value):
+    assert wall.start_node("hand_tracker", **{name: value}).wait(120) != 0
+    assert value in wall.log
+    assert len(wall.log.splitlines()) == 1
