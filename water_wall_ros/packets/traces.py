@@ -71,7 +71,7 @@ def acceleration_at(trace: Trace, time: float) -> Point3:
     """The second divided difference of the three samples nearest to `time`. Zero if there are fewer."""
     if len(trace) < 3:
         return 0.0, 0.0, 0.0
-    middle = 1 + int(np.argmin(np.abs(trace[1:-1, 0] - time)))
+    middle = 1 + int(np.argmin(np.abs(trace[1:-1, 0] - np.float32(time))))
     rows = trace[middle - 1 : middle + 2].astype(np.float64)
     before, after = np.diff(rows[:, 1:], axis=0) / np.diff(rows[:, :1], axis=0)
     x, y, z = (2 * (after - before) / (rows[2, 0] - rows[0, 0])).tolist()

@@ -49,14 +49,14 @@ class RewardSettings(KeySettings):
         live=True,
     )
     max_hand_speed: float = setting(
-        15.0,
+        20.0,
         "A palm that crosses the wall faster than this has jumped.",
         unit="m/s",
         within=(1, 100),
         live=True,
     )
     max_hand_acceleration: float = setting(
-        200.0,
+        450.0,
         "A palm that changes speed faster than this has jumped.",
         unit="m/s^2",
         within=(10, 5000),

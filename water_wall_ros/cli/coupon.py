@@ -1,0 +1,83 @@
+"""Verifies and redeems coupons, and exports the ledger. Needs no ROS."""
+
+import argparse
+import io
+import sys
+from collections.abc import Iterable
+from datetime import datetime
+from pathlib import Path
+
+from water_wall_ros.errors import WallError
+from water_wall_ros.graph.arguments import Arguments
+from water_wall_ros.paths import write_atomically
+from water_wall_ros.rewards.desk import EXPORTS, Desk, Status
+from water_wall_ros.rewards.settings import KeySettings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", required=True)
+    verify = actions.add_parser("verify", help="check that a coupon is genuine; needs only the public key")
+    redeem = actions.add_parser("redeem", help="spend a real coupon; succeeds once")
+    export = actions.add_parser("export", help="write the ledger as CSV")
+    for action in (verify, redeem):
+        action.add_argument(
+            "code",
+            nargs="*",
+            metavar="CODE",
+            help="left out, codes are read a line at a time, as from a scanner",
+        )
+    verify.add_argument("--public-key", type=Path, metavar="FILE", help="a copy of the wall's coupon.pub")
+    export.add_argument("out", nargs="?", type=Path, metavar="OUT.csv", help="left out, standard output")
+    export.add_argument(
+        "--table", choices=EXPORTS, default="coupons", help="what to write (default: coupons)"
+    )
+    for action in (verify, redeem, export):
+        action.add_argument(
+            "--namespace", default=Arguments().namespace, help="the wall's, if not the default"
+        )
+        action.add_argument("--folder", default="", help="the wall's rewards_folder, if it sets one")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    folder = KeySettings(rewards_folder=arguments.folder).folder(arguments.namespace)
+    desk = Desk(folder, getattr(arguments, "public_key", None))
+    if arguments.action == "export":
+        _export(desk, arguments.table, arguments.out)
+        return 0
+    good = (Status.VALID, Status.DEMO) if arguments.action == "verify" else (Status.REDEEMED,)
+    outcomes = []
+    for code in _codes(arguments.code):
+        answer = (
+            desk.verify(code)
+            if arguments.action == "verify"
+            else desk.redeem(code, datetime.now().astimezone())
+        )
+        print(answer.message, flush=True)
+        outcomes.append(answer.status in good)
+    if not outcomes:
+        raise WallError(
+            f"coupon {arguments.action}: no code was given; scan one, or put it after the command"
+        )
+    return 0 if all(outcomes) else 1
+
+
+def _codes(words: list[str]) -> Iterable[str]:
+    """A code typed with spaces arrives as several words."""
+    if words and words != ["-"]:
+        return [" ".join(words)]
+    lines = (line.decode(errors="ignore").replace("\0", "") for line in sys.stdin.buffer)
+    return (line for line in lines if line.strip())
+
+
+def _export(desk: Desk, table: str, out: Path | None) -> None:
+    text = io.StringIO()
+    desk.export(table, text)
+    if out is None:
+        sys.stdout.write(text.getvalue())
+        return
+    if out.suffix.lower() != ".csv" and out.exists():
+        raise WallError(f"export {out}: exists and is not a .csv file; choose another name")
+    try:
+        write_atomically(out, text.getvalue().encode())
+    except OSError as error:
+        raise WallError(f"export {out}: {error.strerror}; choose another place") from None

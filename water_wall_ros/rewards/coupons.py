@@ -1,0 +1,66 @@
+"""A coupon's code: `WW`, then its prize and an Ed25519 signature in base 32.
+
+Capitals and digits alone let a QR code use its compact alphanumeric mode.
+"""
+
+import base64
+import struct
+import unicodedata
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+
+from water_wall_ros.errors import WallError
+
+PREFIX = "WW"
+VERSION = 1
+SERIAL_BYTES = 5
+CODE_LENGTH = 122
+
+# The version times two plus the demo flag, the serial, the value, and days since 1970.
+_PRIZE = struct.Struct(f">B{SERIAL_BYTES}s3sH")
+_EPOCH = date(1970, 1, 1)
+_CONTEXT = b"water_wall_ros coupon\0"
+
+# Base 32 has no 0, 1 or 8, so whoever typed one read a letter.
+_LOOK_ALIKES = str.maketrans("018", "OIB")
+_MAX_TEXT = 1000
+
+
+@dataclass(frozen=True)
+class Prize:
+    serial: str  # ten hexadecimal digits
+    value_cents: int
+    demo: bool
+    day: date  # whose stock it came from
+
+
+def encode(prize: Prize, key: Ed25519PrivateKey) -> str:
+    days = min(max((prize.day - _EPOCH).days, 0), 0xFFFF)
+    value = prize.value_cents.to_bytes(3, "big")
+    body = _PRIZE.pack(2 * VERSION + prize.demo, bytes.fromhex(prize.serial), value, days)
+    return PREFIX + base64.b32encode(body + key.sign(_CONTEXT + body)).decode()
+
+
+def decode(text: str, key: Ed25519PublicKey) -> Prize:
+    """Raises `WallError` unless `key` signed the code. Spaces, hyphens and letter case do not matter."""
+    plain = unicodedata.normalize("NFKC", text[:_MAX_TEXT]).upper()
+    code = "".join(letter for letter in plain if letter.isalnum()).translate(_LOOK_ALIKES)
+    if not code.startswith(PREFIX):
+        raise WallError(f"not a coupon's code, which starts with {PREFIX}; scan it again")
+    if len(code) != CODE_LENGTH:
+        raise WallError(
+            f"the code has {len(code)} characters where a coupon has {CODE_LENGTH}; scan it again"
+        )
+    try:
+        data = base64.b32decode(code[len(PREFIX) :])
+        body, signature = data[: _PRIZE.size], data[_PRIZE.size :]
+        key.verify(signature, _CONTEXT + body)
+    except (ValueError, InvalidSignature):
+        raise WallError("the code is mistyped, forged or from another wall; scan it again") from None
+    kind, serial, value, days = _PRIZE.unpack(body)
+    if kind // 2 != VERSION:
+        raise WallError("the code is from a newer version of the wall; update this installation")
+    return Prize(serial.hex().upper(), int.from_bytes(value, "big"), bool(kind % 2), _EPOCH + timedelta(days))

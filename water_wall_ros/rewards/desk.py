@@ -1,0 +1,126 @@
+"""What the staff's desk does: check a coupon, redeem it once, and read the books.
+
+Each call opens the ledger for itself, so any thread or process may make it. Failures are `WallError`s.
+"""
+
+import csv
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import datetime
+from enum import Enum
+from pathlib import Path
+from typing import TextIO
+
+from water_wall_ros.errors import WallError
+from water_wall_ros.rewards.coupons import Prize, decode
+from water_wall_ros.rewards.keys import PUBLIC_KEY_FILE, read_public_key
+from water_wall_ros.rewards.ledger import LEDGER_FILE, Ledger, add_count
+
+EXPORTS = {
+    "coupons": "SELECT serial, day, issued_at, value_cents, iif(demo, 'true', 'false') AS demo, source,"
+    " packet_id, redeemed_at FROM coupons ORDER BY id",
+    "refusals": "SELECT refused_at, reason, source, packet_id FROM refusals ORDER BY id",
+    "days": "SELECT day, name, count FROM counts ORDER BY day, name",
+}
+
+
+class Status(Enum):
+    VALID = "valid"  # genuine and, as far as this desk knows, unspent
+    DEMO = "demo"  # genuine, and worth nothing
+    REDEEMED = "redeemed"  # by this very call: hand the prize over
+    SPENT = "spent"  # redeemed before
+    UNKNOWN = "unknown"  # genuine, but not in this ledger
+    INVALID = "invalid"
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: Status
+    message: str  # one line for the staff
+    prize: Prize | None = None
+
+
+class Desk:
+    def __init__(self, folder: Path, public_key: Path | None = None) -> None:
+        """`folder` is the rewards node's. To verify, a `public_key` file alone will do."""
+        self._folder = folder
+        self._public_key = public_key or folder / PUBLIC_KEY_FILE
+
+    def verify(self, code: str) -> Answer:
+        """Checks the signature and, where the ledger is at hand, whether the coupon is spent."""
+        answer = self._read(code)
+        if answer.status is not Status.VALID or not answer.prize or not (self._folder / LEDGER_FILE).exists():
+            return answer
+        with closing(Ledger(self._folder)) as ledger, ledger.transaction() as database:
+            row = database.execute(_FIND, (answer.prize.serial,)).fetchone()
+        if row is None:
+            return answer
+        return (
+            _spent(answer.prize, row[0]) if row[0] else _about(Status.VALID, answer.prize, "not yet redeemed")
+        )
+
+    def redeem(self, code: str, now: datetime) -> Answer:
+        """Gives `REDEEMED` exactly once for each real coupon."""
+        answer = self._read(code)
+        if answer.status is not Status.VALID or not (prize := answer.prize):
+            return answer
+        with closing(Ledger(self._folder)) as ledger, ledger.transaction(write=True) as database:
+            row = database.execute(_FIND, (prize.serial,)).fetchone()
+            if row is None:
+                return _about(Status.UNKNOWN, prize, f"not in {ledger.path}; use the ledger that issued it")
+            if row[0]:
+                return _spent(prize, row[0])
+            when, day = now.isoformat(" ", "seconds"), now.date().isoformat()
+            database.execute("UPDATE coupons SET redeemed_at = ? WHERE serial = ?", (when, prize.serial))
+            add_count(database, day, "redeemed")
+            add_count(database, day, "redeemed_cents", prize.value_cents)
+        return _about(Status.REDEEMED, prize, "hand over the prize")
+
+    def daily_counts(self) -> dict[str, dict[str, int]]:
+        """Anonymous counts for each ISO day, oldest first. Empty when there is no ledger yet.
+
+        The names are `coupons`, `coupons_cents`, `demos`, `redeemed`, `redeemed_cents`, `refused`, and
+        `refused_REASON`. One that is missing counts 0.
+        """
+        days: dict[str, dict[str, int]] = {}
+        if (self._folder / LEDGER_FILE).exists():
+            for day, name, count in self._rows("days")[1:]:
+                days.setdefault(day, {})[name] = count
+        return days
+
+    def export(self, table: str, file: TextIO) -> None:
+        """Writes one of `EXPORTS` as CSV. It holds no code, so it cannot be used to claim a prize."""
+        csv.writer(file).writerows([_as_text(cell) for cell in row] for row in self._rows(table))
+
+    def _rows(self, table: str) -> list[tuple]:
+        with closing(Ledger(self._folder)) as ledger, ledger.transaction() as database:
+            cursor = database.execute(EXPORTS[table])
+            return [tuple(column[0] for column in cursor.description), *cursor]
+
+    def _read(self, code: str) -> Answer:
+        key = read_public_key(self._public_key)
+        try:
+            prize = decode(code, key)
+        except WallError as error:
+            return Answer(Status.INVALID, f"invalid: {error}")
+        if prize.demo:
+            return _about(Status.DEMO, prize, "genuine, but a demo cannot be redeemed")
+        return _about(Status.VALID, prize, "genuine; only its wall's ledger knows if it has been redeemed")
+
+
+_FIND = "SELECT redeemed_at FROM coupons WHERE serial = ? AND NOT demo"
+
+
+def _about(status: Status, prize: Prize, remark: str) -> Answer:
+    coupon = f"coupon {prize.serial} of {prize.day} for {prize.value_cents} cents"
+    return Answer(status, f"{status.value}: {coupon}; {remark}", prize)
+
+
+def _spent(prize: Prize, when: str) -> Answer:
+    return _about(Status.SPENT, prize, f"already redeemed at {when}")
+
+
+def _as_text(cell: object) -> object:
+    """Keeps a spreadsheet from running a source's name as a formula."""
+    risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if risky else cell

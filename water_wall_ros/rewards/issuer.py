@@ -1,0 +1,124 @@
+"""Judges claims, trusting nothing in them, and turns the good ones into coupons."""
+
+import hmac
+import secrets
+from collections import Counter, deque
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+
+from water_wall_ros.errors import WallError
+from water_wall_ros.rewards.books import Books
+from water_wall_ros.rewards.copies import PathMemory
+from water_wall_ros.rewards.coupons import Prize, encode
+from water_wall_ros.rewards.evidence import NONCE_BYTES, Claim
+from water_wall_ros.rewards.keys import ensure_keys
+from water_wall_ros.rewards.ledger import Ledger
+from water_wall_ros.rewards.motion import judge_motion, trace_path
+from water_wall_ros.rewards.refusals import Refusal
+from water_wall_ros.rewards.settings import RewardSettings
+
+# A new nonce goes out this often, and each is good for this long: a claim may be 5 s late on its way.
+NONCE_PERIOD_S = 1.0
+NONCE_LIFE_S = 6.0
+
+RATE_WINDOW_S = 60.0
+
+
+@dataclass(frozen=True)
+class Issued:
+    prize: Prize
+    code: str
+
+
+class _Pool:
+    """Catches for prizes and catches for demos are counted apart, so a flood of demos costs nobody a prize."""
+
+    def __init__(self, memory: PathMemory) -> None:
+        self.memory = memory
+        self.accepted_at: deque[float] = deque()
+
+    def count(self, seconds: float) -> int:
+        while self.accepted_at and self.accepted_at[0] <= seconds - RATE_WINDOW_S:
+            self.accepted_at.popleft()
+        return len(self.accepted_at)
+
+
+class Issuer:
+    """`seconds` is always a steady clock, and `now` the calendar, which may jump.
+
+    A failure of the disk is a `WallError`. It gives no coupon, and the next call may well succeed.
+    """
+
+    def __init__(self, folder: Path, settings: RewardSettings, rng: np.random.Generator) -> None:
+        self.settings = settings
+        self.refusals: Counter[Refusal] = Counter()
+        self._keys = ensure_keys(folder)
+        self._ledger = Ledger(folder, create=True)
+        self._books = Books(self._ledger, rng)
+        try:
+            self._prizes, self._demos = (
+                _Pool(PathMemory(self._books.traces(demo))) for demo in (False, True)
+            )
+        except WallError:
+            self.close()
+            raise
+        # For each nonce: when it went out, and the sequence numbers seen with it.
+        self._nonces: dict[bytes, tuple[float, set[int]]] = {}
+
+    def challenge(self, seconds: float) -> bytes:
+        """Returns a new nonce. None outlives this object, so no claim can be replayed across a restart."""
+        self._nonces = {
+            key: entry for key, entry in self._nonces.items() if seconds - entry[0] <= NONCE_LIFE_S
+        }
+        nonce = secrets.token_bytes(NONCE_BYTES)
+        self._nonces[nonce] = seconds, set()
+        return nonce
+
+    def judge(self, claim: Claim, seconds: float, now: datetime) -> Issued | Refusal:
+        """A coupon is in the ledger, and on the disk, before it is returned."""
+        catch, settings = claim.catch, self.settings
+        for_prize = settings.prizes and catch.live and catch.source in settings.prize_sources
+        pool = self._prizes if for_prize else self._demos
+        refusal = self._authenticate(claim, seconds) or judge_motion(catch, settings)
+        if not refusal and pool.count(seconds) >= settings.catches_per_minute:
+            refusal = Refusal.TOO_OFTEN
+        if not refusal and any(
+            p.memory.holds_copy_of(trace_path(catch.trace)) for p in (self._prizes, self._demos)
+        ):
+            refusal = Refusal.COPIED
+        if refusal:
+            self.refusals[refusal] += 1
+            self._books.refuse(catch, refusal, now)
+            return refusal
+        prize = self._books.issue(claim, for_prize, settings, now)
+        pool.memory.add(trace_path(catch.trace))
+        pool.accepted_at.append(seconds)
+        return Issued(prize, encode(prize, self._keys.coupon))
+
+    def settle(self, now: datetime, elapsed: float) -> None:
+        """Writes the latest refusals. Call it every second or so, with the seconds since the last call."""
+        self._books.settle(now.date(), elapsed)
+
+    def stock(self, now: datetime) -> tuple[int, bool]:
+        """The cents left today, and whether the clock has been set back to before the stock's day."""
+        day, spent = self._books.stock(now.date())
+        return max(self.settings.daily_stock_cents - spent, 0), day > now.date()
+
+    def close(self) -> None:
+        self._ledger.close()
+
+    def _authenticate(self, claim: Claim, seconds: float) -> Refusal | None:
+        if not claim.signature:
+            return Refusal.UNSIGNED
+        if not hmac.compare_digest(claim.signature, claim.digest(self._keys.site)):
+            return Refusal.BAD_SIGNATURE
+        sent_at, seen = self._nonces.get(claim.nonce, (-np.inf, set()))
+        if seconds - sent_at > NONCE_LIFE_S:
+            return Refusal.STALE
+        if claim.sequence in seen:
+            return Refusal.REPLAYED
+        seen.add(claim.sequence)
+        return None

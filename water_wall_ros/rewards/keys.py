@@ -1,0 +1,99 @@
+"""The site's three key files. Each is readable by its owner alone."""
+
+import fcntl
+import os
+import secrets
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives import serialization as pem
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+
+from water_wall_ros.errors import WallError
+from water_wall_ros.paths import write_atomically
+from water_wall_ros.rewards.evidence import SITE_KEY_BYTES, SITE_KEY_FILE, SITE_KEY_LABEL, read_site_key
+
+PRIVATE_KEY_FILE = "coupon.key"
+PUBLIC_KEY_FILE = "coupon.pub"
+OWNER_ONLY = 0o600
+
+# A key file is about 120 bytes. Nothing beyond this many is read.
+MAX_KEY_BYTES = 4096
+
+
+@dataclass(frozen=True)
+class Keys:
+    site: bytes = field(repr=False)  # authenticates catches
+    coupon: Ed25519PrivateKey = field(repr=False)  # signs coupons
+
+
+def ensure_keys(folder: Path) -> Keys:
+    """Reads the keys, and makes any that are missing. A key that exists is never replaced."""
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)  # two nodes that start at once must end with the same keys
+            keys = Keys(_ensure_site_key(folder), _ensure_coupon_key(folder))
+            for name in (SITE_KEY_FILE, PRIVATE_KEY_FILE):
+                if (folder / name).stat().st_mode & 0o077:  # as after a copy by way of a memory stick
+                    (folder / name).chmod(OWNER_ONLY)
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        raise WallError(f"keys in {folder}: {error.strerror}; mend that, or set 'rewards_folder'") from None
+    return keys
+
+
+def read_public_key(path: Path) -> Ed25519PublicKey:
+    advice = f"start the wall once, or copy {PUBLIC_KEY_FILE} from its machine"
+    try:
+        key = pem.load_pem_public_key(_read_pem(path))
+    except OSError as error:
+        raise WallError(f"public key {path}: {error.strerror}; {advice}") from None
+    except (ValueError, UnsupportedAlgorithm):
+        key = None
+    if not isinstance(key, Ed25519PublicKey):
+        raise WallError(f"public key {path}: damaged, or not a public key; use the wall's {PUBLIC_KEY_FILE}")
+    return key
+
+
+def _ensure_site_key(folder: Path) -> bytes:
+    if not (path := folder / SITE_KEY_FILE).exists():
+        write_atomically(path, f"{SITE_KEY_LABEL} {secrets.token_hex(SITE_KEY_BYTES)}\n".encode(), OWNER_ONLY)
+    return read_site_key(folder)
+
+
+def _ensure_coupon_key(folder: Path) -> Ed25519PrivateKey:
+    private, public = folder / PRIVATE_KEY_FILE, folder / PUBLIC_KEY_FILE
+    if not private.exists():
+        if public.exists():
+            raise WallError(
+                f"coupon key {private}: missing; restore it, or delete {PUBLIC_KEY_FILE} to void all coupons"
+            )
+        new = Ed25519PrivateKey.generate()
+        text = new.private_bytes(pem.Encoding.PEM, pem.PrivateFormat.PKCS8, pem.NoEncryption())
+        write_atomically(private, text, OWNER_ONLY)
+    try:
+        key = pem.load_pem_private_key(_read_pem(private), None)
+    except (ValueError, TypeError, UnsupportedAlgorithm):
+        key = None
+    if not isinstance(key, Ed25519PrivateKey):
+        raise WallError(f"coupon key {private}: damaged, or not a coupon key; restore it from a backup")
+    if not public.exists():
+        write_atomically(public, _public_text(key.public_key()), OWNER_ONLY)
+    if _public_text(read_public_key(public)) != _public_text(key.public_key()):
+        raise WallError(f"public key {public}: belongs to another {PRIVATE_KEY_FILE}; move it away")
+    return key
+
+
+def _public_text(key: Ed25519PublicKey) -> bytes:
+    return key.public_bytes(pem.Encoding.PEM, pem.PublicFormat.SubjectPublicKeyInfo)
+
+
+def _read_pem(path: Path) -> bytes:
+    with path.open("rb") as file:
+        data = file.read(MAX_KEY_BYTES)
+    return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig").encode()

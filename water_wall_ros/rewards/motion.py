@@ -1,0 +1,113 @@
+"""Whether a catch's trace could come from a real hand. Distances are metres on the wall."""
+
+import math
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from water_wall_ros.limits import MAX_COORDINATE_M
+from water_wall_ros.packets.settings import HOLD_S
+from water_wall_ros.packets.traces import MAX_SAMPLES, TRACE_S, Opened, Trace, acceleration_at
+from water_wall_ros.rewards.copies import Path2
+from water_wall_ros.rewards.refusals import Refusal
+from water_wall_ros.rewards.settings import RewardSettings
+
+# Fewer samples than this, or a shorter time, show nothing. A camera at 15 Hz gives these during the hold.
+MIN_SAMPLES = 6
+MIN_SPAN_S = 0.15
+
+# The greatest reach that the game's parameters allow.
+MAX_CONTACT = 1.5
+
+# A leap is a step faster than this, in m/s, and this many times as fast as the steps before and after it.
+LEAP_SPEED = 4.5
+LEAP_RATIO = 5.0
+# A tracker repeats a hand that it has lost for about this long. A step gets no more time than that.
+MAX_STEP_S = 0.2
+
+# The least RMS spread of a real palm. A tracked hand that tries to hold still has several times as much.
+MIN_SPREAD = 1e-4
+# The least spread across a real palm's main direction, and its least share of the spread along it.
+MIN_WIDTH = 4e-5
+MIN_WIDTH_SHARE = 0.003
+
+# In at least this share of a trace, six samples in a row must stray this far from a curve of degree four.
+ROUGH_SHARE = 0.3
+MIN_ROUGHNESS = 2e-5
+
+
+def judge_motion(catch: Opened, settings: RewardSettings) -> Refusal | None:
+    if not _well_formed(catch):
+        return Refusal.MALFORMED
+    if len(catch.trace) < MIN_SAMPLES or -catch.trace[0, 0] < MIN_SPAN_S:
+        return Refusal.TOO_SHORT
+    moving = _without_repeats(catch.trace).astype(np.float64)
+    times, places = moving[:, 0], moving[:, 1:]
+    if _teleports(times, places, float(np.median(np.diff(catch.trace[:, 0]))), settings):
+        return Refusal.TELEPORTING
+    if len(moving) < MIN_SAMPLES:
+        return Refusal.STILL
+    flat = places[:, :2]
+    spread, width = np.linalg.svd(flat - flat.mean(axis=0), compute_uv=False) / math.sqrt(len(flat))
+    if spread < MIN_SPREAD:
+        return Refusal.STILL
+    if width < max(MIN_WIDTH, MIN_WIDTH_SHARE * spread):
+        return Refusal.STRAIGHT
+    # A program may compute its curve from the clock or from a counter.
+    if not all(_is_rough(clock, flat) for clock in (times, np.arange(len(flat), dtype=np.float64))):
+        return Refusal.TOO_SMOOTH
+    return None
+
+
+def trace_path(trace: Trace) -> Path2:
+    """What is compared with earlier catches. It has no times, so a copy cannot hide by changing them."""
+    return _without_repeats(trace)[:, 1:3]
+
+
+def _well_formed(catch: Opened) -> bool:
+    trace = catch.trace
+    if len(trace) > MAX_SAMPLES or not np.all(np.abs([*trace.flat, *catch.position]) <= MAX_COORDINATE_M):
+        return False
+    if len(trace) and not (
+        np.all(np.diff(trace[:, 0]) > 0) and trace[0, 0] >= -TRACE_S and trace[-1, 0] == 0
+    ):
+        return False
+    return (
+        0.99 * HOLD_S <= catch.dwell <= 2 * HOLD_S
+        and math.hypot(*catch.contact) <= MAX_CONTACT
+        and np.allclose(catch.acceleration, acceleration_at(trace, -catch.dwell), rtol=1e-3, atol=1e-3)
+    )
+
+
+def _without_repeats(trace: Trace) -> Trace:
+    """Drops each sample that is exactly where the last was, as from a resting mouse or a lost hand."""
+    return trace[np.any(np.diff(trace[:, 1:], axis=0, prepend=np.inf) != 0, axis=1)]
+
+
+def _teleports(
+    times: NDArray[np.float64], places: NDArray[np.float64], interval: float, settings: RewardSettings
+) -> bool:
+    """Frames that came in a bunch are taken to be the usual `interval` apart."""
+    if len(times) < 2:
+        return False
+    seconds = np.maximum(np.minimum(np.diff(times), MAX_STEP_S), interval)
+    velocities = np.diff(places, axis=0) / seconds[:, None]
+    speeds = np.linalg.norm(velocities, axis=1)
+    accelerations = np.linalg.norm(np.diff(velocities, axis=0), axis=1) / ((seconds[1:] + seconds[:-1]) / 2)
+    around = np.pad(speeds, 1)
+    return bool(
+        np.any(speeds > settings.max_hand_speed)
+        or np.any(accelerations > settings.max_hand_acceleration)
+        or np.any(speeds > np.maximum(LEAP_SPEED, LEAP_RATIO * np.maximum(around[:-2], around[2:])))
+    )
+
+
+def _is_rough(times: NDArray[np.float64], places: NDArray[np.float64]) -> bool:
+    """A fifth divided difference with unit-length weights is the distance from the best curve of degree four."""
+    runs = sliding_window_view(times, MIN_SAMPLES)
+    gaps = (runs[:, :, None] - runs[:, None, :]) / (runs[:, -1] - runs[:, 0])[:, None, None]
+    weights = 1 / np.prod(gaps + np.eye(MIN_SAMPLES), axis=2)
+    weights /= np.linalg.norm(weights, axis=1, keepdims=True)
+    strays = np.einsum("rs,ras->ra", weights, sliding_window_view(places, MIN_SAMPLES, axis=0))
+    return bool(np.mean(np.linalg.norm(strays, axis=1) > MIN_ROUGHNESS) >= ROUGH_SHARE)
