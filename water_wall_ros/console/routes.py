@@ -1,0 +1,179 @@
+"""The console's HTTP interface."""
+
+import asyncio
+import json
+import time
+from concurrent.futures import Future
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any
+
+import segno
+from aiohttp import web
+
+from water_wall_ros.console.access import Gate, Role
+from water_wall_ros.console.counts import Days, as_csv, merged
+from water_wall_ros.console.drawing import Drawing
+from water_wall_ros.console.guard import add_headers, guard, token_of
+from water_wall_ros.console.pictures import Feed
+from water_wall_ros.console.scenes import label_of, scene_choices
+from water_wall_ros.console.switches import OWNERS
+from water_wall_ros.console.wall import COMMANDS, Wall
+from water_wall_ros.errors import WallError
+from water_wall_ros.rewards.desk import Desk
+
+MAX_REQUEST_BYTES = 8192
+RECENT_DAYS = 14
+
+_STATIC = Path(__file__).parent / "static"
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+
+def make_application(wall: Wall, gate: Gate, scene_folder: Path) -> web.Application:
+    application = web.Application(middlewares=[guard(gate)], client_max_size=MAX_REQUEST_BYTES)
+    application.on_response_prepare.append(add_headers)
+    api = _Api(wall, gate, scene_folder)
+    application.add_routes(
+        [
+            web.get("/api/role", api.role),
+            web.get("/api/draw", Drawing(wall, gate).serve),
+            web.get("/api/picture/wall", api.wall_picture),
+            web.get("/api/picture/camera", api.camera_picture),
+            web.get("/api/state", api.state),
+            web.get("/api/counts", api.recent_counts),
+            web.get("/api/counts.csv", api.all_counts),
+            web.get("/api/invitation", api.invitation),
+            web.post(f"/api/command/{{name:{'|'.join(COMMANDS)}}}", api.command),
+            web.post(f"/api/switch/{{name:{'|'.join(OWNERS)}}}", api.switch),
+            web.post("/api/coupon/{action:verify|redeem}", api.coupon),
+            web.get("/", _static),
+            web.get(r"/{name:[a-z]{1,20}\.(?:css|js|svg)}", _static),
+        ]
+    )
+    return application
+
+
+async def _static(request: web.Request) -> web.Response:
+    path = _STATIC / request.match_info.get("name", "index.html")
+    if not path.is_file():
+        raise web.HTTPNotFound
+    return web.Response(body=path.read_bytes(), content_type=_TYPES[path.suffix], charset="utf-8")
+
+
+class _Api:
+    def __init__(self, wall: Wall, gate: Gate, scene_folder: Path) -> None:
+        self._wall, self._gate, self._scene_folder = wall, gate, scene_folder
+
+    async def role(self, request: web.Request) -> web.Response:
+        return web.json_response({"role": (self._gate.role(token_of(request)) or Role.PLAYER).value})
+
+    async def wall_picture(self, request: web.Request) -> web.Response:
+        return await _picture(self._wall.wall_feed(), request)
+
+    async def camera_picture(self, request: web.Request) -> web.Response:
+        return await _picture(self._wall.camera_feed(request.query.get("station", "")), request)
+
+    async def state(self, _: web.Request) -> web.Response:
+        view, now = self._wall.view(), time.monotonic()
+        scenes = scene_choices(self._scene_folder, view.scenes_shown)
+        switches = {name: view.parameters.get(name) for name in OWNERS}
+        return web.json_response(
+            {
+                "health": self._wall.board.summary(now),
+                "switches": switches | {"scene": label_of(switches["scene"] or "", scenes)},
+                "scenes": list(scenes),
+                "cameras": self._wall.board.stations("hand_tracker", now),
+                "currency": view.parameters.get("currency", ""),
+                "real_prizes": any(view.parameters.get("prize_sources", ())),
+            }
+        )
+
+    async def recent_counts(self, _: web.Request) -> web.Response:
+        try:
+            days, problem = await self._days(), ""
+        except WallError as error:
+            days, problem = self._wall.counts.days(), str(error)
+        today = date.today().toordinal()
+        recent = (date.fromordinal(today - back).isoformat() for back in reversed(range(RECENT_DAYS)))
+        return web.json_response(
+            {"days": [days.get(day, {}) | {"day": day} for day in recent], "problem": problem}
+        )
+
+    async def all_counts(self, _: web.Request) -> web.Response:
+        headers = {"Content-Disposition": 'attachment; filename="water-wall-counts.csv"'}
+        return web.Response(text=as_csv(await self._days()), content_type="text/csv", headers=headers)
+
+    async def invitation(self, request: web.Request) -> web.Response:
+        """The players' link. Its token follows a #, which a browser sends to no server or proxy."""
+        if not self._gate.tokens:
+            return web.json_response({})
+        base = f"{request.scheme}://{request.host}/"
+        if request.url.host in ("localhost", "127.0.0.1", "::1"):
+            base = self._gate.url(request.get_extra_info("sockname")[1])
+        elif request.headers.get("X-Forwarded-Proto") == "https":
+            base = f"https://{request.host}/"
+        link = f"{base}#{self._gate.tokens[Role.PLAYER]}"
+        return web.json_response(
+            {"link": link, "code": segno.make_qr(link).svg_data_uri(scale=5, light="#fff")}
+        )
+
+    async def command(self, request: web.Request) -> web.Response:
+        await _body(request)
+        return await _outcome(self._wall.command(request.match_info["name"]))
+
+    async def switch(self, request: web.Request) -> web.Response:
+        name = request.match_info["name"]
+        value = await _field(request, "value", str if name == "scene" else bool)
+        if name == "scene":
+            scenes = scene_choices(self._scene_folder, self._wall.view().scenes_shown)
+            if value not in scenes:
+                raise WallError(f"there is no scene called '{value[:100]}'; choose one from the list")
+            value = scenes[value]
+        return await _outcome(self._wall.switch(name, value))
+
+    async def coupon(self, request: web.Request) -> web.Response:
+        code, desk = await _field(request, "code", str), Desk(self._wall.view().rewards_folder)
+        if request.match_info["action"] == "redeem":
+            answer = await asyncio.to_thread(desk.redeem, code, datetime.now().astimezone())
+        else:
+            answer = await asyncio.to_thread(desk.verify, code)
+        value = answer.prize.value_cents if answer.prize else None
+        return web.json_response(
+            {"status": answer.status.value, "message": answer.message, "value_cents": value}
+        )
+
+    async def _days(self) -> Days:
+        ledger = await asyncio.to_thread(Desk(self._wall.view().rewards_folder).daily_counts)
+        return merged(self._wall.counts.days(), ledger)
+
+
+async def _picture(feed: Feed | None, request: web.Request) -> web.Response:
+    frame = feed and await feed.after(request.query.get("after", ""))
+    if not frame:
+        return web.Response(status=204)
+    headers = {"X-Frame": str(frame.number), "X-Hands": json.dumps(frame.hands)}
+    return web.Response(body=frame.jpeg, content_type="image/jpeg", headers=headers)
+
+
+async def _body(request: web.Request) -> Any:
+    """Insists on JSON's content type, which another site's form cannot send."""
+    if request.content_type != "application/json":
+        raise web.HTTPUnsupportedMediaType(text="Send application/json.")
+    try:
+        return json.loads(await request.read())
+    except (ValueError, RecursionError):
+        raise web.HTTPBadRequest(text="The body is not JSON.") from None
+
+
+async def _field(request: web.Request, name: str, kind: type) -> Any:
+    body = await _body(request)
+    if not (isinstance(body, dict) and isinstance(body.get(name), kind)):
+        raise web.HTTPBadRequest(text=f"'{name}' must be {'text' if kind is str else 'true or false'}.")
+    return body[name]
+
+
+async def _outcome(future: "Future[str]") -> web.Response:
+    # Shielded, because the wall goes on with it even when the browser has gone.
+    if refusal := await asyncio.shield(asyncio.wrap_future(future)):
+        raise WallError(refusal)
+    return web.json_response({})

@@ -1,0 +1,35 @@
+"""The scenes that the staff may choose from. A browser names a label, and never a path."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from water_wall_ros.scene import shipped_scenes
+
+MAX_SITE_SCENES = 200
+
+
+def scene_choices(folder: Path, shown_before: Iterable[str]) -> dict[str, str]:
+    """By label, values for the `scene` parameter: shipped scenes, the site's, and those it has had."""
+    choices = {name: name for name in shipped_scenes()}
+    for scene in (*_site_scenes(folder), *shown_before):
+        if label_of(scene, choices) is None:
+            label, number = Path(scene).stem, 1
+            while label in choices:
+                number += 1
+                label = f"{Path(scene).stem} ({number})"
+            choices[label] = scene
+    return choices
+
+
+def label_of(scene: str, choices: dict[str, str]) -> str | None:
+    return next((label for label, value in choices.items() if value in (scene, scene.lower())), None)
+
+
+def _site_scenes(folder: Path) -> list[str]:
+    with suppress(OSError):
+        files = (path for path in folder.iterdir() if path.suffix.lower() in (".yaml", ".yml"))
+        # A name that is not UTF-8, and so not printable, could not be sent as a parameter.
+        names = (str(path.absolute()) for path in files if not path.name.startswith(".") and path.is_file())
+        return sorted(filter(str.isprintable, names))[:MAX_SITE_SCENES]
+    return []

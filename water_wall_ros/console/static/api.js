@@ -1,0 +1,87 @@
+// Talks to the console's server.
+
+const TOKEN_KEY = "water-wall-token";
+const TIMEOUT_MS = 15000;
+
+/** The server's answer to a request that it would not carry out. */
+export class Refusal extends Error {
+  constructor(status, text) {
+    super(text);
+    this.status = status;
+  }
+}
+
+let token = "";
+try {
+  token = localStorage.getItem(TOKEN_KEY) ?? "";
+} catch {
+  // A browser that blocks storage asks for the token at each visit.
+}
+
+export const currentToken = () => token;
+
+export function useToken(text) {
+  token = /^[\w-]+$/.test(text) ? text : "";
+  try {
+    localStorage.setItem(TOKEN_KEY, token);
+  } catch {
+    // As above.
+  }
+}
+
+/** A GET, or with a body a POST. */
+export async function request(path, body) {
+  const options = { headers: token ? { Authorization: `Bearer ${token}` } : {} };
+  if (body) {
+    Object.assign(options, { method: "POST", body: JSON.stringify(body) });
+    options.headers["Content-Type"] = "application/json";
+  }
+  let response;
+  try {
+    response = await fetch(`api/${path}`, { ...options, signal: AbortSignal.timeout?.(TIMEOUT_MS) });
+  } catch {
+    throw new Error("The wall's computer is not answering.");
+  }
+  if (!response.ok) throw new Refusal(response.status, await response.text());
+  return response;
+}
+
+export const json = async (path, body) => (await request(path, body)).json();
+
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Runs `task` for ever, one at a time, and never while the page is out of sight. */
+export async function repeat(pauseMs, task, onError = () => {}) {
+  for (;;) {
+    try {
+      await (document.hidden ? sleep(300) : task());
+      await sleep(pauseMs);
+    } catch (error) {
+      onError(error);
+      await sleep(1000);
+    }
+  }
+}
+
+/** Keeps a canvas showing a picture. `path()` gives null while it is not wanted. `onFrame` gets null for none. */
+export function follow(canvas, path, onFrame) {
+  let number = "";
+  async function next() {
+    const wanted = path();
+    if (!wanted) return sleep(200);
+    const response = await request(`${wanted}after=${number}`);
+    if (response.status === 204) {
+      onFrame(null);
+      return sleep(300);
+    }
+    number = response.headers.get("X-Frame");
+    const picture = await createImageBitmap(await response.blob());
+    if (canvas.width !== picture.width || canvas.height !== picture.height) {
+      Object.assign(canvas, { width: picture.width, height: picture.height });
+    }
+    canvas.getContext("2d").drawImage(picture, 0, 0);
+    picture.close();
+    onFrame(response);
+  }
+  repeat(0, next, () => onFrame(null));
+}

@@ -1,0 +1,61 @@
+// Today's counts, the last two weeks of one of them, and the download.
+
+import { json, repeat, request } from "./api.js";
+import { $, element, setText, styled, toast } from "./page.js";
+
+const TITLES = {
+  minutes_played: "Minutes played",
+  hands: "Hands seen",
+  strokes: "Lines drawn",
+  catches: "Packets caught",
+  coupons: "Prizes won",
+  redeemed: "Redeemed",
+};
+const REFRESH_MS = 5000;
+const compact = new Intl.NumberFormat("en", { notation: "compact" });
+
+let days = [];
+let charted = "minutes_played";
+
+export function startCounts() {
+  for (const [name, title] of Object.entries(TITLES)) {
+    const onclick = () => {
+      charted = name;
+      show();
+    };
+    $("tiles").append(element("button", { name, onclick }, element("strong", {}, "0"), element("small", {}, title)));
+  }
+  $("download").onclick = () => download().catch((error) => toast(error.message));
+  repeat(REFRESH_MS, async () => {
+    const answer = await json("counts");
+    days = answer.days;
+    setText($("counts-problem"), answer.problem);
+    show();
+  });
+}
+
+function show() {
+  for (const tile of $("tiles").children) {
+    setText(tile.firstChild, (days.at(-1)?.[tile.name] ?? 0).toLocaleString());
+    tile.setAttribute("aria-pressed", tile.name === charted);
+  }
+  setText($("chart-title"), `${TITLES[charted]}, on each of the last ${days.length} days`);
+  const most = Math.max(1, ...days.map((day) => day[charted] ?? 0));
+  $("chart").replaceChildren(...days.map((day) => column(day.day, day[charted] ?? 0, most)));
+}
+
+function column(day, count, most) {
+  return element(
+    "li",
+    { title: `${day}: ${count}` },
+    element("small", {}, count ? compact.format(count) : ""),
+    styled(element("div", { className: "bar" }), { share: count / most }),
+    element("small", {}, String(Number(day.slice(8)))),
+  );
+}
+
+async function download() {
+  const href = URL.createObjectURL(await (await request("counts.csv")).blob());
+  element("a", { href, download: "water-wall-counts.csv" }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}

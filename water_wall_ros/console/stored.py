@@ -1,0 +1,44 @@
+"""The console's small versioned JSON files."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from water_wall_ros.errors import WallError
+from water_wall_ros.paths import write_atomically
+
+FORMAT_VERSION = 1
+# Ten years of counts take about 300 kB.
+MAX_BYTES = 2_000_000
+
+
+def damaged(path: Path, key: str) -> WallError:
+    return WallError(f"{key} file {path}: damaged; restore it from a backup, or delete it")
+
+
+def load(path: Path, key: str) -> dict[str, Any]:
+    """The mapping that `save` wrote under `key`. Empty when there is no file."""
+    try:
+        with path.open("rb") as file:
+            document = json.loads(file.read(MAX_BYTES))
+    except FileNotFoundError:
+        return {}
+    except OSError as error:
+        raise WallError(f"{key} file {path} cannot be read: {error.strerror}") from None
+    except (ValueError, RecursionError):
+        document = None
+    version = document.get("version") if isinstance(document, dict) else None
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise WallError(f"{key} file {path}: from a newer version of the wall; update this one")
+    if version != FORMAT_VERSION or not isinstance(document.get(key), dict):
+        raise damaged(path, key)
+    return dict(document[key])
+
+
+def save(path: Path, key: str, content: dict[str, Any]) -> None:
+    try:
+        write_atomically(path, json.dumps({"version": FORMAT_VERSION, key: content}).encode())
+    except OSError as error:
+        raise WallError(
+            f"{key} file {path} cannot be written: {error.strerror}; check the disk and the folder's owner"
+        ) from None

@@ -1,0 +1,42 @@
+"""What the web server needs of the wall."""
+
+from concurrent.futures import Future
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+from water_wall_ros.console.counts import DailyCounts
+from water_wall_ros.console.health import HealthBoard
+from water_wall_ros.console.pictures import Feed
+from water_wall_ros.pointers import PointerFrame
+
+COMMANDS = ("clear", "undo", "redo")
+
+
+@dataclass(frozen=True)
+class WallView:
+    """The wall's parameters as last read. Those of a node that is not running are missing."""
+
+    parameters: dict[str, Any]
+    scenes_shown: tuple[str, ...]
+    rewards_folder: Path
+
+
+class Wall(Protocol):
+    """All of it is used from the server's thread. A future gives the reason for a refusal, or nothing."""
+
+    board: HealthBoard
+    counts: DailyCounts
+    size: tuple[float, float]
+
+    def view(self) -> WallView: ...
+
+    def wall_feed(self) -> Feed | None: ...
+
+    def camera_feed(self, station: str) -> Feed | None: ...
+
+    def command(self, name: str) -> "Future[str]": ...
+
+    def switch(self, name: str, value: bool | str) -> "Future[str]": ...
+
+    def point(self, frame: PointerFrame) -> None: ...
