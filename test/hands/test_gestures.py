@@ -63,12 +63,17 @@ def test_far_hand_under_an_old_id_does_not_continue_the_line():
     assert events == [(OPEN, PINCH), (PINCH, OPEN), (OPEN, PINCH)]
 
 
-def test_stalled_camera_ends_the_stroke():
+def test_release_lets_go_of_every_hand():
     gestures = GestureTracker(GestureSettings())
     play([hand(pinch=1)] * 3, gestures)
-    frame, events = gestures.update(hand_frame(2 * FPS, hand(pinch=1)))
-    assert frame.pointers[0].grip is OPEN
-    assert [event.grip for event in events] == [OPEN]
+    assert [event.grip for event in gestures.release()] == [OPEN]
+    assert play([None], gestures) == ([None], [])
+
+
+def test_clock_set_forward_does_not_end_a_stroke():
+    gestures = GestureTracker(GestureSettings())
+    play([hand(pinch=1)] * 3, gestures)
+    assert gestures.update(hand_frame(3600 * FPS, hand(pinch=1)))[0].pointers[0].grip is PINCH
 
 
 def test_line_has_no_hook_as_the_fingers_part_and_the_cursor_never_jumps():

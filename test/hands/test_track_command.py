@@ -2,10 +2,10 @@ import json
 import subprocess
 import sys
 
+import cv2
 import pytest
 from support.clips import FPS, SIZE, joints, picture
 
-from water_wall_ros.camera.capture import open_file
 from water_wall_ros.render.video import VideoWriter
 
 
@@ -30,7 +30,7 @@ def test_prints_a_line_for_every_frame_and_annotates(video, tmp_path):
     place = {"x": pytest.approx(0.3, abs=0.02), "y": pytest.approx(0.6, abs=0.03)}
     assert lines[0]["hands"] == [{"id": 1, "grip": "open", **place}]
     assert lines[-1]["hands"] == [{"id": 1, "grip": "pinch", **place}]
-    assert len(list(iter(open_file(tmp_path / "out.mp4").skip, False))) == 8
+    assert cv2.VideoCapture(str(tmp_path / "out.mp4")).get(cv2.CAP_PROP_FRAME_COUNT) == 8
 
 
 def test_mistakes_get_one_line_and_spare_the_video(video, tmp_path):

@@ -62,21 +62,22 @@ class Driver:
         self.process = wall.start_node("hand_tracker", max_hands=1, **parameters)
 
     def show(self, publisher, image, seconds=1, suffix=""):
-        """Repeats an image, stamp and all, until an answer to it has a hand. Returns that answer."""
+        """Repeats an image, stamp and all, until an answer to it has the hand. Returns that answer."""
         image.header = Header(stamp=Time(sec=seconds), frame_id=f"shot{next(self._names)}{suffix}")
 
         def answer():
             publisher.publish(image)
             time.sleep(0.03)
-            return next((one for one in list(self.hands) if one.header == image.header and one.hands), None)
+            answers = (one for one in list(self.hands) if one.header == image.header)
+            return next((one for one in answers if any(map(is_in_place, one.hands))), None)
 
-        found = self._wall.until(
-            answer, f"a hand is seen in {getattr(image, 'encoding', 'a compressed image')}"
+        return self._wall.until(
+            answer, f"the hand is seen in {getattr(image, 'encoding', 'a compressed image')}"
         )
-        assert np.reshape(found.hands[0].landmarks, (21, 3))[[1, 5], :2].mean(axis=0) == pytest.approx(
-            PALM, abs=0.04
-        )
-        return found
+
+
+def is_in_place(hand):
+    return np.reshape(hand.landmarks, (21, 3))[[1, 5], :2].mean(axis=0) == pytest.approx(PALM, abs=0.04)
 
 
 def test_takes_every_encoding_size_and_stamp_from_a_reliable_driver(wall):

@@ -2,8 +2,9 @@
 
 # No camera is quicker than this, so a shorter step is a repeated stamp.
 SHORTEST_FRAME_S = 1e-3
-# A longer step is a stall, and says nothing of the camera's rate.
-LONGEST_FRAME_S = 0.2
+# A longer step is a stall or a clock being set, and counts as this much. Whoever receives the hands times
+# a silence by its own clock.
+LONGEST_FRAME_S = 0.25
 
 
 class FrameClock:
@@ -22,5 +23,5 @@ class FrameClock:
             step = self._usual_frame
         elif step < LONGEST_FRAME_S:
             self._usual_frame += 0.1 * (step - self._usual_frame)
-        self._now += step
+        self._now += min(step, LONGEST_FRAME_S)
         return self._now

@@ -10,7 +10,7 @@ from water_wall_ros.hands.clock import FrameClock
 from water_wall_ros.hands.cursor import Cursor
 from water_wall_ros.hands.hand import Hand, HandFrame, Size
 from water_wall_ros.hands.settings import GestureSettings
-from water_wall_ros.pointers import SOURCE_TIMEOUT_S, Grip, Point3, Pointer, PointerFrame
+from water_wall_ros.pointers import Grip, Point3, Pointer, PointerFrame
 
 DEFAULT_WALL_SIZE = (3.2, 1.8)
 
@@ -41,7 +41,6 @@ class GestureTracker:
         self.wall_size = wall_size
         self.calibration = calibration
         self._clock = FrameClock()
-        self._last_frame_at = 0.0
         self._cursors: dict[int, Cursor] = {}
         self._pointers: dict[int, Pointer] = {}
 
@@ -52,10 +51,7 @@ class GestureTracker:
         """
         now = self._clock.advance(frame.stamp)
         seen = {hand.id: hand for hand in frame.hands if _usable(hand)}
-        events = (
-            self.release() if now - self._last_frame_at > SOURCE_TIMEOUT_S + self.settings.coast_time else []
-        )
-        self._last_frame_at = now
+        events: list[GripEvent] = []
         for number, cursor in list(self._cursors.items()):
             if number in seen:
                 gone = cursor.leaps_to(_in_widths(seen[number], frame.size))

@@ -62,7 +62,7 @@ class HandFrame:
 
 def palm_centre(points: NDArray[np.floating]) -> NDArray[np.float64]:
     """Between the thumb's base and the index knuckle, which stay put as the fingers close."""
-    return points[[THUMB_BASE, INDEX_KNUCKLE], :2].mean(axis=0, dtype=np.float64)
+    return np.add(points[THUMB_BASE, :2], points[INDEX_KNUCKLE, :2], dtype=np.float64) / 2
 
 
 def palm_length(points: NDArray[np.float64]) -> float:

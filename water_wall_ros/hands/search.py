@@ -32,7 +32,7 @@ MAX_SAVED = 4.0
 FAR_PALM_SHARE = 0.05
 
 # Change is judged on a grey thumbnail, in which a far hand covers about ten pixels.
-THUMBNAIL_WIDTH = 80
+THUMBNAIL_SIDE = 80
 CHANGED_LEVELS = 14
 CHANGED_PIXELS = 3
 # A tile that has changed since its last search goes stale this many times as fast.
@@ -73,7 +73,9 @@ class SearchPlan:
         parts = tiles(left, top, right, bottom, max(1.0, aspect))
         wanted = settings.far_search and settings.min_hand_size < EASY_PALM_SHARE * side and len(parts) > 1
         self._tiles = [_View(window) for window in parts] if wanted else []
-        self._thumbnail_size = (THUMBNAIL_WIDTH, max(round(THUMBNAIL_WIDTH * aspect), 1))
+        self._thumbnail_size = [
+            max(round(THUMBNAIL_SIDE * part / max(1.0, aspect)), 1) for part in (1, aspect)
+        ]
         self._thumbnail: NDArray[np.uint8] | None = None
         self._last = self._whole
         self._again = False
@@ -122,9 +124,8 @@ class SearchPlan:
     def _note_changes(self, rgb: NDArray[np.uint8], hands: Sequence[Sighting], now: float) -> None:
         width, height = self._thumbnail_size
         sampled = cv2.resize(rgb, (3 * width, 3 * height), interpolation=cv2.INTER_NEAREST)
-        grey = cv2.resize(
-            cv2.cvtColor(sampled, cv2.COLOR_RGB2GRAY), (width, height), interpolation=cv2.INTER_AREA
-        )
+        sampled = cv2.cvtColor(sampled, cv2.COLOR_RGB2GRAY)
+        grey = np.asarray(cv2.resize(sampled, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
         before, self._thumbnail = self._thumbnail, grey
         if before is None:
             self._changed_at = now

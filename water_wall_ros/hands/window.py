@@ -28,7 +28,7 @@ FOREARM_LENGTH = 2.0
 _RING = np.array([(math.cos(angle), math.sin(angle)) for angle in np.arange(8) * math.tau / 8])
 
 # Convex polygons, each (n, 2) in image widths.
-Outlines = Sequence[NDArray[np.float32]]
+Outlines = Sequence[NDArray[np.floating]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,9 +96,9 @@ class Window:
             (left, top), (right, bottom) = corner + first * shrink, corner + last * shrink
             part = rgb[top:bottom, left:right]
             if shrink > 1:
-                part = cv2.resize(part, (last - first).tolist(), interpolation=cv2.INTER_AREA)
-            rims = (first[1], pixels - last[1], first[0], pixels - last[0])
-            picture = cv2.copyMakeBorder(part, *map(int, rims), cv2.BORDER_CONSTANT)
+                part = np.asarray(cv2.resize(part, (last - first).tolist(), interpolation=cv2.INTER_AREA))
+            (before, above), (after, below) = first.tolist(), (pixels - last).tolist()
+            picture = np.asarray(cv2.copyMakeBorder(part, above, below, before, after, cv2.BORDER_CONSTANT))
         cutting = Cutting(picture, corner / width, pixels * shrink / width)
         cover(picture, [outline - cutting.corner for outline in covered], width / shrink)
         return cutting

@@ -107,7 +107,9 @@ class HandTrackerNode(WallNode):
             return
         self._refusal = ""
         stamp = stamp_seconds(image.header.stamp)
-        live = not (image.header.frame_id.endswith(PLAYBACK_SUFFIX) or self.get_clock().ros_time_is_active)
+        live = not (
+            image.header.frame_id.endswith(PLAYBACK_SUFFIX) or self.get_parameter("use_sim_time").value
+        )
         hands = self._tracker.track(rgb, stamp)
         self._latest = HandFrame(self._settings.source, hands, rgb.shape[1], rgb.shape[0], stamp, live)
         self._hands.publish(hands_to_message(self._latest, image.header))
