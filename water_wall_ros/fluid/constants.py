@@ -46,6 +46,8 @@ MARGIN = 2.0
 
 # Damps shear. More makes syrup and slows the dam break; with less a pool never comes to rest.
 VISCOSITY = 0.14
+# It acts once in this many substeps, that many times as hard, which shortens the force loop by a third.
+SUBSTEPS_PER_VISCOSITY = 2
 
 # Damps sound, which viscosity barely touches: pressure leads density by this many substeps.
 SOUND_DAMPING = 0.08

@@ -102,8 +102,8 @@ def move_particles(
 ) -> float:
     """Applies the new velocities, and returns the longest move.
 
-    Movers act first, so that fixed solids have the last word. A move shorter than the distance to the nearest centre line cannot cross any. The few that are longer
-    get an exact test, and are refused if they would.
+    Movers act first, so that fixed solids have the last word. A move shorter than the distance to the
+    nearest centre line cannot cross any. The few that are longer get an exact test, and may be refused.
     """
     longest = spread(0.0)
     for batch in batches:

@@ -9,7 +9,7 @@ import numpy as np
 
 from water_wall_ros.fluid import constants, tables
 from water_wall_ros.fluid.compiling import inlined, stage
-from water_wall_ros.fluid.constants import CORE_STIFFNESS, CORE_WEIGHT, COURANT_NUMBER, REST_SUM, VISCOSITY
+from water_wall_ros.fluid.constants import CORE_STIFFNESS, CORE_WEIGHT, COURANT_NUMBER, REST_SUM
 from water_wall_ros.fluid.contacts import TINY
 from water_wall_ros.fluid.lanes import WIDTH, Lanes, load, maximum, minimum, pick, spread, sqrt, store, where
 from water_wall_ros.fluid.tables import (
@@ -77,7 +77,9 @@ def find_pressures(particles: Table, scratch: Table, batches: Records, pairs: Pa
 
 
 @stage
-def find_velocities(particles: Table, scratch: Table, batches: Records, pairs: Pairs, gravity: float) -> None:
+def find_velocities(
+    particles: Table, scratch: Table, batches: Records, pairs: Pairs, gravity: float, viscosity: float
+) -> None:
     """a_i = sum_j (P_i + P_j + core(w_ij) - viscosity v_ij . r_ij) w_ij r_ij + P_i push_i + gravity.
 
     Each pair's forces are equal, opposite and along the line between them, which conserves momentum.
@@ -94,8 +96,9 @@ def find_velocities(particles: Table, scratch: Table, batches: Records, pairs: P
             j = _neighbour(pairs, pair)
             dx, dy = x - pick(particles, X, j), y - pick(particles, Y, j)
             weight = load(pairs.weight, 0, pair * WIDTH)
-            parting = (vx - pick(particles, VX, j)) * dx + (vy - pick(particles, VY, j)) * dy
-            push = own + pick(scratch, PRESSURE, j) - VISCOSITY * parting
+            push = own + pick(scratch, PRESSURE, j)
+            if viscosity > 0.0:
+                push -= viscosity * ((vx - pick(particles, VX, j)) * dx + (vy - pick(particles, VY, j)) * dy)
             push = (push + CORE_STIFFNESS * maximum(weight, CORE_WEIGHT)) * weight
             ax += push * dx
             ay += push * dy

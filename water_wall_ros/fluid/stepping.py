@@ -8,7 +8,13 @@ from typing import NamedTuple
 from numba import prange
 
 from water_wall_ros.fluid.compiling import inlined, kernel, stage
-from water_wall_ros.fluid.constants import MAX_NEIGHBOURS, SUBSTEPS_PER_SORT, TRAVEL_PER_SORT
+from water_wall_ros.fluid.constants import (
+    MAX_NEIGHBOURS,
+    SUBSTEPS_PER_SORT,
+    SUBSTEPS_PER_VISCOSITY,
+    TRAVEL_PER_SORT,
+    VISCOSITY,
+)
 from water_wall_ros.fluid.contacts import advance_movers, find_contacts
 from water_wall_ros.fluid.grid import Grid, list_neighbours, make_batches, sort_particles
 from water_wall_ros.fluid.motion import move_particles
@@ -106,8 +112,11 @@ def _step(
                 list_neighbours(particles, share, pairs, first_pair)
             find_contacts(particles, scratch, share, fixed, movers, tank)
             find_pressures(particles, scratch, share, pairs)
+        viscosity = VISCOSITY * SUBSTEPS_PER_VISCOSITY if substep % SUBSTEPS_PER_VISCOSITY == 0 else 0.0
         for thread in prange(threads):
-            find_velocities(particles, scratch, _share(batches, thread, threads)[0], pairs, tank.gravity)
+            find_velocities(
+                particles, scratch, _share(batches, thread, threads)[0], pairs, tank.gravity, viscosity
+            )
         longest = 0.0
         for thread in prange(threads):
             moved = move_particles(

@@ -1,0 +1,83 @@
+"""The dam break's front against experiment, and a pool at rest."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.fluid.scenes import COLUMN, Points, dam_break, start
+from water_wall_ros.errors import WallError
+from water_wall_ros.scene import Block, Scene
+from water_wall_ros.state import STEP_S
+
+# J. C. Martin and W. J. Moyce, Phil. Trans. R. Soc. Lond. A 244, 312-324 (1952), for a column of width a and
+# height 2a, as tabulated in the Ocellaris solver's demo. T is t sqrt(2g/a), and Z the front's place over a.
+MEASURED_T = (0.41, 0.84, 1.19, 1.43, 1.63, 1.83, 1.98, 2.20, 2.32, 2.51, 2.65, 2.83, 2.98, 3.11, 3.33)
+MEASURED_Z = (1.11, 1.22, 1.44, 1.67, 1.89, 2.11, 2.33, 2.56, 2.78, 3.00, 3.22, 3.44, 3.67, 3.89, 4.11)
+
+# What the Lethe solver adds to its simulated T before it compares with these figures.
+SHIFT = 0.175
+
+POOL_DEPTH = 0.4
+POOL_SECONDS = 10
+
+
+def front() -> tuple[Points, Points]:
+    """T and Z for each step, in a tank 16a long. The front is the 99.9th percentile of x."""
+    width = COLUMN.max[0]
+    scene = dam_break(length=16 * width)
+    fluid = start(scene)
+    rate = math.sqrt(2 * scene.gravity / width) * STEP_S
+    times = np.arange(math.ceil(MEASURED_T[-1] / rate) + 1) * rate
+    places = []
+    for _ in times:
+        places.append((np.percentile(fluid.water().x, 99.9) + scene.spacing / 2) / width)
+        fluid.step()
+    return times, np.array(places)
+
+
+def front_errors(times: Points, places: Points) -> Points:
+    """The relative error at each measured time."""
+    return np.abs(np.interp(MEASURED_T, times, places) / MEASURED_Z - 1)
+
+
+def settle_pool() -> tuple[float, float]:
+    """The share of its volume that a pool loses, judged by its centre of mass, and its RMS speed."""
+    pool = Block((0.0, 0.0), (Scene.size[0], POOL_DEPTH))
+    fluid = start(Scene(solid_edges=("left", "right", "bottom"), water=(pool,)))
+    count = fluid.count
+    for _ in range(round(POOL_SECONDS / STEP_S)):
+        fluid.step()
+    water = fluid.water()
+    return 1 - float(water.y.sum()) / (count * POOL_DEPTH / 2), math.sqrt(np.mean(water.vx**2 + water.vy**2))
+
+
+def report(plot: Path | None) -> None:
+    times, places = front()
+    print("\nDam-break front against Martin and Moyce")
+    for shift in (SHIFT, 0.0):
+        errors = front_errors(times + shift, places)
+        print(f"  T shifted by {shift:5g}: {errors.mean():.1%} off on average, {errors.max():.1%} at most")
+    loss, speed = settle_pool()
+    print(
+        f"A {POOL_DEPTH} m pool after {POOL_SECONDS} s: volume lost {loss:.2%}, RMS speed {1e3 * speed:.1f} mm/s"
+    )
+    if plot:
+        _plot(times, places, plot)
+
+
+def _plot(times: Points, places: Points, path: Path) -> None:
+    from matplotlib.figure import Figure  # slow to import, and needed only here
+
+    figure = Figure(figsize=(6, 3.8), layout="constrained")
+    axes = figure.subplots()
+    axes.plot(times + SHIFT, places, color="#1478b4", label=f"simulated, T + {SHIFT}")
+    axes.plot(times, places, "--", color="#8cb8d4", label="simulated, unshifted")
+    axes.plot(MEASURED_T, MEASURED_Z, "o", color="#222222", markersize=4, label="Martin and Moyce, 1952")
+    axes.set(xlabel="T = t √(2g / a)", ylabel="Z = front / a", xlim=(0, 3.5), ylim=(0.9, 4.6))
+    axes.legend(frameon=False)
+    axes.spines[["top", "right"]].set_visible(False)
+    try:
+        figure.savefig(path, dpi=110)
+    except (OSError, ValueError) as error:
+        raise WallError(f"cannot write the plot to {path}: {error}") from None
