@@ -1,0 +1,1 @@
+"""Writes, reads and reruns rosbag2 bags, without ROS."""

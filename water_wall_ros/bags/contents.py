@@ -1,0 +1,121 @@
+"""Finds a wall's topics in a bag, whatever namespace and stations it was recorded in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum
+
+from water_wall_ros.errors import WallError
+from water_wall_ros.paths import PACKAGE
+
+IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
+
+
+class Kind(Enum):
+    """What a topic is to a replay. The value is its name on a wall."""
+
+    IMAGES = "camera/image_raw"
+    HANDS = "hands"
+    POINTERS = "pointers"
+    OBSTACLES = "obstacles"
+    SCENE = "scene"
+    WALL_STATE = "wall_state"
+    INK = "ink"
+    PACKETS = "packets"
+    CATCHES = "catches"
+
+
+# A camera's stages, earliest first.
+STAGES = (Kind.IMAGES, Kind.HANDS, Kind.POINTERS)
+
+_TYPES = {
+    Kind.HANDS: "HandArray",
+    Kind.POINTERS: "PointerArray",
+    Kind.OBSTACLES: "ObstacleArray",
+    Kind.SCENE: "Scene",
+    Kind.WALL_STATE: "WallState",
+    Kind.INK: "Ink",
+    Kind.PACKETS: "PacketArray",
+    Kind.CATCHES: "Catch",
+}
+# Pictures that the wall makes, which no camera saw.
+_DRAWN = ("/camera/annotated", "/preview/image")
+
+
+@dataclass(frozen=True)
+class Track:
+    topic: str  # in the bag
+    type_name: str
+    kind: Kind
+    station: str = ""  # of images and hands, on a wall with several machines
+
+
+def find_tracks(topics: Mapping[str, str], wall: str | None = None, image_topic: str = "") -> list[Track]:
+    """Takes each topic's type. `wall`, a namespace, and `image_topic` choose where the bag has several."""
+    kinds = {
+        topic: kind
+        for topic, type_name in topics.items()
+        for kind, own_type in _TYPES.items()
+        if type_name == f"{PACKAGE}/msg/{own_type}" and topic.rpartition("/")[2] == kind.value
+    }
+    walls = _walls(kinds)
+    chosen = _choose(walls, wall)
+    tracks = [
+        Track(topic, topics[topic], kind, _station(namespace, chosen))
+        for topic, kind in kinds.items()
+        if _owner(namespace := topic.rpartition("/")[0], walls) == chosen
+    ]
+    stations = [track.station for track in tracks if track.kind is Kind.HANDS]
+    cameras = _cameras(topics, walls, chosen, image_topic, stations[0] if len(stations) == 1 else "")
+    return tracks + [Track(topic, topics[topic], Kind.IMAGES, name) for name, topic in cameras.items()]
+
+
+def _walls(kinds: Mapping[str, Kind]) -> set[str]:
+    """Namespaces, with the root as the empty one. Hands alone in a wall's sub-namespace are a station's."""
+    walls = {topic.rpartition("/")[0] for topic, kind in kinds.items() if kind is not Kind.HANDS}
+    hands = {topic.rpartition("/")[0] for topic, kind in kinds.items() if kind is Kind.HANDS}
+    return walls | {namespace for namespace in hands if _owner(namespace, walls) is None}
+
+
+def _choose(walls: set[str], wall: str | None) -> str:
+    names = " or ".join(sorted(name or "/" for name in walls))
+    if wall is None:
+        if len(walls) > 1:
+            raise WallError(f"the bag holds several walls; give --wall {names}")
+        return next(iter(walls), "")
+    chosen = f"/{wall.strip('/')}".rstrip("/")
+    if walls and chosen not in walls:
+        raise WallError(f"the bag holds no wall '{wall}'; give --wall {names}")
+    return chosen
+
+
+def _owner(namespace: str, walls: set[str]) -> str | None:
+    return next((name for name in (namespace, namespace.rpartition("/")[0]) if name in walls), None)
+
+
+def _station(namespace: str, wall: str) -> str:
+    return namespace.removeprefix(wall).strip("/")
+
+
+def _cameras(
+    topics: Mapping[str, str], walls: set[str], wall: str, image_topic: str, only_station: str
+) -> dict[str, str]:
+    """Each station's image topic: the one that was asked for, the wall's own, or else a lone driver's."""
+    images = sorted(
+        name for name, kind in topics.items() if kind in IMAGE_TYPES and not name.endswith(_DRAWN)
+    )
+    if image_topic:
+        if (name := f"/{image_topic.strip('/')}") not in images:
+            raise WallError(f"the bag has no images on {name}; it has {', '.join(images) or 'none at all'}")
+        return {only_station: name}
+    cameras: dict[str, str] = {}
+    for name in images:
+        namespace, own, _ = name.partition(f"/{Kind.IMAGES.value}")
+        if own and (owner := _owner(namespace, walls)) is not None:
+            images = [other for other in images if other != name]
+            if owner == wall:
+                cameras.setdefault(_station(namespace, wall), name)
+    # A raw topic and its compressed twin are one camera.
+    others = [name for name in images if name.rpartition("/")[0] not in images]
+    if not cameras and len(others) > 1 and not walls:
+        raise WallError(f"the bag holds several cameras; give --image-topic {' or '.join(others)}")
+    return cameras or ({only_station: others[0]} if len(others) == 1 else {})

@@ -1,0 +1,138 @@
+"""A recorded wall, run again step by step. The same inputs at the same steps give the same result."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from water_wall_ros.bags.recorded_packets import RecordedPackets
+from water_wall_ros.fluid.settings import FluidSettings
+from water_wall_ros.ink.settings import InkSettings
+from water_wall_ros.packets.settings import PacketSettings
+from water_wall_ros.pointers import PointerFrame
+from water_wall_ros.render.stage import Stage
+from water_wall_ros.render.view import View
+from water_wall_ros.scene import Scene
+from water_wall_ros.shapes import Shape
+from water_wall_ros.state import STEP_S, Packet, Stroke
+from water_wall_ros.world import Command, Inputs, World
+
+RESULT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Rules:
+    """How each world of a rerun is set up."""
+
+    fluid: FluidSettings = field(default_factory=FluidSettings)
+    ink: InkSettings = field(default_factory=InkSettings)
+    packets: PacketSettings = field(default_factory=PacketSettings)
+    seed: int = 0
+    recorded_packets: bool = False  # they come through `follow_packets`, and not in showers
+
+
+class Rerun:
+    """Stands for `physics` and the renderer's stage. Hand over what has arrived, then call `step`."""
+
+    def __init__(self, scene: Scene, rules: Rules, stage: Stage) -> None:
+        self._rules, self._stage = rules, stage
+        self._steps = self._strokes_drawn = 0
+        self._colours: set[int] = set()
+        self._catches: list[dict[str, Any]] = []
+        self._ink_digest = hashlib.sha256()
+        self._pointers: list[PointerFrame] = []
+        self._obstacles: list[tuple[str, Mapping[int, Shape]]] = []
+        self._had_ink: bool | None = None  # in the recording
+        self.change_scene(scene)
+
+    @property
+    def seconds(self) -> float:
+        return self._steps * STEP_S
+
+    def change_scene(self, scene: Scene) -> None:
+        rules = self._rules
+        self.world = World(scene, rules.seed, rules.fluid, rules.ink, rules.packets)
+        if rules.recorded_packets:
+            self.world.packets = RecordedPackets(scene, rules.packets, np.random.default_rng(rules.seed))
+        self._stage.layout = scene.layout
+        self._note_ink()
+
+    def switch(self, paused: bool, blank: bool) -> None:
+        if paused != self._stage.paused:
+            self.world.let_go()
+        self._stage.paused, self._stage.blank = paused, blank
+
+    def add_pointers(self, frame: PointerFrame) -> None:
+        self._pointers.append(frame)
+        self._stage.set_pointers(frame.source, frame.pointers)
+
+    def add_obstacles(self, source: str, shapes: Mapping[int, Shape]) -> None:
+        self._obstacles.append((source, shapes))
+        self._stage.set_movers(source, list(shapes.values()))
+
+    def follow_packets(self, packets: Sequence[Packet], score: int) -> None:
+        if isinstance(self.world.packets, RecordedPackets):
+            self.world.packets.follow(packets, score)
+
+    def follow_ink(self, strokes: Sequence[Stroke], age_s: float) -> None:
+        """Takes the recorded ink, for what no input shows: the ink at the start, and calls of `clear`."""
+        if self._had_ink is None:
+            for stroke in strokes:
+                self._restore(stroke, age_s)
+        elif self._had_ink and not strokes:
+            self.world.command(Command.CLEAR)
+        self._had_ink = bool(strokes)
+
+    def step(self) -> View:
+        self._steps += 1
+        inputs, self._pointers, self._obstacles = Inputs(self._pointers, self._obstacles), [], []
+        if not self._stage.paused:
+            events = self.world.step(None if self._stage.blank else inputs)
+            self._stage.add_water(self.world.fluid.water())
+            self._stage.add_packets(self.world.packets.packets(), self.world.packets.score)
+            if events.ink_changed:
+                self._note_ink()
+            for opened in events.opened:
+                self._stage.add_catch(opened.packet_id, opened.position[:2])
+                self._catches.append(
+                    {
+                        "seconds": round(self.seconds, 3),
+                        "packet_id": int(opened.packet_id),
+                        "source": opened.source,
+                        "position": np.round(opened.position, 4).tolist(),
+                    }
+                )
+        return self._stage.advance(STEP_S)
+
+    def result(self) -> dict[str, Any]:
+        """For JSON. `ink` is what is left at the end, and the digests cover every moment."""
+        return {
+            "version": RESULT_VERSION,
+            "seconds": round(self.seconds, 3),
+            "strokes_drawn": self._strokes_drawn,
+            "ink_digest": self._ink_digest.hexdigest()[:16],
+            "catches_digest": hashlib.sha256(json.dumps(self._catches).encode()).hexdigest()[:16],
+            "catches": self._catches,
+            "ink": [stroke.points.astype(float).round(4).tolist() for stroke in self.world.strokes()],
+        }
+
+    def _note_ink(self) -> None:
+        strokes = self.world.strokes()
+        self._stage.set_ink(strokes)
+        colours = {stroke.colour for stroke in strokes}
+        self._strokes_drawn += len(colours - self._colours)
+        self._colours = colours
+        self._ink_digest.update(
+            self._steps.to_bytes(8, "little") + self.world.ink.canvas.capsules().tobytes()
+        )
+
+    def _restore(self, stroke: Stroke, age_s: float) -> None:
+        canvas = self.world.ink.canvas
+        finished = self.world.seconds + stroke.seconds_left - age_s - canvas.settings.ink_lifetime
+        for start, end in pairwise(stroke.points.tolist()):
+            # Colours wrap at 2**32, so this number keeps the colour, and no new stroke has it.
+            canvas.draw(stroke.colour - 2**32, start, end, finished)

@@ -1,0 +1,65 @@
+"""What `record` and `replay` share: joining a running wall, and stopping cleanly on a signal."""
+
+import argparse
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from water_wall_ros.errors import WallError
+from water_wall_ros.graph.arguments import Arguments
+from water_wall_ros.graph.environment import NETWORKS, join_network
+from water_wall_ros.graph.plan import absolute
+
+# A wall that was started a moment ago shows itself well within this.
+PATIENCE_S = 20.0
+
+
+def add_wall_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--namespace", default=Arguments.namespace, help="of the running wall")
+    parser.add_argument("--network", choices=NETWORKS, default=Arguments.network, help="as the wall's")
+
+
+def check_seconds(seconds: float) -> None:
+    if not seconds > 0:
+        raise WallError(f"--seconds is {seconds:g}; give more than 0")
+
+
+@contextmanager
+def joined(arguments: argparse.Namespace) -> Iterator[str]:
+    """Starts ROS, and gives the wall's absolute namespace."""
+    import rclpy
+    from rclpy.signals import SignalHandlerOptions
+
+    namespace = absolute(Arguments(namespace=arguments.namespace).namespace)
+    join_network(arguments.network)
+    rclpy.init(
+        args=["--ros-args", "--disable-external-lib-logs"], signal_handler_options=SignalHandlerOptions.NO
+    )
+    try:
+        yield namespace
+    finally:
+        rclpy.try_shutdown()
+
+
+def note_signals() -> Callable[[], bool]:
+    """From now on a signal to stop is only noted, so a second cannot cut the clean-up short.
+
+    Returns the function that says whether one has come.
+    """
+    received: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, lambda number, frame: received.append(number))
+    return lambda: bool(received)
+
+
+def no_wall(namespace: str, symptom: str) -> WallError:
+    return WallError(
+        f"no wall is running in {namespace}: {symptom} for {PATIENCE_S:g} s; start it first, "
+        "and check --namespace, --network and ROS_DOMAIN_ID"
+    )
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)

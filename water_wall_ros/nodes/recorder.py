@@ -1,0 +1,95 @@
+"""The node behind `water-wall record`."""
+
+import os
+import time
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from rclpy.node import Node
+from rclpy.subscription import Subscription
+
+from water_wall_ros.bags.contents import IMAGE_TYPES
+from water_wall_ros.bags.writer import Channel
+from water_wall_ros.graph.plan import absolute
+from water_wall_ros.nodes import topics
+from water_wall_ros.nodes.base import qos_profile
+
+# Messages of one topic that can wait while the disk stalls: two seconds of water, or half of one of images.
+QUEUE, IMAGE_QUEUE = 120, 15
+
+
+class Recorder(Node):
+    """Is never spun: it takes messages in batches, each with the time at which it arrived."""
+
+    def __init__(self, namespace: str, wanted: Collection[topics.Topic]) -> None:
+        super().__init__(f"record_{os.getpid()}", namespace=namespace, start_parameter_services=False)
+        self._wanted = wanted
+        self._subscribed: dict[str, tuple[Channel, Subscription]] = {}
+        # A bag's time starts on the calendar and goes on steadily, even if the clock is set meanwhile.
+        self._origin_ns = time.time_ns() - time.monotonic_ns()
+
+    def discover(self) -> None:
+        """Subscribes to the wall's topics, and to those of each station that has appeared."""
+        for topic in self._topics():
+            if topic.name not in self._subscribed:
+                queued = replace(topic, depth=IMAGE_QUEUE if topic.type_name in IMAGE_TYPES else QUEUE)
+                subscription = self.create_subscription(
+                    topic.type, topic.name, lambda _: None, qos_profile(queued, subscriber=True)
+                )
+                channel = Channel(topic.name, topic.type_name, topic.depth, topic.latched)
+                self._subscribed[topic.name] = channel, subscription
+
+    def take(self) -> list[tuple[Channel, int, bytes]]:
+        """The waiting messages, oldest first, each with its time in nanoseconds."""
+        taken = []
+        for channel, subscription in self._subscribed.values():
+            with subscription.handle:
+                for _ in range(QUEUE):
+                    if not (item := subscription.handle.take_message(subscription.msg_type, True)):
+                        break
+                    taken.append((channel, self._arrival_ns(item[1]["received_timestamp"]), item[0]))
+        return sorted(taken, key=lambda item: item[1])
+
+    def _arrival_ns(self, received_ns: int) -> int:
+        """Some middlewares leave the time of arrival at 0."""
+        waited_ns = max(time.time_ns() - received_ns, 0) if received_ns else 0
+        return self._origin_ns + time.monotonic_ns() - waited_ns
+
+    def _topics(self) -> Iterator[topics.Topic]:
+        wall = self.get_namespace()
+        names = {name for name, _ in self.get_topic_names_and_types()}
+        for topic in self._wanted:
+            if topic is not topics.IMAGE:
+                yield replace(topic, name=absolute(wall, topic.name))
+        for station in self._stations(names):
+            for topic in self._wanted:
+                if topic is topics.IMAGE:
+                    yield from self._cameras(station)
+                elif topic.per_station:
+                    yield replace(topic, name=absolute(station, topic.name))
+
+    def _stations(self, names: set[str]) -> list[str]:
+        """The wall's namespace, and those just under it that have hands and are not walls of their own."""
+        wall, hands = self.get_namespace(), f"/{topics.HANDS.name}"
+        with_hands = (name.removesuffix(hands) for name in names if name.endswith(hands))
+        return [wall] + [
+            namespace
+            for namespace in with_hands
+            if namespace
+            and absolute(namespace.rpartition("/")[0]) == wall
+            and absolute(namespace, topics.SCENE.name) not in names
+        ]
+
+    def _cameras(self, station: str) -> Iterator[topics.Topic]:
+        """The station's own camera, and another driver's topic if its `hand_tracker` follows one."""
+        own = absolute(station, topics.IMAGE.name)
+        for name, _ in self.get_topic_names_and_types():
+            sent = [
+                i.topic_type for i in self.get_publishers_info_by_topic(name) if i.topic_type in IMAGE_TYPES
+            ]
+            if sent and (name == own or self._is_tracked(name, station)):
+                yield replace(topics.IMAGE, name=name, type_name=sent[0])
+
+    def _is_tracked(self, name: str, station: str) -> bool:
+        readers = self.get_subscriptions_info_by_topic(name)
+        return any((info.node_name, info.node_namespace) == ("hand_tracker", station) for info in readers)
