@@ -52,8 +52,9 @@ def site_folder(hand_model_folder, tmp_path, monkeypatch):
 
 @pytest.fixture
 def wall(site_folder, tmp_path):
-    """Real node processes in a fresh namespace, and a probe among them. See support/wall.py."""
-    from support.wall import Wall
+    """Real node processes in a fresh namespace, and a probe among them. See benchmarks/harness.py."""
+    from benchmarks.harness import Wall
 
     with Wall(tmp_path) as running:
         yield running
+    print(running.log[-6000:])

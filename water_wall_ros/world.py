@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
+from typing import NamedTuple
 
 import numpy as np
 
@@ -44,6 +45,14 @@ class Events:
     refusals: list[str] = field(default_factory=list)  # a sentence for each input that was dropped
 
 
+class _Report(NamedTuple):
+    """The pointers on the wall just after one source has spoken."""
+
+    source: str | None
+    present: dict[PointerKey, Pointer]
+    handovers: list[tuple[PointerKey, PointerKey]]
+
+
 class World:
     """The same scene, seed and inputs give the same state."""
 
@@ -68,7 +77,6 @@ class World:
         self._pointers = Sources(pointer_between, MAX_POINTERS_IN_ALL)
         self._obstacles = Sources(shape_between, MAX_OBSTACLES)
         self._overlap = Overlap()
-        self._present: dict[PointerKey, Pointer] = {}
         self._live: set[str] = set()
         self._ink_revision = self.ink.canvas.revision
         self._capsules = self.ink.canvas.capsules()
@@ -90,7 +98,7 @@ class World:
     def let_go(self) -> None:
         """Drops every pointer and moving obstacle, for when the input has been interrupted."""
         self._expire(self.seconds + 2 * SOURCE_TIMEOUT_S)
-        self._follow(self._pointers.latest(), None)
+        self.ink.lift_all_but(())
 
     def step(self, inputs: Inputs | None = None) -> Events:
         """Advances by 1/60 s."""
@@ -103,8 +111,8 @@ class World:
         events.opened = self.packets.step(
             self.seconds, self.pointers, self.ink.busy, self._capsules, self.movers, self.fluid.flow_at
         )
-        for source, present in reports:
-            self._follow(present, source)
+        for report in reports:
+            self._use_tools(report)
         self.ink.canvas.fade(self.seconds)
         if self.ink.canvas.revision != self._ink_revision:
             self._ink_revision, self._capsules = self.ink.canvas.revision, self.ink.canvas.capsules()
@@ -120,9 +128,9 @@ class World:
         self._pointers.expire(now)
         self._obstacles.expire(now)
 
-    def _take_in(self, inputs: Inputs, events: Events) -> list[tuple[str | None, dict[PointerKey, Pointer]]]:
-        """Returns who is present after the timeouts and after each frame, so that ink misses no point."""
-        reports: list[tuple[str | None, dict[PointerKey, Pointer]]] = [(None, self._pointers.latest())]
+    def _take_in(self, inputs: Inputs, events: Events) -> list[_Report]:
+        """Returns a report for the timeouts and one for each frame, so that ink misses no point."""
+        reports = [self._report(None)]
         for frame in inputs.pointers:
             try:
                 self._pointers.report(frame.source, {item.id: item for item in frame.pointers}, self.seconds)
@@ -131,13 +139,20 @@ class World:
                 continue
             (self._live.add if frame.live else self._live.discard)(frame.source)
             self.packets.observe(frame, self.seconds)
-            reports.append((frame.source, self._pointers.latest()))
+            reports.append(self._report(frame.source))
         for source, shapes in inputs.obstacles:
             try:
                 self._obstacles.report(source, shapes, self.seconds)
             except ValueError as error:
                 events.refusals.append(f"obstacles from {source!r} dropped: {error}")
         return reports
+
+    def _report(self, source: str | None) -> _Report:
+        latest = self._pointers.latest()
+        hands = {key: item for key, item in latest.items() if item.joints is not None or key[0] in self._live}
+        handovers = self._overlap.update(hands)
+        present = {key: item for key, item in latest.items() if not self._overlap.follows(key)}
+        return _Report(source, present, handovers)
 
     def _move(self) -> None:
         moves = self._pointers.step()
@@ -152,19 +167,10 @@ class World:
             for before, after in self._obstacles.step().values()
         ]
 
-    def _follow(self, present: dict[PointerKey, Pointer], source: str | None) -> None:
-        """Lifts the tools of pointers that have gone, and moves those of `source`."""
-        hands = {
-            key: item for key, item in present.items() if item.joints is not None or key[0] in self._live
-        }
-        for old, new in self._overlap.update(hands):
+    def _use_tools(self, report: _Report) -> None:
+        for old, new in report.handovers:
             self.ink.hand_over(old, new)
-        for key in self._present:
-            if key not in present:
-                self.ink.lift(key)
-        self._present = present
-        for key, pointer in present.items():
-            if key in self.packets.catching or self._overlap.follows(key):
-                self.ink.lift(key)
-            elif key[0] == source:
+        self.ink.lift_all_but(report.present.keys() - self.packets.catching)
+        for key, pointer in report.present.items():
+            if key[0] == report.source and key not in self.packets.catching:
                 self.ink.move(key, pointer, self.seconds)

@@ -112,7 +112,7 @@ def test_bad_input_is_dropped_with_one_warning_each_and_the_water_runs_on(wall, 
         (topics.POINTERS, msg.PointerArray(header=Header(frame_id="base_link")), "'base_link'"),
         (topics.POINTERS, msg.PointerArray(pointers=[msg.Pointer()] * 5000), "16,384 bytes"),
         (topics.OBSTACLES, msg.ObstacleArray(obstacles=[msg.Obstacle(shape=3, points=concave)]), "concave"),
-        (topics.AIM, PoseStamped(pose=Pose(position=Point(z=1e30))), "within 100 m"),
+        (topics.AIM, PoseStamped(pose=Pose(position=Point(z=1e30))), "1e+30"),
     ]
     for topic, message, cause in cases:
         keep_publishing(wall, topic, message, lambda cause=cause: cause in wall.log, f"'{cause}' is logged")

@@ -6,14 +6,12 @@ import time
 from pathlib import Path
 
 import cv2
-import psutil
 import pytest
 from support.clips import real_clip
 
-from water_wall_ros.graph.roles import ROLES
+from benchmarks.recovery import FAULTS, NODES, WholeWall, has_ended
 from water_wall_ros.nodes import topics
 
-NODES = [role.name for role in ROLES]
 SMALL = {"resolution": "320x180", "scene": "stream.yaml"}
 
 
@@ -30,7 +28,7 @@ def start_whole(wall, **arguments):
 
 
 def gone(processes):
-    return not any(process.is_running() and process.status() != psutil.STATUS_ZOMBIE for process in processes)
+    return all(map(has_ended, processes))
 
 
 def test_real_clip_goes_from_camera_to_ink_and_the_show_ends_by_itself(wall):
@@ -74,17 +72,12 @@ def test_ctrl_c_during_start_up_is_quiet(wall):
 def test_every_node_comes_back_when_killed_or_hung(wall):
     """`./run bench recovery` times the same faults."""
     launcher = start_whole(wall)
-    faults = [(name, signal.SIGKILL) for name in NODES]
-    faults += [(name, signal.SIGSTOP) for name in ("physics", "hand_tracker", "watchdog")]
-    for name, number in faults:
+    whole = WholeWall(wall, launcher)
+    for name, number in FAULTS:
         before = wall.children(launcher)
-        before[name].send_signal(number)
-        wall.until(lambda: gone([before[name]]), f"{name} ends")  # noqa: B023
-        wall.health(name)
+        whole.recover_from(name, number)
         after = wall.children(launcher)
         assert [node for node in NODES if after[node].pid != before[node].pid] == [name]
-    water, pointers = wall.listen(topics.WATER, 1), wall.listen(topics.POINTERS, 1)
-    wall.until(lambda: water and pointers and pointers[-1].pointers, "water and hands flow again")
 
 
 def test_killed_runner_leaves_no_node_and_no_shared_memory(wall):

@@ -1,6 +1,7 @@
 """Turns closed pointers into strokes and eraser passes."""
 
 import math
+from collections.abc import Container
 from dataclasses import dataclass
 from itertools import count
 
@@ -65,6 +66,10 @@ class InkTools:
         tool = self._tools.pop(key, None)
         if tool and tool.edit.stroke is not None and tool.position != tool.anchor:
             self.canvas.stretch(tool.edit.stroke, tool.anchor, tool.position)
+
+    def lift_all_but(self, keys: Container[PointerKey]) -> None:
+        for key in [key for key in self._tools if key not in keys]:
+            self.lift(key)
 
     def hand_over(self, old: PointerKey, new: PointerKey) -> None:
         """Carries a stroke on when another camera takes over its hand."""

@@ -3,7 +3,7 @@
 import math
 import shutil
 import time
-from collections import Counter
+from pathlib import Path
 
 from water_wall_ros.graph.environment import launcher_is_gone
 from water_wall_ros.graph.heartbeat import end_if_overdue, other_nodes, read_beat
@@ -22,7 +22,7 @@ class WatchdogNode(WallNode):
 
     def __init__(self) -> None:
         super().__init__("watchdog")
-        self._ended: Counter[str] = Counter()
+        self._hangs = 0
         self._last_hang = ("", -math.inf)
         self.every(SWEEP_PERIOD_S, remove_dead_segments)
 
@@ -31,13 +31,13 @@ class WatchdogNode(WallNode):
 
     def on_hung_node(self, name: str) -> None:
         super().on_hung_node(name)
-        self._ended[name] += 1
+        self._hangs += 1
         self._last_hang = (name, time.monotonic())
 
     def health(self) -> Health:
         values: dict[str, float | int | str] = {
             "watched": len(self.watched_nodes()),
-            "hangs": self._ended.total(),
+            "hangs": self._hangs,
         }
         name, when = self._last_hang
         if not self.run_folder:
@@ -49,15 +49,19 @@ class WatchdogNode(WallNode):
     def close(self) -> None:
         """Tidies up in place of a launcher that was killed."""
         if self.run_folder and launcher_is_gone():
-            deadline = time.monotonic() + ORPHAN_GRACE_S
-            while time.monotonic() < deadline and any(
-                read_beat(self.run_folder, n) for n in self.watched_nodes()
-            ):
-                time.sleep(0.1)
+            _await_ends(self.run_folder, ORPHAN_GRACE_S)
             for name in self.watched_nodes():
                 end_if_overdue(self.run_folder, name, math.inf)
+            _await_ends(self.run_folder, ORPHAN_GRACE_S)
             shutil.rmtree(self.run_folder, ignore_errors=True)
             remove_dead_segments()
+
+
+def _await_ends(folder: Path, seconds: float) -> None:
+    deadline, running = time.monotonic() + seconds, True
+    while running and time.monotonic() < deadline:
+        running = any(read_beat(folder, name) for name in other_nodes(folder, "watchdog"))
+        time.sleep(0.2)  # also after the last has ended: its other locks are released a moment later
 
 
 def main() -> int:

@@ -1,0 +1,26 @@
+"""A throwaway site for benchmarks that run the real graph."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from benchmarks.harness import Wall
+from water_wall_ros.graph.environment import join_network
+from water_wall_ros.hands.model import ensure_model
+from water_wall_ros.paths import data_folder
+
+
+@contextmanager
+def scratch_wall() -> Iterator[Wall]:
+    """On loopback, and with a data folder of its own, so that no real ledger or calibration is touched."""
+    model = ensure_model()
+    join_network("localhost")
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_DATA_HOME"] = folder
+        data_folder().mkdir()
+        shutil.copy(model, data_folder())
+        with Wall(Path(folder)) as wall:
+            yield wall

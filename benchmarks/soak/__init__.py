@@ -1,0 +1,37 @@
+"""Runs the whole graph with random visitors and faults, and the `World` for hours, and looks for growth."""
+
+import argparse
+import multiprocessing
+import os
+import statistics
+from concurrent.futures import ProcessPoolExecutor
+
+from benchmarks.soak.graph import soak_graph
+from benchmarks.soak.world import soak_world
+
+MAX_GROWTH = 0.05
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--minutes", type=float, default=30.0, help="of the graph")
+    parser.add_argument("--hours", type=float, default=8.0, help="of the World, in simulated time")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--quick", action="store_true", help="3 minutes, and 5 simulated minutes")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    minutes, hours = (3.0, 5 / 60) if arguments.quick else (arguments.minutes, arguments.hours)
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), os.nice, (10,)) as pool:
+        world = pool.submit(soak_world, 3600 * hours, arguments.seed)
+        memory, problems = soak_graph(60 * minutes, arguments.seed)
+        memory[f"World, {hours:.2g} h"], world_problems = world.result()
+    problems += world_problems
+    print(f"\n{'':<16}{'MB after warm-up':>18}{'at the end':>12}{'growth':>9}")
+    for name, samples in memory.items():
+        tenth = max(len(samples) // 10, 1)
+        first, last = statistics.median(samples[:tenth]), statistics.median(samples[-tenth:])
+        print(f"{name:<16}{first / 1e6:>18.1f}{last / 1e6:>12.1f}{last / first - 1:>9.1%}")
+        if last > first * (1 + MAX_GROWTH):
+            problems.append(f"{name} grew by more than {MAX_GROWTH:.0%}")
+    print("\n" + ("\n".join(problems) or "No NaN, no crash, and no growth past the limit."))
+    return 1 if problems else 0

@@ -1,0 +1,137 @@
+"""The whole graph, under visitors and faults.
+
+Kills and hangs come before and after the middle stretch. Through that stretch every process lives on, under
+the milder faults, and so its memory can be followed.
+"""
+
+import math
+import signal
+import time
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+import numpy as np
+from geometry_msgs.msg import Point
+from sensor_msgs.msg import Image
+from std_msgs.msg import Header
+
+from benchmarks.harness import Process, Wall
+from benchmarks.recovery import FAULTS, NODES, WholeWall
+from benchmarks.scratch import scratch_wall
+from benchmarks.soak.crowd import Crowd
+from water_wall_ros import msg
+from water_wall_ros.nodes import topics
+from water_wall_ros.nodes.base import qos_profile
+from water_wall_ros.nodes.convert.pointers import pointers_to_message
+from water_wall_ros.nodes.convert.shapes import shape_to_message
+from water_wall_ros.nodes.convert.state import water_from_message
+from water_wall_ros.nodes.inbox import Inbox
+from water_wall_ros.scene import shipped_scenes
+from water_wall_ros.state import Layout
+
+TICK_S = 1 / 30
+FAULT_PERIOD_S = 10.0
+# Shares of the run: the end of the first kills, the end of the warm-up, and the start of the last kills.
+CALM_FROM, WARM_FROM, CALM_UNTIL = 0.1, 0.3, 0.9
+
+
+def soak_graph(seconds: float, seed: int) -> tuple[dict[str, list[int]], list[str]]:
+    """Returns each process's memory after warm-up, in bytes, and what went wrong."""
+    rng = np.random.default_rng(seed)
+    memory: dict[str, list[int]] = defaultdict(list)
+    pids: dict[str, set[int]] = defaultdict(set)
+    problems = []
+    with scratch_wall() as wall:
+        launcher = wall.start(camera="sim")
+        faults, crowd = _Faults(wall, launcher, rng), Crowd(Layout().size, rng)
+        water = Inbox(wall.probe, topics.WATER.type, topics.WATER.name, qos_profile(topics.WATER, True), None)
+        pointers, obstacles = wall.publisher(topics.POINTERS), wall.publisher(topics.OBSTACLES)
+        started = next_fault = next_look = time.monotonic()
+        while (share := (time.monotonic() - started) / seconds) < 1:
+            pointers.publish(pointers_to_message(crowd.pointers(TICK_S), Header()))
+            shapes = [shape_to_message(shape, number) for number, shape in crowd.obstacles().items()]
+            obstacles.publish(msg.ObstacleArray(source="robot", obstacles=shapes))
+            if time.monotonic() >= next_fault:
+                faults.strike(mild=CALM_FROM <= share < CALM_UNTIL)
+                next_fault = time.monotonic() + FAULT_PERIOD_S
+            if time.monotonic() >= next_look:
+                next_look = time.monotonic() + 1
+                if (cloud := water.newest()) and not np.isfinite(water_from_message(cloud)[:5]).all():
+                    problems.append(f"the water had a NaN after {share * seconds:.0f} s")
+                if WARM_FROM <= share < CALM_UNTIL:
+                    for name, process in wall.children(launcher).items():
+                        memory[name].append(process.memory_info().rss)
+                        pids[name].add(process.pid)
+            time.sleep(TICK_S)
+        faults.whole.wait(NODES)
+        print("Faults:", ", ".join(f"{count} {name}" for name, count in faults.counts.items()))
+        print(f"The slowest recovery from a kill or a hang took {faults.slowest_s:.1f} s.", flush=True)
+        problems += [f"{name} restarted by itself" for name, seen in pids.items() if len(seen) > 1]
+        if wall.stop(launcher) != 0:
+            problems.append("the runner failed")
+    return dict(memory), problems
+
+
+class _Faults:
+    def __init__(self, wall: Wall, launcher: Process, rng: np.random.Generator) -> None:
+        self._wall, self._launcher, self._rng = wall, launcher, rng
+        self.whole = WholeWall(wall, launcher)
+        self.whole.wait(NODES)
+        self.counts: Counter[str] = Counter()
+        self.slowest_s = 0.0
+        self._mild = (
+            self._stall,
+            self._bad_messages,
+            self._flood,
+            self._command,
+            self._new_scene,
+            self._look,
+        )
+
+    def strike(self, mild: bool) -> None:
+        if mild:
+            fault = self._mild[sum(self.counts.values()) % len(self._mild)]
+            fault()
+            self.counts[fault.__name__.strip("_").replace("_", " ")] += 1
+        else:
+            name, number = FAULTS[self._rng.integers(len(FAULTS))]
+            self.slowest_s = max(self.slowest_s, self.whole.recover_from(name, number))
+            self.counts[number.name] += 1
+
+    def _stall(self) -> None:
+        process = self._wall.children(self._launcher)[self._rng.choice(NODES)]
+        process.send_signal(signal.SIGSTOP)
+        time.sleep(1.0)
+        process.send_signal(signal.SIGCONT)
+
+    def _bad_messages(self) -> None:
+        lost = msg.Pointer(grip=msg.Pointer.PINCH, tip=Point(x=math.nan))
+        for topic, message in (
+            (topics.POINTERS, msg.PointerArray(source="bad", pointers=[lost])),
+            (topics.OBSTACLES, msg.ObstacleArray(obstacles=[msg.Obstacle(points=[Point()], radius=1e9)])),
+            (topics.IMAGE, Image(width=640, height=480, encoding="rgb8")),
+            (topics.CATCHES, msg.Catch(source="camera", live=True)),
+        ):
+            self._wall.publisher(topic).publish(message)
+
+    def _flood(self) -> None:
+        for number in range(300):
+            pointer = msg.Pointer(grip=number % 3, tip=Point(x=self._rng.uniform(0, 3), y=1.0))
+            self._wall.publisher(topics.POINTERS).publish(
+                msg.PointerArray(source=f"s{number}", pointers=[pointer])
+            )
+
+    def _command(self) -> None:
+        self._wall.call((topics.CLEAR, topics.UNDO, topics.REDO)[self._rng.integers(3)])
+
+    def _new_scene(self) -> None:
+        self._wall.set_parameter("physics", "scene", str(self._rng.choice(shipped_scenes())))
+
+    def _look(self) -> None:
+        """As when someone opens rviz for a moment."""
+        probe = self._wall.probe
+        shown = [replace(topic, depth=1) for topic in (topics.MARKERS, topics.PREVIEW, topics.ANNOTATED)]
+        inboxes = [Inbox(probe, topic.type, topic.name, qos_profile(topic), None) for topic in shown]
+        time.sleep(2.0)
+        for inbox in inboxes:
+            probe.destroy_subscription(inbox.subscription)

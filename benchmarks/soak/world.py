@@ -1,0 +1,39 @@
+"""Hours of the `World`, at a coarse spacing."""
+
+from dataclasses import replace
+
+import numpy as np
+import psutil
+
+from benchmarks.soak.crowd import Crowd
+from water_wall_ros.scene import DEFAULT_SCENE, load_scene
+from water_wall_ros.state import STEP_S
+from water_wall_ros.world import Command, Inputs, World
+
+SPACING_M = 0.06
+WARM_UP_SHARE = 0.1
+STEPS_A_REPORT = 4  # the crowd reports at 15 Hz
+
+
+def soak_world(seconds: float, seed: int) -> tuple[list[int], list[str]]:
+    """Returns this process's memory after warm-up, in bytes, and what went wrong."""
+    rng = np.random.default_rng(seed)
+    world = World(replace(load_scene(DEFAULT_SCENE), spacing=SPACING_M), seed)
+    crowd, process = Crowd(world.scene.size, rng), psutil.Process()
+    memory, opened = [], 0
+    for step in range(round(seconds / STEP_S)):
+        inputs = None
+        if step % STEPS_A_REPORT == 0:
+            inputs = Inputs([crowd.pointers(STEPS_A_REPORT * STEP_S)], [("robot", crowd.obstacles())])
+        opened += len(world.step(inputs).opened)
+        if step % 600 == 0:
+            world.command(list(Command)[rng.integers(len(Command))])
+            packets = [
+                (*packet.position, *packet.velocity, packet.angle) for packet in world.packets.packets()
+            ]
+            if not all(np.isfinite(values).all() for values in (*world.fluid.water(), packets)):
+                return memory or [1], [f"the World had a NaN after {world.seconds:.0f} s"]
+            if world.seconds >= WARM_UP_SHARE * seconds:
+                memory.append(process.memory_info().rss)
+    print(f"The World ended with {world.fluid.count} particles, after {opened} catches.", flush=True)
+    return memory, []

@@ -1,0 +1,104 @@
+"""The real graph on a real clip, beside the floor: the same work in a plain loop, with no ROS."""
+
+import argparse
+import math
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import yaml
+
+from benchmarks.hands.clips import CLIPS_VARIABLE, find_clips
+from benchmarks.scratch import scratch_wall
+from benchmarks.wall.floor import time_floor
+from benchmarks.wall.graph import Figures, measure_graph
+from water_wall_ros.errors import WallError
+from water_wall_ros.paths import config_folder
+from water_wall_ros.render.settings import DisplaySettings
+from water_wall_ros.scene import DEFAULT_SCENE, load_scene
+from water_wall_ros.state import STEP_S
+
+# The first shows a hand in every frame, at 30 frames a second.
+ONE_HAND, TWO_HANDS = "finger_touches_fist", "two_hands_pinch_composite"
+# `--large` packs this many times the default scene's particles into the same water.
+LARGE_FACTOR = 1.7
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--clip", type=Path, help=f"a video; the default is one in ${CLIPS_VARIABLE}")
+    parser.add_argument("--seconds", type=float, default=30.0, help="measured, after 5 s of warm-up")
+    parser.add_argument("--large", action="store_true", help="1080p, 10,000 particles and two hands")
+    parser.add_argument("--busy", action="store_true", help="beside a busy loop, with shedding allowed")
+    parser.add_argument("--display", default="none", help="as the launch argument")
+    parser.add_argument("--quick", action="store_true", help="measure for 5 s")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    clip = (arguments.clip or _default_clip(TWO_HANDS if arguments.large else ONE_HAND)).absolute()
+    seconds = 5.0 if arguments.quick else arguments.seconds
+    resolution = "1920x1080" if arguments.large else "1280x720"
+    with scratch_wall() as wall, ExitStack() as stack:
+        scene = _fine_scene(wall.folder) if arguments.large else DEFAULT_SCENE
+        shedding = {
+            "physics": {"shed_particles": arguments.busy},
+            "renderer": {"shed_resolution": arguments.busy},
+        }
+        (wall.folder / "site.yaml").write_text(yaml.safe_dump(shedding))
+        size = DisplaySettings(resolution=resolution).size
+        assert size
+        floor = time_floor(clip, load_scene(scene), size, seconds)  # first, so that the start below is warm
+        if arguments.busy:
+            loop = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
+            stack.callback(loop.kill)
+        options = {"resolution": resolution, "scene": scene, "display": arguments.display}
+        figures = measure_graph(wall, seconds, camera=clip, params="site.yaml", **options)
+    print(
+        f"{clip.name} at {resolution} for {seconds:g} s{', beside a busy loop' if arguments.busy else ''}\n"
+    )
+    _report(figures, floor)
+    return 0
+
+
+def _default_clip(name: str) -> Path:
+    for clip in find_clips():
+        if clip.path.stem == name:
+            return clip.path
+    raise WallError(
+        f"no clip; give --clip VIDEO, or name the folder that holds {name}.mp4 in {CLIPS_VARIABLE}"
+    )
+
+
+def _fine_scene(folder: Path) -> str:
+    document = yaml.safe_load((config_folder() / "scenes" / f"{DEFAULT_SCENE}.yaml").read_text())
+    document["spacing"] = load_scene(DEFAULT_SCENE).spacing / math.sqrt(LARGE_FACTOR)
+    (folder / "fine.yaml").write_text(yaml.safe_dump(document))
+    return str(folder / "fine.yaml")
+
+
+def _report(figures: Figures, floor: dict[str, float]) -> None:
+    tracking_ms = figures.median("hand_tracker", "tracking_ms")
+    tracked = figures.mean("hand_tracker", "fps") / figures.mean("camera", "fps")
+    particles = figures.series("physics", "particles")
+    rows = {
+        "first water drawn after": f"{figures.start_s:.1f} s",
+        "particles": f"{min(particles):.0f} to {max(particles):.0f}",
+        "simulated over real time": f"{figures.time_ratio:.3f}",
+        "water published": f"{figures.time_ratio / STEP_S:.1f} Hz",
+        "frames drawn": f"{figures.mean('renderer', 'fps'):.1f} Hz",
+        "coarsest picture (0 is full)": f"{max(figures.series('renderer', 'coarseness')):.0f}",
+        "camera frames tracked": f"{tracked:.1%} of {figures.mean('camera', 'fps'):.1f} Hz",
+        "tracker's own time, median": f"{tracking_ms:.1f} ms",
+        "camera to screen, median": f"{figures.median('renderer', 'camera_age_ms'):.1f} ms",
+        "camera to screen, 95th percentile": f"{figures.median('renderer', 'camera_age_p95_ms'):.1f} ms"
+        f" (the tracker and three frames: {tracking_ms + 3e3 * STEP_S:.1f} ms)",
+    }
+    for name, value in rows.items():
+        print(f"{name:<36}{value}")
+    print(f"\n{'':<14}{'cores':>7}{'floor':>7}{'RSS MB':>8}{'PSS MB':>8}")
+    for name, use in figures.use.items():
+        share = f"{floor[name]:.3f}" if name in floor else ""
+        print(f"{name:<14}{use.cores:>7.3f}{share:>7}{use.rss_mb:>8.0f}{use.pss_mb:>8.0f}")
+    cores, rss_mb, pss_mb = map(sum, zip(*figures.use.values(), strict=True))
+    print(f"{'all':<14}{cores:>7.3f}{sum(floor.values()):>7.3f}{rss_mb:>8.0f}{pss_mb:>8.0f}")
+    print(f"\nThe graph uses {cores / sum(floor.values()):.2f} times the floor's CPU.")

@@ -1,0 +1,87 @@
+"""Watches the running graph through its diagnostics, so that watching adds next to nothing."""
+
+import statistics
+import time
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import psutil
+
+from benchmarks.harness import Wall
+from water_wall_ros.nodes import topics
+from water_wall_ros.nodes.base import qos_profile
+from water_wall_ros.nodes.convert.common import stamp_seconds
+
+WARM_UP_S = 5.0
+
+
+class Use(NamedTuple):
+    cores: float
+    rss_mb: float  # counts shared libraries and shared memory in each process that maps them
+    pss_mb: float  # shares them out
+
+
+@dataclass
+class Figures:
+    start_s: float
+    use: dict[str, Use]
+    reports: list[Any]  # DiagnosticArray messages
+
+    def series(self, node: str, key: str) -> list[float]:
+        return [value for _, value in self._stamped(node, key)]
+
+    def mean(self, node: str, key: str) -> float:
+        return statistics.mean(self.series(node, key))
+
+    def median(self, node: str, key: str) -> float:
+        return statistics.median(self.series(node, key))
+
+    @property
+    def time_ratio(self) -> float:
+        first, *_, last = self._stamped("physics", "simulated_seconds")
+        return (last[1] - first[1]) / (last[0] - first[0])
+
+    def _stamped(self, node: str, key: str) -> list[tuple[float, float]]:
+        return [
+            (stamp_seconds(report.header.stamp), float(item.value))
+            for report in self.reports
+            if f"/{node}:" in report.status[0].name
+            for item in report.status[0].values
+            if item.key == key
+        ]
+
+
+def measure_graph(wall: Wall, seconds: float, **arguments: object) -> Figures:
+    started = time.monotonic()
+    launcher = wall.start(None, **arguments)
+    for topic in (topics.WATER, topics.PREVIEW):  # the first frame drawn after the first water
+        _await_one(wall, topic)
+    start_s = time.monotonic() - started
+    time.sleep(WARM_UP_S)
+    processes = wall.children(launcher) | {"runner": psutil.Process(launcher.pid)}
+    reports = wall.listen(topics.DIAGNOSTICS, keep=100_000)
+    before, began = {name: _cpu_seconds(process) for name, process in processes.items()}, time.monotonic()
+    time.sleep(seconds)
+    spent = {name: _cpu_seconds(process) - before[name] for name, process in processes.items()}
+    elapsed = time.monotonic() - began
+    own = [report for report in list(reports) if report.status[0].hardware_id == wall.namespace]
+    memory = {name: process.memory_full_info() for name, process in processes.items()}
+    use = {
+        name: Use(spent[name] / elapsed, memory[name].rss / 1e6, memory[name].pss / 1e6) for name in processes
+    }
+    wall.stop(launcher)
+    return Figures(start_s, use, own)
+
+
+def _await_one(wall: Wall, topic: topics.Topic) -> None:
+    received: list[bytes] = []
+    subscription = wall.probe.create_subscription(
+        topic.type, topic.name, lambda data: received.append(data), qos_profile(topic, True), raw=True
+    )
+    wall.until(lambda: received, f"{topic.name} is published")
+    wall.probe.destroy_subscription(subscription)
+
+
+def _cpu_seconds(process: psutil.Process) -> float:
+    times = process.cpu_times()
+    return times.user + times.system

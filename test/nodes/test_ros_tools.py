@@ -1,0 +1,77 @@
+"""The installed package under upstream's own `ros2` command. Run these in a sourced colcon workspace."""
+
+import os
+import shutil
+import signal
+import subprocess
+from importlib.util import find_spec
+
+import psutil
+import pytest
+from support.clips import real_clip
+
+from benchmarks.recovery import has_ended
+from water_wall_ros.nodes import topics
+
+pytestmark = pytest.mark.skipif(
+    not (shutil.which("ros2") and find_spec("launch_ros")), reason="needs ros2 launch, which has no wheels"
+)
+
+
+def launch(wall, name="wall", **arguments):
+    arguments = {"namespace": wall.namespace, "display": "none", "network": "localhost"} | arguments
+    words = [f"{key}:={value}" for key, value in arguments.items()]
+    return wall.spawn(
+        ["ros2", "launch", "water_wall_ros", f"{name}.launch.py", *words], start_new_session=True
+    )
+
+
+def ros2(*words):
+    return subprocess.run(["ros2", *words], capture_output=True, text=True, timeout=120, check=True).stdout
+
+
+def test_real_clip_draws_and_the_command_line_tools_work(wall):
+    ink = wall.listen(topics.INK)
+    launcher = launch(wall, camera=real_clip("pinch_drag_b").path.absolute(), resolution="320x180")
+    wall.until(lambda: ink and ink[-1].strokes, "the clip draws")
+    alone, physics = ("--no-daemon", "--spin-time", "5"), f"{wall.namespace}/physics"
+    assert "width: 3.2" in ros2("topic", "echo", *alone, "--once", f"{wall.namespace}/scene")
+    assert "successful" in ros2("param", "set", *alone, physics, "ink_lifetime", "30")
+    assert "30" in ros2("param", "get", *alone, physics, "ink_lifetime")
+    assert "success=True" in ros2("service", "call", f"{wall.namespace}/clear", "std_srvs/srv/Trigger")
+    children = psutil.Process(launcher.pid).children()
+    os.killpg(launcher.pid, signal.SIGINT)  # as Ctrl-C does
+    assert launcher.wait(60) == 0
+    assert all(map(has_ended, children))
+    assert "Traceback" not in wall.log
+    assert "[ERROR]" not in wall.log
+
+
+def test_three_launch_files_make_one_wall_that_heals_and_ends_by_itself(wall):
+    ink = wall.listen(topics.INK)
+    centre = launch(wall, parts="physics")
+    launch(wall, "sensing", camera="sim", station="left")
+    wall.until(lambda: ink and ink[-1].strokes, "the visitor draws")
+    for number in (signal.SIGKILL, signal.SIGSTOP):
+        victim = wall.children(centre)["physics"]
+        victim.send_signal(number)
+        wall.until(lambda victim=victim: has_ended(victim), "physics ends")
+        wall.health("physics")
+    projector = launch(wall, "projector", station="a", resolution="320x180", video="out.mp4", duration=2)
+    assert projector.wait(120) == 0
+    assert (wall.folder / "out.mp4").stat().st_size > 10_000
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"camra": "sim"}, "did you mean 'camera'"),
+        ({"camera": "missing.mp4"}, "missing.mp4"),
+        ({"scene": "pool.yaml", "parts": "physics"}, "max_particles"),
+    ],
+)
+def test_mistake_stops_the_launch_with_its_message(wall, arguments, cause):
+    (wall.folder / "pool.yaml").write_text("spacing: 0.008\nwater: [{min: [0, 0], max: [3, 1]}]\n")
+    assert launch(wall, **arguments).wait(120) == 1
+    assert wall.log.count(cause) == 1
+    assert "Traceback" not in wall.log

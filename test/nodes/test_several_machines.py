@@ -1,0 +1,114 @@
+"""One wall on four hosts: network namespaces on a bridge of their own, each with its own /dev/shm."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+import uuid
+from pathlib import Path
+
+import pytest
+from support.clips import real_clip
+
+HOSTS = ("sensing", "physics", "left", "right")
+WATCHER = Path(__file__).parents[1] / "support" / "watch_projector.py"
+
+
+def ip(*words):
+    subprocess.run(["ip", *words], check=True, capture_output=True)
+
+
+class Network:
+    def __init__(self, wall):
+        self._wall = wall
+        self._prefix = f"wall{uuid.uuid4().hex[:6]}"
+        self.switch = f"{self._prefix}-switch"
+
+    def make(self):
+        ip("netns", "add", self.switch)
+        ip("-n", self.switch, "link", "add", "bridge0", "up", "type", "bridge", "mcast_snooping", "0")
+        for number, name in enumerate(HOSTS, 1):
+            host = f"{self._prefix}-{name}"
+            ip("netns", "add", host)
+            ip("-n", self.switch, "link", "add", f"to-{name}", "type", "veth", "peer", "eth0", "netns", host)
+            ip("-n", self.switch, "link", "set", f"to-{name}", "master", "bridge0", "up")
+            ip("-n", host, "address", "add", f"192.0.2.{number}/24", "dev", "eth0")
+            ip("-n", host, "link", "set", "lo", "up")
+            ip("-n", host, "link", "set", "eth0", "up")
+            ip("-n", host, "route", "add", "default", "dev", "eth0")
+
+    def remove(self):
+        for name in ("switch", *HOSTS):
+            subprocess.run(["ip", "netns", "delete", f"{self._prefix}-{name}"], capture_output=True)
+
+    def plug(self, name, plugged):
+        ip("-n", self.switch, "link", "set", f"to-{name}", "up" if plugged else "down")
+
+    def run(self, name, *command, **options):
+        """Hosts share no memory, so each gets its own /dev/shm; otherwise DDS would skip the network."""
+        memory = self._wall.folder / f"shm-{name}"
+        memory.mkdir(exist_ok=True)
+        script = 'mount --bind "$0" /dev/shm && exec "$@"'
+        host = ["ip", "netns", "exec", f"{self._prefix}-{name}", "sh", "-c", script, memory]
+        return self._wall.spawn([*host, sys.executable, *command], **options)
+
+    def start(self, name, **arguments):
+        words = [f"{key}:={value}" for key, value in (arguments | {"network": "subnet"}).items()]
+        return self.run(name, "-m", "water_wall_ros.cli.main", "start", *words)
+
+
+@pytest.fixture
+def network(wall):
+    if os.geteuid() != 0 or not shutil.which("ip"):
+        pytest.skip("needs root and iproute2, to make network namespaces")
+    network = Network(wall)
+    try:
+        try:
+            network.make()
+        except subprocess.CalledProcessError as error:
+            pytest.skip(f"cannot make network namespaces: {error.stderr.decode().strip()}")
+        yield network
+    finally:
+        network.remove()
+
+
+def test_clip_draws_on_both_projectors_and_one_that_was_cut_off_catches_up(wall, network):
+    (wall.folder / "dry.yaml").write_text("spacing: 0.03\nemitters: [{from: 0.1, to: 0.2, speed: 1}]\n")
+    (wall.folder / "site.yaml").write_text(
+        """
+        physics: {ink_lifetime: 600}
+        renderer: {ink_colours: ["#00ff00"], idle_seconds: 0}
+        /**/left/renderer: {viewport: [0, 0, 0.7, 1]}
+        /**/right/renderer: {viewport: [0.3, 0, 1, 1]}
+        """
+    )
+    network.start("physics", parts="physics", scene="dry.yaml", packets="false", params="site.yaml")
+    for side in ("left", "right"):
+        network.start(
+            side, parts="projector", station=side, display="none", resolution="448x360", params="site.yaml"
+        )
+        network.run(side, WATCHER, side, wall.folder / f"{side}.json")
+
+    def ink_pixels(side):
+        path = wall.folder / f"{side}.json"
+        return json.loads(path.read_text())["ink_pixels"] if path.exists() else None
+
+    wall.until(lambda: ink_pixels("left") == 0 == ink_pixels("right"), "both projectors draw")
+    clip = real_clip("pinch_drag_b").path.absolute()
+    sensing = network.start("sensing", parts="sensing", station="door", camera=clip)
+    wall.until(lambda: min(ink_pixels("left"), ink_pixels("right")) > 100, "both show the clip's ink")
+    wall.stop(sensing)
+
+    network.plug("right", False)
+    cut = time.monotonic()
+    assert network.run("left", WATCHER, "clear").wait(120) == 0
+    wall.until(lambda: ink_pixels("left") == 0, "the left projector is cleared")
+    time.sleep(max(cut + 10 - time.monotonic(), 0))
+    assert ink_pixels("right") > 100, "it was not really cut off"
+    network.plug("right", True)
+    wall.until(lambda: ink_pixels("right") == 0, "the right projector catches up")
+    assert network.run("left", WATCHER, "undo").wait(120) == 0
+    wall.until(lambda: min(ink_pixels("left"), ink_pixels("right")) > 100, "both follow again")
+    assert "starting it again" not in wall.log
