@@ -10,8 +10,10 @@ import pytest
 from support.clips import real_clip
 
 from benchmarks.recovery import FAULTS, NODES, WholeWall, has_ended
+from water_wall_ros.graph.roles import ROLES
 from water_wall_ros.nodes import topics
 
+BUILT_IN_TYPES = ("rcl_interfaces/", "type_description_interfaces/")
 SMALL = {"resolution": "320x180", "scene": "stream.yaml"}
 
 
@@ -58,6 +60,20 @@ def test_wall_listens_on_loopback_only_and_ctrl_c_leaves_nothing(wall):
     assert wall.stop(launcher) == 0
     assert gone(children)
     assert "Traceback" not in wall.log
+
+
+def test_running_graph_has_exactly_the_topics_services_and_parameters_of_the_reference(wall):
+    start_whole(wall)
+    prefix = f"{wall.namespace}/"
+    found = wall.probe.get_topic_names_and_types() + wall.probe.get_service_names_and_types()
+    own = {name.removeprefix(prefix): kinds for name, kinds in found if name.startswith(prefix)}
+    own = {name: kinds for name, kinds in own.items() if not kinds[0].startswith(BUILT_IN_TYPES)}
+    listed = [item for item in topics.ALL if item not in (topics.BASIN, topics.DIAGNOSTICS)]
+    assert own == {item.name: [item.type_name] for item in listed}
+    for role in ROLES:
+        service = topics.Interface(f"{role.name}/list_parameters", "rcl_interfaces/srv/ListParameters", "")
+        names = set(wall.call(service).result.names) - {"use_sim_time", "start_type_description_service"}
+        assert names == {"run_folder", *role.parameter_names}
 
 
 def test_ctrl_c_during_start_up_is_quiet(wall):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from water_wall_ros.camera.settings import CameraSettings
+from water_wall_ros.console.settings import ConsoleSettings
 from water_wall_ros.fluid.settings import FluidSettings
 from water_wall_ros.graph.settings import PhysicsSettings
 from water_wall_ros.hands.settings import GestureSettings, TrackerSettings
@@ -42,5 +43,6 @@ ROLES = (
     Role("gesture", "sensing", (GestureSettings,)),
     Role("rewards", "rewards", (RewardSettings,)),
     Role("markers", "physics"),
+    Role("console", "console", (ConsoleSettings,)),
     Role("watchdog", None),
 )

@@ -1,0 +1,38 @@
+"""The package's declared dependencies and executables, against what the code really has."""
+
+import ast
+import re
+import sys
+from importlib.metadata import packages_distributions
+from pathlib import Path
+
+from water_wall_ros.graph.roles import ROLES
+
+ROOT = Path(__file__).parents[1]
+# ROS packages whose Python module has another name, and modules that MediaPipe's wheel brings.
+PROVIDERS = {"tf2_ros": "tf2_ros_py", "cv2": "mediapipe", "llvmlite": "numba"}
+
+
+def imported_modules():
+    for path in (*ROOT.glob("water_wall_ros/**/*.py"), *ROOT.glob("launch/*.py")):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from (alias.name.partition(".")[0] for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                yield node.module.partition(".")[0]
+
+
+def test_every_import_is_declared():
+    declared = set(re.findall(r"<(?:exec_)?depend>(\w+)<", (ROOT / "package.xml").read_text()))
+    declared |= set(re.findall(r"^[\w-]+", (ROOT / "requirements-libraries.txt").read_text(), re.MULTILINE))
+    distributions = packages_distributions()
+    outside = set(imported_modules()) - sys.stdlib_module_names - {"water_wall_ros"}
+    missing = [
+        name for name in outside if not {PROVIDERS.get(name, name), *distributions.get(name, ())} & declared
+    ]
+    assert missing == []
+
+
+def test_every_node_has_an_executable():
+    listed = re.search(r"foreach\(node (.*)\)", (ROOT / "CMakeLists.txt").read_text())[1].split()
+    assert sorted(listed) == sorted(role.name for role in ROLES)
