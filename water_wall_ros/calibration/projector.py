@@ -5,7 +5,7 @@ for a curved wall or a poor lens, and a homography then pins its four corners.
 """
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -37,8 +37,9 @@ MIN_AREA = 0.05
 REACH = 0.25
 
 
+@cache
 def even_nodes(size: int) -> Points:
-    """The (size, size, 2) nodes of a mesh that bends nothing."""
+    """The (size, size, 2) nodes of a mesh that bends nothing. They are shared: do not change them."""
     return np.stack(np.meshgrid(*[np.linspace(0.0, 1.0, size)] * 2), axis=-1)
 
 

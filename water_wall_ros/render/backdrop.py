@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from water_wall_ros.errors import WallError
 from water_wall_ros.render.projection import Projection
-from water_wall_ros.render.raster import Layer, Pixels
+from water_wall_ros.render.raster import Layer, Pixels, layer_of
 from water_wall_ros.render.settings import RenderSettings, parse_colour
 
 Plane = NDArray[np.float32]
@@ -90,6 +90,4 @@ def edge_mask(projection: Projection) -> Layer:
             kept *= (share * share * (3 - 2 * share)) ** (1 / display.blend_gamma)
         else:
             kept *= np.clip(inset * projection.scale + 0.5, 0, 1)
-    alpha = np.rint((1 - kept) * 255).astype(np.uint32).ravel()
-    indices = np.flatnonzero(alpha).astype(np.uint32)
-    return Layer(indices, alpha[indices] << np.uint32(24))
+    return layer_of(np.rint((1 - kept) * 255).astype(np.uint32) << np.uint32(24))

@@ -10,15 +10,18 @@ from numpy.typing import ArrayLike, NDArray
 
 from water_wall_ros.render import raster
 from water_wall_ros.render.projection import Projection
-from water_wall_ros.render.raster import FAR, Layer, Pixels, Stencil
+from water_wall_ros.render.raster import FAR, Layer, Pixels
 from water_wall_ros.render.settings import Colour
 from water_wall_ros.shapes import Point2
 
 WHITE = (255, 255, 255)
 
 # Longer segments are cut up, in metres, so that they bend with the mesh and have small bounding boxes.
-_LONGEST_SEGMENT = 0.12
+_LONGEST_SEGMENT, _LONGEST_BENT_SEGMENT = 0.25, 0.08
 _MOST_PIECES = 256
+
+# The two ends of each of an arc's segments, as shares of it.
+_ARC = (np.arange(36)[:, None] + [0, 1]) / 36
 
 # Nothing is drawn farther away than this, in metres. It keeps what other nodes send finite.
 _FARTHEST = 1e3
@@ -35,8 +38,8 @@ def arc(
     centre: Sequence[float], radius: float, share: float = 1.0, start: float = 0.0
 ) -> NDArray[np.float64]:
     """The segments of a `share` of a circle, clockwise from `start` turns past the top."""
-    angles = math.tau * (start + np.arange(41) * (share / 40))
-    return chain(np.column_stack([centre[0] + radius * np.sin(angles), centre[1] + radius * np.cos(angles)]))
+    ends = complex(centre[0], centre[1]) + 1j * radius * np.exp(-1j * math.tau * (start + share * _ARC))
+    return ends.view(np.float64).reshape(-1, 2, 2)
 
 
 def chain(points: ArrayLike) -> NDArray[np.float64]:
@@ -55,37 +58,32 @@ class Canvas:
     def __init__(self, projection: Projection) -> None:
         self.projection = projection
         self.scale = projection.scale
-        self.frame: Pixels = np.zeros(projection.size[::-1], np.uint32)
+        self._runs, self.frame = raster.new_runs(projection.size, np.uint32(0))
         self.image = self.frame.view(np.uint8).reshape(*self.frame.shape, 4)  # the same memory, as BGRA
-        self._scratch = np.full(self.frame.shape, FAR, np.uint8)
+        self._tracer = raster.Tracer(projection.size)
+        self._longest = _LONGEST_BENT_SEGMENT if projection.warp.is_bent else _LONGEST_SEGMENT
 
-    def stencil(self, segments: ArrayLike, pen: Pen) -> Stencil:
-        """The pixels that `pen` would touch along (n, 2, 2) segments. It can be kept and painted often."""
-        return raster.trace(self.place(segments).reshape(-1, 4), _reach(pen, self.scale), self._scratch)
+    def trace(self, segments: ArrayLike, pen: Pen) -> Layer:
+        """What `pen` would paint along (n, 2, 2) segments. It can be kept and painted often."""
+        return self._tracer.trace(
+            self.place(segments).reshape(-1, 4), _reach(pen, self.scale), _brush(pen, self.scale)
+        )
 
     def place(self, segments: ArrayLike) -> NDArray[np.float64]:
         """The same lines as short segments in pixels."""
-        return self.projection.to_pixels(_cut_up(_finite(segments).reshape(-1, 2, 2))).reshape(-1, 2, 2)
+        short = _cut_up(_finite(segments).reshape(-1, 2, 2), self._longest)
+        return self.projection.to_pixels(short).reshape(-1, 2, 2)
 
-    def coverage(self, stencil: Stencil, pen: Pen) -> NDArray[np.float64]:
-        """The alpha that `pen` gives each of the stencil's pixels."""
-        return (_brush(pen, self.scale) >> 24)[stencil.levels] / 255
-
-    def paint(self, stencil: Stencil, pen: Pen, opacity: float = 1.0) -> None:
+    def paint(self, layer: Layer, opacity: float = 1.0) -> None:
         if opacity > 0:
-            raster.paint_stencil(
-                self.frame.ravel(), *stencil, _brush(pen, self.scale), min(float(opacity), 1.0)
-            )
+            raster.paint_layer(self._runs, *layer, min(float(opacity), 1.0))
 
     def lines(self, segments: ArrayLike, pen: Pen, opacity: float = 1.0) -> None:
         if opacity > 0:
-            self.paint(self.stencil(segments, pen), pen, opacity)
+            self.paint(self.trace(segments, pen), opacity)
 
     def dot(self, centre: Sequence[float], pen: Pen, opacity: float = 1.0) -> None:
         self.lines([centre[:2], centre[:2]], pen, opacity)
-
-    def layer(self, layer: Layer) -> None:
-        raster.paint_layer(self.frame.ravel(), *layer)
 
     def sprite(self, sprite: Pixels, centre: Point2, zoom: float = 1.0, opacity: float = 1.0) -> None:
         self.sprites(sprite, [centre], zoom=zoom, opacity=opacity)
@@ -114,11 +112,11 @@ def _finite(values: ArrayLike) -> NDArray[np.float64]:
     return np.fmin(np.fmax(np.asarray(values, np.float64), -_FARTHEST), _FARTHEST)
 
 
-def _cut_up(segments: NDArray[np.float64]) -> NDArray[np.float64]:
+def _cut_up(segments: NDArray[np.float64], longest: float) -> NDArray[np.float64]:
     spans = segments[:, 1] - segments[:, 0]
-    if np.abs(spans).max(initial=0.0) <= _LONGEST_SEGMENT:
+    if np.abs(spans).max(initial=0.0) <= longest:
         return segments
-    counts = np.clip(np.ceil(np.abs(spans).max(axis=1) / _LONGEST_SEGMENT), 1, _MOST_PIECES).astype(np.intp)
+    counts = np.clip(np.ceil(np.abs(spans).max(axis=1) / longest), 1, _MOST_PIECES).astype(np.intp)
     owner = np.repeat(np.arange(len(segments)), counts)
     piece = np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
     shares = (piece[:, None] + [0, 1]) / counts[owner, None]
@@ -131,7 +129,7 @@ def _reach(pen: Pen, scale: float) -> float:
 
 @lru_cache(maxsize=256)
 def _brush(pen: Pen, scale: float) -> Pixels:
-    """The pen's cross-section: a pixel for each level of a stencil."""
+    """The pen's cross-section: a pixel for each level of distance."""
     reach, radius = _reach(pen, scale), max(pen.radius * scale, 0.3)
     distance = (np.arange(FAR + 1) + 0.5) * reach / FAR
     alpha = np.clip(radius - distance + 0.5, 0, 1)
@@ -142,4 +140,5 @@ def _brush(pen: Pen, scale: float) -> Pixels:
         halo = 0.5 * np.clip((reach - distance) / (reach - radius), 0, 1) ** 2.5
         alpha += (1 - alpha) * halo
         colour += (255 - colour) * 0.85 * np.exp(-((distance[:, None] / (0.55 * radius)) ** 2))
-    return raster.pack(colour, alpha)
+    alpha[FAR] = 0
+    return np.ascontiguousarray(raster.pack(colour, alpha))

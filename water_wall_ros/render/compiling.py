@@ -9,7 +9,7 @@ from numba import njit
 from water_wall_ros.fluid.compiling import Function
 
 # The files whose functions are compiled into kernels that live in other files.
-_SHARED = ("../fluid/lanes.py", "pixel_lanes.py", "raster.py", "field.py", "lighting.py")
+_SHARED = ("../fluid/lanes.py", "pixel_lanes.py", "field.py", "lighting.py")
 _DIGEST = hashlib.sha256(
     b"".join((Path(__file__).parent / name).read_bytes() for name in _SHARED)
 ).hexdigest()

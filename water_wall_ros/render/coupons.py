@@ -58,7 +58,7 @@ def _card(code: str, value: str, demo: bool, side: float) -> Pixels:
             sprite,
             (card.shape[1] - sprite.shape[1]) // 2,
             round((len(card) - len(sprite)) / 2 + down * side),
-            256,
+            1.0,
         )
     return card
 

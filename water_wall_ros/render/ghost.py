@@ -48,7 +48,7 @@ def paint_ghost(canvas: Canvas, idle_seconds: float) -> None:
     drawn = ramp(seconds, *_DRAW) - ramp(seconds, *_ERASE)
     if drawn > 0:
         line = middle + unit * _cup(np.linspace(0, drawn, 32))
-        canvas.lines(chain(line), Pen((255, 226, 170), 0.006 * unit, 0.016 * unit), 0.7)
+        canvas.lines(chain(line), Pen(_SKIN, 0.005 * unit, 0.016 * unit), 0.85)
 
     pinch = _closed(seconds, _DRAW, 0.9)
     fist = _closed(seconds, _ERASE, 0.9) + _closed(seconds, _HOLD, 0.35)

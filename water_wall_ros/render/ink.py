@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from water_wall_ros.render.canvas import Canvas, Pen, chain, ramp
-from water_wall_ros.render.raster import Stencil
+from water_wall_ros.render.raster import Layer
 from water_wall_ros.render.settings import RenderSettings, parse_colour
 from water_wall_ros.state import Stroke
 
@@ -15,18 +15,18 @@ _RADIUS_LIMITS = (0.002, 0.2)
 
 
 class InkPainter:
-    """Keeps each stroke's stencil for as long as the stroke keeps its shape."""
+    """Keeps each stroke's pixels for as long as the stroke keeps its shape."""
 
     def __init__(self, canvas: Canvas, settings: RenderSettings) -> None:
         self._canvas = canvas
         self._colours = [parse_colour(colour) for colour in settings.ink_colours]
-        self._stencils: dict[tuple[float, bytes], Stencil] = {}
+        self._layers: dict[tuple[Pen, bytes], Layer] = {}
 
     def paint(self, strokes: Sequence[Stroke]) -> None:
-        known, self._stencils = self._stencils, {}
+        known, self._layers = self._layers, {}
         for stroke in strokes:
             radius = min(_RADIUS_LIMITS[1], max(_RADIUS_LIMITS[0], stroke.radius))
             pen = Pen(self._colours[stroke.colour % len(self._colours)], radius, _GLOW_M)
-            key = (radius, stroke.points.tobytes())
-            stencil = self._stencils[key] = known.get(key) or self._canvas.stencil(chain(stroke.points), pen)
-            self._canvas.paint(stencil, pen, ramp(stroke.seconds_left, 0.0, FADE_S))
+            key = (pen, stroke.points.tobytes())
+            layer = self._layers[key] = known.get(key) or self._canvas.trace(chain(stroke.points), pen)
+            self._canvas.paint(layer, ramp(stroke.seconds_left, 0.0, FADE_S))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.render.canvas import Canvas, Pen, chain
-from water_wall_ros.render.raster import Layer, pack
+from water_wall_ros.render.raster import Layer, layer_of, new_runs, pack
 from water_wall_ros.render.settings import Colour
 from water_wall_ros.shapes import Circle, Line, Shape
 
@@ -32,7 +32,7 @@ def paint_mover(canvas: Canvas, shape: Shape, colour: Colour) -> None:
 
 def obstacle_layer(canvas: Canvas, shapes: Sequence[Shape], colour: Colour) -> Layer:
     if not shapes:
-        return Layer(np.zeros(0, np.uint32), np.zeros(0, np.uint32))
+        return layer_of(np.zeros_like(canvas.frame))
     cover = _coverage(canvas, shapes)
     bevel = max(_BEVEL_M * canvas.scale, 1.0)
     inset = cv2.distanceTransform((cover > 0.5).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
@@ -56,20 +56,17 @@ def obstacle_layer(canvas: Canvas, shapes: Sequence[Shape], colour: Colour) -> L
     light = (0.8 + 0.45 * facing + sheen) * (1 - 0.25 * panel)
     glint = np.clip(0.6 * facing + 0.8 * upright, 0, 1) ** 40
     lit = np.outer(light, colour) + 110 * glint[:, None]
-    return Layer(
-        np.flatnonzero(seen).astype(np.uint32), pack(lit * (cover[seen] / alpha[seen])[:, None], alpha[seen])
-    )
+    image = np.zeros_like(canvas.frame)
+    image[seen] = pack(lit * (cover[seen] / alpha[seen])[:, None], alpha[seen])
+    return layer_of(image)
 
 
 def _coverage(canvas: Canvas, shapes: Sequence[Shape]) -> NDArray[np.float32]:
-    cover = np.zeros(canvas.frame.shape, np.float32)
+    runs, cover = new_runs(canvas.projection.size, np.float32(0))
     for shape in shapes:
         segments, radius = _skeleton(shape)
-        pen = Pen((0, 0, 0), max(_THINNEST_M, radius))
-        stencil = canvas.stencil(segments, pen)
-        cover.ravel()[stencil.indices] = np.maximum(
-            cover.ravel()[stencil.indices], canvas.coverage(stencil, pen)
-        )
+        outline = canvas.trace(segments, Pen((0, 0, 0), max(_THINNEST_M, radius)))
+        runs[outline.runs] = np.maximum(runs[outline.runs], (outline.colours >> 24) / 255)
         if not isinstance(shape, Circle | Line):
             corners = np.rint((canvas.place(segments)[:, 0] - 0.5) * 16).astype(np.int32)
             cv2.fillPoly(cover, [corners], (1.0,), shift=4)

@@ -17,6 +17,7 @@ BURST_S = 2.0
 _COINS = 22
 _COIN_RADIUS = 0.024
 _PALE_GOLD = (255, 240, 176)
+_AMBER = (255, 160, 24)
 _DARK_GOLD = (206, 132, 28)
 
 # The largest packet's sprite, centre to corner, in pixels. Larger ones are zoomed.
@@ -54,10 +55,10 @@ def paint_burst(canvas: Canvas, burst: Burst, currency: str | None) -> None:
     if age < 0.6:
         spread = 1 - (1 - age / 0.6) ** 3
         canvas.lines(
-            arc(burst.position, 0.1 + 0.22 * spread), Pen(GOLD, 0.004, 0.025), 1 - ramp(age, 0.0, 0.6)
+            arc(burst.position, 0.1 + 0.22 * spread), Pen(_AMBER, 0.005, 0.015), 1 - ramp(age, 0.0, 0.45)
         )
         rays = _star(min(round(0.2 * canvas.scale) + 2, _LARGEST))
-        canvas.sprites(rays, [burst.position], age, 0.6 + 0.7 * spread, 1 - ramp(age, 0.1, 0.6))
+        canvas.sprites(rays, [burst.position], age, 0.6 + 0.7 * spread, 1 - ramp(age, 0.25, 0.6))
 
     heading, speed, spin, size = np.random.default_rng(burst.packet_id).random((4, _COINS))
     heading = math.tau * (np.arange(_COINS) + heading) / _COINS
@@ -138,5 +139,8 @@ def _star(radius: int) -> Pixels:
     art = Artwork(2 * radius, 2 * radius)
     near = np.clip(-art.disc(radius) / radius, 0, 1)
     rays = (0.5 + 0.5 * np.cos(12 * np.arctan2(art.y, art.x))) ** 3
-    art.wash(np.minimum(near**3 + 0.8 * near * rays, 0.9), gradient(GOLD, (255, 252, 232), near * 1.3))
+    art.wash(
+        np.minimum(near**3 + 0.8 * near * rays, 0.9),
+        gradient((255, 150, 20), (255, 244, 190), near * 1.4 - 0.3),
+    )
     return art.sprite()

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.calibration.projector import ProjectorWarp
+from water_wall_ros.errors import WallError
 from water_wall_ros.render.backdrop import edge_mask
 from water_wall_ros.render.buttons import paint_buttons
 from water_wall_ros.render.canvas import Canvas
@@ -22,6 +23,9 @@ from water_wall_ros.state import Layout, Water
 
 __all__ = ["Picture", "View"]
 
+# The kernels paint eight pixels at a time.
+MIN_SIDE = 16
+
 _BLACK = 0xFF000000
 
 
@@ -36,6 +40,8 @@ class Picture:
         display: DisplaySettings | None = None,
         warp: ProjectorWarp | None = None,
     ) -> None:
+        if min(size) < MIN_SIDE:
+            raise WallError(f"a picture of {size[0]}x{size[1]} is too small; use sides of {MIN_SIDE} or more")
         self.projection = Projection(layout.size, size, display, warp)
         self.water = WaterPainter(self.projection, layout.spacing, settings)
         self._settings = settings
@@ -59,7 +65,7 @@ class Picture:
                 paint_target(canvas, view.target)
             else:
                 self._paint_play(view, for_projector)
-            canvas.layer(self._mask)
+            canvas.paint(self._mask)
         return canvas.image if reuse else canvas.image.copy()
 
     def warm_up(self) -> None:
@@ -71,7 +77,7 @@ class Picture:
     def _paint_play(self, view: View, for_projector: bool) -> None:
         canvas, settings = self._canvas, self._settings
         self.water.paint(canvas.frame, view.water, view.seconds)
-        canvas.layer(self._obstacles)
+        canvas.paint(self._obstacles)
         for shape in view.movers:
             paint_mover(canvas, shape, self._obstacle_colour)
         self._ink.paint(view.strokes)

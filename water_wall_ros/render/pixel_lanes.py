@@ -11,13 +11,14 @@ from numba.extending import intrinsic
 from water_wall_ros.fluid.compiling import inlined
 from water_wall_ros.fluid.lanes import WIDTH, Lanes, load, maximum, minimum, store
 
-# Red, green and blue lanes, from 0 to 255.
+# Red, green, blue and alpha lanes, from 0 to 255.
 Rgb = tuple[Lanes, Lanes, Lanes]
+Rgba = tuple[Lanes, Lanes, Lanes, Lanes]
 
 _WORD = ir.IntType(32)
 _WORDS = ir.VectorType(_WORD, WIDTH)
 _FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
-_SHIFTS = (16, 8, 0)
+_SHIFTS = (16, 8, 0, 24)
 _STEPS = np.arange(WIDTH, dtype=np.float32)[None]
 
 
@@ -61,7 +62,7 @@ def look_up_pixels(_: Any, image: Any, rows: Any, columns: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return _unpack(context, builder, signature, _gather(context, builder, signature, values))
 
-    return types.UniTuple(rows, 3)(image, rows, columns), generate
+    return types.UniTuple(rows, 4)(image, rows, columns), generate
 
 
 @intrinsic
@@ -70,11 +71,11 @@ def _load_pixels(_: Any, image: Any, row: Any, first: Any, example: Any) -> Any:
         pixels = builder.load(_pixels_at(context, builder, signature, values), align=4)
         return _unpack(context, builder, signature, pixels)
 
-    return types.UniTuple(example, 3)(image, types.intp, types.intp, example), generate
+    return types.UniTuple(example, 4)(image, types.intp, types.intp, example), generate
 
 
 @inlined
-def load_pixels(image: Any, row: int, first: int) -> Rgb:
+def load_pixels(image: Any, row: int, first: int) -> Rgba:
     """The colours of `image[row, first : first + WIDTH]`."""
     return _load_pixels(image, row, first, steps())
 
@@ -85,7 +86,7 @@ def store_pixels(_: Any, image: Any, row: Any, first: Any, colours: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         pixels = _words(-(2**24))
-        for shift, channel in zip(_SHIFTS, cgutils.unpack_tuple(builder, values[3]), strict=True):
+        for shift, channel in zip(_SHIFTS[:3], cgutils.unpack_tuple(builder, values[3]), strict=False):
             pixels = builder.or_(pixels, builder.shl(builder.fptosi(channel, _WORDS), _words(shift)))
         builder.store(pixels, _pixels_at(context, builder, signature, values), align=4)
 

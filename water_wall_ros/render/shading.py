@@ -52,7 +52,7 @@ _DRY = -0.07
 _DARK = 0.008
 # Above this level a pixel is clear of the edge and its rim.
 _SUBMERGED = 0.24
-# Water whose depth less its foam is above this has no fine detail, and is shaded two rows at a time.
+# Water whose depth less its foam is above this has no fine detail, and twice as many rows are shaded as one.
 _PLAIN = 0.7
 _RIM = (190.0, 240.0, 255.0)
 
@@ -132,13 +132,17 @@ def _paint_band(
     (height, width), (backdrop, softened) = frame.shape, backdrops
     border, bottom = (backdrop.shape[0] - height) // 2, min(top + sheet.cell, height)
     half_step = np.float32(0.5 / sheet.cell)
+    for y in range(top, bottom):  # whole rows first, which is the order that memory delivers fastest
+        source, target = backdrop[y + border, border:], frame[y]
+        for x in range(width):
+            target[x] = source[x]
     for start in range(0, width, WIDTH):
         x = min(start, width - WIDTH)
         level = maximum(load(upper, LEVEL, x), load(lower, LEVEL, x))
         if any_lane(level * -1.0 < -_DRY):
             under = not any_lane(minimum(load(upper, LEVEL, x), load(lower, LEVEL, x)) < _SUBMERGED)
             plain = not any_lane(load(upper, GLOW, x) - load(upper, FROTH, x) < _PLAIN)
-            tall = max(sheet.tall, 2) if under and plain else sheet.tall
+            tall = 2 * sheet.tall if under and plain else sheet.tall
             for y in range(top, bottom, tall):
                 place = (upper, lower, x, np.float32(y + min(y + tall, bottom) - 2 * top) * half_step)
                 colour = _water(softened, look, place, x + border, y + border)
@@ -152,9 +156,6 @@ def _paint_band(
             for y in range(top, bottom):
                 place = (upper, lower, x, np.float32(2 * (y - top) + 1) * half_step)
                 store_pixels(frame, y, x, _lit_backdrop(backdrop, look, place, x + border, y + border))
-        else:
-            for y in range(top, bottom):
-                store_pixels(frame, y, x, load_pixels(backdrop, y + border, x + border))
 
 
 @inlined
@@ -178,7 +179,7 @@ def _water(backdrop: Pixels, look: Look, place: Place, x: int, y: int) -> Rgb:
         np.float32(y) + 0.5 - look.bend * slope_y,
         steps() + np.float32(x) - look.bend * slope_x + 0.5,
     )
-    red, green, blue = look_up_pixels(backdrop, rows, columns)
+    red, green, blue, _ = look_up_pixels(backdrop, rows, columns)
     red = minimum(_part(place, RED) + red * pick(look.colours, CLEAR, 0), 255.0)
     green = minimum(_part(place, GREEN) + green * pick(look.colours, CLEAR, 1), 255.0)
     blue = minimum(_part(place, BLUE) + blue * pick(look.colours, CLEAR, 2), 255.0)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from water_wall_ros.calibration.projector import load_warp, save_warp
 from water_wall_ros.errors import WallError
 from water_wall_ros.render.aligner import Aligner
-from water_wall_ros.render.picture import Picture
+from water_wall_ros.render.picture import MIN_SIDE, Picture
 from water_wall_ros.render.screen import Screen
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings
 from water_wall_ros.render.touch import Touch, TouchInput
@@ -73,7 +73,7 @@ class Show:
         """The whole wall in RGB: small, upright and unwarped, so a place in it is a place on the wall."""
         if not self._preview:
             scale = PREVIEW_SIDE / max(self._layout.size)
-            width, height = (max(round(side * scale), 16) for side in self._layout.size)
+            width, height = (max(round(side * scale), MIN_SIDE) for side in self._layout.size)
             self._preview = Picture(self._layout, (width, height), self._look)
         return cv2.cvtColor(self._preview.draw(view, reuse=True), cv2.COLOR_BGRA2RGB)
 

@@ -19,7 +19,7 @@ _CATCH_UP = 0.15
 _KEPT = 4
 
 # Particles are matched by these low bits of their ids.
-_ID_MASK = np.uint32(2**18 - 1)
+_ID_MASK = np.uint32(2**17 - 1)
 # What has moved this far in one step, in metres, is a namesake from before a restart or a jump in time.
 _LEAP_M = 0.5
 

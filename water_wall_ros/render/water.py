@@ -18,7 +18,7 @@ from water_wall_ros.render.spray import paint_spray
 from water_wall_ros.state import Water
 
 # For each step of coarseness: a cell's side in particle spacings, and the rows of pixels shaded as one.
-DETAILS = ((0.76, 1), (1.1, 2), (1.5, 4))
+DETAILS = ((0.76, 1), (1.1, 2), (1.7, 4))
 
 # Cells beyond each side of the frame, so that water just outside a viewport still shapes what is inside.
 _MARGIN = field.BORDER + 12
