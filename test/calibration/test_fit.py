@@ -49,10 +49,16 @@ def test_shaky_hand_is_smoothed_rather_than_followed():
     assert room.fresh_error(fit_camera_map(room.pairs(noise=0.02)).camera_map) < 0.01 * WALL[0]
 
 
-@pytest.mark.parametrize("grid", [(3, 2), (3, 3), (8, 5)])
+@pytest.mark.parametrize("grid", [(3, 2), (3, 3)])
 def test_other_grids_fit(grid):
     room = Room(distortion=0)
     assert room.fresh_error(fit_camera_map(room.pairs(grid=grid)).camera_map) < 0.01
+
+
+def test_several_bad_points_among_many_are_ignored():
+    pairs = Room().pairs(grid=(8, 5))
+    pairs.wall[3::10] += 0.1
+    assert list(fit_camera_map(pairs).ignored) == [f"point {bad}" for bad in (3, 13, 23, 33)]
 
 
 GOOD = Room().pairs()

@@ -14,7 +14,7 @@ def webcam(monkeypatch):
 
     class Webcam:
         def __init__(self):
-            self.opened, self.asked, self.fixed = [], {}, {}
+            self.opened, self.asked, self.fixed, self.frames = [], {}, {}, []
 
         def open(self, name, *_):
             self.opened.append(name)
@@ -22,6 +22,13 @@ def webcam(monkeypatch):
 
         def isOpened(self):  # noqa: N802
             return True
+
+        def grab(self):
+            return bool(self.frames)
+
+        def retrieve(self):
+            frame = self.frames.pop(0)
+            return frame is not None, frame
 
         def set(self, name, value):
             self.asked[name] = value
@@ -68,6 +75,13 @@ def test_lock_that_the_device_lacks_is_warned_of(webcam, node):
     webcam.fixed = {cv2.CAP_PROP_FOCUS: -1}
     (warning,) = open_device(node, CameraSettings(exposure=8, focus=0)).warnings
     assert "focus cannot be locked" in warning
+
+
+def test_damaged_frame_is_passed_over(webcam, node):
+    webcam.frames = [None, np.full((2, 2, 3), (1, 2, 3), np.uint8)]
+    capture = open_device(node, CameraSettings())
+    assert capture.read()[0, 0].tolist() == [3, 2, 1]
+    assert capture.read() is None
 
 
 def test_by_id_path_is_resolved_on_each_open(webcam, node, tmp_path):

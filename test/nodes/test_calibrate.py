@@ -2,6 +2,7 @@ import subprocess
 import time
 
 import numpy as np
+import psutil
 import pytest
 
 from water_wall_ros import msg
@@ -54,6 +55,19 @@ def test_simulated_visitor_calibrates_a_mirrored_tilted_and_distorted_camera(wal
     assert max(errors) < 0.01 * WALL_WIDTH
     left, right = load_map(calibration_path("camera")).to_wall([(0.2, 0.5), (0.8, 0.5)])
     assert left[0] < right[0]
+
+
+def test_calibrate_starts_a_wall_and_takes_it_down_again(wall, tmp_path):
+    (tmp_path / "dry.yaml").write_text("size: [3.2, 1.8]\n")
+    targets = wall.listen(topics.CALIBRATION_TARGET)
+    words = ["camera:=sim", "scene:=dry.yaml", "parts:=sensing,physics", f"namespace:={wall.namespace}"]
+    calibrate = wall.command("calibrate", *words)
+    wall.until(lambda: targets, "a target is shown")
+    started = psutil.Process(calibrate.pid).children(recursive=True)
+    assert wall.stop(calibrate) == 130
+    assert len(started) > 4 and not any(process.is_running() for process in started)
+    assert "Traceback" not in wall.log
+    assert not calibration_path("camera").exists()
 
 
 @pytest.fixture

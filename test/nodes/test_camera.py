@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 from rclpy.serialization import deserialize_message
@@ -72,6 +74,61 @@ def test_missing_device_is_waited_for(wall):
     until_health(wall, Level.ERROR, "not plugged in")
     assert_stops_quietly(wall, camera)
     assert wall.log.count("not plugged in") == 1
+
+
+# The real node, with the test's folder as /dev. A device's file says "blocked" when its reads should hang.
+WITH_A_PRETEND_DEVICE = """
+import pathlib, sys, time, numpy
+from water_wall_ros.camera import live_feed, source
+from water_wall_ros.nodes import camera
+
+class Device:
+    rate, is_recording, warnings = 30.0, False, ()
+
+    def __init__(self, path, settings):
+        self.path = path
+        path.stat()
+
+    def read(self):
+        if self.path.exists():
+            time.sleep(1000 if self.path.read_text() == "blocked" else 0.03)
+            return numpy.random.randint(0, 256, (48, 64, 3), numpy.uint8)
+
+    def close(self):
+        pass
+
+camera.first_device, camera.open_device = lambda: source.first_device(pathlib.Path.cwd()), Device
+live_feed.STUCK_S = 1.0
+sys.exit(camera.main())
+"""
+
+
+def test_auto_simulates_until_a_device_comes_then_waits_for_it_and_exits_if_it_hangs(wall, tmp_path):
+    images = wall.listen(topics.IMAGE, keep=5)
+    ros = [
+        "--ros-args",
+        "--disable-external-lib-logs",
+        "-r",
+        f"__ns:={wall.namespace}",
+        "-p",
+        "stall_time:=0.5",
+    ]
+    camera = wall.spawn([sys.executable, "-c", WITH_A_PRETEND_DEVICE, *ros])
+    wall.until(lambda: images, "the visitor appears")
+    assert images[-1].header.frame_id == "camera_playback"
+    assert "No camera is plugged in" in wall.log
+
+    device = tmp_path / "video0"
+    device.touch()
+    wall.until(lambda: images[-1].header.frame_id == "camera", "the device takes over")
+    device.unlink()
+    until_health(wall, Level.ERROR)
+    assert images[-1].header.frame_id == "camera"
+    device.touch()
+    until_health(wall, Level.OK)
+    device.write_text("blocked")
+    assert camera.wait(120) == 1
+    assert "exiting to free it" in wall.log
 
 
 def test_stream_comes_back_from_being_late_cut_and_frozen_and_its_password_is_never_logged(wall):

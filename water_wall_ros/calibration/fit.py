@@ -71,6 +71,12 @@ def fit_camera_map(pairs: Pairs, max_error: float | None = None) -> Fit:
     least = max(MIN_POINTS, count - int(MAX_OUTLIER_SHARE * count))
     kept = _without_gross_outliers(pairs, least)
     trial = _best_trial(pairs, kept)
+    if len(kept) > FOLDS:
+        # Among so many, the bad points stand out all at once, which saves a round of fits for each.
+        usual = max(OUTLIER_FACTOR * float(np.median(trial.misses)), NEGLIGIBLE_SHARE * extent)
+        rest = kept[trial.misses <= usual]
+        if least <= len(rest) < len(kept) and not _on_a_line(pairs.wall[rest]):
+            kept, trial = rest, _best_trial(pairs, rest)
     while len(kept) > least:
         suspect = _most_suspect(pairs, kept, trial)
         rest = kept[kept != suspect]
@@ -80,7 +86,7 @@ def fit_camera_map(pairs: Pairs, max_error: float | None = None) -> Fit:
         if _misses(pairs, without.model)[suspect] <= _tolerance(without, extent):
             break
         kept, trial = rest, without
-    # The plain homography may have turned away good points in the corners of a wide lens.
+    # The first, rough sifting may have turned away good points, as in the corners of a wide lens.
     cleared = np.union1d(kept, np.flatnonzero(_misses(pairs, trial.model) <= _tolerance(trial, extent)))
     if len(cleared) > len(kept):
         kept, trial = cleared, _best_trial(pairs, cleared)

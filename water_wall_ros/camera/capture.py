@@ -16,6 +16,9 @@ STREAM_TIMEOUT_MS = 10_000
 MAX_RATE_HZ = 480.0
 ASSUMED_RATE_HZ = 30.0
 
+# A long USB cable spoils a JPEG now and then. This many in a row are a fault.
+MAX_DAMAGED_FRAMES = 10
+
 _MJPG = int.from_bytes(b"MJPG", "little")
 _V4L2_MANUAL_EXPOSURE = 1
 _V4L2_EXPOSURE_STEPS_PER_MS = 10
@@ -34,7 +37,12 @@ class Capture:
 
     def read(self) -> Picture | None:
         """Waits for the next picture. None at the end, or on a fault."""
-        return self.retrieve() if self.grab() else None
+        for _ in range(MAX_DAMAGED_FRAMES):
+            if not self.grab():
+                break
+            if (picture := self.retrieve()) is not None:
+                return picture
+        return None
 
     def grab(self) -> bool:
         """Moves on by a frame, without the cost of converting it."""

@@ -1,6 +1,7 @@
 """The part of `water-wall calibrate` that needs a wall: finds or starts one, and has its targets pinched."""
 
 import argparse
+import os
 import subprocess
 import sys
 import time
@@ -15,7 +16,7 @@ from water_wall_ros.calibration.fit import Pairs
 from water_wall_ros.calibration.session import Session, grid_targets
 from water_wall_ros.errors import WallError
 from water_wall_ros.graph.arguments import parse_arguments, split_words
-from water_wall_ros.graph.environment import join_network
+from water_wall_ros.graph.environment import LAUNCHER_PID, join_network
 from water_wall_ros.graph.heartbeat import SLOW_PATIENCE_S
 from water_wall_ros.graph.plan import absolute, plan
 from water_wall_ros.nodes.calibrator import DISCOVERY_S, Calibrator
@@ -39,19 +40,26 @@ def measure(arguments: argparse.Namespace) -> tuple[Pairs, Path]:
         stack.callback(rclpy.try_shutdown)
         node = Calibrator(absolute(wall.namespace))
         stack.callback(node.destroy_node)
+        running = node.wait(node.wall_is_running, DISCOVERY_S)
+        can_start = bool(given.keys() - {"namespace", "network"})
         launcher = None
-        if not node.wait(node.wall_is_running, DISCOVERY_S):
-            if given.keys() - {"namespace", "network"}:
-                plan(wall)  # refuses here, in one line, what `start` would
-                words = [f"{name}:={value}" for name, value in given.items()]
-                launcher = stack.enter_context(
-                    subprocess.Popen([sys.executable, "-m", "water_wall_ros.cli.main", "start", *words])
-                )
-                stack.callback(launcher.terminate)
-            else:
-                _say(f"Waiting for a wall in {node.get_namespace()}; {_HOW_TO_START}")
+        if running and can_start:
+            _say(f"A wall is running in {node.get_namespace()} already, so the arguments are not used.")
+        elif can_start:
+            plan(wall)  # refuses here, in one line, what `start` would
+            launcher = _start(given)
+            stack.callback(launcher.wait)
+            stack.callback(launcher.terminate)
+        elif not running:
+            _say(f"Waiting for a wall in {node.get_namespace()}; {_HOW_TO_START}")
         _wait_for_wall(node, launcher)
         return _conduct(node, arguments)
+
+
+def _start(given: dict[str, str]) -> "subprocess.Popen[bytes]":
+    words = [f"{name}:={value}" for name, value in given.items()]
+    command = [sys.executable, "-m", "water_wall_ros.cli.main", "start", *words]
+    return subprocess.Popen(command, env=os.environ | {LAUNCHER_PID: str(os.getpid())})
 
 
 def _wait_for_wall(node: Calibrator, launcher: "subprocess.Popen[bytes] | None") -> None:

@@ -10,10 +10,10 @@ from rcl_interfaces.srv import GetParameters
 from rclpy.node import Node
 from std_msgs.msg import Header
 
-from water_wall_ros import msg
 from water_wall_ros.calibration.session import Session
 from water_wall_ros.errors import WallError, suggestion
 from water_wall_ros.hands.hand import HandFrame
+from water_wall_ros.msg import CalibrationTarget, HandArray, Scene
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.base import qos_profile
 from water_wall_ros.nodes.convert.common import to_point
@@ -80,7 +80,7 @@ class Calibrator(Node):
         while not session.finished:
             prompt = session.prompt()
             self._targets.publish(
-                msg.CalibrationTarget(
+                CalibrationTarget(
                     header=Header(stamp=self.get_clock().now().to_msg(), frame_id=topics.WALL_FRAME),
                     position=to_point(prompt.position),
                     index=prompt.index,
@@ -97,7 +97,7 @@ class Calibrator(Node):
             elif session.tick(time.monotonic()):
                 report(f"Target {prompt.index + 1} of {prompt.count} skipped")
 
-    def _on_scene(self, scene: msg.Scene) -> None:
+    def _on_scene(self, scene: Scene) -> None:
         self.wall_size = (scene.width, scene.height)
 
     def _follow_cameras(self) -> None:
@@ -109,7 +109,7 @@ class Calibrator(Node):
                 self._follow(name, station=match[1])
 
     def _follow(self, topic: str, station: str) -> None:
-        def on_hands(message: msg.HandArray) -> None:
+        def on_hands(message: HandArray) -> None:
             try:
                 frame = hands_from_message(message)
             except ValueError:

@@ -72,7 +72,8 @@ class CameraNode(WallNode):
         else:
             self._simulate()
             if kind is Kind.AUTO:
-                self.get_logger().info("No camera is plugged in, so the simulated visitor plays until one is")
+                self._complaint = "No camera is plugged in, so the simulated visitor plays until one is"
+                self.get_logger().info(self._complaint)
                 self._search = self.every(DEVICE_SEARCH_PERIOD_S, self._look_for_device)
 
     def health(self) -> Health:
@@ -84,12 +85,13 @@ class CameraNode(WallNode):
             "fps": rate,
             "resolution": self._resolution,
         }
-        if self._feed is None:
+        if self._complaint:
+            failed = self._feed is not None and self._feed.problem
+            return Health(self._complaint, values, Level.ERROR if failed else Level.WARN)
+        if self._playback:
             return Health(f"Playing {self._name}", values)
-        if self._feed.problem:
-            return Health(self._complaint, values, Level.ERROR)
-        if self._complaint or not rate:
-            return Health(self._complaint or f"Waiting for camera {self._name}", values, Level.WARN)
+        if not rate:
+            return Health(f"Waiting for camera {self._name}", values, Level.WARN)
         return Health("Capturing", values)
 
     def close(self) -> None:

@@ -78,6 +78,17 @@ def test_visitor_closes_in_a_packets_path_and_holds_it(visitor, size):
     assert 0.5 < held_s < 1.5
 
 
+@pytest.mark.parametrize(("stays_s", "latest_s"), [(3.5, 4.0), (99, 6.0)])
+def test_visitor_lets_a_packet_pass_before_it_draws_but_not_for_ever(visitor, stays_s, latest_s):
+    visitor.packets = [Packet(7, PacketState.FALLING, (1.3, 1.5, 0), (0, -0.55, 0), 0, 0.1)]
+    for frame, pointer in enumerate(pointers(visitor, 8)):
+        if pointer.grip is Grip.PINCH:
+            break
+        if frame / 30 > stays_s:
+            visitor.packets = []
+    assert min(stays_s, 5) < frame / 30 < latest_s
+
+
 def test_visitor_pinches_each_target_and_lets_go_between(visitor):
     visitor.wall_size = (4.0, 2.0)
     for target in [(0.4, 1.7), (3.6, 0.3)]:

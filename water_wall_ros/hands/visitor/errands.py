@@ -19,8 +19,21 @@ CLOSING_S = 0.45
 MISS_S = 1.2
 OPENING_S = 0.35
 
+# A hand that closes this near to where a packet will be within this time is catching it.
+CLEARANCE_M = 0.42
+CLEARANCE_S = 1.7
+
 # The visitor opens the hand and tries again when a target has not moved on after this long.
 RETRY_S = 6.0
+
+
+def in_the_way(packets: Sequence[Packet], position: NDArray[np.float64]) -> bool:
+    """Whether a hand that closed here now would be taken to be catching, and so not draw or erase."""
+    return any(
+        math.dist(np.add(packet.position[:2], np.multiply(packet.velocity[:2], wait)), position) < CLEARANCE_M
+        for packet in packets
+        for wait in np.linspace(0.0, CLEARANCE_S, 5)
+    )
 
 
 class Catch:
@@ -55,12 +68,16 @@ class Catch:
         if self._open_s == 0.0 and (holding or self._held_s) and self._held_s < HOLD_S + 0.3:
             self._held_s += seconds
             return Intent(self._position, Grip.FIST)
-        if self._held_s or packet is None or self._closed_s > MISS_S or packet.velocity[1] > 0.0:
+        if (
+            packet is None
+            or self._open_s
+            or self._held_s
+            or self._closed_s > MISS_S
+            or packet.velocity[1] > -0.05
+        ):
             self._open_s += seconds
-        if self._open_s:
             self.done = self._open_s > OPENING_S
             return Intent(self._position)
-        assert packet is not None
         self._position[0] = packet.position[0]
         if self._closed_s or packet.position[1] + CLOSING_S * packet.velocity[1] <= self._position[1] + 0.15:
             self._closed_s += seconds

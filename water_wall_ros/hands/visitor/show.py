@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from water_wall_ros.hands.visitor.arm import Intent
 from water_wall_ros.pointers import Grip
@@ -19,19 +19,19 @@ class Move(NamedTuple):
     by_tip: bool = False
 
 
-def _bowl(centre: float, rim: float, width: float, depth: float) -> np.ndarray:
+def _bowl(centre: float, rim: float, width: float, depth: float) -> NDArray[np.float64]:
     """From the left rim to the right: half a superellipse, so that its sides are steep."""
     angles = np.linspace(np.pi, 0.0, 40)
     across = np.sign(np.cos(angles)) * np.abs(np.cos(angles)) ** 0.75
     return np.column_stack([centre + width / 2 * across, rim - depth * np.abs(np.sin(angles)) ** 0.75])
 
 
-def _slide(top: tuple[float, float], end: tuple[float, float], sag: float) -> np.ndarray:
+def _slide(top: tuple[float, float], end: tuple[float, float], sag: float) -> NDArray[np.float64]:
     share = np.linspace(0.0, 1.0, 20)
     return np.linspace(top, end, len(share)) - np.outer(4.0 * share * (1.0 - share), (0.0, sag))
 
 
-def _drawn(path: np.ndarray, approach_s: float, seconds: float) -> list[Move]:
+def _drawn(path: NDArray[np.float64], approach_s: float, seconds: float) -> list[Move]:
     """The hand rests at each end, as people do, while its fingers close and open."""
     return [
         Move(approach_s, path[:1], by_tip=True),
@@ -53,7 +53,7 @@ _MOVES = (
     *_drawn(_RAMP, 0.9, 0.9),
     Move(0.6, [(2.5, 0.7), (2.55, 0.62)]),
     Move(1.0, [(2.52, 0.65)]),
-    # The fist knocks the bottom out of the cup, lets the water drop, and then clears up.
+    # The fist knocks the bottom out of the cup, and then clears up for the next loop.
     Move(0.45, [(2.0, 0.6)]),
     Move(0.25, [(2.0, 0.6)], Grip.FIST),
     Move(1.1, [(1.8, 0.72), *_CUP[28::-1]], Grip.FIST),
@@ -64,13 +64,16 @@ _MOVES = (
 )
 # After this the visitor is free to catch red packets.
 SCRIPT_S = sum(move.seconds for move in _MOVES)
-_RETURN_S = 1.0
+
+_ACROSS = np.linspace(2.5, 0.5, 40)
+_WAVES = np.column_stack([_ACROSS, 0.95 + 0.2 * np.sin(7.0 * (_ACROSS - _ACROSS[0]))])
+_WITHOUT_PACKETS = (Move(SHOW_S - SCRIPT_S - 1.0, _WAVES), Move(1.0, [HOME]))
 
 
 def scripted(time: float) -> Intent:
     """What the hand means to do `time` seconds into the show, when there is no packet to go for."""
     start = np.array(HOME)
-    for move in (*_MOVES, _WAVE, Move(_RETURN_S, [HOME])):
+    for move in (*_MOVES, *_WITHOUT_PACKETS):
         path = np.vstack([start, move.path])
         if time <= move.seconds:
             break
@@ -79,9 +82,3 @@ def scripted(time: float) -> Intent:
     lengths = np.append(0.0, np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1)))
     travelled = lengths[-1] * share * share * (3.0 - 2.0 * share)
     return Intent(np.array([np.interp(travelled, lengths, axis) for axis in path.T]), move.grip, move.by_tip)
-
-
-_ACROSS = np.linspace(2.5, 0.5, 40)
-_WAVE = Move(
-    SHOW_S - SCRIPT_S - _RETURN_S, np.column_stack([_ACROSS, 0.95 + 0.2 * np.sin(7.0 * (_ACROSS - 2.5))])
-)

@@ -12,9 +12,10 @@ from water_wall_ros.hands.settings import GestureSettings
 from water_wall_ros.hands.visitor import show
 from water_wall_ros.hands.visitor.arm import Arm, Intent
 from water_wall_ros.hands.visitor.drawing import backdrop, draw_hands
-from water_wall_ros.hands.visitor.errands import Catch, TargetPinch
+from water_wall_ros.hands.visitor.errands import Catch, TargetPinch, in_the_way
 from water_wall_ros.hands.visitor.pose import Joints, pose_hand
 from water_wall_ros.hands.visitor.view import View
+from water_wall_ros.pointers import Grip
 from water_wall_ros.state import Layout, Packet
 
 # The wall's own shape, so that the hand is not stretched on it. More pixels would only cost more.
@@ -24,6 +25,9 @@ PALM_PIXELS = 45.0
 
 # The visitor plans on a wall of this size, and is stretched to the real one.
 STAGE = Layout().size
+
+# The longest that the show waits for red packets to get out of the way of a line or the eraser.
+MAX_HESITATION_S = 3.0
 
 
 class Visitor:
@@ -37,6 +41,7 @@ class Visitor:
         self.packets: Sequence[Packet] = ()
         self.target: tuple[float, float] | None = None
         self.time = 0.0  # into the show
+        self._hesitated_s = 0.0
         self._view = view
         self._arm = Arm(np.array(show.HOME), rng)
         self._catch: Catch | None = None
@@ -50,9 +55,8 @@ class Visitor:
         if self.target:
             intent = self._at_target(self.target, seconds)
         else:
-            self.time = 0.0 if waiting else (self.time + seconds) % show.SHOW_S
             self._pinch = None
-            intent = self._catching(seconds) or show.scripted(self.time)
+            intent = show.scripted(0.0) if waiting else self._in_show(seconds)
         self._arm.follow(intent, seconds)
 
     def joints(self) -> Joints:
@@ -75,10 +79,7 @@ class Visitor:
             self._pinch = TargetPinch(position)
         return self._pinch.intent(self._arm, seconds)
 
-    def _catching(self, seconds: float) -> Intent | None:
-        if self.time < show.SCRIPT_S:
-            self._catch = None
-            return None
+    def _in_show(self, seconds: float) -> Intent:
         packets = [
             replace(
                 packet,
@@ -87,9 +88,18 @@ class Visitor:
             )
             for packet in self.packets
         ]
-        if self._catch is None or self._catch.done:
+        later = (self.time + seconds) % show.SHOW_S
+        before, after = show.scripted(self.time), show.scripted(later)
+        closing = before.grip is Grip.OPEN and after.grip is not Grip.OPEN
+        if closing and self._hesitated_s < MAX_HESITATION_S and in_the_way(packets, after.position):
+            self._hesitated_s += seconds
+            return before
+        self.time, self._hesitated_s = later, 0.0
+        if self.time < show.SCRIPT_S:
+            self._catch = None
+        elif self._catch is None or self._catch.done:
             self._catch = Catch.plan(self._arm, packets, show.SHOW_S - self.time)
-        return self._catch.intent(packets, seconds) if self._catch else None
+        return self._catch.intent(packets, seconds) if self._catch else after
 
     def _on_stage(self, point: Sequence[float]) -> tuple[float, float]:
         return point[0] * STAGE[0] / self.wall_size[0], point[1] * STAGE[1] / self.wall_size[1]
