@@ -14,7 +14,7 @@ from aiohttp import web
 from water_wall_ros.console.access import Gate, Role
 from water_wall_ros.console.counts import Days, as_csv, merged
 from water_wall_ros.console.drawing import Drawing
-from water_wall_ros.console.guard import add_headers, guard, token_of
+from water_wall_ros.console.guard import token_of
 from water_wall_ros.console.pictures import Feed
 from water_wall_ros.console.scenes import label_of, scene_choices
 from water_wall_ros.console.switches import OWNERS
@@ -22,47 +22,27 @@ from water_wall_ros.console.wall import COMMANDS, Wall
 from water_wall_ros.errors import WallError
 from water_wall_ros.rewards.desk import Desk
 
-MAX_REQUEST_BYTES = 8192
 RECENT_DAYS = 14
 
-_STATIC = Path(__file__).parent / "static"
-_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
-
-def make_application(wall: Wall, gate: Gate, scene_folder: Path) -> web.Application:
-    application = web.Application(middlewares=[guard(gate)], client_max_size=MAX_REQUEST_BYTES)
-    application.on_response_prepare.append(add_headers)
-    api = _Api(wall, gate, scene_folder)
-    application.add_routes(
-        [
-            web.get("/api/role", api.role),
-            web.get("/api/draw", Drawing(wall, gate).serve),
-            web.get("/api/picture/wall", api.wall_picture),
-            web.get("/api/picture/camera", api.camera_picture),
-            web.get("/api/state", api.state),
-            web.get("/api/counts", api.recent_counts),
-            web.get("/api/counts.csv", api.all_counts),
-            web.get("/api/invitation", api.invitation),
-            web.post(f"/api/command/{{name:{'|'.join(COMMANDS)}}}", api.command),
-            web.post(f"/api/switch/{{name:{'|'.join(OWNERS)}}}", api.switch),
-            web.post("/api/coupon/{action:verify|redeem}", api.coupon),
-            web.get("/", _static),
-            web.get(r"/{name:[a-z]{1,20}\.(?:css|js|svg)}", _static),
-        ]
-    )
-    return application
-
-
-async def _static(request: web.Request) -> web.Response:
-    path = _STATIC / request.match_info.get("name", "index.html")
-    if not path.is_file():
-        raise web.HTTPNotFound
-    return web.Response(body=path.read_bytes(), content_type=_TYPES[path.suffix], charset="utf-8")
-
-
-class _Api:
+class Api:
     def __init__(self, wall: Wall, gate: Gate, scene_folder: Path) -> None:
         self._wall, self._gate, self._scene_folder = wall, gate, scene_folder
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get("/api/role", self.role),
+            web.get("/api/draw", Drawing(self._wall, self._gate).serve),
+            web.get("/api/picture/wall", self.wall_picture),
+            web.get("/api/picture/camera", self.camera_picture),
+            web.get("/api/state", self.state),
+            web.get("/api/counts", self.recent_counts),
+            web.get("/api/counts.csv", self.all_counts),
+            web.get("/api/invitation", self.invitation),
+            web.post(f"/api/command/{{name:{'|'.join(COMMANDS)}}}", self.command),
+            web.post(f"/api/switch/{{name:{'|'.join(OWNERS)}}}", self.switch),
+            web.post("/api/coupon/{action:verify|redeem}", self.coupon),
+        ]
 
     async def role(self, request: web.Request) -> web.Response:
         return web.json_response({"role": (self._gate.role(token_of(request)) or Role.PLAYER).value})

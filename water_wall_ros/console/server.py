@@ -2,26 +2,16 @@
 
 import asyncio
 import errno
-import logging
 import socket
 import threading
+from pathlib import Path
 
-from aiohttp import web
-from aiohttp.http import HttpProcessingError
-
+from water_wall_ros.console.access import Gate
+from water_wall_ros.console.wall import Wall
 from water_wall_ros.errors import WallError
 
 # This many ports are tried in a row, and then any free one.
 PORTS_TRIED = 20
-_SHUTDOWN_S = 0.3
-
-_log = logging.getLogger(__name__)
-# A browser that tries HTTPS, or leaves in mid-request, must not fill the wall's log.
-_log.addFilter(
-    lambda record: (
-        not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError | ConnectionError))
-    )
-)
 
 
 def listen(address: str, port: int) -> socket.socket:
@@ -41,20 +31,29 @@ def listen(address: str, port: int) -> socket.socket:
 
 
 class Server:
-    def __init__(self, application: web.Application, listener: socket.socket) -> None:
+    """Loads the web framework at the first connection, so that an unvisited console stays small."""
+
+    def __init__(self, listener: socket.socket, wall: Wall, gate: Gate, scene_folder: Path) -> None:
         self.port: int = listener.getsockname()[1]
+        self._listener = listener
+        self._knocked, self._closing = asyncio.Event(), asyncio.Event()
         self._loop = asyncio.new_event_loop()
-        self._runner = web.AppRunner(application, access_log=None, logger=_log, shutdown_timeout=_SHUTDOWN_S)
-        self._loop.run_until_complete(self._start(listener))
-        self._thread = threading.Thread(target=self._loop.run_forever, name="console", daemon=True)
+        self._loop.add_reader(listener, self._knocked.set)
+        serving = self._serve(wall, gate, scene_folder)
+        self._thread = threading.Thread(target=self._loop.run_until_complete, args=(serving,), daemon=True)
         self._thread.start()
 
     def close(self) -> None:
-        asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
-        self._loop.call_soon_threadsafe(self._loop.stop)
+        for event in (self._closing, self._knocked):
+            self._loop.call_soon_threadsafe(event.set)
         self._thread.join()
         self._loop.close()
+        self._listener.close()
 
-    async def _start(self, listener: socket.socket) -> None:
-        await self._runner.setup()
-        await web.SockSite(self._runner, listener).start()
+    async def _serve(self, wall: Wall, gate: Gate, scene_folder: Path) -> None:
+        await self._knocked.wait()
+        self._loop.remove_reader(self._listener)
+        if not self._closing.is_set():
+            from water_wall_ros.console.application import serve
+
+            await serve(self._listener, wall, gate, scene_folder, until=self._closing)

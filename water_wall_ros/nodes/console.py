@@ -11,7 +11,6 @@ from water_wall_ros.console.access import Gate, Role, token_path
 from water_wall_ros.console.counts import COUNTS_FILE, DailyCounts
 from water_wall_ros.console.health import HealthBoard, Report
 from water_wall_ros.console.pictures import WANTED_S, Feed
-from water_wall_ros.console.routes import make_application
 from water_wall_ros.console.server import Server, listen
 from water_wall_ros.console.settings import ConsoleSettings, console_folder
 from water_wall_ros.console.switches import HeldSwitches
@@ -106,6 +105,7 @@ class ConsoleNode(WallNode):
 
     def _in_own_thread(self, start: Callable[[Callable[[str], None]], None]) -> "Future[str]":
         future: Future[str] = Future()
+        assert self.executor  # the server is started by a timer
         self.executor.create_task(start, future.set_result)
         return future
 
@@ -159,7 +159,7 @@ class ConsoleNode(WallNode):
                 self.get_logger().warning(f"The staff's console is not available yet: {error}")
             self._server_problem = str(error)
             return
-        self._server = Server(make_application(self, gate, settings.scenes), listener)
+        self._server = Server(listener, self, gate, settings.scenes)
         self._url, self._server_problem = gate.url(self._server.port), ""
         notes = [f"The staff's console is at {self._url}"]
         if settings.console_port not in (0, self._server.port):

@@ -1,0 +1,57 @@
+"""`water-wall doctor`: checks this machine for the wall that `start` would run with the same arguments."""
+
+import argparse
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+
+from water_wall_ros.cli import start
+from water_wall_ros.cli.main import require_ros
+from water_wall_ros.doctor.checks import Check, checks_for, findings_of
+from water_wall_ros.doctor.findings import Verdict, failure, ok
+from water_wall_ros.doctor.site import Site
+from water_wall_ros.errors import WallError
+from water_wall_ros.graph.arguments import parse_arguments, split_words
+from water_wall_ros.graph.companions import companions
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    start.add_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    verdicts: Counter[Verdict] = Counter()
+    for name, check in _checks(arguments.words):
+        for finding in findings_of(check):
+            verdicts[finding.verdict] += 1
+            print(f"{finding.verdict.value:<5} {name:<12} {finding.text}", flush=True)
+            if finding.fix:
+                print(f"{'':<18} fix: {finding.fix}", flush=True)
+    print(f"\n{verdicts[Verdict.FAIL]} failure(s), {verdicts[Verdict.NOTE]} note(s).")
+    return 1 if verdicts[Verdict.FAIL] else 0
+
+
+def _checks(words: list[str]) -> Iterator[tuple[str, Check]]:
+    try:
+        site = Site(parse_arguments(split_words(words)))
+        companions(site.arguments)
+    except WallError as error:
+        mistake = failure(error)
+        yield "settings", lambda: [mistake]
+        return
+    yield "settings", lambda: [ok(f"would start {', '.join(site.processes)}")]
+    try:
+        require_ros()
+        from water_wall_ros.cli.doctor_probe import Probe
+
+        probe = Probe(site)
+    except WallError as error:
+        absence = failure(error)
+        yield from (checks_for(site, []) | {"transport": lambda: [absence]}).items()
+        return
+    with closing(probe):
+        running = probe.running_nodes()
+        checks = checks_for(site, running) | {"transport": lambda: probe.check_transport(bool(running))}
+        if site.driver_topic:
+            checks["camera"] = probe.check_driver
+        yield from checks.items()

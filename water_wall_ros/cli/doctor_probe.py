@@ -1,0 +1,187 @@
+"""The doctor's own node: it listens for a running wall, and tries the transport with camera-sized images.
+
+Run as a program, this module sends those images. Within one process they would bypass the transport.
+"""
+
+import os
+import secrets
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import rclpy
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+from std_msgs.msg import Header
+
+from water_wall_ros.camera.settings import CameraSettings
+from water_wall_ros.console.health import HealthBoard, Report
+from water_wall_ros.doctor.camera import judge_driver
+from water_wall_ros.doctor.disk import check_shared_memory
+from water_wall_ros.doctor.findings import Finding, fail, ok
+from water_wall_ros.doctor.site import Site
+from water_wall_ros.errors import WallError
+from water_wall_ros.graph.environment import (
+    LAUNCHER_PID,
+    PROFILE,
+    end_with_launcher,
+    join_network,
+    own_profile,
+    shipped_profile,
+)
+from water_wall_ros.nodes import topics
+from water_wall_ros.nodes.base import qos_profile
+from water_wall_ros.nodes.convert.camera import serialize_image
+
+# Discovery takes up to a second, and nodes report once a second.
+LISTEN_S = 2.5
+# Few and slow enough not to cost a running wall its frames.
+IMAGES = 20
+IMAGE_PERIOD_S = 1 / 15
+LEAST_ARRIVING = 18
+MEETING_S = 20.0
+# Each node's ports take about this much shared memory besides its segment.
+PORT_MB = 1
+
+
+def _image_topic(name: str) -> topics.Topic:
+    # Deep enough that a busy receiver is not taken for a lossy transport.
+    return replace(topics.IMAGE, name=name, depth=IMAGES)
+
+
+def _start_node(name: str) -> Node:
+    join_network("localhost")
+    arguments = ["--ros-args", "--disable-external-lib-logs"]
+    try:
+        rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
+        return Node(name, enable_rosout=False, start_parameter_services=False)
+    except RuntimeError as error:
+        cause = str(error).partition("\n")[0]
+        raise WallError(f"ROS does not start ({cause}); check ROS_DOMAIN_ID and {PROFILE}") from None
+
+
+class Probe:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._name = f"_doctor_{secrets.token_hex(4)}"
+        self._node = _start_node(self._name)
+
+    def close(self) -> None:
+        self._node.destroy_node()
+        rclpy.try_shutdown()
+
+    def running_nodes(self) -> list[Report]:
+        board = HealthBoard(self._site.namespace)
+
+        def note(message: Any) -> None:
+            for status in message.status:
+                values = {item.key: item.value for item in status.values}
+                board.note(status.name, ord(status.level), status.message, values, 0.0)
+
+        deadline = time.monotonic() + LISTEN_S
+        self._listen(topics.DIAGNOSTICS, note, lambda: time.monotonic() > deadline)
+        return board.reports()
+
+    def check_driver(self) -> Iterator[Finding]:
+        name = self._site.driver_topic
+        kinds = dict(self._node.get_topic_names_and_types()).get(name, [])
+        kind = next((kind for kind in kinds if kind.endswith(("/Image", "/CompressedImage"))), None)
+        latest: dict[str, Any] = {}
+        arrivals: list[float] = []
+
+        def note(image: Any) -> None:
+            latest["image"] = image
+            arrivals.append(time.monotonic())
+
+        if kind:
+            deadline = time.monotonic() + LISTEN_S
+            topic = replace(_image_topic(name), type_name=kind)
+            self._listen(topic, note, lambda: time.monotonic() > deadline)
+        if len(arrivals) < 2:
+            fix = f"start its driver on this machine, with {PROFILE}={shipped_profile('localhost')}"
+            yield fail(f"no images are arriving on {name}", fix)
+            return
+        yield judge_driver(name, latest["image"], (len(arrivals) - 1) / (arrivals[-1] - arrivals[0]))
+
+    def check_transport(self, wall_is_running: bool) -> Iterator[Finding]:
+        if not wall_is_running:
+            yield check_shared_memory(
+                sum(item.role.segment_mb + PORT_MB for item in self._site.processes.values())
+            )
+        camera = self._site.settings("camera", CameraSettings)
+        arrived, status = self._count_images(camera.width, camera.height)
+        profile = own_profile(os.environ)
+        fix = (
+            f"unset {PROFILE}, or give {profile} the shared memory of {shipped_profile('localhost')}"
+            if profile
+            else "allow UDP on loopback, make room in /dev/shm, and try again when the machine is not busy"
+        )
+        text = f"{arrived} of {IMAGES} images of {camera.width}x{camera.height} passed between two processes"
+        if status:
+            yield fail("two processes on this machine do not find each other", fix)
+        else:
+            yield ok(text) if arrived >= LEAST_ARRIVING else fail(f"only {text}", fix)
+
+    def _count_images(self, width: int, height: int) -> tuple[int, int]:
+        """How many arrive whole, and the sender's exit status."""
+        sizes: list[int] = []
+        topic = _image_topic(f"/{self._name}/image")
+        command = [sys.executable, "-m", __name__, topic.name, str(width), str(height)]
+        deadline = time.monotonic() + 2 * MEETING_S
+        with subprocess.Popen(command, env=os.environ | {LAUNCHER_PID: str(os.getpid())}) as sender:
+            try:
+                self._listen(
+                    topic,
+                    lambda data: sizes.append(len(data)),
+                    lambda: sender.poll() is not None or time.monotonic() > deadline,
+                    raw=True,
+                )
+            finally:
+                sender.kill()
+        return sum(size > 3 * width * height for size in sizes), sender.returncode
+
+    def _listen(
+        self,
+        topic: topics.Topic,
+        callback: Callable[[Any], None],
+        done: Callable[[], bool],
+        raw: bool = False,
+    ) -> None:
+        subscription = self._node.create_subscription(
+            topic.type, topic.name, callback, qos_profile(topic, True), raw=raw
+        )
+        while not done():
+            rclpy.spin_once(self._node, timeout_sec=0.05)
+        self._node.destroy_subscription(subscription)
+
+
+def _send_images(topic_name: str, width: int, height: int) -> int:
+    node, topic = _start_node("_doctor_sender"), _image_topic(topic_name)
+    try:
+        publisher = node.create_publisher(topic.type, topic.name, qos_profile(topic))
+        deadline = time.monotonic() + MEETING_S
+        while not publisher.get_subscription_count():
+            if time.monotonic() > deadline:
+                return 1
+            time.sleep(0.05)
+        time.sleep(0.5)  # the other side may learn of the match later
+        image = serialize_image(np.zeros((height, width, 3), np.uint8), Header())
+        for _ in range(IMAGES):
+            publisher.publish(image)
+            time.sleep(IMAGE_PERIOD_S)
+        time.sleep(0.3)
+        return 0
+    finally:
+        node.destroy_node()
+        rclpy.try_shutdown()
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    end_with_launcher()
+    sys.exit(_send_images(sys.argv[1], int(sys.argv[2]), int(sys.argv[3])))

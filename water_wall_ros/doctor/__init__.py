@@ -1,0 +1,1 @@
+"""The checks behind `water-wall doctor`. None of them changes anything."""

@@ -1,0 +1,67 @@
+"""Which checks a site needs, in the order in which they are shown."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from water_wall_ros.camera.settings import CameraSettings
+from water_wall_ros.console.health import Report
+from water_wall_ros.doctor import files
+from water_wall_ros.doctor.camera import check_camera
+from water_wall_ros.doctor.disk import check_folders
+from water_wall_ros.doctor.display import check_display
+from water_wall_ros.doctor.findings import Finding, fail, failure, note, ok
+from water_wall_ros.doctor.site import Site
+from water_wall_ros.errors import WallError
+from water_wall_ros.graph.plan import absolute
+from water_wall_ros.packets.settings import PacketSettings
+from water_wall_ros.paths import data_folder
+from water_wall_ros.render.settings import DisplaySettings
+from water_wall_ros.rewards.settings import KeySettings
+
+Check = Callable[[], Iterable[Finding]]
+
+
+def checks_for(site: Site, running: list[Report]) -> dict[str, Check]:
+    """`running` holds the reports of this wall's nodes that are up."""
+    signs = site.runs("physics") and site.settings("physics", PacketSettings).packets
+    rewards_folder = site.settings("rewards", KeySettings).folder(site.namespace)
+    table: dict[str, tuple[bool, Check]] = {
+        "scene": (site.runs("physics"), lambda: files.check_scene(site)),
+        "camera": (site.runs("hand_tracker"), lambda: _camera(site, running)),
+        "display": (site.runs("renderer"), lambda: check_display(site.settings("renderer", DisplaySettings))),
+        "model": (site.runs("hand_tracker"), lambda: files.check_model(site)),
+        "calibration": (site.runs("gesture"), lambda: files.check_calibration(site)),
+        "alignment": (site.runs("renderer"), lambda: files.check_alignment(site)),
+        "keys": (site.runs("rewards") or signs, lambda: files.check_keys(site)),
+        "disk": (True, lambda: check_folders([data_folder(), rewards_folder])),
+        "wall": (True, lambda: _wall(site, running)),
+    }
+    return {name: check for name, (wanted, check) in table.items() if wanted}
+
+
+def findings_of(check: Check) -> Iterator[Finding]:
+    """A check that is cut short by an error reports it, and the others still run."""
+    try:
+        yield from check()
+    except WallError as error:
+        yield failure(error)
+    except OSError as error:
+        yield fail(f"{error.filename}: {error.strerror}", "run this as the user who runs the wall")
+
+
+def _camera(site: Site, running: list[Report]) -> Iterable[Finding]:
+    if not site.runs("camera"):
+        return [ok("none is wanted")]
+    reports = {absolute(site.namespace, report.station, report.node): report for report in running}
+    return check_camera(site.settings("camera", CameraSettings), reports.get(site.full_name("camera")))
+
+
+def _wall(site: Site, running: list[Report]) -> Iterator[Finding]:
+    yield ok(
+        f"{site.namespace} is running, with {len(running)} node(s)"
+        if running
+        else f"{site.namespace} is not running"
+    )
+    for report in running:
+        if report.level != "ok" and report.node != "camera":
+            make = fail if report.level == "error" else note
+            yield make(f"{report.title}: {report.message}", "look that message up in docs/runbook.md")

@@ -1,0 +1,49 @@
+"""The wall that some launch arguments would start, worked out without fetching or opening anything."""
+
+from pathlib import Path
+from typing import TypeVar
+
+from water_wall_ros.graph import plan
+from water_wall_ros.graph.arguments import Arguments
+from water_wall_ros.graph.roles import ROLES
+from water_wall_ros.graph.site_file import read_site_file
+from water_wall_ros.hands.settings import TrackerSettings
+from water_wall_ros.settings import Settings
+
+S = TypeVar("S", bound=Settings)
+
+
+class Site:
+    def __init__(self, arguments: Arguments) -> None:
+        """Raises `WallError` for a mistake in the arguments or the parameter file."""
+        self.arguments = arguments
+        self.namespace = plan.absolute(arguments.namespace)
+        # `plan.plan` itself would download the model, and stop at the first file that is bad.
+        sections = read_site_file(Path(arguments.params).expanduser()) if arguments.params else []
+        station = plan._station(arguments)
+        given = plan._parameters_from(arguments, station)
+        every = {role.name: plan._process(role, arguments, station, sections, given) for role in ROLES}
+        self.processes = {
+            name: item for name, item in every.items() if plan._is_wanted(item, arguments, every)
+        }
+
+    def runs(self, node: str) -> bool:
+        return node in self.processes
+
+    def settings(self, node: str, kind: type[S]) -> S:
+        """The defaults, for a node that does not run here."""
+        given = self.processes[node].parameters if self.runs(node) else {}
+        return kind(**{name: value for name, value in given.items() if name in kind.definitions()})
+
+    def full_name(self, node: str) -> str:
+        return plan.absolute(self.processes[node].namespace, node)
+
+    @property
+    def driver_topic(self) -> str:
+        """The full name of the topic on which another driver is to supply the images, if one is."""
+        topic = self.settings("hand_tracker", TrackerSettings).image_topic
+        if self.runs("camera") or not self.runs("hand_tracker") or topic == TrackerSettings.image_topic:
+            return ""
+        return (
+            topic if topic.startswith("/") else plan.absolute(self.processes["hand_tracker"].namespace, topic)
+        )
