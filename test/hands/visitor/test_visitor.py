@@ -89,6 +89,15 @@ def test_visitor_lets_a_packet_pass_before_it_draws_but_not_for_ever(visitor, st
     assert min(stays_s, 5) < frame / 30 < latest_s
 
 
+def test_endless_shower_puts_off_the_next_loop_but_not_for_ever(visitor):
+    visitor.time, seconds = SHOW_S - 1, 0.0
+    while visitor.time > SCRIPT_S and seconds < 60:
+        visitor.packets = [Packet(int(seconds), PacketState.FALLING, (1.6, 1.8, 0), (0, -0.55, 0), 0, 0.1)]
+        visitor.advance(0.05)
+        seconds += 0.05
+    assert 10 < seconds < 20
+
+
 def test_visitor_pinches_each_target_and_lets_go_between(visitor):
     visitor.wall_size = (4.0, 2.0)
     for target in [(0.4, 1.7), (3.6, 0.3)]:

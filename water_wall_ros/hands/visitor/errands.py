@@ -12,9 +12,10 @@ from water_wall_ros.pointers import Grip
 from water_wall_ros.state import Packet, PacketState
 
 # The band in which the visitor catches: above the pond, and with the whole hand in the picture.
-CATCH_HEIGHTS_M = (0.6, 1.2)
+CATCH_HEIGHTS_M = (0.75, 1.3)
 # Closing the hand, and the way through the camera and the nodes, take about this long.
 CLOSING_S = 0.45
+FORESIGHT_S = 3.0
 # A closed hand that has caught nothing for this long has missed.
 MISS_S = 1.2
 OPENING_S = 0.35
@@ -45,13 +46,13 @@ class Catch:
         self.done = False
 
     @classmethod
-    def plan(cls, arm: Arm, packets: Sequence[Packet], seconds_left: float) -> "Catch | None":
-        """The catch that can be made soonest, if one can be finished in time."""
+    def plan(cls, arm: Arm, packets: Sequence[Packet]) -> "Catch | None":
+        """The catch that can be made soonest."""
         plans = []
         for packet in packets:
             if packet.state is not PacketState.FALLING or packet.velocity[1] > -0.1:
                 continue
-            for wait in np.arange(CLOSING_S, seconds_left - 2.0 * HOLD_S, 0.1):
+            for wait in np.arange(CLOSING_S, FORESIGHT_S, 0.1):
                 place = np.add(packet.position[:2], (0.0, wait * packet.velocity[1]))
                 reach_s = math.dist(place, arm.position) / (0.8 * MAX_SPEED_M_S)
                 if CATCH_HEIGHTS_M[0] <= place[1] <= CATCH_HEIGHTS_M[1] and reach_s + CLOSING_S <= wait:

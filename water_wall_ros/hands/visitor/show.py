@@ -1,4 +1,4 @@
-"""The demo's choreography, in metres on a wall of the default size."""
+"""The demo's choreography, in metres on the default wall with the default scene."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from water_wall_ros.hands.visitor.arm import Intent
 from water_wall_ros.pointers import Grip
 
 SHOW_S = 20.0
-HOME = (0.62, 0.85)
+HOME = (1.15, 1.2)
 
 
 class Move(NamedTuple):
@@ -44,29 +44,32 @@ def _drawn(path: NDArray[np.float64], approach_s: float, seconds: float) -> list
 
 
 _CUP = _bowl(centre=1.6, rim=1.08, width=0.62, depth=0.36)
-_RAMP = _slide(top=(2.98, 1.42), end=(2.16, 1.08), sag=0.09)
+# It steers the next stream into the jar beside it.
+_RAMP = _slide(top=(2.14, 1.66), end=(2.54, 1.39), sag=0.035)
 
 _MOVES = (
     Move(0.5, [HOME]),
-    Move(1.2, [(0.95, 1.0), (1.3, 0.92), (1.65, 1.0), (1.75, 0.95)]),
+    Move(0.5, [(1.0, 1.24), (0.85, 1.22)]),
+    Move(0.8, [(1.25, 1.1), (1.6, 1.18), (1.7, 1.15)]),
     *_drawn(_CUP, 0.55, 1.4),
-    *_drawn(_RAMP, 0.9, 0.9),
-    Move(0.6, [(2.5, 0.7), (2.55, 0.62)]),
-    Move(1.0, [(2.52, 0.65)]),
+    *_drawn(_RAMP, 0.55, 0.6),
+    Move(0.7, [(2.7, 0.9), (2.66, 0.55)]),
+    Move(1.3, [(2.62, 0.52)]),
     # The fist knocks the bottom out of the cup, and then clears up for the next loop.
-    Move(0.45, [(2.0, 0.6)]),
+    Move(0.55, [(2.0, 0.6)]),
     Move(0.25, [(2.0, 0.6)], Grip.FIST),
     Move(1.1, [(1.8, 0.72), *_CUP[28::-1]], Grip.FIST),
     Move(0.9, [(1.8, 0.8), *_CUP[30:]], Grip.FIST),
-    Move(0.8, _RAMP[::-1], Grip.FIST),
-    Move(0.2, _RAMP[:1], Grip.FIST),
-    Move(0.5, [(2.5, 0.95)]),
+    Move(0.45, _RAMP[:1], Grip.FIST),
+    Move(0.45, _RAMP, Grip.FIST),
+    Move(0.15, _RAMP[-1:], Grip.FIST),
+    Move(0.45, [(2.2, 1.15)]),
 )
 # After this the visitor is free to catch red packets.
 SCRIPT_S = sum(move.seconds for move in _MOVES)
 
-_ACROSS = np.linspace(2.5, 0.5, 40)
-_WAVES = np.column_stack([_ACROSS, 0.95 + 0.2 * np.sin(7.0 * (_ACROSS - _ACROSS[0]))])
+_ACROSS = np.linspace(2.2, 0.6, 40)
+_WAVES = np.column_stack([_ACROSS, 1.15 + 0.15 * np.sin(9.0 * (_ACROSS - _ACROSS[0]))])
 _WITHOUT_PACKETS = (Move(SHOW_S - SCRIPT_S - 1.0, _WAVES), Move(1.0, [HOME]))
 
 

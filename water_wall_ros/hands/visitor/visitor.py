@@ -28,6 +28,8 @@ STAGE = Layout().size
 
 # The longest that the show waits for red packets to get out of the way of a line or the eraser.
 MAX_HESITATION_S = 3.0
+# The longest that it puts off its next loop to go on catching. A shower would spoil the drawing anyway.
+MAX_OVERTIME_S = 15.0
 
 
 class Visitor:
@@ -41,7 +43,7 @@ class Visitor:
         self.packets: Sequence[Packet] = ()
         self.target: tuple[float, float] | None = None
         self.time = 0.0  # into the show
-        self._hesitated_s = 0.0
+        self._held_up_s = 0.0
         self._view = view
         self._arm = Arm(np.array(show.HOME), rng)
         self._catch: Catch | None = None
@@ -88,18 +90,17 @@ class Visitor:
             )
             for packet in self.packets
         ]
+        if self.time >= show.SCRIPT_S and (self._catch is None or self._catch.done):
+            self._catch = Catch.plan(self._arm, packets) if self._held_up_s < MAX_OVERTIME_S else None
         later = (self.time + seconds) % show.SHOW_S
-        before, after = show.scripted(self.time), show.scripted(later)
-        closing = before.grip is Grip.OPEN and after.grip is not Grip.OPEN
-        if closing and self._hesitated_s < MAX_HESITATION_S and in_the_way(packets, after.position):
-            self._hesitated_s += seconds
-            return before
-        self.time, self._hesitated_s = later, 0.0
-        if self.time < show.SCRIPT_S:
-            self._catch = None
-        elif self._catch is None or self._catch.done:
-            self._catch = Catch.plan(self._arm, packets, show.SHOW_S - self.time)
-        return self._catch.intent(packets, seconds) if self._catch else after
+        now, then = show.scripted(self.time), show.scripted(later)
+        closing = now.grip is Grip.OPEN and then.grip is not Grip.OPEN
+        hesitating = closing and self._held_up_s < MAX_HESITATION_S and in_the_way(packets, then.position)
+        if hesitating or (self._catch and later < self.time):
+            self._held_up_s += seconds
+        else:
+            self.time, self._held_up_s, now = later, 0.0, then
+        return self._catch.intent(packets, seconds) if self._catch else now
 
     def _on_stage(self, point: Sequence[float]) -> tuple[float, float]:
         return point[0] * STAGE[0] / self.wall_size[0], point[1] * STAGE[1] / self.wall_size[1]
