@@ -5,40 +5,30 @@ from dataclasses import dataclass
 from enum import Enum
 
 from water_wall_ros.errors import WallError
-from water_wall_ros.paths import PACKAGE
+from water_wall_ros.nodes import topics
 
-IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
+IMAGE_TYPES = (topics.IMAGE.type_name, "sensor_msgs/msg/CompressedImage")
 
 
 class Kind(Enum):
-    """What a topic is to a replay. The value is its name on a wall."""
+    """What a topic is to a replay."""
 
-    IMAGES = "camera/image_raw"
-    HANDS = "hands"
-    POINTERS = "pointers"
-    OBSTACLES = "obstacles"
-    SCENE = "scene"
-    WALL_STATE = "wall_state"
-    INK = "ink"
-    PACKETS = "packets"
-    CATCHES = "catches"
+    IMAGES = topics.IMAGE
+    HANDS = topics.HANDS
+    POINTERS = topics.POINTERS
+    OBSTACLES = topics.OBSTACLES
+    SCENE = topics.SCENE
+    WALL_STATE = topics.WALL_STATE
+    INK = topics.INK
+    PACKETS = topics.PACKETS
+    CATCHES = topics.CATCHES
 
 
 # A camera's stages, earliest first.
 STAGES = (Kind.IMAGES, Kind.HANDS, Kind.POINTERS)
 
-_TYPES = {
-    Kind.HANDS: "HandArray",
-    Kind.POINTERS: "PointerArray",
-    Kind.OBSTACLES: "ObstacleArray",
-    Kind.SCENE: "Scene",
-    Kind.WALL_STATE: "WallState",
-    Kind.INK: "Ink",
-    Kind.PACKETS: "PacketArray",
-    Kind.CATCHES: "Catch",
-}
 # Pictures that the wall makes, which no camera saw.
-_DRAWN = ("/camera/annotated", "/preview/image")
+_DRAWN = (topics.ANNOTATED.name, topics.PREVIEW.name)
 
 
 @dataclass(frozen=True)
@@ -49,31 +39,33 @@ class Track:
     station: str = ""  # of images and hands, on a wall with several machines
 
 
-def find_tracks(topics: Mapping[str, str], wall: str | None = None, image_topic: str = "") -> list[Track]:
+def find_tracks(types: Mapping[str, str], wall: str | None = None, image_topic: str = "") -> list[Track]:
     """Takes each topic's type. `wall`, a namespace, and `image_topic` choose where the bag has several."""
     kinds = {
         topic: kind
-        for topic, type_name in topics.items()
-        for kind, own_type in _TYPES.items()
-        if type_name == f"{PACKAGE}/msg/{own_type}" and topic.rpartition("/")[2] == kind.value
+        for topic, type_name in types.items()
+        for kind in Kind
+        if (topic.rpartition("/")[2], type_name) == (kind.value.name, kind.value.type_name)
     }
     walls = _walls(kinds)
     chosen = _choose(walls, wall)
     tracks = [
-        Track(topic, topics[topic], kind, _station(namespace, chosen))
+        Track(topic, types[topic], kind, _station(namespace, chosen))
         for topic, kind in kinds.items()
         if _owner(namespace := topic.rpartition("/")[0], walls) == chosen
     ]
     stations = [track.station for track in tracks if track.kind is Kind.HANDS]
-    cameras = _cameras(topics, walls, chosen, image_topic, stations[0] if len(stations) == 1 else "")
-    return tracks + [Track(topic, topics[topic], Kind.IMAGES, name) for name, topic in cameras.items()]
+    cameras = _cameras(types, walls, chosen, image_topic, stations[0] if len(stations) == 1 else "")
+    return tracks + [Track(topic, types[topic], Kind.IMAGES, name) for name, topic in cameras.items()]
 
 
 def _walls(kinds: Mapping[str, Kind]) -> set[str]:
-    """Namespaces, with the root as the empty one. Hands alone in a wall's sub-namespace are a station's."""
+    """Namespaces, with the root as the empty one. A namespace with hands alone may be a station's."""
     walls = {topic.rpartition("/")[0] for topic, kind in kinds.items() if kind is not Kind.HANDS}
     hands = {topic.rpartition("/")[0] for topic, kind in kinds.items() if kind is Kind.HANDS}
-    return walls | {namespace for namespace in hands if _owner(namespace, walls) is None}
+    lone = {namespace for namespace in hands if _owner(namespace, walls) is None}
+    parents = {namespace.rpartition("/")[0] for namespace in lone}
+    return walls | (parents if len(lone) > len(parents) == 1 and parents != {""} else lone)
 
 
 def _choose(walls: set[str], wall: str | None) -> str:
@@ -97,19 +89,17 @@ def _station(namespace: str, wall: str) -> str:
 
 
 def _cameras(
-    topics: Mapping[str, str], walls: set[str], wall: str, image_topic: str, only_station: str
+    types: Mapping[str, str], walls: set[str], wall: str, image_topic: str, only_station: str
 ) -> dict[str, str]:
     """Each station's image topic: the one that was asked for, the wall's own, or else a lone driver's."""
-    images = sorted(
-        name for name, kind in topics.items() if kind in IMAGE_TYPES and not name.endswith(_DRAWN)
-    )
+    images = sorted(name for name, kind in types.items() if kind in IMAGE_TYPES and not name.endswith(_DRAWN))
     if image_topic:
         if (name := f"/{image_topic.strip('/')}") not in images:
             raise WallError(f"the bag has no images on {name}; it has {', '.join(images) or 'none at all'}")
         return {only_station: name}
     cameras: dict[str, str] = {}
     for name in images:
-        namespace, own, _ = name.partition(f"/{Kind.IMAGES.value}")
+        namespace, own, _ = name.partition(f"/{topics.IMAGE.name}")
         if own and (owner := _owner(namespace, walls)) is not None:
             images = [other for other in images if other != name]
             if owner == wall:

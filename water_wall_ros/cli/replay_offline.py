@@ -139,7 +139,7 @@ class _Director:
         self._layout = layout_from_message(message)
         if scene := shipped_scene_of(self._layout):
             return scene
-        say(f"note: a bag lacks the streams of a site's own scene, {message.name[:80]!r}; give --scene FILE")
+        say(f"note: scene {message.name[:80]!r} is not shipped, so its streams differ; give --scene FILE")
         return stand_in_for(self._layout)
 
     def _on_scene(self, cue: Cue) -> None:

@@ -11,18 +11,12 @@ from rosgraph_msgs.msg import Clock
 
 from water_wall_ros.bags.contents import Kind, Track
 from water_wall_ros.bags.messages import encode
-from water_wall_ros.bags.playback import Cue
+from water_wall_ros.bags.playback import INPUTS, Cue
 from water_wall_ros.errors import WallError
 from water_wall_ros.graph.plan import absolute
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.base import qos_profile
 
-_TOPICS = {
-    Kind.IMAGES: topics.IMAGE,
-    Kind.HANDS: topics.HANDS,
-    Kind.POINTERS: topics.POINTERS,
-    Kind.OBSTACLES: topics.OBSTACLES,
-}
 # The node that must be there for a kind of input to have any effect.
 _READERS = {Kind.IMAGES: "hand_tracker", Kind.HANDS: "gesture"}
 
@@ -32,7 +26,7 @@ class Replayer(Node):
 
     def __init__(self, namespace: str, tracks: Sequence[Track], clock: bool) -> None:
         super().__init__(f"replay_{os.getpid()}", namespace=namespace, start_parameter_services=False)
-        self._tracks = [track for track in tracks if track.kind in _TOPICS]
+        self._tracks = [track for track in tracks if track.kind in INPUTS]
         self._outlets: dict[Track, Publisher] = {}
         self._holding: set[tuple[Track, str]] = set()  # sources whose last list was not empty
         self._bag_clock = self.create_publisher(Clock, "/clock", 1) if clock else None
@@ -57,7 +51,7 @@ class Replayer(Node):
         if self.count_publishers(absolute(self.get_namespace(), topics.IMAGE.name)):
             warnings.append("the wall's own camera will mix with the bag's; start the wall with camera:=none")
         for track, name in names.items():
-            topic = replace(_TOPICS[track.kind], type_name=track.type_name)
+            topic = replace(track.kind.value, type_name=track.type_name)
             self._outlets[track] = self.create_publisher(topic.type, name, qos_profile(topic))
         return warnings
 
@@ -71,14 +65,14 @@ class Replayer(Node):
         track, message = cue.track, cue.message
         self._outlets[track].publish(encode(message))
         if track.kind in (Kind.POINTERS, Kind.OBSTACLES):
-            listed = getattr(message, track.kind.value)
+            listed = getattr(message, track.kind.value.name)
             (self._holding.add if listed else self._holding.discard)((track, message.source))
 
     def let_go(self) -> None:
         """Lifts every pen and obstacle at once: on a simulated clock that has stopped, none times out."""
         while self._holding:
             track, source = self._holding.pop()
-            self._outlets[track].publish(_TOPICS[track.kind].type(source=source))
+            self._outlets[track].publish(track.kind.value.type(source=source))
 
     def tell_time(self, time_ns: int) -> None:
         if self._bag_clock:
@@ -87,9 +81,9 @@ class Replayer(Node):
 
     def _name_for(self, track: Track) -> str:
         """A station's topic goes to the station of that name if there is one, and otherwise to the wall."""
-        at_station = absolute(self.get_namespace(), track.station, track.kind.value)
+        at_station = absolute(self.get_namespace(), track.station, track.kind.value.name)
         return (
             at_station
             if self.count_subscribers(at_station)
-            else absolute(self.get_namespace(), track.kind.value)
+            else absolute(self.get_namespace(), track.kind.value.name)
         )
