@@ -42,7 +42,7 @@ def read_yaml(path: Path, kind: str) -> Any:
     if len(data) > MAX_BYTES:
         raise WallError(f"{kind} {path}: larger than the limit of {MAX_BYTES:,} bytes")
     try:
-        return yaml.load(_decode(data), _Loader)
+        return yaml.load(decode_text(data), _Loader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         cause = "a tab is not allowed here; use spaces" if "'\\t'" in str(error.problem) else error.problem
@@ -51,7 +51,8 @@ def read_yaml(path: Path, kind: str) -> Any:
         raise WallError(f"{kind} {path}: not YAML text ({str(error).splitlines()[0]})") from None
 
 
-def _decode(data: bytes) -> str:
+def decode_text(data: bytes) -> str:
+    """As editors and spreadsheets save it: UTF-16 with a BOM, UTF-8, or else Windows-1252."""
     if data[:2] in (b"\xff\xfe", b"\xfe\xff"):
         return data.decode("utf-16")
     try:

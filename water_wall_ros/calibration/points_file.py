@@ -10,7 +10,7 @@ import numpy as np
 from water_wall_ros.calibration.fit import Pairs
 from water_wall_ros.errors import WallError
 from water_wall_ros.limits import MAX_COORDINATE_M
-from water_wall_ros.yaml_file import _decode
+from water_wall_ros.yaml_file import decode_text
 
 COLUMNS = ("image_x", "image_y", "wall_x", "wall_y")
 SEPARATORS = ",;\t| "
@@ -39,7 +39,7 @@ def read_points(path: Path) -> Pairs:
             raise ValueError("it is a workbook; save the sheet as CSV")
         if len(data) > MAX_BYTES:
             raise ValueError(f"larger than the limit of {MAX_BYTES:,} bytes")
-        return _parse(_decode(data))
+        return _parse(decode_text(data))
     except OSError as error:
         raise WallError(f"points file {path}: {error.strerror}") from None
     except UnicodeDecodeError:
