@@ -42,9 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     passes = play_passes(1000 if arguments.quick else 10_000, np.random.default_rng(0))
-    print(
-        f"{'packet speed':<16}{'passes':>8}{'true catches':>14}{'swept misses':>14}{'once a frame misses':>22}"
-    )
+    print("packet speed      passes  true catches  swept misses   once a frame misses")
     for low, high in [*pairwise(SPEED_BANDS), (0, SPEED_BANDS[-1])]:
         band = [one for one in passes if low < one.speed <= high]
         due = [one for one in band if one.clearance <= 0]
@@ -53,7 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
         print(f"{f'{low} to {high} m/s':<16}{len(band):>8}{len(due):>14}{swept:>14}{share:>22}")
     wrong = [abs(one.clearance) for one in passes if one.swept != (one.clearance <= 0)]
     print(
-        f"\nThe game and the oracle differ on {len(wrong)} passes, by {1000 * max(wrong, default=0):.2f} mm at most."
+        f"\nGame and oracle differ on {len(wrong)} passes, by {1e3 * max(wrong, default=0):.2f} mm at most."
     )
     idle, shower = (_step_cost(showers) for showers in (False, True))
     print(f"A step with 1,000 ink segments and four hands: {shower * 1e3:.3f} ms of CPU in a shower")

@@ -19,7 +19,7 @@ Forgery = Callable[[NDArray[np.float64], Places, np.random.Generator], Places]
 
 
 class Booth:
-    """An issuer and a signer that share a key. The steady clock moves on by two seconds for each claim made."""
+    """An issuer and a signer that share a key. The steady clock gains two seconds with each claim."""
 
     def __init__(self, folder: Path, settings: RewardSettings) -> None:
         self.issuer = Issuer(folder, settings, np.random.default_rng(0))

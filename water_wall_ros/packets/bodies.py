@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.geometry.boxes import aabb_overlap, capsule_bounds
-from water_wall_ros.geometry.convex import support
 from water_wall_ros.geometry.vectors import Vec2, add, compiled, cross, dot, length, scale, subtract
 from water_wall_ros.packets.contacts import Contact, Outline, box_contact, solid_contact
 from water_wall_ros.packets.solids import Solids
@@ -77,30 +76,37 @@ def advance(
     `wet` is the share of each that is under water, `flow` that water's velocity, and `fall` the speed at
     which they sink through still air.
     """
-    fastest = 0.0
-    for body in bodies:
-        if not body["held"]:
-            fastest = max(fastest, length(_velocity(body)) + abs(body["spin"]) * radius)
-    substeps = max(math.ceil(fastest * STEP_S / (ROUNDING * radius)), MIN_SUBSTEPS)
-    ends = np.cumsum(solids.counts)
-    pairs = _near_solids(bodies, solids, ends, 2 * radius + fastest * STEP_S)
+    travel = _top_speed(bodies, solids, radius) * STEP_S
+    substeps = max(math.ceil(travel / (ROUNDING * radius)), MIN_SUBSTEPS)
     paths = np.empty((substeps + 1, len(bodies), 3))
     _record(bodies, paths[0])
+    pairs = _near_solids(paths[0], solids, (1 + ROUNDING) * radius + travel)
     for substep in range(substeps):
         for index, body in enumerate(bodies):
             if not body["held"]:
                 _drift(body, wet[index], (flow[index, 0], flow[index, 1]), fall, STEP_S / substeps)
         _collide_packets(bodies, radius)
         for index, solid in pairs:
-            corners = solids.corners[ends[solid] - solids.counts[solid] : ends[solid]]
-            outline = _outline(bodies[index], radius)
-            contact = solid_contact(outline, corners, solids.radius[solid], solids.is_box[solid])
-            if contact.depth > 0.0:
-                _bounce(
-                    bodies[index], contact, (solids.velocity[solid, 0], solids.velocity[solid, 1]), radius
-                )
+            body, corners = bodies[index], solids.corners[solids.starts[solid] : solids.starts[solid + 1]]
+            contact = solid_contact(
+                _outline(body, radius), corners, solids.radius[solid], solids.is_box[solid]
+            )
+            if contact.depth > 0.0 and not body["held"]:
+                _bounce(body, contact, (solids.velocity[solid, 0], solids.velocity[solid, 1]), radius)
         _record(bodies, paths[substep + 1])
     return paths
+
+
+@compiled
+def _top_speed(bodies: Bodies, solids: Solids, radius: float) -> float:
+    """Of any point of a packet during this step, even one that a moving solid bats away."""
+    packet = bat = 0.0
+    for body in bodies:
+        if not body["held"]:
+            packet = max(packet, length(_velocity(body)) + abs(body["spin"]) * radius)
+    for solid in range(len(solids.velocity)):
+        bat = max(bat, abs(solids.velocity[solid, 0]) + abs(solids.velocity[solid, 1]))
+    return packet + (1 + RESTITUTION) * bat
 
 
 @compiled
@@ -111,18 +117,18 @@ def _record(bodies: Bodies, positions: NDArray[np.float64]) -> None:
 
 
 @compiled
-def _near_solids(
-    bodies: Bodies, solids: Solids, ends: NDArray[np.int64], reach: float
-) -> list[tuple[int, int]]:
+def _near_solids(places: NDArray[np.float64], solids: Solids, reach: float) -> list[tuple[int, int]]:
     """The broad phase: each (body, solid) whose bounding boxes can meet during this step."""
-    pairs = []
-    for solid in range(len(ends)):
-        corners = solids.corners[ends[solid] - solids.counts[solid] : ends[solid]]
-        least = support(corners, (-1.0, 0.0))[0], support(corners, (0.0, -1.0))[1]
-        most = support(corners, (1.0, 0.0))[0], support(corners, (0.0, 1.0))[1]
+    corners, pairs = solids.corners, []
+    for solid in range(len(solids.radius)):
+        least, most = (math.inf, math.inf), (-math.inf, -math.inf)
+        for corner in range(solids.starts[solid], solids.starts[solid + 1]):
+            least = min(least[0], corners[corner, 0]), min(least[1], corners[corner, 1])
+            most = max(most[0], corners[corner, 0]), max(most[1], corners[corner, 1])
         low, high = capsule_bounds(least, most, solids.radius[solid] + reach)
-        for index, body in enumerate(bodies):
-            if aabb_overlap(low, high, _centre(body), _centre(body)) and not body["held"]:
+        for index in range(len(places)):
+            place = places[index, 0], places[index, 1]
+            if aabb_overlap(low, high, place, place):
                 pairs.append((index, solid))
     return pairs
 

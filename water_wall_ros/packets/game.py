@@ -213,7 +213,9 @@ class PacketGame:
 
     def _fly(self, ink: NDArray[np.float32], movers: Sequence[Mover], flow_at: FlowAt) -> NDArray[np.float64]:
         radius = self.settings.packet_radius
-        solids = joined([self._fixed, ink_solids(ink), *([mover_solids(movers)] if movers else [])])
+        solids = joined(self._fixed, ink_solids(ink))
+        if movers:
+            solids = joined(solids, mover_solids(movers))
         wet, flow = flow_at(self._bodies["position"][:, :2].copy(), radius)
         wet, flow = np.array(wet, np.float64).clip(0.0, 1.0), np.array(flow, np.float64, order="C")
         return advance(self._bodies, solids, wet, flow, radius, self._fall_speed)

@@ -18,10 +18,10 @@ EDGE_THICKNESS = 2.0
 
 
 class Solids(NamedTuple):
-    """Solid k is the convex hull of its `counts[k]` rows of `corners`, grown by `radius[k]`."""
+    """Solid k is the convex hull of `corners[starts[k] : starts[k + 1]]`, grown by `radius[k]`."""
 
     corners: NDArray[np.float64]  # (all corners, 2), anticlockwise, solid after solid
-    counts: NDArray[np.int64]  # 2 for a capsule
+    starts: NDArray[np.int64]  # (n + 1,); a capsule has two corners
     radius: NDArray[np.float64]
     velocity: NDArray[np.float64]  # (n, 2)
     is_box: NDArray[np.bool_]
@@ -31,14 +31,15 @@ def ink_solids(ink: NDArray[np.float32]) -> Solids:
     """`ink` has one row (ax, ay, bx, by, radius) for each capsule."""
     count = len(ink)
     corners, radius = ink[:, :4].astype(np.float64).reshape(-1, 2), ink[:, 4].astype(np.float64)
-    return Solids(corners, np.full(count, 2), radius, np.zeros((count, 2)), np.zeros(count, np.bool_))
+    starts = np.arange(0, 2 * count + 1, 2)
+    return Solids(corners, starts, radius, np.zeros((count, 2)), np.zeros(count, np.bool_))
 
 
 def shape_solids(shapes: Iterable[Shape]) -> Solids:
     parts = [(*part, isinstance(shape, Box)) for shape in shapes for part in _convex_parts(shape)]
     return Solids(
         np.array([corner for corners, _, _ in parts for corner in corners], np.float64).reshape(-1, 2),
-        np.array([len(corners) for corners, _, _ in parts], np.int64),
+        np.cumsum([0, *(len(corners) for corners, _, _ in parts)], dtype=np.int64),
         np.array([radius for _, radius, _ in parts], np.float64),
         np.zeros((len(parts), 2)),
         np.array([is_box for _, _, is_box in parts], np.bool_),
@@ -49,8 +50,8 @@ def mover_solids(movers: Sequence[Mover]) -> Solids:
     """The movers where the step leaves them, each part with the mean velocity of its corners."""
     before = shape_solids(mover.before for mover in movers)
     after = shape_solids(mover.after for mover in movers)
-    moved = np.add.reduceat(after.corners - before.corners, np.cumsum(after.counts) - after.counts)
-    velocity = moved / (after.counts[:, None] * STEP_S)
+    moved = np.add.reduceat(after.corners - before.corners, after.starts[:-1])
+    velocity = moved / (np.diff(after.starts)[:, None] * STEP_S)
     velocity[np.hypot(*velocity.T) > MAX_MOVER_SPEED] = 0.0
     return after._replace(velocity=velocity)
 
@@ -66,8 +67,11 @@ def edge_boxes(size: Point2, solid_edges: Collection[str]) -> list[Box]:
     return [slab for edge, slab in slabs.items() if edge in solid_edges]
 
 
-def joined(tables: Sequence[Solids]) -> Solids:
-    return Solids(*(np.concatenate(columns) for columns in zip(*tables, strict=True)))
+def joined(first: Solids, second: Solids) -> Solids:
+    if not len(first.radius):
+        return second
+    second = second._replace(starts=second.starts[1:] + first.starts[-1])
+    return Solids(*(np.concatenate(columns) for columns in zip(first, second, strict=True)))
 
 
 def _convex_parts(shape: Shape) -> list[tuple[Sequence[Point2], float]]:

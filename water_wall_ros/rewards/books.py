@@ -9,11 +9,10 @@ import numpy as np
 
 from water_wall_ros.limits import MAX_SOURCE_LENGTH
 from water_wall_ros.packets.traces import Opened
-from water_wall_ros.rewards.copies import MEMORY, Path2
+from water_wall_ros.rewards.copies import MEMORY, Path2, trace_path
 from water_wall_ros.rewards.coupons import SERIAL_BYTES, Prize
 from water_wall_ros.rewards.evidence import Claim
 from water_wall_ros.rewards.ledger import Ledger, add_count
-from water_wall_ros.rewards.motion import trace_path
 from water_wall_ros.rewards.refusals import Refusal
 from water_wall_ros.rewards.settings import RewardSettings
 

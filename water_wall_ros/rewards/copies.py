@@ -10,6 +10,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from water_wall_ros.packets.traces import Trace
+
 # A palm's successive places on the wall: (n, 2).
 Path2 = NDArray[np.float32]
 
@@ -18,7 +20,10 @@ MEMORY = 2000
 
 # The log likelihood ratio above which a stretch is a copy. Less would refuse honest catches once the memory
 # is full, and more would let noisier copies through. `water-wall bench rewards` measures both.
-EVIDENCE = 34.0
+EVIDENCE = 33.0
+
+# The log likelihood ratio that the tremor alone must give. The same gesture made afresh has its own tremor.
+TREMOR_EVIDENCE = 12.0
 
 # Besides the whole path, its start and end are sought, in case a recording is cut at another moment.
 PART_SAMPLES = 24
@@ -30,8 +35,13 @@ ROUNDING = 1e-10
 FITTED = 3
 
 
+def trace_path(trace: Trace) -> Path2:
+    """What is compared. It has no times, so a copy cannot hide by changing them."""
+    return trace[:, 1:3]
+
+
 class PathMemory:
-    """The latest paths, end to end in one array."""
+    """The latest paths. They are searched end to end, as one stream."""
 
     def __init__(self, paths: Iterable[Path2]) -> None:
         self._paths = deque(map(_centred, paths), MEMORY)
@@ -50,9 +60,9 @@ class PathMemory:
 
 
 def copy_evidence(stretches: list[Path2], stream: NDArray[np.float64]) -> float:
-    """The greatest (n - 3) ln(surprise / residual) of stretches of n samples, anywhere along `stream`, (2, m).
+    """The best evidence that one of `stretches`, all of one length, comes from `stream`, which is (2, m).
 
-    The residual is the variance that the least-squares fit of stretch = A window + b leaves.
+    Running sums give the least-squares fit of stretch = A window + b at every window at once.
     """
     count = len(stretches[0])
     if not FITTED < count <= stream.shape[1]:
@@ -70,9 +80,22 @@ def copy_evidence(stretches: list[Path2], stream: NDArray[np.float64]) -> float:
         for axis in stretch.T:
             along_x, along_y = np.correlate(x, axis), np.correlate(y, axis)
             explained += along_x * (yy * along_x - 2 * xy * along_y) + xx * along_y * along_y
-        residual = max(np.sum(stretch**2) - np.max(explained / determinant), 0.0) / (count - FITTED)
-        best = max(best, (count - FITTED) * float(np.log(_surprise(stretch) / (residual + 2 * ROUNDING))))
+        start = int(np.argmax(explained / determinant))
+        best = max(best, _evidence(stretch, _centred(stream[:, start : start + count].T)))
     return best
+
+
+def _evidence(stretch: NDArray[np.float64], window: NDArray[np.float64]) -> float:
+    """(n - 3) ln(surprise / residual variance), or 0 when the window does not explain the tremor."""
+    residual = stretch - window @ np.linalg.lstsq(window, stretch, rcond=None)[0]
+    free = len(stretch) - FITTED
+    if _tremor(residual) >= np.exp(-TREMOR_EVIDENCE / free) * _tremor(stretch):
+        return 0.0
+    return free * float(np.log(_surprise(stretch) / (np.sum(residual**2) / free + 2 * ROUNDING)))
+
+
+def _tremor(places: NDArray[np.float64]) -> float:
+    return float(np.sum(np.diff(places, 3, axis=0) ** 2))
 
 
 def _surprise(stretch: NDArray[np.float64]) -> float:
@@ -89,5 +112,5 @@ def _window_sums(values: NDArray[np.float64], count: int) -> NDArray[np.float64]
     return totals[count:] - totals[:-count]
 
 
-def _centred(path: Path2) -> NDArray[np.float64]:
+def _centred(path: NDArray[np.floating]) -> NDArray[np.float64]:
     return path - path.mean(axis=0, dtype=np.float64)

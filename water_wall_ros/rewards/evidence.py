@@ -16,6 +16,9 @@ SITE_KEY_LABEL = "water-wall-site-key-1"
 SITE_KEY_BYTES = 32
 NONCE_BYTES = 16
 
+# A key file is about 120 bytes. Nothing beyond this many is read.
+MAX_KEY_BYTES = 4096
+
 # Starts every signed text, so that a signature means nothing elsewhere or in another version of the layout.
 _CONTEXT = b"water_wall_ros catch 1\0"
 
@@ -84,7 +87,7 @@ def read_site_key(folder: Path) -> bytes:
     path = folder / SITE_KEY_FILE
     advice = "copy it from the machine that runs the rewards node"
     try:
-        label, digits = path.read_text("utf-8-sig").split()
+        label, digits = read_key_text(path).split()
         key = bytes.fromhex(digits)
     except OSError as error:
         raise WallError(f"site key {path}: {error.strerror}; {advice}") from None
@@ -93,3 +96,10 @@ def read_site_key(folder: Path) -> bytes:
     if label != SITE_KEY_LABEL or len(key) != SITE_KEY_BYTES:
         raise WallError(f"site key {path}: damaged, or not a site key; {advice}")
     return key
+
+
+def read_key_text(path: Path) -> str:
+    """A key that has been carried by way of an editor may have gained a byte order mark."""
+    with path.open("rb") as file:
+        data = file.read(MAX_KEY_BYTES)
+    return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")

@@ -11,12 +11,12 @@ import numpy as np
 
 from water_wall_ros.errors import WallError
 from water_wall_ros.rewards.books import Books
-from water_wall_ros.rewards.copies import PathMemory
+from water_wall_ros.rewards.copies import PathMemory, trace_path
 from water_wall_ros.rewards.coupons import Prize, encode
 from water_wall_ros.rewards.evidence import NONCE_BYTES, Claim
 from water_wall_ros.rewards.keys import ensure_keys
 from water_wall_ros.rewards.ledger import Ledger
-from water_wall_ros.rewards.motion import judge_motion, trace_path
+from water_wall_ros.rewards.motion import judge_motion
 from water_wall_ros.rewards.refusals import Refusal
 from water_wall_ros.rewards.settings import RewardSettings
 
@@ -34,7 +34,7 @@ class Issued:
 
 
 class _Pool:
-    """Catches for prizes and catches for demos are counted apart, so a flood of demos costs nobody a prize."""
+    """Catches for prizes and for demos are counted apart, so a flood of demos costs nobody a prize."""
 
     def __init__(self, memory: PathMemory) -> None:
         self.memory = memory

@@ -12,14 +12,17 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 
 from water_wall_ros.errors import WallError
 from water_wall_ros.paths import write_atomically
-from water_wall_ros.rewards.evidence import SITE_KEY_BYTES, SITE_KEY_FILE, SITE_KEY_LABEL, read_site_key
+from water_wall_ros.rewards.evidence import (
+    SITE_KEY_BYTES,
+    SITE_KEY_FILE,
+    SITE_KEY_LABEL,
+    read_key_text,
+    read_site_key,
+)
 
 PRIVATE_KEY_FILE = "coupon.key"
 PUBLIC_KEY_FILE = "coupon.pub"
 OWNER_ONLY = 0o600
-
-# A key file is about 120 bytes. Nothing beyond this many is read.
-MAX_KEY_BYTES = 4096
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ def ensure_keys(folder: Path) -> Keys:
 def read_public_key(path: Path) -> Ed25519PublicKey:
     advice = f"start the wall once, or copy {PUBLIC_KEY_FILE} from its machine"
     try:
-        key = pem.load_pem_public_key(_read_pem(path))
+        key = pem.load_pem_public_key(read_key_text(path).encode())
     except OSError as error:
         raise WallError(f"public key {path}: {error.strerror}; {advice}") from None
     except (ValueError, UnsupportedAlgorithm):
@@ -77,7 +80,7 @@ def _ensure_coupon_key(folder: Path) -> Ed25519PrivateKey:
         text = new.private_bytes(pem.Encoding.PEM, pem.PrivateFormat.PKCS8, pem.NoEncryption())
         write_atomically(private, text, OWNER_ONLY)
     try:
-        key = pem.load_pem_private_key(_read_pem(private), None)
+        key = pem.load_pem_private_key(read_key_text(private).encode(), None)
     except (ValueError, TypeError, UnsupportedAlgorithm):
         key = None
     if not isinstance(key, Ed25519PrivateKey):
@@ -91,9 +94,3 @@ def _ensure_coupon_key(folder: Path) -> Ed25519PrivateKey:
 
 def _public_text(key: Ed25519PublicKey) -> bytes:
     return key.public_bytes(pem.Encoding.PEM, pem.PublicFormat.SubjectPublicKeyInfo)
-
-
-def _read_pem(path: Path) -> bytes:
-    with path.open("rb") as file:
-        data = file.read(MAX_KEY_BYTES)
-    return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig").encode()

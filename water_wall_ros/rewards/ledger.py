@@ -41,7 +41,7 @@ _SCHEMA = (
     """CREATE TABLE counts (
         day TEXT NOT NULL, name TEXT NOT NULL, count INTEGER NOT NULL, PRIMARY KEY (day, name)
     ) WITHOUT ROWID""",
-    # One row: the day of the latest real coupon, and how long the wall has run with its clock before that day.
+    # One row: the latest real coupon's day, and how long the wall has run with its clock before that day.
     "CREATE TABLE stock (day TEXT NOT NULL, seconds_behind REAL NOT NULL)",
     "INSERT INTO stock VALUES ('0001-01-01', 0)",
     f"PRAGMA user_version = {SCHEMA_VERSION}",
@@ -111,6 +111,7 @@ class Ledger:
 
 def add_count(database: sqlite3.Connection, day: str, name: str, amount: int = 1) -> None:
     database.execute(
-        "INSERT INTO counts VALUES (:day, :name, :n) ON CONFLICT (day, name) DO UPDATE SET count = count + :n",
-        {"day": day, "name": name, "n": amount},
+        "INSERT INTO counts VALUES (?, ?, ?)"
+        " ON CONFLICT (day, name) DO UPDATE SET count = count + excluded.count",
+        (day, name, amount),
     )

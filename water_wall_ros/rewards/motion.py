@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from water_wall_ros.limits import MAX_COORDINATE_M
 from water_wall_ros.packets.settings import HOLD_S
 from water_wall_ros.packets.traces import MAX_SAMPLES, TRACE_S, Opened, Trace, acceleration_at
-from water_wall_ros.rewards.copies import Path2
 from water_wall_ros.rewards.refusals import Refusal
 from water_wall_ros.rewards.settings import RewardSettings
 
@@ -20,11 +19,13 @@ MIN_SPAN_S = 0.15
 # The greatest reach that the game's parameters allow.
 MAX_CONTACT = 1.5
 
-# A leap is a step faster than this, in m/s, and this many times as fast as the steps before and after it.
-LEAP_SPEED = 4.5
+# A leap is a step faster than this, in m/s, and this many times as fast as the two before and after it.
+LEAP_SPEED = 5.5
 LEAP_RATIO = 5.0
 # A tracker repeats a hand that it has lost for about this long. A step gets no more time than that.
 MAX_STEP_S = 0.2
+# No palm is found this far from where it was last seen, however long ago that was.
+MAX_STEP = 0.8
 
 # The least RMS spread of a real palm. A tracked hand that tries to hold still has several times as much.
 MIN_SPREAD = 1e-4
@@ -60,11 +61,6 @@ def judge_motion(catch: Opened, settings: RewardSettings) -> Refusal | None:
     return None
 
 
-def trace_path(trace: Trace) -> Path2:
-    """What is compared with earlier catches. It has no times, so a copy cannot hide by changing them."""
-    return _without_repeats(trace)[:, 1:3]
-
-
 def _well_formed(catch: Opened) -> bool:
     trace = catch.trace
     if len(trace) > MAX_SAMPLES or not np.all(np.abs([*trace.flat, *catch.position]) <= MAX_COORDINATE_M):
@@ -95,16 +91,17 @@ def _teleports(
     velocities = np.diff(places, axis=0) / seconds[:, None]
     speeds = np.linalg.norm(velocities, axis=1)
     accelerations = np.linalg.norm(np.diff(velocities, axis=0), axis=1) / ((seconds[1:] + seconds[:-1]) / 2)
-    around = np.pad(speeds, 1)
+    around = sliding_window_view(np.pad(speeds, 2), 5)[:, [0, 1, 3, 4]].max(axis=1)
     return bool(
         np.any(speeds > settings.max_hand_speed)
+        or np.any(speeds * seconds > MAX_STEP)
         or np.any(accelerations > settings.max_hand_acceleration)
-        or np.any(speeds > np.maximum(LEAP_SPEED, LEAP_RATIO * np.maximum(around[:-2], around[2:])))
+        or np.any(speeds > np.maximum(LEAP_SPEED, LEAP_RATIO * around))
     )
 
 
 def _is_rough(times: NDArray[np.float64], places: NDArray[np.float64]) -> bool:
-    """A fifth divided difference with unit-length weights is the distance from the best curve of degree four."""
+    """A fifth divided difference with weights of unit length is the distance from the best quartic."""
     runs = sliding_window_view(times, MIN_SAMPLES)
     gaps = (runs[:, :, None] - runs[:, None, :]) / (runs[:, -1] - runs[:, 0])[:, None, None]
     weights = 1 / np.prod(gaps + np.eye(MIN_SAMPLES), axis=2)

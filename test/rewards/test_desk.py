@@ -1,0 +1,133 @@
+import csv
+import io
+import shutil
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import cv2
+import pytest
+from support.rewards import PRIZES, reach
+
+from benchmarks.rewards.cheats import Booth
+from water_wall_ros.cli.main import main
+from water_wall_ros.render.picture import Picture
+from water_wall_ros.render.settings import RenderSettings
+from water_wall_ros.render.view import CouponCard, View
+from water_wall_ros.rewards.desk import Desk, Status
+from water_wall_ros.state import Layout
+
+
+@pytest.fixture
+def coupon(folder, capsys):
+    """Runs the command, and returns its status and all that it printed."""
+
+    def run(*words):
+        status = main(["coupon", *map(str, words), "--folder", str(folder)])
+        return status, "".join(capsys.readouterr())
+
+    return run
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
+def test_code_read_from_a_rendered_frame_verifies(booth, coupon, size):
+    picture = Picture(Layout(), size, RenderSettings())
+    for seed in range(5):
+        issued = booth.play(reach(seed))
+        view = View(
+            coupons=[CouponCard(issued.code, issued.prize.value_cents, issued.prize.demo, place=seed)]
+        )
+        scanned, _, _ = cv2.QRCodeDetector().detectAndDecode(
+            picture.draw(view, for_projector=True)[..., :3].copy()
+        )
+        assert scanned == issued.code
+        assert coupon("verify", scanned)[0] == 0
+
+
+def test_coupon_is_redeemed_once(booth, coupon):
+    issued = booth.play(reach(0))
+    status, text = coupon("redeem", issued.code)
+    assert status == 0
+    assert f"{issued.prize.value_cents} cents" in text
+    for action in ("redeem", "verify"):
+        status, text = coupon(action, issued.code)
+        assert status == 1
+        assert "already redeemed" in text
+
+
+def test_two_desks_at_once_redeem_each_coupon_once(booth, folder):
+    codes, together = [booth.play(reach(seed)).code for seed in range(25)], threading.Barrier(2)
+
+    def serve(desk):
+        return [(together.wait(60), desk.redeem(code, booth.now).status)[1] for code in codes]
+
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(serve, [Desk(folder), Desk(folder)])
+    assert all({*pair} == {Status.REDEEMED, Status.SPENT} for pair in zip(first, second, strict=True))
+
+
+def test_demo_is_genuine_but_cannot_be_redeemed(booth, coupon):
+    code = booth.play(reach(0, "mouse")).code
+    assert [coupon(action, code)[0] for action in ("verify", "redeem")] == [0, 1]
+    assert coupon("verify", code)[1].startswith("demo")
+
+
+def test_verify_needs_only_the_public_key(booth, folder, coupon, tmp_path):
+    code = booth.play(reach(0)).code
+    key = shutil.copy(folder / "coupon.pub", tmp_path)
+    shutil.rmtree(folder)
+    assert coupon("verify", code, "--public-key", key)[0] == 0
+    assert "copy coupon.pub" in coupon("verify", code)[1]
+
+
+def test_code_may_be_typed_loosely(booth, desk):
+    code = booth.play(reach(0)).code
+    spaced = " ".join(code[start : start + 5] for start in range(0, len(code), 5))
+    for text in (
+        f"\ufeff {code}\r\n",
+        code.lower(),
+        spaced,
+        spaced.replace(" ", "-"),
+        code.replace("O", "0"),
+    ):
+        assert desk.verify(text).status is Status.VALID
+
+
+def test_no_changed_cut_or_foreign_code_is_valid(booth, desk, tmp_path):
+    code = booth.play(reach(0)).code
+    changed = [code[:at] + ("A" if code[at] != "A" else "C") + code[at + 1 :] for at in range(len(code))]
+    with closing(Booth(tmp_path / "other", PRIZES)) as other:
+        foreign = other.play(reach(0)).code
+    for text in (*changed, foreign, code[:-1], code + "A", "", "WW" + "é" * 120, "W" * 10**6):
+        assert desk.redeem(text, booth.now).status is Status.INVALID
+
+
+def test_scanner_can_feed_codes_line_by_line(booth, coupon, monkeypatch):
+    lines = "".join(f"{booth.play(reach(seed)).code}\r\n\r\n" for seed in range(2))
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(lines.encode("utf-8-sig"))))
+    status, text = coupon("redeem")
+    assert (status, text.count("redeemed:")) == (0, 2)
+
+
+def test_export_holds_no_code_and_no_formula(booth, coupon, tmp_path):
+    real = booth.play(reach(0))
+    booth.play(reach(1, '=1+1,"x"\n'))
+    coupon("redeem", real.code)
+    assert coupon("export", tmp_path / "out.csv")[0] == 0
+    text = (tmp_path / "out.csv").read_text()
+    first, second = csv.DictReader(text.splitlines())
+    assert (first["serial"], first["demo"], bool(first["redeemed_at"])) == (real.prize.serial, "false", True)
+    assert second["source"] == '\'=1+1,"x"?'
+    assert real.code not in text
+
+
+def test_export_never_overwrites_the_ledger(booth, folder, coupon):
+    status, text = coupon("export", folder / "ledger.sqlite")
+    assert status == 1
+    assert "choose another name" in text
+
+
+def test_desk_without_a_ledger_says_where_to_look(coupon, desk):
+    assert "rewards node" in coupon("export")[1]
+    assert desk.daily_counts() == {}

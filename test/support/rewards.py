@@ -1,0 +1,54 @@
+"""Catches for tests of rewards. Run as a program, it kills issuers at random moments."""
+
+import os
+import signal
+import sys
+import time
+from datetime import timedelta
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.rewards.cheats import Booth
+from water_wall_ros.packets.traces import Opened, acceleration_at
+from water_wall_ros.rewards.settings import RewardSettings
+
+PRIZES = RewardSettings(prize_sources=("camera",))
+
+
+def reach(seed, source="camera", live=True, distance=0.4, tremor=0.002, samples=45):
+    """A catch by a hand that reaches out and holds, seen at 30 Hz."""
+    rng, t = np.random.default_rng(seed), np.arange(1 - samples, 1) / 30
+    gone = np.clip((t[:, None] + rng.uniform(1.1, 1.4, 2)) / rng.uniform(0.7, 1.0, 2), 0, 1)
+    eased = gone**3 * (10 - 15 * gone + 6 * gone**2)
+    places = 1 + eased * rng.normal(0, distance, 2) + rng.normal(0, tremor, (samples, 2))
+    trace = np.column_stack([t, places, 0 * t]).astype(np.float32)
+    return Opened(7, source, live, (1.0, 1.0, 0.0), (0.1, 0.0, 0.0), 0.4, trace, acceleration_at(trace, -0.4))
+
+
+def kill_issuers(folder, kills, stock_cents):
+    """Each issuer prints the codes that it would show, until it is killed. Now and then a day passes."""
+    rng = np.random.default_rng(0)
+    for life in range(kills):
+        ready, signal_ready = os.pipe()
+        if (child := os.fork()) == 0:
+            early = life % 4 == 0  # killed while it makes or opens its keys and ledger
+            if early:
+                os.write(signal_ready, b".")
+            booth = Booth(folder, RewardSettings(prize_sources=("camera",), daily_stock_cents=stock_cents))
+            booth.now += timedelta(days=life // 20)
+            for number in range(1000):
+                os.write(1, f"{booth.play(reach((life, number), samples=12)).code}\n".encode())
+                if not early:
+                    os.write(signal_ready, b".")
+            os._exit(0)
+        os.close(signal_ready)
+        os.read(ready, 1)
+        time.sleep(rng.uniform(0, 0.012))
+        os.kill(child, signal.SIGKILL)
+        assert os.waitpid(child, 0)[1] == signal.SIGKILL
+        os.close(ready)
+
+
+if __name__ == "__main__":
+    kill_issuers(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]))
