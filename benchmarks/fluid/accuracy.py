@@ -60,7 +60,7 @@ def report(plot: Path | None) -> None:
         print(f"  T shifted by {shift:5g}: {errors.mean():.1%} off on average, {errors.max():.1%} at most")
     loss, speed = settle_pool()
     print(
-        f"A {POOL_DEPTH} m pool after {POOL_SECONDS} s: volume lost {loss:.2%}, RMS speed {1e3 * speed:.1f} mm/s"
+        f"{POOL_DEPTH} m pool at {POOL_SECONDS} s: {loss:.2%} of its volume lost, RMS {1e3 * speed:.1f} mm/s"
     )
     if plot:
         _plot(times, places, plot)

@@ -32,7 +32,6 @@ class NumpyFluid:
         count = self._x.shape[1]
         self._density, self._slack, self.foam = np.ones(count), np.zeros(count), np.zeros(count)
 
-    @property
     def points(self) -> Points:
         return self._x.T * self._radius
 
@@ -59,7 +58,9 @@ class NumpyFluid:
         below, above = self._x - self._low, self._high - self._x
         depth = np.maximum(c.SOLID_RANGE - np.maximum(np.minimum(below, above), c.SKIN), 0)
         solid = c.SOLID_DENSITY * (depth * depth).sum(axis=0)
-        pressure = self._pressure((1 + self._sum(weight * closeness * (1 + 4 * r))) / c.REST_SUM + solid)
+        pressure = self._pressure(
+            (1 + self._sum(weight * closeness * (1 + 4 * r))) / c.REST_SUM + solid, solid
+        )
 
         push = 20 / c.REST_SUM * (pressure[self._i] + pressure[self._j])
         push += c.CORE_STIFFNESS * np.maximum(weight - c.CORE_WEIGHT, 0)
@@ -73,9 +74,10 @@ class NumpyFluid:
         self._v = v * (c.MAX_SPEED / np.maximum(np.hypot(*v), c.MAX_SPEED))
         self._x += self._v
 
-    def _pressure(self, density: Points) -> Points:
+    def _pressure(self, density: Points, solid: Points) -> Points:
         slack = self._slack - np.clip(c.RELEASE_BELOW - (density - 1 - self._slack), 0, c.SLACK_RELEASE)
-        slack = np.maximum(np.minimum(slack, density - 1), np.maximum(density - 1 - c.MAX_OVER_DENSITY, 0))
+        most = np.where(solid < c.WEDGED_DENSITY, c.MAX_OVER_DENSITY, c.WEDGED_OVER_DENSITY)
+        slack = np.maximum(np.minimum(slack, density - 1), np.maximum(density - 1 - most, 0))
         excess = density - 1 - slack
         excess += (excess >= 0) * c.SOUND_DAMPING * (density - self._density)
         self._density, self._slack = density, slack

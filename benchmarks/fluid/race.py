@@ -58,9 +58,7 @@ def report(liquidfun: Path | None, splishsplash: Path | None, quick: bool) -> No
         runners = [Runner("water_wall_ros", _ours(scene, 1))]
         if fineness == 1:
             baseline = NumpyFluid(scene)
-            runners.append(
-                Runner("the same in numpy and cKDTree", _timed(baseline.step, lambda: baseline.points))
-            )
+            runners.append(Runner("the same in numpy and cKDTree", _timed(baseline.step, baseline.points)))
         if node_path:
             iterations = LIQUIDFUN_ITERATIONS * fineness
             command = ["node", str(_HERE / "liquidfun.js"), _job(scene, iterations=iterations)]

@@ -35,13 +35,14 @@ def report(quick: bool) -> None:
     groups = {
         "dam break": [(dam_break(Scene.spacing / np.sqrt(times).item()), 0) for times in (1, 4, 10)],
         "dam break in ink": [(dam_break(), 300), (dam_break(), 3000)],
-        DEFAULT_SCENE: [(wall, 0), (wall, 300), (wall, 3000)],
+        DEFAULT_SCENE: [(wall, 0)],
+        f"{DEFAULT_SCENE} in ink": [(wall, 300), (wall, 3000)],
     }
     print("\nCost of a particle's substep, on one thread. Memory is what is reserved; less is touched.")
     print(f"{'scene':18}particles  segments  ms a step      ns  ns / first  memory, MB")
     for name, cases in groups.items():
         fluids, megabytes = zip(*(_prepare(*case) for case in cases), strict=True)
-        steps = 20 if quick else 240 if name == DEFAULT_SCENE else 60
+        steps = 20 if quick else 240 if name.startswith(DEFAULT_SCENE) else 60
         seconds, particles = np.zeros(len(cases)), np.zeros(len(cases))
         for _ in range(steps):
             for index, fluid in enumerate(fluids):

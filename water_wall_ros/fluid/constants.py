@@ -1,7 +1,7 @@
 """The solver's units and constants.
 
 Kernels measure length in kernel radii and time in substeps, so these hold for any spacing and gravity.
-Figures in metres are for the default scene, where a radius is 38.4 mm and a substep 1/960 s. Density is
+Figures in metres are for the default scene, where a radius is 38.4 mm and a substep 1/900 s. Density is
 a share of the density at rest.
 """
 
@@ -20,14 +20,17 @@ def _lattice_sum(rows: range) -> float:
 
 REST_SUM = _lattice_sum(range(-2, 3))
 
-# Share of the kernel radius that sound crosses in a substep. At 0.85 a resting pool boils.
-COURANT_NUMBER = 0.72
+# Share of the kernel radius that sound crosses in a substep. At 0.78 a pool no longer quite rests.
+COURANT_NUMBER = 0.75
 
 # Substeps at the default spacing and gravity. A column 1.6 m high then collapses under 1% compressed.
-DEFAULT_SUBSTEPS = 16
+DEFAULT_SUBSTEPS = 15
 
-# The top speed, 15 m/s.
+# The top speed, 14 m/s.
 MAX_SPEED = 0.4
+
+# A mover faster than this, 10 m/s, has jumped: water could not both keep ahead of it and slip aside.
+JUMP_SPEED = 0.75 * MAX_SPEED
 
 # Solids are listed for the particles within this distance of them at the last sort.
 REACH = 1.0
@@ -62,6 +65,10 @@ CORE_STIFFNESS = 0.02
 # Over-density past this is stored as slack and exerts no pressure, which bounds every force.
 MAX_OVER_DENSITY = 0.12
 
+# Where solids alone give this much density, water is wedged in a scribble, and bears only this much.
+WEDGED_DENSITY = 0.55
+WEDGED_OVER_DENSITY = 0.002
+
 # Slack is given back at this rate, and only while the over-density is under that of a flooded wall.
 SLACK_RELEASE = 0.002
 RELEASE_BELOW = 0.03
@@ -83,8 +90,11 @@ FRICTION = 0.005
 # without this a stream scoops out the cup that it should fill.
 FOAM_DRAG = 0.008
 
-# Water found under new ink seeps out at this speed, 0.4 m/s, and gains no momentum from it.
+# Water found under new ink seeps out at this speed, 0.35 m/s, and gains no momentum from it.
 SEEP_SPEED = 0.01
+
+# The share of its speed that such water loses in a substep. In a scribble it would else be tossed for ever.
+BURIED_DRAG = 0.4
 
 # No move may come this near to the centre of a line. It is far above float32's rounding on any wall.
 GUARD = 0.01

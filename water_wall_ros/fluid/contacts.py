@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
 from water_wall_ros.fluid import tables
 from water_wall_ros.fluid.compiling import inlined, stage
 from water_wall_ros.fluid.constants import CORNER_GAIN, SKIN, SOLID_DENSITY, SOLID_RANGE
@@ -12,6 +15,8 @@ from water_wall_ros.fluid.tables import Record, Records, Solids, Table, Tank, X,
 FAR = 1e9
 # Keeps a particle that is exactly on a line from dividing by zero.
 TINY = 1e-12
+# Added to the squared distance to a side that is no way out. It outweighs any polygon under 7 m across.
+BLOCKED = 1e4
 
 
 class Contact(NamedTuple):
@@ -41,8 +46,12 @@ def _offset(capsule: Record, x: Lanes, y: Lanes) -> tuple[Lanes, Lanes, Lanes]:
 
 
 @inlined
-def _nearest_fixed(fixed: Solids, batch: Record, x: Lanes, y: Lanes) -> tuple[Contact, Lanes]:
-    """The nearest surface, and the distance to the nearest centre line. Repeated segments count once."""
+def _nearest_fixed(fixed: Solids, batch: Record, x: Lanes, y: Lanes) -> tuple[Contact, Lanes, int]:
+    """The nearest surface, the distance to the nearest centre line, and a bit for each span that is felt.
+
+    Spans 64 apart share a bit. Only the nearest surface counts, so repeated segments count once.
+    """
+    felt_spans = 0
     gap = clearance = spread(FAR)
     out_x = out_y = spread(0.0)
     for span in range(batch.fixed[0], batch.fixed[1]):
@@ -52,11 +61,14 @@ def _nearest_fixed(fixed: Solids, batch: Record, x: Lanes, y: Lanes) -> tuple[Co
         nearer = distance - capsule.radius < gap
         out_x, out_y = where(nearer, dx, out_x), where(nearer, dy, out_y)
         gap, clearance = minimum(distance - capsule.radius, gap), minimum(distance, clearance)
-    return _contact(gap, out_x, out_y), clearance
+        felt_spans |= np.int64(any_lane(distance - capsule.radius < SOLID_RANGE)) << (
+            span - batch.fixed[0] & 63
+        )
+    return _contact(gap, out_x, out_y), clearance, felt_spans
 
 
 @inlined
-def _corner(fixed: Solids, batch: Record, x: Lanes, y: Lanes, nearest: Contact) -> Contact:
+def _corner(fixed: Solids, batch: Record, x: Lanes, y: Lanes, nearest: Contact, felt_spans: int) -> Contact:
     """The other side of a hollow corner. Feeling one side at a time, a particle there would rattle for ever.
 
     A surface counts as further off the less it rises above the nearest one's plane, so the next segment of
@@ -64,45 +76,59 @@ def _corner(fixed: Solids, batch: Record, x: Lanes, y: Lanes, nearest: Contact) 
     """
     gap = spread(FAR)
     out_x = out_y = spread(0.0)
-    for span in range(batch.fixed[0], batch.fixed[1]):
-        capsule = fixed.capsules[fixed.spans[span].capsule]
-        dx, dy, _ = _offset(capsule, x, y)
-        rise = nearest.gap + capsule.radius - (dx * nearest.nx + dy * nearest.ny)
-        felt = sqrt(dx * dx + dy * dy) - capsule.radius + maximum(SOLID_RANGE - CORNER_GAIN * rise, 0.0)
-        nearer = felt < gap
-        gap, out_x, out_y = minimum(felt, gap), where(nearer, dx, out_x), where(nearer, dy, out_y)
+    while felt_spans:
+        for span in range(batch.fixed[0] + trailing_zeros(felt_spans), batch.fixed[1], 64):
+            capsule = fixed.capsules[fixed.spans[span].capsule]
+            dx, dy, _ = _offset(capsule, x, y)
+            rise = nearest.gap + capsule.radius - (dx * nearest.nx + dy * nearest.ny)
+            felt = sqrt(dx * dx + dy * dy) - capsule.radius + maximum(SOLID_RANGE - CORNER_GAIN * rise, 0.0)
+            nearer = felt < gap
+            gap, out_x, out_y = minimum(felt, gap), where(nearer, dx, out_x), where(nearer, dy, out_y)
+        felt_spans &= felt_spans - 1
     return _contact(gap, out_x, out_y)
 
 
 @inlined
-def _body_contact(capsules: Records, first: int, x: Lanes, y: Lanes) -> tuple[Contact, Lanes]:
-    """The surface of one capsule or convex polygon, and its speed along the normal."""
-    square = leftness = spread(FAR)
+def _edge_gaps(x: Lanes, y: Lanes, tank: Tank) -> tuple[Lanes, Lanes]:
+    """The gaps to the nearest solid edge across, and to the nearest up or down."""
+    return minimum(x - tank.left, tank.right - x), minimum(y - tank.bottom, tank.top - y)
+
+
+@inlined
+def _body_contact(capsules: Records, first: int, x: Lanes, y: Lanes, tank: Tank) -> tuple[Contact, Lanes]:
+    """The surface of one capsule or convex polygon, and its speed along the normal.
+
+    A side that lies against a solid edge is no way out, so water under a box leaves by its ends.
+    """
+    is_polygon = capsules[first].sides > 1
+    least = leftness = spread(FAR)
     out_x = out_y = vx = vy = spread(0.0)
     for index in range(first, first + capsules[first].sides):
         side = capsules[index]
         dx, dy, along = _offset(side, x, y)
-        nearer = dx * dx + dy * dy < square
-        square = minimum(dx * dx + dy * dy, square)
+        cost = dx * dx + dy * dy
+        if is_polygon:
+            across, upright = _edge_gaps(x - dx, y - dy, tank)
+            left = side.ex * dy - side.ey * dx
+            cost += where(left < 0.0, 0.0, where(minimum(across, upright) < SKIN, BLOCKED, 0.0))
+            leftness = minimum(left, leftness)
+        nearer, least = cost < least, minimum(cost, least)
         out_x, out_y = where(nearer, dx, out_x), where(nearer, dy, out_y)
-        vx, vy = (
-            where(nearer, side.vax + along * side.vex, vx),
-            where(nearer, side.vay + along * side.vey, vy),
-        )
-        leftness = minimum(side.ex * dy - side.ey * dx, leftness)
-    distance = sqrt(square + TINY)
-    if capsules[first].sides > 1:
-        distance *= where(0.0 < leftness, -1.0, 1.0)  # noqa: SIM300
+        vx = where(nearer, side.vax + along * side.vex, vx)
+        vy = where(nearer, side.vay + along * side.vey, vy)
+    distance = sqrt(out_x * out_x + out_y * out_y + TINY)
+    if is_polygon:
+        distance *= where(leftness < 0.0, 1.0, -1.0)
     nx, ny = out_x / distance, out_y / distance
     return Contact(distance - capsules[first].radius, nx, ny), vx * nx + vy * ny
 
 
 @inlined
-def _nearest_mover(movers: Solids, batch: Record, x: Lanes, y: Lanes) -> tuple[Contact, Lanes]:
+def _nearest_mover(movers: Solids, batch: Record, x: Lanes, y: Lanes, tank: Tank) -> tuple[Contact, Lanes]:
     gap = spread(FAR)
     nx = ny = speed = spread(0.0)
     for span in range(batch.movers[0], batch.movers[1]):
-        body, body_speed = _body_contact(movers.capsules, movers.spans[span].capsule, x, y)
+        body, body_speed = _body_contact(movers.capsules, movers.spans[span].capsule, x, y, tank)
         nearer = body.gap < gap
         gap, speed = minimum(body.gap, gap), where(nearer, body_speed, speed)
         nx, ny = where(nearer, body.nx, nx), where(nearer, body.ny, ny)
@@ -138,19 +164,22 @@ def find_contacts(
     for batch in batches:
         first, count = batch.first, batch.count
         x, y = load(particles, X, first), load(particles, Y, first)
-        across, push_x = _solid_density(minimum(x - tank.left, tank.right - x))
-        upright, push_y = _solid_density(minimum(y - tank.bottom, tank.top - y))
+        gap_across, gap_upright = _edge_gaps(x, y, tank)
+        across, push_x = _solid_density(gap_across)
+        upright, push_y = _solid_density(gap_upright)
         push_x *= where(x - tank.left < tank.right - x, 1.0, -1.0)
         push_y *= where(y - tank.bottom < tank.top - y, 1.0, -1.0)
         felt = Felt(across + upright, push_x, push_y)
         if batch.fixed[0] < batch.fixed[1]:
-            contact, clearance = _nearest_fixed(fixed, batch, x, y)
+            contact, clearance, felt_spans = _nearest_fixed(fixed, batch, x, y)
             _store_contact(scratch, tables.FIXED_GAP, batch, contact, clearance)
-            if any_lane(contact.gap < SOLID_RANGE):
-                felt = _with_solid(_with_solid(felt, contact), _corner(fixed, batch, x, y, contact))
+            if felt_spans:
+                felt = _with_solid(
+                    _with_solid(felt, contact), _corner(fixed, batch, x, y, contact, felt_spans)
+                )
         store(scratch, tables.GRIP, first, count, felt.density)
         if batch.movers[0] < batch.movers[1]:
-            contact, speed = _nearest_mover(movers, batch, x, y)
+            contact, speed = _nearest_mover(movers, batch, x, y, tank)
             _store_contact(scratch, tables.MOVER_GAP, batch, contact, speed)
             felt = _with_solid(felt, contact)
         store(scratch, tables.SOLID, first, count, felt.density)

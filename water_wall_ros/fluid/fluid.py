@@ -58,7 +58,7 @@ class Fluid:
         self._radius = scene.spacing * constants.RADIUS_IN_SPACINGS
         self._unit_speed = self._radius / substep_s
         self._tank = _tank(scene, self._radius, substep_s)
-        self._spouts = make_spouts(scene, substep_s)
+        self._spouts = make_spouts(scene, substep_s, rng)
         self._limit = settings.max_particles
 
         start = starting_positions(scene)

@@ -2,7 +2,7 @@
 
 from water_wall_ros.fluid import tables
 from water_wall_ros.fluid.compiling import inlined, stage
-from water_wall_ros.fluid.constants import GUARD, MAX_SPEED, SEEP_SPEED, SKIN
+from water_wall_ros.fluid.constants import BURIED_DRAG, GUARD, MAX_SPEED, SEEP_SPEED, SKIN
 from water_wall_ros.fluid.contacts import TINY, Contact
 from water_wall_ros.fluid.lanes import (
     WIDTH,
@@ -118,6 +118,8 @@ def move_particles(
         if near_fixed:
             contact = _load_contact(scratch, tables.FIXED_GAP, first)
             velocity, move = _collide(velocity, move, contact, spread(0.0), spread(SEEP_SPEED))
+            kept = where(contact.gap < 0.9 * SKIN, 1 - BURIED_DRAG, 1.0)
+            velocity = velocity[0] * kept, velocity[1] * kept
         velocity, _ = _within_edges(velocity, x, y, tank)
         move, length = _within_edges(move, x, y, tank)
         longest = maximum(where(lane_numbers() < count, length, 0.0), longest)

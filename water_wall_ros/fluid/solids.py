@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.fluid.constants import MAX_SPEED, REACH
+from water_wall_ros.fluid.constants import JUMP_SPEED, REACH
 from water_wall_ros.fluid.grid import BINS_PER_RADIUS, ORIGIN
 from water_wall_ros.fluid.tables import BOX, CAPSULE, SPAN, Records, Solids, Tank
 from water_wall_ros.shapes import Box, Circle, Line, Mover, Shape
@@ -59,7 +59,7 @@ class FixedSolids:
 
 
 def moving_solids(movers: Sequence[Mover], scale: float, substeps: int, tank: Tank) -> Solids:
-    """Movers at the start of a step. One that goes faster than water can has jumped, and is just there."""
+    """Movers at the start of a step. One that has jumped stands still at its goal."""
     rows: list[Segment] = []
     goals: list[Segment] = []
     sides: list[int] = []
@@ -77,7 +77,7 @@ def moving_solids(movers: Sequence[Mover], scale: float, substeps: int, tank: Ta
 
     travel = end - start
     longest = np.maximum(np.hypot(travel[:, 0], travel[:, 1]), np.hypot(travel[:, 2], travel[:, 3]))
-    jumped = np.repeat(np.maximum.reduceat(longest, firsts) > MAX_SPEED * substeps, sides)
+    jumped = np.repeat(np.maximum.reduceat(longest, firsts) > JUMP_SPEED * substeps, sides)
     start[jumped] = end[jumped]
     start[:, 4] = end[:, 4]
     velocity = (end - start) / substeps

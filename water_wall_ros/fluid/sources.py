@@ -1,5 +1,7 @@
 """Where water comes from: blocks at the start, and spouts along the top edge."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,16 +16,27 @@ from water_wall_ros.shapes import Box, Polygon
 # One column of an emitter.
 SPOUT = np.dtype(
     [(name, np.float64) for name in ("x", "y", "speed")]
+    + [("lean", np.float64)]  # its sideways speed, toward the middle of its rope
     + [("poured", np.float64)]  # the length of water that has come out since its last particle
-    + [("rank", np.float64)]  # 0 in the middle of its emitter, near 1 at the sides, which shut first
-    + [("sway", np.float64)]  # the sideways speed of its next particle
+    + [("rank", np.float64)]  # 0 in the middle of its rope, near 1 at the sides, which shut first
+    + [("sway", np.float64)]  # what chance adds to `lean` in this step
 )
 
 # A spout waits while a particle is nearer than this, so that a boxed-in emitter builds up no pressure.
-ROOM = 0.8 * SPACING
+ROOM = 0.9 * SPACING
+
+# The distance between a spout's particles. With no play in it, a fast stream jams and sprays.
+PITCH = 1.03 * SPACING
 
 # The spread of new particles' sideways speeds, in metres a second. Without it a stream falls as a lattice.
 SWAY_M_S = 0.02
+
+# Falling water stretches. A narrow stream thins to match, but a wide sheet cannot, and would tear into
+# level bands. So a wide emitter pours ropes of this many columns side by side,
+ROPE_COLUMNS = (6, 10)
+# each narrowing at this share of the rate at which it stretches, and by at most this much a second.
+ROPE_NARROWING = 0.25
+MAX_NARROWING = 2.2
 
 
 def starting_positions(scene: Scene) -> Floats:
@@ -42,21 +55,36 @@ def starting_positions(scene: Scene) -> Floats:
     return points[_clear_of_obstacles(points, scene)]
 
 
-def make_spouts(scene: Scene, substep_s: float) -> Records:
+def make_spouts(scene: Scene, substep_s: float, rng: np.random.Generator) -> Records:
     """Spouts lie just above an open top edge, out of sight, and just below a solid one."""
     scale = 1 / (scene.spacing * RADIUS_IN_SPACINGS)
     y = scene.size[1] + (-0.5 if "top" in scene.solid_edges else 1.0) * scene.spacing
     rows = []
     for emitter in scene.emitters:
         columns = max(round((emitter.end - emitter.start) / scene.spacing), 1)
+        left = (emitter.start + emitter.end - (columns - 1) * scene.spacing) / 2
         speed = min(emitter.speed * scale * substep_s, MAX_SPEED)
-        for column in range(columns):
-            offset = column - (columns - 1) / 2
-            x = (emitter.start + emitter.end) / 2 + offset * scene.spacing
-            rank = (2 * abs(offset) - (offset <= 0)) / columns
-            rows.append((x * scale, y * scale, speed, column % 2 * SPACING / 2, max(rank, 0.0), 0.0))
+        ropes = _ropes(columns, rng)
+        narrowing = (
+            min(ROPE_NARROWING * scene.gravity / emitter.speed, MAX_NARROWING) if len(ropes) > 1 else 0.0
+        )
+        for rope in ropes:
+            for column in rope:
+                offset = column - (rope[0] + rope[-1]) / 2
+                x, lean = left + column * scene.spacing, -narrowing * offset * SPACING * substep_s
+                rank = max(2 * abs(offset) - (offset <= 0), 0.0) / len(rope)
+                rows.append((x * scale, y * scale, speed, lean, column % 2 * PITCH / 2, rank, 0.0))
     spouts = np.array(rows, SPOUT)
     return spouts[_clear_of_obstacles(np.column_stack([spouts["x"], spouts["y"]]) / scale, scene)]
+
+
+def _ropes(columns: int, rng: np.random.Generator) -> list[range]:
+    """Cuts an emitter's columns into uneven groups, unless it is narrow enough to fall as one stream."""
+    narrowest, widest = ROPE_COLUMNS
+    cuts = [0]
+    while columns - cuts[-1] > narrowest + widest:
+        cuts.append(cuts[-1] + int(rng.integers(narrowest, widest + 1)))
+    return [range(start, end) for start, end in pairwise([*cuts, columns])]
 
 
 def _clear_of_obstacles(points: Floats, scene: Scene) -> NDArray[np.bool_]:
@@ -107,14 +135,14 @@ def pour(
     """Appends the particles due from the spouts whose rank is under `flow`, and returns the new count."""
     born = count
     for spout in spouts:
-        while spout.poured >= SPACING:
-            spout.poured -= SPACING
+        while spout.poured >= PITCH:
+            spout.poured -= PITCH
             y = spout.y - spout.poured
             if spout.rank < flow and born < len(grid.order) and _has_room(spout.x, y, particles, grid, tank):
                 for row in range(PARTICLE_ROWS):
                     particles[row, born] = 0.0
                 particles[X, born], particles[Y, born] = spout.x, y
-                particles[VX, born], particles[VY, born] = spout.sway, -spout.speed
+                particles[VX, born], particles[VY, born] = spout.lean + spout.sway, -spout.speed
                 particles[ID, born] = np.uint32(next_id + born - count).view(np.float32)
                 particles[DENSITY, born] = 1.0
                 born += 1

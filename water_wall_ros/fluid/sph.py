@@ -1,8 +1,7 @@
 """Smoothed-particle hydrodynamics: density, pressure, forces and foam.
 
-The kernel is Wendland's C2, W = (1 - r)^4 (1 + 4 r), with gradient -20 w r, where w = (1 - r)^3.
-Each loop holds a batch of eight particles in its lanes and visits their
-neighbours one by one.
+The kernel is Wendland's C2, W = (1 - r)^4 (1 + 4 r), with gradient -20 w r, where w = (1 - r)^3. Each loop
+holds a batch of eight particles in its lanes, and visits their neighbours one by one.
 """
 
 import numpy as np
@@ -60,14 +59,15 @@ def find_pressures(particles: Table, scratch: Table, batches: Records, pairs: Pa
             store(pairs.weight, 0, pair * WIDTH, WIDTH, weight)
             total += weight * (closeness * (5.0 - 4.0 * closeness))
             pair += 1
-        density = total * (1 / REST_SUM) + load(scratch, tables.SOLID, first)
+        solid = load(scratch, tables.SOLID, first)
+        density = total * (1 / REST_SUM) + solid
         slack = load(particles, SLACK, first)
-        slack -= minimum(
-            maximum(constants.RELEASE_BELOW - (density - 1.0 - slack), 0.0), constants.SLACK_RELEASE
+        ease = constants.RELEASE_BELOW - (density - 1.0 - slack)
+        slack -= minimum(maximum(ease, 0.0), constants.SLACK_RELEASE)
+        most = where(
+            solid < constants.WEDGED_DENSITY, constants.MAX_OVER_DENSITY, constants.WEDGED_OVER_DENSITY
         )
-        slack = maximum(
-            minimum(slack, density - 1.0), maximum(density - (1 + constants.MAX_OVER_DENSITY), 0.0)
-        )
+        slack = maximum(minimum(slack, density - 1.0), maximum(density - 1.0 - most, 0.0))
         excess = density - 1.0 - slack
         lead = constants.SOUND_DAMPING * (density - load(particles, DENSITY, first))
         excess = maximum(where(excess < 0.0, excess, excess + lead), -constants.TENSION)

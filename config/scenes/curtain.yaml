@@ -1,0 +1,4 @@
+# One sheet of water from edge to edge. A hand or a line parts it.
+version: 1
+emitters:
+  - {from: 0, to: 3.2, speed: 1.2}
