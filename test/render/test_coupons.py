@@ -1,10 +1,12 @@
 from datetime import date
 
 import cv2
+import numpy as np
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from support.render import difference, pool, read_codes
 
+from water_wall_ros.calibration.projector import SQUARE, ProjectorWarp
 from water_wall_ros.render.packets import money
 from water_wall_ros.render.picture import Picture
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings
@@ -57,3 +59,9 @@ def test_demo_coupon_looks_unlike_a_real_one():
 
 def test_money_shows_cents_only_when_there_are_some():
     assert [money(cents, "$") for cents in (5, 100, 888)] == ["$0.05", "$1", "$8.88"]
+
+
+def test_coupon_reads_through_a_corner_pin():
+    warp = ProjectorWarp(SQUARE + np.array([(0.06, 0.05), (-0.03, 0.02), (-0.05, -0.04), (0.02, -0.03)]))
+    picture = Picture(Layout(), (1280, 720), RenderSettings(), warp=warp)
+    assert read_codes(picture.draw(View(coupons=[card(2)]), for_projector=True)) == {card(2).code}

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from support.render import colour_at, difference, pool
@@ -151,3 +153,13 @@ def test_nonsense_from_other_nodes_is_survived(picture, bad):
     )
     assert picture.draw(view).shape == (720, 1280, 4)
     assert picture.draw(View(target=Target((1, 1), 0, 0, bad, "\0\u200b\U0001f600" * 999))).any()
+
+
+@pytest.mark.parametrize(
+    ("wall", "size"), [((0.1, 0.1), (200, 64)), ((100.0, 0.5), (333, 187)), ((1.8, 3.2), (17, 31))]
+)
+def test_everything_can_be_drawn_on_walls_and_frames_of_odd_shapes(wall, size):
+    picture = Picture(Layout(wall, obstacles=SHAPES), size, RenderSettings())
+    cards = [CouponCard("CODE", 1, demo) for demo in (False, True)]
+    view = replace(BUSY, coupons=cards, movers=SHAPES, buttons=Buttons(), idle_seconds=14.4)
+    assert picture.draw(view).shape == (size[1], size[0], 4)

@@ -10,13 +10,15 @@ from numpy.typing import NDArray
 from water_wall_ros.errors import WallError
 from water_wall_ros.render.projection import Projection
 from water_wall_ros.render.raster import Layer, Pixels, layer_of
-from water_wall_ros.render.settings import RenderSettings, parse_colour
+from water_wall_ros.render.settings import Colour, RenderSettings, parse_colour
 
 Plane = NDArray[np.float32]
 
 # Radius of one fan of the built-in wave pattern, as a share of the wall's shorter side.
 _FAN = 0.105
 _RINGS = 4
+# Half the width of a ring's line, as a share of that radius.
+_LINE = 0.012
 
 
 def paint_backdrop(projection: Projection, settings: RenderSettings, margin: int) -> Pixels:
@@ -51,28 +53,33 @@ def _cover(image: NDArray[Any], x: Plane, y: Plane, projection: Projection) -> N
     return cv2.remap(image, columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
 
 
-def _waves(x: Plane, y: Plane, projection: Projection, colour: tuple[int, int, int]) -> NDArray[Any]:
+def _waves(x: Plane, y: Plane, projection: Projection, colour: Colour) -> NDArray[Any]:
     """Seigaiha, the pattern of overlapping fans that stands for the sea, lit from above."""
     width, height = projection.wall_size
     fan = _FAN * min(width, height)
-    across, up = (x - width / 2) / fan, 2 * y / fan
-    radius = np.ones_like(x)
-    for ahead in (1, 0, -1, -2):  # each row of fans hides the feet of the row above
-        row = np.floor(up) + ahead
-        shifted = (across + row) / 2
-        distance = np.hypot(2 * (shifted - np.rint(shifted)), (up - row) / 2)
-        radius = np.where(distance < 1 + 0.006 / fan, distance, radius)
-    rings = radius * _RINGS
-    gap = np.abs(rings - np.rint(rings)) * (fan * projection.scale / _RINGS)
-    line = np.clip(0.0022 * projection.scale + 0.5 - gap, 0, 1) * (radius > 0.1)
+    side = min(max(round(1.5 * fan * projection.scale), 8), 1024)
+    columns, rows = ((share - np.floor(share)) * side for share in ((x - width / 2) / (2 * fan), y / fan))
+    pattern = cv2.remap(_fans(side), 2 * columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)
 
     u, v = np.clip(x / width, 0, 1) - 0.5, np.clip(y / height, 0, 1)
-    light = 0.5 + 0.72 * np.exp(-4.0 * u * u - 2.2 * (v - 0.8) ** 2)
-    shade = light * (0.72 + 0.3 * radius * radius + 0.42 * line)
+    shade = pattern * (0.5 + 0.72 * np.exp(-4.0 * u * u - 2.2 * (v - 0.8) ** 2))
     red, green, blue = colour
     dusk = 1 + 1.2 * u * u + 0.25 * (0.5 - v)  # warmer toward the sides and the floor
-    channels = (shade * blue, shade * green * (1 + 0.12 * line), shade * red * dusk)
-    return cv2.merge([cv2.convertScaleAbs(channel) for channel in channels])
+    return cv2.merge(
+        [cv2.convertScaleAbs(part) for part in (shade * blue, shade * green, shade * red * dusk)]
+    )
+
+
+def _fans(side: int) -> Plane:
+    """The brightness of one repeat of the pattern, which is a fan's radius high and two wide."""
+    up, across = np.indices((side, 2 * side)) / side
+    radius = np.ones_like(up)
+    for row in range(2, -3, -1):  # each row of fans hides the feet of the row above
+        distance = np.hypot((across + row + 1) % 2 - 1, up - row / 2)
+        radius = np.where(distance < 1 + 2 * _LINE, distance, radius)
+    gap = np.abs(radius - np.rint(radius * _RINGS) / _RINGS)
+    line = np.clip((_LINE - gap) * side / 1.5 + 0.5, 0, 1) * (radius > 0.1)
+    return (0.72 + 0.3 * radius * radius + 0.48 * line).astype(np.float32)
 
 
 def edge_mask(projection: Projection) -> Layer:

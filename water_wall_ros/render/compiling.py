@@ -2,7 +2,7 @@
 
 import hashlib
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from numba import njit
 
@@ -21,5 +21,10 @@ def kernel(function: Function) -> Function:
     numba notices a change only in the function's own file, so it is cached under a digest of the others.
     """
     function.__qualname__ = f"{function.__name__}_{_DIGEST[:12]}"
-    options = {"fastmath": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+    options: dict[str, Any] = {
+        "fastmath": True,
+        "error_model": "numpy",
+        "_nrt": False,
+        "no_cfunc_wrapper": True,
+    }
     return cast(Function, njit(cache=True, nogil=True, **options)(function))

@@ -136,6 +136,9 @@ def _within(value: Lanes, limit: Any) -> Lanes:
 def _shape(particles: Grid, count: int, crowds: Grid, moments: Grid, spacing: float, ellipses: Grid) -> None:
     area = spacing * spacing
     least = max(0.24 * area, 0.6)  # the variance of a lone drop; any less shimmers on the grid
+    thinned = min(
+        0.9 * max(1.2 / spacing - 1.0, 0.0), 1.0
+    )  # a grid coarser than the particles spreads them too far
     for first in range(0, count, WIDTH):
         x, y, foam = load(particles, X, first), load(particles, Y, first), load(particles, FOAM, first)
         column = minimum(maximum(_coarse(x), 0.0), crowds.shape[1] - 2)
@@ -164,7 +167,8 @@ def _shape(particles: Grid, count: int, crowds: Grid, moments: Grid, spacing: fl
         # Sparse water is made heavier, or thin sheets and fast drops would fall below the surface's level.
         mass = area * 3 / (math.pi * _RADIUS_SQUARED) * sqrt(inverse)
         mass *= (1.0 + 0.4 * speed * eased * (1.0 - crowd)) / (0.62 + 0.38 * crowd)
-        stir = saturate(speed * 1.6 + foam * 3.0 - 0.15)
+        mass *= 1.0 + thinned * (1.0 - crowd)
+        stir = saturate(speed * 1.6 + foam * 3.0 - 0.15) + 0.9 * speed * eased * (1.0 - foam)
         put(ellipses, _CENTRE_X, first, x)
         put(ellipses, _CENTRE_Y, first, y)
         put(ellipses, _HALF_WIDTH, first, minimum(sqrt(0.9 * _RADIUS_SQUARED * xx), REACH))

@@ -6,6 +6,7 @@ import numpy as np
 
 from water_wall_ros.hands.visitor.pose import pose_hand
 from water_wall_ros.pointers import Grip, Pointer
+from water_wall_ros.render.artwork import NIGHT
 from water_wall_ros.render.canvas import Canvas, Pen, chain, ramp
 from water_wall_ros.render.cursors import BONES, paint_cursor
 from water_wall_ros.render.packets import paint_burst, paint_packets
@@ -21,7 +22,10 @@ _DRAW, _ERASE, _FALL, _HOLD = (2.5, 5.5), (8.3, 10.8), (11.6, 13.6), (13.6, 14.2
 _CATCH = (0.02, 0.08)
 _PALM_LENGTH = 0.13
 _SKIN = (196, 230, 255)
-_PALM_FILL = np.array([(0, 5), (0, 9), (0, 13), (1, 13), (2, 5), (5, 17), (1, 17)])
+# Fills the palm with lines from the wrist and the thumb's root to each knuckle.
+_PALM = np.array([(root, knuckle) for root in (0, 1, 2) for knuckle in (5, 9, 13, 17)])
+# Without packets, the hand fades here instead of going on to catch one.
+_END, _EARLY_END = 15.5, 11.6
 
 
 def _cup(share: np.ndarray) -> np.ndarray:
@@ -39,9 +43,9 @@ def _closed(seconds: float, act: tuple[float, float], lead: float) -> float:
     return ramp(seconds, act[0] - lead, act[0]) - ramp(seconds, act[1] + 0.1, act[1] + 0.6)
 
 
-def paint_ghost(canvas: Canvas, idle_seconds: float) -> None:
-    seconds = idle_seconds % LOOP_S
-    opacity = ramp(seconds, 0.0, 1.0) - ramp(seconds, 15.5, 16.5)
+def paint_ghost(canvas: Canvas, idle_seconds: float, packets: bool) -> None:
+    seconds, end = idle_seconds % LOOP_S, _END if packets else _EARLY_END
+    opacity = ramp(seconds, 0.0, 1.0) - ramp(seconds, end, end + 1)
     if opacity <= 0:
         return
     middle, unit = np.divide(canvas.projection.wall_size, 2), min(canvas.projection.wall_size)
@@ -59,14 +63,17 @@ def paint_ghost(canvas: Canvas, idle_seconds: float) -> None:
     tip, palm = (joints[4] + joints[8]) / 2, joints[[0, 5, 9, 13, 17]].mean(axis=0)
     shift = middle + unit * _place(seconds) - tip - (palm - tip) * ramp(seconds, 6.2, 7.4)
     joints, tip, palm = joints + shift, tip + shift, palm + shift
-    canvas.lines(joints[np.concatenate([BONES, _PALM_FILL])], Pen(_SKIN, 0.014 * unit, hollow=True), opacity)
+    flesh = joints[np.concatenate([BONES, _PALM])]
+    canvas.lines(flesh, Pen(NIGHT, 0.018 * unit), 0.5 * opacity)  # sets it off from bright water
+    canvas.lines(flesh, Pen(_SKIN, 0.015 * unit, hollow=True), opacity)
 
     grip = Grip.PINCH if pinch > 0.9 else Grip.FIST if fist > 0.9 and seconds < _FALL[0] else Grip.OPEN
     pointer = Pointer(
         0, grip, (tip[0], tip[1], 0.0), (palm[0], palm[1], 0.0), max(pinch, fist), joints.astype(np.float32)
     )
     paint_cursor(canvas, pointer, 0.1 * unit, opacity)
-    _paint_catch(canvas, seconds, middle + unit * np.array(_CATCH), unit)
+    if packets:
+        _paint_catch(canvas, seconds, middle + unit * np.array(_CATCH), unit)
 
 
 def _paint_catch(canvas: Canvas, seconds: float, catch: np.ndarray, unit: float) -> None:

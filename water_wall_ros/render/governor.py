@@ -8,8 +8,8 @@ from water_wall_ros.state import STEP_S
 _TOO_SLOW = 0.55
 # When frames are being dropped, drawing is blamed if it takes this share.
 _TO_BLAME = 0.3
-# One step finer costs up to about twice as much, and must still fit.
-_ROOMY = 0.25
+# One step finer costs about this many times as much, and must still fit.
+_STEP_COST = 1.3
 
 _WINDOW_S = 1.0
 _FIRST_WAIT_S, _LONGEST_WAIT_S = 5.0, 160.0
@@ -36,11 +36,12 @@ class Governor:
     def _judge(self, load: float, dropping: bool) -> None:
         self._since_recovery += self._elapsed
         overloaded = load > (_TO_BLAME if dropping else _TOO_SLOW)
-        self._calm = self._calm + self._elapsed if load < _ROOMY or not (dropping or overloaded) else 0.0
+        roomy = load * _STEP_COST < (_TO_BLAME if dropping else _TOO_SLOW)
+        self._calm = self._calm + self._elapsed if roomy else 0.0
         if overloaded and self.coarseness < self._coarsest:
             self.coarseness += 1
             failed = self._since_recovery < 2 * _FIRST_WAIT_S
             self._wait = min(2 * self._wait, _LONGEST_WAIT_S) if failed else _FIRST_WAIT_S
-        elif self._calm >= self._wait and self.coarseness and load < _TOO_SLOW / 1.5:
+        elif self._calm >= self._wait and self.coarseness:
             self.coarseness -= 1
             self._calm = self._since_recovery = 0.0

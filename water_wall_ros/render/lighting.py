@@ -111,7 +111,7 @@ def light_nodes(surface: Surface, look: Look, row: int, first: int, lit: Grid) -
     through = saturate((slope_x * look.lamp[0, 0] + slope_y * look.lamp[0, 1]) * -1.1)
     patches = 0.65 + 0.35 * _wave(0.7 * x + 0.45 * y + phases[0])
     light = 0.34 * sample(look.caustics, v, u) * depth * depth * patches * (1.0 - foam)
-    light += 0.55 * through * through + (0.5 - 0.32 * depth) * ripple + 0.2 * foam
+    light += 0.55 * through * through + maximum((0.5 - 0.32 * depth) * ripple, -0.14) + 0.2 * foam
     body = 0.42 + 0.3 * depth
     for channel in range(3):
         shallow, deep = look.colours[SHALLOW, channel], look.colours[DEEP, channel]

@@ -20,7 +20,7 @@ _PALE_GOLD = (255, 240, 176)
 _AMBER = (255, 160, 24)
 _DARK_GOLD = (206, 132, 28)
 
-# The largest packet's sprite, centre to corner, in pixels. Larger ones are zoomed.
+# No sprite's radius is more pixels than this, however small the wall.
 _LARGEST = 256
 
 
@@ -67,7 +67,7 @@ def paint_burst(canvas: Canvas, burst: Burst, currency: str | None) -> None:
         [x + travel * np.cos(heading), y + travel * np.sin(heading) + age * (0.4 - 0.6 * age)]
     )
     canvas.sprites(
-        _coin(math.ceil(_COIN_RADIUS * canvas.scale)),
+        _coin(min(math.ceil(_COIN_RADIUS * canvas.scale), _LARGEST)),
         places,
         angle=heading + age * spin,
         zoom=0.65 + 0.55 * size,
@@ -78,7 +78,7 @@ def paint_burst(canvas: Canvas, burst: Burst, currency: str | None) -> None:
         return
     text = "+1" if burst.value_cents is None else money(burst.value_cents, currency)
     height = min(y + 0.25 * ramp(age, -0.8, 1.2), canvas.projection.wall_size[1] - 0.08)
-    sprite = label(text, 0.12 * canvas.scale, _PALE_GOLD)
+    sprite = label(text, min(0.12 * canvas.scale, _LARGEST), _PALE_GOLD)
     canvas.sprite(sprite, (x, height), 0.4 + 0.6 * ramp(age, 0, 0.2), 1 - ramp(age, 1.5, BURST_S))
 
 
@@ -90,15 +90,15 @@ def paint_score(canvas: Canvas, score: int, bursts: Sequence[Burst]) -> None:
     number = label(str(score), 0.075 * unit * canvas.scale, _PALE_GOLD)
     half = number.shape[1] / canvas.scale / 2
     x, y = width - 0.02 * unit - half, height - 0.075 * unit
-    icon = _envelope(min(math.ceil(0.04 * unit * canvas.scale), _LARGEST))
-    canvas.sprites(icon, [(x - half - 0.022 * unit, y)], angle=0.2, zoom=swell)
+    coin = _coin(min(math.ceil(0.03 * unit * canvas.scale), _LARGEST))
+    canvas.sprite(coin, (x - half - 0.022 * unit, y), swell)
     canvas.sprite(number, (x, y - 0.004 * unit), swell)
 
 
 @lru_cache(maxsize=8)
 def _envelope(radius: int) -> Pixels:
     height = 2 * radius / math.hypot(1, PACKET_ASPECT)
-    width, halo = height * PACKET_ASPECT, 0.2 * height
+    width, halo = height * PACKET_ASPECT, 0.13 * height
     art = Artwork(width + 2 * halo, height + 2 * halo)
     body = art.box(width, height, 0.06 * height)
     art.wash(0.6 * np.clip(1 - body / halo, 0, 1) ** 2.5, (255, 120, 48))

@@ -29,7 +29,8 @@ def particle_table(water: Water, spacing: float, projection: Projection, sheet: 
     np.fmin(np.fmax(values, -2 * MAX_COORDINATE_M, out=values), 2 * MAX_COORDINATE_M, out=values)
     room = 2 * len(water.x)
     ends, owners = np.empty((room, 2, 2)), np.empty(room, np.uint32)
-    drawn, count = _with_images(values, *map(float, projection.wall_size), float(spacing), ends, owners)
+    width, height = map(float, projection.wall_size)
+    drawn, count = _with_images(values, width, height, float(spacing), ends, owners)
     table = np.zeros((field.PARTICLE_ROWS, count + WIDTH), np.float32)
     _tabulate(
         projection.to_pixels(ends[:count]), owners, values[4], np.array(water.id, np.uint32), sheet, table

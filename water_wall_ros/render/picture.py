@@ -82,7 +82,7 @@ class Picture:
             paint_mover(canvas, shape, self._obstacle_colour)
         self._ink.paint(view.strokes)
         if view.idle_seconds is not None:
-            paint_ghost(canvas, view.idle_seconds)
+            paint_ghost(canvas, view.idle_seconds, settings.packets)
         for pointer in view.pointers:
             paint_cursor(canvas, pointer, settings.eraser_radius)
         paint_packets(canvas, view.packets, view.seconds)

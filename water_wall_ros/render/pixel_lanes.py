@@ -1,5 +1,6 @@
 """Adds to the fluid's eight-lane floats what pictures need: pixels, look-ups and a few helpers."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,9 @@ from water_wall_ros.fluid.lanes import WIDTH, Lanes, load, maximum, minimum, sto
 # Red, green, blue and alpha lanes, from 0 to 255.
 Rgb = tuple[Lanes, Lanes, Lanes]
 Rgba = tuple[Lanes, Lanes, Lanes, Lanes]
+
+# Callers leave out an intrinsic's first argument, which its annotations cannot say.
+_intrinsic: Callable[[Any], Any] = intrinsic
 
 _WORD = ir.IntType(32)
 _WORDS = ir.VectorType(_WORD, WIDTH)
@@ -51,13 +55,13 @@ def _pixels_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.bitcast(first, _WORDS.as_pointer())
 
 
-@intrinsic
+@_intrinsic
 def look_up(_: Any, table: Any, rows: Any, columns: Any) -> Any:
     """A float32 table's values. The places are rounded down, and must lie within it."""
     return rows(table, rows, columns), _gather
 
 
-@intrinsic
+@_intrinsic
 def look_up_pixels(_: Any, image: Any, rows: Any, columns: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return _unpack(context, builder, signature, _gather(context, builder, signature, values))
@@ -65,7 +69,7 @@ def look_up_pixels(_: Any, image: Any, rows: Any, columns: Any) -> Any:
     return types.UniTuple(rows, 4)(image, rows, columns), generate
 
 
-@intrinsic
+@_intrinsic
 def _load_pixels(_: Any, image: Any, row: Any, first: Any, example: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         pixels = builder.load(_pixels_at(context, builder, signature, values), align=4)
@@ -80,7 +84,7 @@ def load_pixels(image: Any, row: int, first: int) -> Rgba:
     return _load_pixels(image, row, first, steps())
 
 
-@intrinsic
+@_intrinsic
 def store_pixels(_: Any, image: Any, row: Any, first: Any, colours: Any) -> Any:
     """Writes opaque pixels. The colours must lie within 0 to 255."""
 
@@ -93,7 +97,7 @@ def store_pixels(_: Any, image: Any, row: Any, first: Any, colours: Any) -> Any:
     return types.void(image, types.intp, types.intp, colours), generate
 
 
-@intrinsic
+@_intrinsic
 def fraction(_: Any, lanes: Any) -> Any:
     """What is left above the whole number below. Rounding can make it exactly 1."""
 

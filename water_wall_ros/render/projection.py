@@ -12,8 +12,8 @@ from water_wall_ros.render.settings import DisplaySettings
 # `wall_grid` is exact at points this many pixels apart, and linear between them.
 _GRID_STEP = 8
 
-# The way toward the light that everything is shaded by: up, and a little to the left.
-_LAMP = (-0.5, 0.866)
+# The way toward the light that everything is shaded by: up, and to the left.
+_LAMP = (-0.66, 0.75)
 
 
 class Projection:

@@ -17,7 +17,7 @@ class Screen:
         self._wanted, self._resolution = settings.display.strip(), settings.size
         self._size = self._resolution or DEFAULT_SIZE
         mode = self._wanted.lower()
-        self._follows_monitor = mode not in ("auto", "window", "none")
+        self.follows_monitor = mode not in ("auto", "window", "none")
         self._next_look = -float("inf")
         self._monitors: object = None
         if mode in ("auto", "window") and connect():
@@ -33,7 +33,7 @@ class Screen:
         return self._size
 
     def follow_monitor(self, now: float) -> None:
-        if not self._follows_monitor or now < self._next_look:
+        if not self.follows_monitor or now < self._next_look:
             return
         self._next_look = now + LOOK_EVERY_S
         if self.window and list_monitors() == self._monitors:

@@ -56,6 +56,7 @@ class RenderSettings(Settings):
         unit="m",
         within=(0.005, 2.0),
     )
+    packets: bool = setting(True, "Whether the ghost hand shows how to catch a red packet.")
     currency: str = setting("¥", "Written before a coupon's value.")
     coupon_size: float = setting(
         0.24, "Side of a coupon's QR code, as a share of the wall's shorter side.", within=(0.1, 0.6)

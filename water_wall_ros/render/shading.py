@@ -186,8 +186,8 @@ def _water(backdrop: Pixels, look: Look, place: Place, x: int, y: int) -> Rgb:
 
     # The lamp is a strip, so that its reflection runs along streams and crests.
     lamp_x, lamp_y = pick(look.lamp, 0, 0), pick(look.lamp, 0, 1)
-    toward, aside = slope_x * lamp_x + slope_y * lamp_y - 0.52, slope_x * lamp_y - slope_y * lamp_x
-    glint = saturate(1.15 - toward * toward * 22.0 - aside * aside * 2.2)
+    toward, aside = slope_x * lamp_x + slope_y * lamp_y - 0.48, slope_x * lamp_y - slope_y * lamp_x
+    glint = saturate(1.15 - toward * toward * 22.0 - aside * aside * 1.0)
     # Foam gathers along the lines where the ripples cross zero, and thickens from a lace to a blanket.
     froth = _part(place, FROTH)
     lace = saturate(froth * (froth * 0.5 + 1.35) - 0.25 - magnitude(_part(place, RIPPLE)) * 7.0)

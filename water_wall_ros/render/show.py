@@ -1,5 +1,6 @@
 """Puts views on the screen and into the video, and acts on the mouse, fingers and keys."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,16 @@ _COMMANDS = {"escape": "quit", "close": "quit", "c": "clear", "z": "undo", "y": 
 
 
 class Show:
-    def __init__(self, look: RenderSettings, display: DisplaySettings, warp_file: Path, now: float) -> None:
+    def __init__(
+        self,
+        look: RenderSettings,
+        display: DisplaySettings,
+        warp_file: Path,
+        now: float,
+        warn_of_wait: Callable[[], None],
+    ) -> None:
+        """`warn_of_wait` is called before work that can take seconds on a slow machine."""
+        self._warn_of_wait = warn_of_wait
         self._look, self._display, self._warp_file = look, display, warp_file
         self._warp, self._layout = load_warp(warp_file), Layout()
         self._aligner: Aligner | None = None
@@ -83,6 +93,7 @@ class Show:
         self.screen.close()
 
     def _new_picture(self) -> Picture:
+        self._warn_of_wait()
         return Picture(self._layout, self.screen.size, self._look, self._display, self._warp)
 
     def _handle(self, event: Touch | Key, window: Window, now: float) -> str | None:
@@ -94,7 +105,8 @@ class Show:
         elif event.repeat:
             pass
         elif event.name in ("f", "f11"):
-            window.toggle_full_screen()
+            if not self.screen.follows_monitor:
+                window.toggle_full_screen()
         elif event.name == "a":
             self.touch.release_all()
             self._aligner = Aligner(self.picture.projection)

@@ -18,7 +18,7 @@ from water_wall_ros.render.spray import paint_spray
 from water_wall_ros.state import Water
 
 # For each step of coarseness: a cell's side in particle spacings, and the rows of pixels shaded as one.
-DETAILS = ((0.76, 1), (1.1, 2), (1.7, 4))
+DETAILS = ((0.76, 1), (1.0, 2), (1.3, 2))
 
 # Cells beyond each side of the frame, so that water just outside a viewport still shapes what is inside.
 _MARGIN = field.BORDER + 12
@@ -77,7 +77,7 @@ class WaterPainter:
             lamp=self._projection.lamp.astype(np.float32)[None],
             relief=0.62 * max(spacing / cell, 1.0),
             bend=float(self._bend),
-            sharpness=max(3.0 * spacing / tall, 8.0),
+            sharpness=max(2.4 * spacing / math.sqrt(tall), 8.0),
         )
 
     def paint(self, frame: Pixels, water: Water | None, seconds: float) -> None:
