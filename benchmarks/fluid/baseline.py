@@ -30,7 +30,9 @@ class NumpyFluid:
         self._x = np.ascontiguousarray(starting_positions(scene).T) / self._radius
         self._v = np.zeros_like(self._x)
         count = self._x.shape[1]
-        self._density, self._slack, self.foam = np.ones(count), np.zeros(count), np.zeros(count)
+        self._density: Points = np.ones(count)
+        self._slack: Points = np.zeros(count)
+        self.foam: Points = np.zeros(count)
 
     def points(self) -> Points:
         return self._x.T * self._radius

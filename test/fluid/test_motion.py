@@ -1,6 +1,7 @@
 """Nothing crosses a line or enters a solid, and nothing that a visitor or a robot does blows the water up."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -155,7 +156,7 @@ def test_fast_obstacle_through_a_pool_leaves_no_water_inside_it_and_no_explosion
     fluid = make(tank(width=2.4, depth=0.4, height=1.8))
     count = fluid.count
     places = np.arange(-0.3, 1.9, speed / 60).tolist()
-    for before, after in zip(places, places[1:], strict=False):
+    for before, after in pairwise(places):
         water = run(fluid, 1 / 60, [Mover(shape_at(before), shape_at(after))])
         assert not within(water, shape_at(after)).any()
         assert speeds(water).max() < TOP_SPEED

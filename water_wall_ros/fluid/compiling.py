@@ -10,7 +10,8 @@ from numba import njit
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No kernel allocates, so none counts references (`_nrt`), which would cost an atomic operation an array.
-_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_INNER: dict[str, Any] = {**_OPTIONS, "no_cpython_wrapper": True}
 
 
 def _source_digest() -> str:
@@ -24,12 +25,12 @@ _DIGEST = _source_digest()
 
 def inlined(function: Function) -> Function:
     """A small helper that only kernels call. It dissolves into them."""
-    return cast(Function, njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, njit(forceinline=True, **_INNER)(function))
 
 
 def stage(function: Function) -> Function:
     """A loop over many particles that only kernels call."""
-    return cast(Function, njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, njit(**_INNER)(function))
 
 
 def kernel(function: Function, *, parallel: bool = False) -> Function:
@@ -39,5 +40,5 @@ def kernel(function: Function, *, parallel: bool = False) -> Function:
     holds a digest of every file that it may call into, so that an upgrade never runs old code.
     """
     function.__qualname__ = f"{function.__name__}_{'parallel_' * parallel}{_DIGEST}"
-    options = {**_OPTIONS, "_nrt": parallel}
+    options: dict[str, Any] = {**_OPTIONS, "_nrt": parallel}
     return cast(Function, njit(cache=True, nogil=True, parallel=parallel, **options)(function))

@@ -77,7 +77,8 @@ def _corner(fixed: Solids, batch: Record, x: Lanes, y: Lanes, nearest: Contact, 
     gap = spread(FAR)
     out_x = out_y = spread(0.0)
     while felt_spans:
-        for span in range(batch.fixed[0] + trailing_zeros(felt_spans), batch.fixed[1], 64):
+        bit: int = trailing_zeros(felt_spans)  # type: ignore[call-arg]
+        for span in range(batch.fixed[0] + bit, batch.fixed[1], 64):
             capsule = fixed.capsules[fixed.spans[span].capsule]
             dx, dy, _ = _offset(capsule, x, y)
             rise = nearest.gap + capsule.radius - (dx * nearest.nx + dy * nearest.ny)

@@ -5,7 +5,7 @@ in three contiguous runs, one in each nearby row. One list of neighbours serves 
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -90,7 +90,9 @@ def sort_particles(particles: Table, count: int, sorted_particles: Table, grid: 
 
 
 @inlined
-def _advance_run(spans: Records, run: tuple[int, int], first_bin: int, last_bin: int) -> tuple[int, int]:
+def _advance_run(
+    spans: Records, run: tuple[int, int], first_bin: np.intp, last_bin: np.intp
+) -> tuple[int, int]:
     """The run of spans that may overlap these bins, found from the run of the batch before."""
     start, end = run
     while start < len(spans) and spans[start].furthest_bin < first_bin:
@@ -107,7 +109,7 @@ def make_batches(grid: Grid, tank: Tank, fixed: Records, movers: Records) -> int
     made = 0
     fixed_run = mover_run = (made, made)
     for row in range(tank.rows):
-        row_end = np.intp(starts[(row + 1) * tank.columns])
+        row_end: Any = np.intp(starts[(row + 1) * tank.columns])
         for first in range(np.intp(starts[row * tank.columns]), row_end, WIDTH):
             batch: Record = grid.batches[made]
             made += 1

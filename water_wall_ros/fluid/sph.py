@@ -31,8 +31,8 @@ GRADIENT = 20 / REST_SUM
 
 
 @inlined
-def _neighbour(pairs: Pairs, pair: int) -> int:
-    return np.intp(pairs.neighbour[np.uintp(pair)])  # type: ignore[return-value]
+def _neighbour(pairs: Pairs, pair: np.intp) -> np.intp:
+    return np.intp(pairs.neighbour[np.uintp(pair)])
 
 
 @inlined
