@@ -89,6 +89,7 @@ class Show:
 
     def close(self, seconds: float) -> None:
         if self._video:
+            self._warn_of_wait()  # the encoder may be behind
             self._video.close(seconds)
         self.screen.close()
 

@@ -48,7 +48,7 @@ class LiveVideo:
     """
 
     FPS = 30
-    _BACKLOG = 4
+    _BACKLOG = 12
 
     def __init__(self, path: Path | str, size: tuple[int, int]) -> None:
         self._path, self._size = path, size
