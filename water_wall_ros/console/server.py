@@ -43,6 +43,10 @@ class Server:
         self._thread = threading.Thread(target=self._loop.run_until_complete, args=(serving,), daemon=True)
         self._thread.start()
 
+    @property
+    def running(self) -> bool:
+        return self._thread.is_alive()
+
     def close(self) -> None:
         for event in (self._closing, self._knocked):
             self._loop.call_soon_threadsafe(event.set)

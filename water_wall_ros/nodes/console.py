@@ -122,6 +122,8 @@ class ConsoleNode(WallNode):
             source.tick()
         if not self._server:
             self._serve()
+        elif not self._server.running:
+            raise SystemExit("the console's web server has stopped; exiting to be restarted")
 
     def _read_statuses(self, now: float, calendar: datetime) -> None:
         for status in (status for message in self._statuses.take() for status in message.status):

@@ -34,7 +34,11 @@ export function setNote(kind, text) {
 export function startWall() {
   follow($("wall"), () => "picture/wall?", (frame) => {
     setNote("picture", frame ? "" : "Waiting for the picture…");
-    styled(surface.parentElement, { aspect: $("wall").width / $("wall").height });
+    const { width, height } = $("wall");
+    if (surface.width !== 2 * width || surface.height !== 2 * height) {
+      Object.assign(surface, { width: 2 * width, height: 2 * height });
+      styled(surface.parentElement, { aspect: width / height });
+    }
   });
   surface.addEventListener("pointerdown", press);
   surface.addEventListener("pointermove", move);
@@ -96,6 +100,7 @@ function move(event) {
   if (finger[1] === PINCH) trail.push({ from: finger.slice(2), to, at: performance.now() });
   finger.splice(2, 2, ...to);
   moved = true;
+  if (performance.now() - sentAt >= SEND_MS) send();
 }
 
 function lift(event) {
@@ -116,8 +121,9 @@ function animate() {
 
 /** A fading line under the finger bridges the moment until the wall's own picture shows the ink. */
 function paintTrail(now) {
-  const { width, height } = Object.assign(surface, { width: 2 * $("wall").width, height: 2 * $("wall").height });
+  const { width, height } = surface;
   const pen = Object.assign(surface.getContext("2d"), { strokeStyle: "#fff", lineWidth: 7, lineCap: "round" });
+  pen.clearRect(0, 0, width, height);
   for (const { from, to, at } of trail) {
     pen.globalAlpha = 1 - (now - at) / TRAIL_MS;
     pen.beginPath();

@@ -1,0 +1,45 @@
+import pytest
+
+from water_wall_ros.console.health import MAX_NODES, SILENT_S, HealthBoard
+
+
+@pytest.fixture
+def board():
+    board = HealthBoard("/wall")
+    for name in ("physics", "left/renderer"):
+        board.note(f"/wall/{name}: status", 0, "Running", {"fps": "60"}, 0.0)
+    return board
+
+
+def test_the_headline_is_the_worst_news(board):
+    assert board.summary(1.0)["headline"] == "All is well"
+    board.note("/wall/rewards: status", 1, "The stock is spent", {}, 1.0)
+    board.note("/wall/left/camera: status", 2, "Unplugged", {}, 1.0)
+    assert board.summary(1.0)["headline"] == "Camera (left): Unplugged"
+
+
+def test_a_node_that_falls_silent_or_never_starts_is_reported(board):
+    assert board.summary(SILENT_S)["headline"].startswith("Water: Not answering")
+    assert (board.stations("renderer", 1.0), board.stations("renderer", SILENT_S)) == (["left"], [])
+    assert HealthBoard("/wall").summary(0.0)["headline"] == "Water: Has not started yet"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "/wall_2/physics: status",
+        "/wall/inner/physics: status",
+        "/wall/a b/camera: status",
+        "/wall/usb_cam: status",
+        "physics: status",
+    ],
+)
+def test_other_walls_and_other_programs_are_left_out(board, name):
+    assert board.note(name, 2, "Broken", {}, 0.0) is None
+    assert board.summary(0.0)["level"] == "ok"
+
+
+def test_the_board_is_bounded(board):
+    for number in range(2 * MAX_NODES):
+        board.note(f"/wall/s{number}/camera: status", 0, "", {}, 0.0)
+    assert len(board.reports()) == MAX_NODES

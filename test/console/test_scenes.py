@@ -1,0 +1,19 @@
+from water_wall_ros.console.scenes import label_of, scene_choices
+from water_wall_ros.scene import shipped_scenes
+
+
+def test_without_a_site_folder_the_shipped_scenes_are_offered(tmp_path):
+    choices = scene_choices(tmp_path / "missing", ["Garden"])
+    assert list(choices) == shipped_scenes()
+    assert label_of("Garden", choices) == "garden"
+
+
+def test_site_scenes_and_the_starting_one_get_labels_of_their_own(tmp_path):
+    for name in ("garden.yaml", "Foyer.YML", "notes.txt", ".hidden.yaml"):
+        (tmp_path / name).touch()
+    choices = scene_choices(tmp_path, ["/srv/garden.yaml", str(tmp_path / "Foyer.YML")])
+    assert {label: choices[label] for label in choices if label not in shipped_scenes()} == {
+        "Foyer": str(tmp_path / "Foyer.YML"),
+        "garden (2)": str(tmp_path / "garden.yaml"),
+        "garden (3)": "/srv/garden.yaml",
+    }

@@ -1,0 +1,19 @@
+from water_wall_ros.console.switches import HeldSwitches
+
+
+def test_all_switches_outlast_the_console_and_only_prizes_off_outlasts_the_launch(tmp_path):
+    held = HeldSwitches(tmp_path, tmp_path / "run")
+    held.hold("blank", True)
+    held.hold("prizes", False)
+    assert HeldSwitches(tmp_path, tmp_path / "run").values == {"blank": True, "prizes": False}
+    assert HeldSwitches(tmp_path, tmp_path / "next_run").values == {"prizes": False}
+    held.hold("prizes", True)
+    assert HeldSwitches(tmp_path, tmp_path / "next_run").values == {}
+
+
+def test_a_switch_that_cannot_be_stored_still_holds_and_says_so(tmp_path):
+    (tmp_path / "file").touch()
+    held = HeldSwitches(tmp_path / "file", None)
+    held.hold("prizes", False)
+    assert held.of("rewards") == {"prizes": False}
+    assert "forgotten" in held.problem

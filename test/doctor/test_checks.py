@@ -1,0 +1,89 @@
+import pytest
+from support.render import virtual_desktop
+
+from water_wall_ros.calibration.camera_map import calibration_path, default_map, save_map
+from water_wall_ros.doctor.checks import checks_for, findings_of
+from water_wall_ros.doctor.disk import check_folders, check_shared_memory, judge_room
+from water_wall_ros.doctor.findings import Verdict
+from water_wall_ros.doctor.site import Site
+from water_wall_ros.graph.arguments import parse_arguments
+from water_wall_ros.rewards.keys import ensure_keys
+from water_wall_ros.rewards.settings import KeySettings
+
+
+def first(name, **arguments):
+    return next(findings_of(checks_for(Site(parse_arguments(arguments)), [])[name]))
+
+
+def test_only_the_parts_that_run_here_are_checked():
+    assert list(checks_for(Site(parse_arguments({"parts": "projector"})), [])) == [
+        "display",
+        "alignment",
+        "disk",
+        "wall",
+    ]
+
+
+def test_a_missing_model_fails_and_is_not_fetched(site_folder):
+    assert first("model").verdict is Verdict.OK
+    for model in site_folder.iterdir():
+        model.unlink()
+    finding = first("model")
+    assert (finding.verdict, "internet" in finding.fix) == (Verdict.FAIL, True)
+    assert not list(site_folder.iterdir())
+
+
+def test_calibration_is_missing_then_sound_then_damaged(site_folder):
+    verdicts = [first("calibration").verdict]
+    save_map(calibration_path("camera"), default_map((3.2, 1.8), True), {})
+    verdicts.append(first("calibration").verdict)
+    calibration_path("camera").write_text("version: 1")
+    assert [*verdicts, first("calibration").verdict] == [Verdict.NOTE, Verdict.OK, Verdict.FAIL]
+    assert "calibrate" in first("calibration").fix
+
+
+def test_keys_are_neither_made_nor_mended(site_folder):
+    folder = KeySettings().folder("water_wall")
+    assert (first("keys").verdict, folder.exists()) == (Verdict.NOTE, False)
+    assert first("keys", parts="physics").verdict is Verdict.FAIL
+    ensure_keys(folder)
+    assert first("keys").verdict is Verdict.OK
+    (folder / "site.key").chmod(0o644)
+    assert first("keys").fix == f"chmod 600 {folder / 'site.key'}"
+    assert (folder / "site.key").stat().st_mode & 0o777 == 0o644
+    (folder / "site.key").chmod(0o600)
+    (folder / "coupon.key").write_text("rubbish")
+    assert "damaged" in first("keys").text
+    (folder / "coupon.key").unlink()
+    assert "backup" in first("keys").fix
+
+
+@pytest.mark.parametrize(
+    ("display", "verdict"), [("none", Verdict.OK), ("auto", Verdict.NOTE), ("0", Verdict.FAIL)]
+)
+def test_a_machine_without_a_screen(monkeypatch, display, verdict):
+    monkeypatch.setattr("water_wall_ros.doctor.display.connect", lambda: False)
+    assert first("display", display=display).verdict is verdict
+
+
+def test_a_monitor_that_is_not_there_gets_the_list_of_those_that_are(tmp_path, monkeypatch):
+    with virtual_desktop(tmp_path, (800, 600)) as desktop:
+        monkeypatch.setenv("DISPLAY", desktop.env["DISPLAY"])
+        monkeypatch.setenv("SDL_VIDEODRIVER", "x11")
+        there, missing = first("display", display="0"), first("display", display="HDMI-9")
+    assert (there.verdict, missing.verdict) == (Verdict.OK, Verdict.FAIL)
+    assert "800x600" in missing.fix
+
+
+def test_disk_and_shared_memory(tmp_path):
+    assert [judge_room(tmp_path, free).verdict for free in (50, 500, 5000)] == [
+        Verdict.FAIL,
+        Verdict.NOTE,
+        Verdict.OK,
+    ]
+    (tmp_path / "file").touch()
+    assert "not a folder" in next(check_folders([tmp_path / "file" / "below"])).text
+    assert [check_shared_memory(needed, tmp_path).verdict for needed in (1, 1e12)] == [
+        Verdict.OK,
+        Verdict.FAIL,
+    ]

@@ -1,0 +1,71 @@
+"""A client of the console, and coupons to show it."""
+
+import json
+import re
+import secrets
+from contextlib import closing
+from datetime import datetime
+from http.client import HTTPConnection
+from typing import NamedTuple
+
+import numpy as np
+
+from water_wall_ros.packets.traces import Opened
+from water_wall_ros.rewards.books import Books
+from water_wall_ros.rewards.coupons import encode
+from water_wall_ros.rewards.evidence import Claim
+from water_wall_ros.rewards.keys import ensure_keys
+from water_wall_ros.rewards.ledger import Ledger
+from water_wall_ros.rewards.settings import RewardSettings
+
+
+class Answer(NamedTuple):
+    status: int
+    headers: dict
+    body: bytes
+
+    @property
+    def json(self):
+        assert self.status == 200, self.body
+        return json.loads(self.body)
+
+
+class Client:
+    def __init__(self, port, token=""):
+        self.port, self.token = port, token
+        self.url = f"http://127.0.0.1:{port}/"
+
+    def ask(self, path, body=None, headers=None):
+        """A GET, or with a body a POST."""
+        sent = {"Content-Type": "application/json"} if body is not None else {}
+        sent |= {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body)
+        with closing(HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
+            connection.request("GET" if body is None else "POST", path, data, sent | (headers or {}))
+            response = connection.getresponse()
+            return Answer(response.status, dict(response.headers), response.read())
+
+    def switches(self):
+        return self.ask("/api/state").json["switches"]
+
+
+def start_console(wall, **parameters):
+    """Returns the process, and a client of the address that it prints."""
+    printed = len(wall.log)
+    process = wall.start_node("console", **{"console_port": 0} | parameters)
+    found = wall.until(
+        lambda: re.search(r"http://127.0.0.1:(\d+)/", wall.log[printed:]), "the console listens"
+    )
+    return process, Client(int(found[1]))
+
+
+def issue_coupon(folder, value_cents=200):
+    """Puts a real coupon in the ledger, and returns its code."""
+    key, now = ensure_keys(folder).coupon, datetime.now().astimezone()
+    trace = np.linspace((0, 0, 0, 0), (1, 1, 1, 0), 30, dtype=np.float32)
+    catch = Opened(1, "camera", True, (1, 1, 0), (0, 0, 0), 0.4, trace, (0, 0, 0))
+    claim = Claim(catch, 1, b"", secrets.token_bytes(32))
+    with closing(Ledger(folder, create=True)) as ledger:
+        settings = RewardSettings(prize_values_cents=(value_cents,))
+        prize = Books(ledger, np.random.default_rng(0)).issue(claim, True, settings, now)
+    return encode(prize, key)
