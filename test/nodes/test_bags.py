@@ -231,6 +231,19 @@ def test_offline_replay_gives_identical_ink_and_catches_twice(wall, stage, monke
     assert len(list(video_frames(wall.folder / "a.mp4"))) == 36
 
 
+def test_offline_replay_takes_the_sites_parameters_and_its_own_scene(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("foyer.yaml").write_text(bags.DRY_SCENE)
+    Path("site.yaml").write_text("physics: {scene: foyer.yaml, ink_lifetime: 1}")
+    scene = serialize_message(msg.Scene(name="foyer", width=1.6, height=1.2, spacing=0.016))
+    entries = [(seconds, "/recorded/scene", decode(scene, topics.SCENE.type_name)) for seconds in (0.0, 1.6)]
+    bags.write_bag(tmp_path / "bag", entries + bags.line(seconds=0.2))
+    for options, strokes_left, noted in (([], 1, True), (["--params", "site.yaml"], 0, False)):
+        assert main(["replay", "bag", "--json", "out.json", *options]) == 0
+        assert len(json.loads(Path("out.json").read_text())["ink"]) == strokes_left
+        assert ("give --scene" in capsys.readouterr().err) == noted
+
+
 @pytest.mark.parametrize("clock", [False, True], ids=["real time", "simulated time"])
 def test_a_looped_replay_runs_three_laps_with_no_error_and_no_stuck_pen(wall, clock):
     """Both pens are still down when the bag ends, so a stuck one would draw back to its start."""

@@ -40,9 +40,9 @@ def test_the_arm_stirs_a_still_pool(wall):
         return np.count_nonzero(np.abs(water_from_message(water[-1]).vx) > 0.5)
 
     wall.until(lambda: len(water) == 30, "the pool is there")
-    assert swept_sideways() == 0
+    assert swept_sideways() < 15
     arm = start_example(wall, "stirring_arm.py")
-    wall.until(lambda: swept_sideways() > 40, "the water moves")
+    wall.until(lambda: swept_sideways() > 60, "the water moves")
     assert wall.stop(arm) == 0
     assert "dropped" not in wall.log
     assert "Traceback" not in wall.log

@@ -28,7 +28,8 @@ def watch(wall, display):
     name = wall.probe.resolve_topic_name(topic.name)
     (offer,) = wall.until(lambda: wall.probe.get_publishers_info_by_topic(name), f"{name} exists")
     assert offer.topic_type == topic.type_name
-    assert qos_check_compatible(offer.qos_profile, qos)[0] == QoSCompatibility.OK
+    # rviz leaves liveliness to the middleware, which always earns a warning here.
+    assert qos_check_compatible(offer.qos_profile, qos)[0] != QoSCompatibility.ERROR
     subscription = wall.probe.create_subscription(topic.type, topic.name, lambda m: received.append(m), qos)
     wall.until(lambda: received, f"a message arrives on {name}")
     wall.probe.destroy_subscription(subscription)

@@ -4,6 +4,7 @@ import time
 
 from builtin_interfaces.msg import Time
 from std_msgs.msg import Header
+from support.cameras import write_video
 from support.pointing import STREAM_SCENE, frame, pointer
 
 from water_wall_ros.graph.heartbeat import PATIENCE_S
@@ -36,8 +37,9 @@ def holds_still(read):
 
 def test_every_node_follows_the_clock_through_a_pause_and_a_jump_back(wall, tmp_path):
     (tmp_path / "stream.yaml").write_text(STREAM_SCENE)
+    write_video(tmp_path / "empty.avi")
     launcher = wall.start(
-        camera="sim", use_sim_time=True, scene=tmp_path / "stream.yaml", resolution="320x180"
+        camera=tmp_path / "empty.avi", use_sim_time=True, scene=tmp_path / "stream.yaml", resolution="320x180"
     )
     clock = SimulatedClock(wall, 5000.0)
     stamped = (topics.HANDS, topics.WATER, topics.PREVIEW, topics.CHALLENGE)

@@ -21,6 +21,7 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.fluid.settings import FluidSettings
 from water_wall_ros.graph.plan import absolute
 from water_wall_ros.graph.roles import ROLES
+from water_wall_ros.graph.settings import PhysicsSettings
 from water_wall_ros.graph.site_file import read_site_file, values_for
 from water_wall_ros.hands.hand import HandFrame
 from water_wall_ros.hands.settings import GestureSettings, TrackerSettings
@@ -39,7 +40,7 @@ from water_wall_ros.render.settings import DEFAULT_SIZE, DisplaySettings, Render
 from water_wall_ros.render.stage import Stage
 from water_wall_ros.render.video import VideoWriter
 from water_wall_ros.render.view import View
-from water_wall_ros.scene import DEFAULT_SCENE, Scene, load_scene
+from water_wall_ros.scene import Scene, load_scene
 from water_wall_ros.settings import Settings
 from water_wall_ros.state import STEP_S, Layout
 
@@ -96,13 +97,14 @@ class _Director:
         self.recorded_catches = 0 if Kind.PACKETS in tracks else None
         self._playback = playback
         self._fixed_scene = bool(scene)
+        self._site_scene = site.settings(PhysicsSettings).scene
         self._layout: Layout | None = None
         self._cameras = Cameras(
             partial(site.settings, TrackerSettings), partial(site.settings, GestureSettings)
         )
         first = playback.first(tracks[Kind.SCENE]) if Kind.SCENE in tracks and not scene else None
         try:
-            opening = self._scene(first) if first else load_scene(scene or DEFAULT_SCENE)
+            opening = self._scene(first) if first else load_scene(scene or self._site_scene)
         except ValueError as error:
             raise WallError(f"the bag's scene cannot be used: {error}; give --scene") from None
         rules = Rules(
@@ -139,6 +141,8 @@ class _Director:
         self._layout = layout_from_message(message)
         if scene := shipped_scene_of(self._layout):
             return scene
+        if Path(self._site_scene).is_file() and Path(self._site_scene).stem == message.name:
+            return load_scene(self._site_scene)
         say(f"note: scene {message.name[:80]!r} is not shipped, so its streams differ; give --scene FILE")
         return stand_in_for(self._layout)
 
