@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from water_wall_ros.console.access import Gate, Role, is_cross_site, token_path
@@ -62,3 +64,8 @@ def test_another_port_is_another_site(headers, refused):
 def test_a_mistaken_address_names_its_parameter(values):
     with pytest.raises(WallError, match=next(iter(values))):
         ConsoleSettings(**values)
+
+
+def test_the_printed_address_can_be_opened_and_holds_no_token(tmp_path):
+    assert Gate(ConsoleSettings(console_host="::1"), tmp_path).url(81) == "http://[::1]:81/"
+    assert re.fullmatch(r"http://[1-9][\d.]+:81/", Gate(OPEN, tmp_path).url(81))
