@@ -14,8 +14,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 def compiled(function: F) -> F:
     """Compiles and caches `function`. It keeps exact IEEE arithmetic even when its caller uses fastmath."""
-    compiler = njit(cache=True, nogil=True, fastmath=False, error_model="numpy", no_cfunc_wrapper=True)
-    return cast(F, compiler(function))
+    return cast(F, njit(cache=True, nogil=True, fastmath=False, error_model="numpy")(function))
 
 
 @compiled

@@ -117,12 +117,14 @@ class PacketGame:
     def packets(self) -> list[Packet]:
         opening = {hand.packet_id: hand.held_steps / HOLD_STEPS for hand in self._hands.values()}
         packets = []
-        for number, position, velocity, angle, _, age, _, held in self._bodies.tolist():
+        columns = ("id", "position", "velocity", "angle", "age", "held")
+        for number, position, velocity, angle, age, held in zip(
+            *(self._bodies[name].tolist() for name in columns), strict=True
+        ):
             size = 1.0 if held else min(max((self.settings.packet_lifetime - age) / SHRINK_S, 0.0), 1.0)
             state = PacketState.HELD if held else PacketState.FALLING
-            motion = tuple(position.tolist()), tuple(velocity.tolist())
-            radius = size * self.settings.packet_radius
-            packets.append(Packet(number, state, *motion, angle, radius, opening.get(number, 0.0)))
+            radius, progress = size * self.settings.packet_radius, opening.get(number, 0.0)
+            packets.append(Packet(number, state, tuple(position), tuple(velocity), angle, radius, progress))
         return packets
 
     def step(
