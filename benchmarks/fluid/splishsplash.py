@@ -60,7 +60,8 @@ def _answer_frames(sph: Any, step: float, answers: TextIO) -> Iterator[None]:
         while sph.TimeManager.getCurrent().getTime() < frame * step:
             yield
         times = [time.process_time() - cpu, time.perf_counter() - wall]
-        points = np.array(sph.Simulation.getCurrent().getFluidModel(0).getFieldBuffer("position"))[:, :2]
+        water = sph.Simulation.getCurrent().getFluidModel(0)
+        points = np.array(water.getFieldBuffer("position"))[: water.numActiveParticles(), :2]
         print(json.dumps(times + points.ravel().tolist()), file=answers, flush=True)
     sys.exit()
 

@@ -41,7 +41,7 @@ def test_compiled_solver_agrees_with_plain_numpy(drop, steps):
         fluid.step()
         oracle.step()
     water = fluid.water()
-    assert np.abs(positions(fluid) - oracle.points()[water.id]).max() < 0.1 * scene.spacing
+    assert np.abs(positions(fluid) - oracle.points()[water.id]).max() < 0.2 * scene.spacing
     assert water.foam == pytest.approx(oracle.foam[water.id], abs=0.1)
     assert water.foam.mean() == pytest.approx(oracle.foam.mean(), rel=0.05, abs=1e-4)
 

@@ -34,7 +34,8 @@ SWAY_M_S = 0.02
 # Falling water stretches. A narrow stream thins to match, but a wide sheet cannot, and would tear into
 # level bands. So a wide emitter pours ropes of this many columns side by side,
 ROPE_COLUMNS = (6, 10)
-# each narrowing at this share of the rate at which it stretches, and by at most this much a second.
+# and every stream or rope starts to narrow at this share of the rate at which it stretches, and by at most
+# this much a second. With less it beads, and with more it jams.
 ROPE_NARROWING = 0.25
 MAX_NARROWING = 2.2
 
@@ -64,11 +65,8 @@ def make_spouts(scene: Scene, substep_s: float, rng: np.random.Generator) -> Rec
         columns = max(round((emitter.end - emitter.start) / scene.spacing), 1)
         left = (emitter.start + emitter.end - (columns - 1) * scene.spacing) / 2
         speed = min(emitter.speed * scale * substep_s, MAX_SPEED)
-        ropes = _ropes(columns, rng)
-        narrowing = (
-            min(ROPE_NARROWING * scene.gravity / emitter.speed, MAX_NARROWING) if len(ropes) > 1 else 0.0
-        )
-        for rope in ropes:
+        narrowing = min(ROPE_NARROWING * scene.gravity / emitter.speed, MAX_NARROWING)
+        for rope in _ropes(columns, rng):
             for column in rope:
                 offset = column - (rope[0] + rope[-1]) / 2
                 x, lean = left + column * scene.spacing, -narrowing * offset * SPACING * substep_s
