@@ -6,6 +6,7 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 import yaml
@@ -264,11 +265,17 @@ def test_a_looped_replay_runs_three_laps_with_no_error_and_no_stuck_pen(wall, cl
     assert not any(word in wall.log.lower() for word in ("error", "warn", "traceback"))
 
 
-def test_replayed_images_reach_the_tracker_and_are_not_live(wall):
+def test_another_drivers_images_are_recorded_and_replay_to_the_tracker_as_not_live(wall):
+    driver = replace(topics.IMAGE, name="usb_cam/compressed", type_name="sensor_msgs/msg/CompressedImage")
+    tracker = wall.start_node("hand_tracker", image_topic=driver.name)
+    recorder = record(wall, "--images")
+    jpeg = cv2.imencode(".jpg", clips.picture(clips.joints(size=0.13))[..., ::-1])[1].tobytes()
+    send_until_recorded(wall, {driver: driver.type(format="jpeg", data=jpeg)})
+    assert (wall.stop(recorder), wall.stop(tracker)) == (0, 0)
     wall.start_node("hand_tracker")
     hands = wall.listen(topics.HANDS)
     wall.health("hand_tracker")
-    replay(wall, bags.write_bag(wall.folder / "bag", image_entries()), "--loop")
+    replay(wall, "bag", "--loop")
     wall.until(lambda: any(message.hands for message in list(hands)), "a hand is found")
     assert not any(message.live for message in list(hands))
 

@@ -74,15 +74,16 @@ def _wanted(arguments: argparse.Namespace) -> list[topics.Topic]:
 def _record(node: Recorder, bag: BagWriter, seconds: float, stopped: Callable[[], bool]) -> None:
     """Without a limit it waits for a wall for ever, because under `record:=` that may still be compiling."""
     ends = time.monotonic() + (running_wall.PATIENCE_S if seconds < math.inf else math.inf)
-    next_flush, last = 0.0, False
+    next_flush, last, ends_ns = 0.0, False, math.inf
     while not last:
         now = time.monotonic()
         last = stopped() or now >= ends
         messages = node.take()
         if messages and not bag.messages:
-            ends, last = now + seconds, stopped()
-        for message in messages:
-            bag.write(*message)
+            ends, ends_ns, last = now + seconds, messages[0][1] + seconds * 1e9, stopped()
+        for channel, time_ns, data in messages:
+            if time_ns <= ends_ns:
+                bag.write(channel, time_ns, data)
         if now >= next_flush:
             next_flush = now + FLUSH_PERIOD_S
             bag.flush()
