@@ -1,12 +1,9 @@
 """The wall that some launch arguments would start, worked out without fetching or opening anything."""
 
-from pathlib import Path
 from typing import TypeVar
 
 from water_wall_ros.graph import plan
 from water_wall_ros.graph.arguments import Arguments
-from water_wall_ros.graph.roles import ROLES
-from water_wall_ros.graph.site_file import read_site_file
 from water_wall_ros.hands.settings import TrackerSettings
 from water_wall_ros.settings import Settings
 
@@ -18,14 +15,7 @@ class Site:
         """Raises `WallError` for a mistake in the arguments or the parameter file."""
         self.arguments = arguments
         self.namespace = plan.absolute(arguments.namespace)
-        # `plan.plan` itself would download the model, and stop at the first file that is bad.
-        sections = read_site_file(Path(arguments.params).expanduser()) if arguments.params else []
-        station = plan._station(arguments)
-        given = plan._parameters_from(arguments, station)
-        every = {role.name: plan._process(role, arguments, station, sections, given) for role in ROLES}
-        self.processes = {
-            name: item for name, item in every.items() if plan._is_wanted(item, arguments, every)
-        }
+        self.processes = {process.name: process for process in plan.processes_for(arguments)}
 
     def runs(self, node: str) -> bool:
         return node in self.processes

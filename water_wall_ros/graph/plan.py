@@ -33,17 +33,22 @@ def absolute(*names: str) -> str:
 
 
 def plan(arguments: Arguments) -> list[Process]:
-    """Raises `WallError`. Fetches the hand model if it is needed and missing."""
+    """The processes, once the files that they need are checked. Fetches the hand model if it is missing."""
+    processes = processes_for(arguments)
+    for process in processes:
+        _check_files(process)
+    return processes
+
+
+def processes_for(arguments: Arguments) -> list[Process]:
+    """Raises `WallError` for a mistake in the arguments or in the site's parameter file."""
+    if (arguments.video or arguments.duration) and "projector" not in arguments.parts:
+        raise WallError("arguments video and duration need a renderer; add projector to parts")
     sections = read_site_file(Path(arguments.params).expanduser()) if arguments.params else []
     station = _station(arguments)
     given = _parameters_from(arguments, station)
     processes = {role.name: _process(role, arguments, station, sections, given) for role in ROLES}
-    wanted = [process for process in processes.values() if _is_wanted(process, arguments, processes)]
-    if (arguments.video or arguments.duration) and "projector" not in arguments.parts:
-        raise WallError("arguments video and duration need a renderer; add projector to parts")
-    for process in wanted:
-        _check_files(process)
-    return wanted
+    return [process for process in processes.values() if _is_wanted(process, arguments, processes)]
 
 
 def _station(arguments: Arguments) -> str:
