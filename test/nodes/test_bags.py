@@ -254,7 +254,10 @@ def test_a_looped_replay_runs_three_laps_with_no_error_and_no_stuck_pen(wall, cl
     ink, poses, pointers = map(wall.listen, (topics.INK, topics.HAND_POSES, topics.POINTERS))
     bags.write_bag(wall.folder / "bag", bags.line(y=0.1) + hand_entries("/recorded/left/hands"))
     player = replay(wall, "bag", "--loop", *(["--clock"] if clock else []))
-    wall.until(lambda: "Lap 4" in wall.log and not poses[-1].poses, "three laps have run")
+    wall.until(lambda: poses and poses[-1].poses, "the wall steps")  # its first step may compile
+    last_lap = f"Lap {wall.log.count('Lap ') + 4}"
+    wall.until(lambda: last_lap in wall.log, "three whole laps have run")
+    wall.until(lambda: not poses[-1].poses, "every pen is lifted")
     assert wall.stop(player) == 0
     by_robot = [stroke for stroke in ink[-1].strokes if max(stroke.y) < 0.11]
     by_hand = [stroke for stroke in ink[-1].strokes if max(stroke.y) >= 0.11]
