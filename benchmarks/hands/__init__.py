@@ -175,8 +175,8 @@ def _identity(clips: Sequence[Clip], crossings: int) -> None:
                 for contender in contenders:
                     contender.see(picture)
         for contender in contenders:
-            faults, last = crossing.side_faults(contender.frames), len(contender.frames[-1].hands)
-            _row(clip.path.stem, contender.name, faults.swaps, faults.renamings, f"{last} of {clip.hands}")
+            faults = crossing.side_faults(contender.frames)
+            _row(clip.path.stem, contender.name, faults.swaps, faults.renamings)
     scenes = {
         f"simulated, {crossings} crossings": ([crossing.crossing(seed) for seed in range(crossings)], 2),
         "simulated, six hands": ([crossing.crowd(3 * stage.FPS)], 6),

@@ -62,7 +62,7 @@ class HandFrame:
 
 def palm_centre(points: NDArray[np.floating]) -> NDArray[np.float64]:
     """Between the thumb's base and the index knuckle, which stay put as the fingers close."""
-    return np.add(points[THUMB_BASE, :2], points[INDEX_KNUCKLE, :2], dtype=np.float64) / 2
+    return np.asarray((points[THUMB_BASE, :2] + points[INDEX_KNUCKLE, :2]) / 2, np.float64)
 
 
 def palm_length(points: NDArray[np.float64]) -> float:
