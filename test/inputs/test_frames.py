@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from water_wall_ros.inputs.frames import Pose, aimed_point
+from water_wall_ros.inputs.aim import aimed_point
+from water_wall_ros.inputs.frames import Pose
 
 AT_THE_WALL = tuple(Rotation.from_euler("y", 90, degrees=True).as_quat())
 

@@ -62,6 +62,7 @@ def test_every_node_follows_the_clock_through_a_pause_and_a_jump_back(wall, tmp_
     clock.running, paused_at = False, time.monotonic()
     wall.until(lambda: holds_still(lambda: heard[topics.WATER][-1].header.stamp), "the water stops")
     wall.until(lambda: holds_still(lambda: heard[topics.PREVIEW][-1].data), "the picture stops")
+    wall.until(lambda: holds_still(lambda: id(heard[topics.HANDS][-1])), "the video stops")
     move_robot(0.2)
     wall.until(robot_is_shown, "the robot's pointer is shown")
     time.sleep(max(paused_at + PATIENCE_S + 1.5 - time.monotonic(), 1.0))  # a hung node would be ended by now

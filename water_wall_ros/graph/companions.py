@@ -37,21 +37,11 @@ def _recorder(arguments: Arguments, namespace: str) -> list[str]:
     if folder.exists():
         raise WallError(f"record folder {folder} exists already; name a new one")
     if find_spec("ros2bag") and shutil.which("ros2"):
-        names = "|".join(topic.name for topic in topics.RECORDED)
-        pattern = f"^{namespace.rstrip('/')}/([^/]+/)?({names})$"  # the optional level is a station's
+        # The optional level is a station's.
+        names = "|".join("([^/]+/)?" * topic.per_station + topic.name for topic in topics.RECORDED)
+        options = ["--storage=mcap", f"--output={folder}", f"--regex=^{namespace.rstrip('/')}/({names})$"]
         clock = ["--use-sim-time"] if arguments.use_sim_time else []
-        return [
-            "ros2",
-            "bag",
-            "record",
-            "--storage",
-            "mcap",
-            "--output",
-            str(folder),
-            "--regex",
-            pattern,
-            *clock,
-        ]
+        return ["ros2", "bag", "record", "--disable-keyboard-controls", *options, *clock]
     wall = ["--namespace", namespace, "--network", arguments.network]
     return [sys.executable, "-m", "water_wall_ros.cli.main", "record", str(folder), *wall]
 

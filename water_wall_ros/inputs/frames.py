@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from water_wall_ros.geometry.rays import ray_plane
 from water_wall_ros.pointers import Point3
 
 Quaternion = tuple[float, float, float, float]  # x, y, z, w
@@ -26,14 +25,3 @@ class Pose:
         twice = 2 * np.cross(axis, np.asarray(points, float))
         turned: NDArray[np.float64] = np.asarray(points, float) + w * twice + np.cross(axis, twice)
         return turned + np.array(self.position)
-
-
-def aimed_point(pose: Pose, frame: Pose) -> Point3 | None:
-    """Where the ray along a pose's +x meets the wall's plane. `frame` places the pose's frame on the wall."""
-    origin, ahead = frame.apply(pose.apply([(0, 0, 0), (1, 0, 0)]))
-    direction = ahead - origin
-    reach = ray_plane(tuple(origin), tuple(direction), (0.0, 0.0, 0.0), (0.0, 0.0, 1.0))
-    if not 0 <= reach < math.inf:
-        return None
-    x, y, _ = origin + reach * direction
-    return float(x), float(y), 0.0

@@ -110,14 +110,15 @@ class CameraNode(WallNode):
         self._play(SimulatedCamera(self, self._settings))
 
     def _play(self, playback: Playback) -> None:
-        self._playback, self._played_at = playback, time.monotonic()
+        self._playback, self._played_at = playback, self.seconds()
         self._player = self.every(1.0 / min(playback.rate, MAX_PLAYBACK_RATE_HZ), self._play_frame)
 
     def _play_frame(self) -> None:
         """A show stands still while nobody watches, so the tracker sees it from its first frame."""
-        now = time.monotonic()
+        now = self.seconds()
         elapsed, self._played_at = now - self._played_at, now
-        if self._playback and (self._images.get_subscription_count() or self._info.get_subscription_count()):
+        watched = self._images.get_subscription_count() or self._info.get_subscription_count()
+        if self._playback and watched and elapsed > 0:  # simulated time can pause, or jump back
             picture = self._playback.advance(min(elapsed, MAX_PLAYBACK_STEP_S + 1.0 / self._playback.rate))
             if picture is not None:
                 self._publish(picture, self.header(self._settings.frame_id + PLAYBACK_SUFFIX))

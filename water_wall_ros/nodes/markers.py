@@ -6,8 +6,9 @@ from visualization_msgs.msg import MarkerArray
 
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.base import Health, WallNode, run_node
+from water_wall_ros.nodes.convert.frames import Frames
 from water_wall_ros.nodes.convert.markers import deletion
-from water_wall_ros.nodes.markers_feed import MarkerFeed, OtherFrames
+from water_wall_ros.nodes.markers_feed import MarkerFeed
 
 PERIOD_S = 1 / 15
 AUDIENCE_PERIOD_S = 1.0
@@ -21,7 +22,7 @@ class MarkersNode(WallNode):
     def __init__(self) -> None:
         super().__init__("markers")
         self._publisher = self.publisher(topics.MARKERS)
-        self._frames = OtherFrames(self)
+        self._frames = Frames(self)
         self._feed: MarkerFeed | None = None
         self._shown: set[tuple[str, int]] = set()
         self._rest_until = 0.0

@@ -13,8 +13,7 @@ from water_wall_ros.limits import MAX_OBSTACLES, MAX_POINTERS_IN_ALL, check_coor
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.base import WallNode
 from water_wall_ros.nodes.convert import markers
-from water_wall_ros.nodes.convert.pointers import pointers_from_message
-from water_wall_ros.nodes.convert.shapes import obstacles_from_message
+from water_wall_ros.nodes.convert.frames import Frames
 from water_wall_ros.nodes.convert.state import ink_from_message, layout_from_message, packets_from_message
 from water_wall_ros.state import Packet
 
@@ -22,24 +21,8 @@ from water_wall_ros.state import Packet
 PACKETS_TIMEOUT_S = 1.5
 
 
-class OtherFrames:
-    """Loads the code for transforms, which brings numba with it, only when a robot's frame needs it."""
-
-    def __init__(self, node: WallNode) -> None:
-        self._node = node
-        self._frames: Any = None
-
-    def move_to_wall(self, message: msg.PointerArray | msg.ObstacleArray) -> None:
-        if message.header.frame_id not in ("", topics.WALL_FRAME):
-            from water_wall_ros.nodes.convert.frames import Frames, move_obstacles, move_pointers
-
-            self._frames = self._frames or Frames(self._node)
-            move = move_pointers if isinstance(message, msg.PointerArray) else move_obstacles
-            move(message, self._frames.pose_of(message.header.frame_id))
-
-
 class MarkerFeed:
-    def __init__(self, node: WallNode, frames: OtherFrames) -> None:
+    def __init__(self, node: WallNode, frames: Frames) -> None:
         self._node, self._frames = node, frames
         self._now = self._packets_at = node.seconds()
         self._paused = False
@@ -111,10 +94,8 @@ class MarkerFeed:
         self._packets_at = self._now
 
     def _on_pointers(self, message: msg.PointerArray) -> None:
-        self._frames.move_to_wall(message)
-        frame = pointers_from_message(message)
+        frame = self._frames.pointers(message)
         self._pointers.report(frame.source, {pointer.id: pointer for pointer in frame.pointers}, self._now)
 
     def _on_obstacles(self, message: msg.ObstacleArray) -> None:
-        self._frames.move_to_wall(message)
-        self._movers.report(message.source, obstacles_from_message(message), self._now)
+        self._movers.report(message.source, self._frames.obstacles(message), self._now)

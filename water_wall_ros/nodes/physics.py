@@ -42,6 +42,7 @@ class PhysicsNode(WallNode):
         self._ink = self.settings(InkSettings, self._on_ink_settings)
         self._packets = self.settings(PacketSettings, self._on_packet_settings)
         self._world = self._new_world(self._settings)
+        self._world.step()  # compiles or loads the solver, before anyone is told that the wall is up
         self._governor = ParticleGovernor(self._fluid.max_particles)
         self._step_clock = StepClock()
         self._steps = Meter()

@@ -8,14 +8,13 @@ from typing import Any, TypeVar
 from geometry_msgs.msg import PoseStamped
 
 from water_wall_ros import msg
-from water_wall_ros.inputs.frames import aimed_point
+from water_wall_ros.inputs.aim import aimed_point
 from water_wall_ros.limits import MAX_BYTES_A_STEP, MAX_COORDINATE_M, check_coordinates
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.base import WallNode
 from water_wall_ros.nodes.convert.common import from_point
-from water_wall_ros.nodes.convert.frames import Frames, move_obstacles, move_pointers, pose_from
-from water_wall_ros.nodes.convert.pointers import pointers_from_message, pointers_to_message
-from water_wall_ros.nodes.convert.shapes import obstacles_from_message
+from water_wall_ros.nodes.convert.frames import Frames, pose_from
+from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.pointers import Grip, Pointer, PointerFrame
 from water_wall_ros.shapes import Shape
 from water_wall_ros.world import Inputs
@@ -44,7 +43,7 @@ class PhysicsInputs:
         # An aim goes out as a pointer and comes back like any other, so it has a cursor and is in bags.
         for frame in list(self._read(topics.AIM, self._aim))[-1:]:
             self._aimed.publish(pointers_to_message(frame, self._node.header()))
-        pointers = list(self._read(topics.POINTERS, self._pointers))
+        pointers = list(self._read(topics.POINTERS, self._frames.pointers))
         if self._targets.newest():
             self._last_target = time.monotonic()
         calibrating = time.monotonic() - self._last_target < CALIBRATION_TIMEOUT_S
@@ -68,13 +67,8 @@ class PhysicsInputs:
             limit = f"the limit of {MAX_BYTES_A_STEP:,} bytes in 1/60 s"
             self.refuse(f"{topic.name} size", f"messages on {topic.name} were dropped: they pass {limit}")
 
-    def _pointers(self, message: msg.PointerArray) -> PointerFrame:
-        move_pointers(message, self._frames.pose_of(message.header.frame_id))
-        return pointers_from_message(message)
-
     def _obstacles(self, message: msg.ObstacleArray) -> tuple[str, dict[int, Shape]]:
-        move_obstacles(message, self._frames.pose_of(message.header.frame_id))
-        return message.source, obstacles_from_message(message)
+        return message.source, self._frames.obstacles(message)
 
     def _aim(self, message: PoseStamped) -> PointerFrame:
         check_coordinates(from_point(message.pose.position))

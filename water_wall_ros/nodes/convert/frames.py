@@ -10,7 +10,11 @@ from rclpy.time import Time
 from water_wall_ros import msg
 from water_wall_ros.inputs.frames import Pose
 from water_wall_ros.nodes.convert.common import from_point, to_floats
+from water_wall_ros.nodes.convert.pointers import pointers_from_message
+from water_wall_ros.nodes.convert.shapes import obstacles_from_message
 from water_wall_ros.nodes.topics import WALL_FRAME
+from water_wall_ros.pointers import PointerFrame
+from water_wall_ros.shapes import Shape
 
 WALL = Pose()
 
@@ -26,6 +30,16 @@ class Frames:
     def __init__(self, node: Node) -> None:
         self._node = node
         self._listener: Any = None
+
+    def pointers(self, message: msg.PointerArray) -> PointerFrame:
+        """On the wall. Raises `ValueError` for an unknown frame, or a message past the limits."""
+        move_pointers(message, self.pose_of(message.header.frame_id))
+        return pointers_from_message(message)
+
+    def obstacles(self, message: msg.ObstacleArray) -> dict[int, Shape]:
+        """On the wall, by id. Raises `ValueError` for an unknown frame, or a message past the limits."""
+        move_obstacles(message, self.pose_of(message.header.frame_id))
+        return obstacles_from_message(message)
 
     def pose_of(self, frame_id: str) -> Pose:
         """Where a frame is on the wall now. Raises `ValueError`, naming it, when that is not known."""
