@@ -1,4 +1,4 @@
-"""One dam break in every solver, a frame each in turn, so that all meet the same load on the machine.
+"""One dam break in every solver, a few frames each in turn, so that all meet the same load on the machine.
 
 Another solver is a child process. It gets the job as JSON in its argument, steps once for each line on its
 stdin, and answers with a line of JSON: CPU seconds, wall-clock seconds, then x and y of every particle.
@@ -30,6 +30,9 @@ _HERE = Path(__file__).parent
 # At the default spacing, LiquidFun needs this many iterations to compress about as little as we do.
 LIQUIDFUN_ITERATIONS = 44
 
+# Short turns share the load fairly. With a single frame, each solver would always start on cold caches.
+FRAMES_A_TURN = 5
+
 # For each frame: CPU seconds, wall-clock seconds and positions.
 Frames = Generator[tuple[float, float, Points], None, None]
 
@@ -45,9 +48,9 @@ class Runner:
     particles: int = 0
 
     def advance(self, spacing: float) -> None:
-        cpu, wall, points = next(self.frames)
-        self.cpu, self.wall, self.particles = self.cpu + cpu, self.wall + wall, len(points)
-        self.compression = max(self.compression, compression(points, spacing))
+        for cpu, wall, points in [next(self.frames) for _ in range(FRAMES_A_TURN)]:
+            self.cpu, self.wall, self.particles = self.cpu + cpu, self.wall + wall, len(points)
+            self.compression = max(self.compression, compression(points, spacing))
 
 
 def report(liquidfun: Path | None, splishsplash: Path | None, quick: bool) -> None:
@@ -73,7 +76,7 @@ def report(liquidfun: Path | None, splishsplash: Path | None, quick: bool) -> No
         with ExitStack() as stack:
             for runner in runners:
                 stack.enter_context(closing(runner.frames))
-            for _ in range(round(seconds / STEP_S)):
+            for _ in range(round(seconds / STEP_S / FRAMES_A_TURN)):
                 for runner in runners:
                     runner.advance(scene.spacing)
         _print_table(runners, seconds)

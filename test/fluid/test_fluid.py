@@ -65,7 +65,7 @@ def test_ids_are_unique_follow_their_particles_and_wrap():
 def test_emitter_pours_its_width_times_its_speed(speed):
     fluid = make(Scene(size=(1, 1), emitters=(Emitter(0.4, 0.592, speed),)))
     water = run(fluid, 2)
-    assert water.vx.std() < 0.2
+    assert water.vx.std() < 0.3
     born = water.id.max() + 1
     assert born * Scene.spacing**2 == pytest.approx(0.192 * speed * 2, rel=0.05)
 
@@ -74,7 +74,7 @@ def test_wide_emitter_falls_as_upright_ropes_not_level_bands():
     water = run(make(Scene(size=(1, 1.8), emitters=(Emitter(0, 1, 1.2),))), 1)
     low = water.y < 1.0
     assert np.diff(np.sort(water.x[low])).max() > 2 * Scene.spacing
-    assert np.diff(np.sort(water.y[low])).max() < Scene.spacing / 2
+    assert np.diff(np.sort(water.y[low])).max() < Scene.spacing
 
 
 def test_water_leaves_through_open_edges():

@@ -36,7 +36,7 @@ JUMP_SPEED = 0.75 * MAX_SPEED
 REACH = 1.0
 
 # Neighbours are found again after this many substeps. With more, colliding water meets unseen and gains
-# energy. They are found sooner once any particle has gone so far that its next move could end out of REACH.
+# energy. Among solids they are found sooner, once any particle's next move could end out of REACH.
 SUBSTEPS_PER_SORT = 4
 TRAVEL_PER_SORT = REACH - MAX_SPEED - 0.05
 

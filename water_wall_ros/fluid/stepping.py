@@ -1,5 +1,6 @@
 """One step of the solver: the order of its stages, and how threads share them."""
 
+import os
 from collections.abc import Callable
 from functools import cache
 from types import FunctionType
@@ -96,9 +97,10 @@ def _step(
     """
     _, scratch, grid, spouts, boxes = work
     threads = plan.threads
+    any_solids = len(fixed.spans) + len(movers.spans) > 0
     made, age, travel = 0, SUBSTEPS_PER_SORT, 0.0
     for substep in range(plan.substeps):
-        if age == SUBSTEPS_PER_SORT or travel > TRAVEL_PER_SORT:
+        if age == SUBSTEPS_PER_SORT or (any_solids and travel > TRAVEL_PER_SORT):
             age, travel = 0, 0.0
             progress = _sort(work, tank, plan.flow, progress)
             if substep == 0 and plan.solids_changed:
@@ -140,4 +142,8 @@ def _step(
 @cache
 def stepper(parallel: bool) -> Callable[..., Progress]:
     """The compiled step. The one for several threads is compiled only where it is asked for."""
+    if parallel:
+        # By default a waiting OpenMP thread spins for milliseconds, and starves the one that it waits for
+        # whenever the cores are busy.
+        os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     return kernel(FunctionType(_step.__code__, globals()), parallel=parallel)
