@@ -78,13 +78,13 @@ class Wall:
 
     def spawn(self, command: Iterable[object], **options: Any) -> Process:
         with self._log.open("ab") as log:
-            options = {
+            usual: dict[str, Any] = {
                 "stdout": log,
                 "stderr": log,
                 "stdin": subprocess.DEVNULL,
                 "cwd": self.folder,
-            } | options
-            self.processes.append(subprocess.Popen([str(word) for word in command], **options))
+            }
+            self.processes.append(subprocess.Popen([str(word) for word in command], **usual | options))
         return self.processes[-1]
 
     def start_node(self, name: str, /, env: Environment = None, **parameters: object) -> Process:

@@ -1,6 +1,7 @@
 """One projector, for a wall whose physics runs elsewhere."""
 
 from launch import LaunchDescription
+
 from water_wall_ros.cli.launch_description import describe
 
 

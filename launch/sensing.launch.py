@@ -1,6 +1,7 @@
 """One camera with its tracker and gesture node, for a wall whose physics runs elsewhere."""
 
 from launch import LaunchDescription
+
 from water_wall_ros.cli.launch_description import describe
 
 

@@ -1,6 +1,7 @@
 """The whole wall on one machine."""
 
 from launch import LaunchDescription
+
 from water_wall_ros.cli.launch_description import describe
 
 

@@ -64,7 +64,7 @@ class Crowd:
             visitor.place = rng.random(2) * self._size
         if rng.random() < seconds / 1.5:
             visitor.grip = Grip(rng.choice(3, p=(0.45, 0.4, 0.15)))
-        place = (*visitor.place.tolist(), 0.0)
+        place = (float(visitor.place[0]), float(visitor.place[1]), 0.0)
         pointer = Pointer(visitor.number, visitor.grip, place, place)
         return (
             replace(pointer, joints=(visitor.place + _FAN).astype(np.float32))

@@ -20,7 +20,8 @@ def soak_world(seconds: float, seed: int) -> tuple[list[int], list[str]]:
     rng = np.random.default_rng(seed)
     world = World(replace(load_scene(DEFAULT_SCENE), spacing=SPACING_M), seed)
     crowd, process = Crowd(world.scene.size, rng), psutil.Process()
-    memory, opened = [], 0
+    memory: list[int] = []
+    opened = 0
     for step in range(round(seconds / STEP_S)):
         inputs = None
         if step % STEPS_A_REPORT == 0:

@@ -39,7 +39,8 @@ def time_floor(clip: Path, scene: Scene, size: tuple[int, int], seconds: float) 
         if image is not None:
             hands = tracker.track(image, world.seconds)
             charge("hand_tracker")
-            frames.append(gestures.update(HandFrame("camera", hands, *image.shape[1::-1], world.seconds))[0])
+            frame = HandFrame("camera", hands, image.shape[1], image.shape[0], world.seconds)
+            frames.append(gestures.update(frame)[0])
             charge("gesture")
         if world.step(Inputs(frames)).ink_changed:
             strokes = world.strokes()

@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+from launch import LaunchContext, LaunchDescription
 from launch.actions import (
     DeclareLaunchArgument,
     ExecuteProcess,
@@ -16,7 +17,6 @@ from launch.actions import (
 )
 from launch_ros.actions import Node
 
-from launch import LaunchContext, LaunchDescription
 from water_wall_ros.errors import WallError
 from water_wall_ros.graph.arguments import Arguments, default_text, parse_arguments, split_words
 from water_wall_ros.graph.companions import companions
