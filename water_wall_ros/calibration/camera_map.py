@@ -9,7 +9,6 @@ import numpy as np
 import yaml
 from numpy.typing import ArrayLike, NDArray
 
-from water_wall_ros.calibration.camera_mesh import interpolate
 from water_wall_ros.errors import WallError
 from water_wall_ros.paths import data_folder, write_atomically
 from water_wall_ros.yaml_file import read_yaml
@@ -41,7 +40,11 @@ class CameraMap:
         """Maps (n, 2) points of the unmirrored image, 0..1 from its top left, to metres on the wall."""
         image = np.array(points, dtype=np.float64, order="C").reshape(-1, 2)
         wall = project(self.homography, image)
-        return wall if self.mesh is None else wall + interpolate(self.mesh, image)
+        if self.mesh is None:
+            return wall
+        from water_wall_ros.calibration.camera_mesh import interpolate  # numba: a second, and 65 MB
+
+        return wall + interpolate(self.mesh, image)
 
 
 def default_map(wall_size: tuple[float, float], mirror: bool, margin: float = 0.15) -> CameraMap:

@@ -60,12 +60,13 @@ def run_children(children: Sequence[Child], folder: RunFolder) -> int:
 def _tend(child: Child, folder: RunFolder, now: float) -> Outcome | None:
     if child.process is None:
         if now >= child.start_at:
-            # In a session of its own, a child is not sent the terminal's Ctrl-C while it is still importing.
+            # In a group of its own, a child is not sent the terminal's Ctrl-C while Python is starting.
+            # A session of its own would also get its own share of the CPU, whatever its niceness.
             child.process = subprocess.Popen(
                 child.command,
                 env=os.environ | child.environment,
                 stdin=subprocess.DEVNULL,
-                start_new_session=True,
+                preexec_fn=os.setpgrp,
             )
             child.started = now
         return None

@@ -1,6 +1,7 @@
 """The console's subscriptions to pictures and hands, which exist only while a browser asks for them."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -9,11 +10,11 @@ from rclpy.subscription import Subscription
 from water_wall_ros.console.gauges import Gauges
 from water_wall_ros.console.pictures import Feed, Frame
 from water_wall_ros.errors import WallError
-from water_wall_ros.hands.hand import Hand, HandFrame
 from water_wall_ros.hands.settings import GestureSettings
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.base import WallNode
 from water_wall_ros.nodes.console_calls import Calls, at_station
+from water_wall_ros.nodes.convert.hands import hands_from_message
 from water_wall_ros.nodes.inbox import Inbox
 
 _GRIP_PARAMETERS = ("pinch_close", "pinch_open", "fist_close", "fist_open", "confirm_frames")
@@ -74,7 +75,7 @@ class CameraSource(PictureSource):
 
     def _read_hands(self) -> list[dict[str, Any]]:
         for message in self._hands.take() if self._hands else ():
-            # Not through convert.hands, which loads numba.
-            hands = [Hand(hand.id, hand.landmarks.reshape(-1, 3)) for hand in message.hands]
-            self._gauges.update(hands, HandFrame(message.source, (), message.width, message.height).size)
+            with suppress(ValueError):  # the gesture node reports these
+                frame = hands_from_message(message)
+                self._gauges.update(frame.hands, frame.size)
         return self._gauges.readings()

@@ -1,5 +1,6 @@
 """The life of a node's process: signals, the executor and the exit status."""
 
+import ctypes
 import gc
 import signal
 import sys
@@ -54,6 +55,8 @@ def _spin(node: "WallNode") -> int:
     # What exists now lasts, and full collections over it would take tens of milliseconds each.
     gc.collect()
     gc.freeze()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)  # glibc would keep what loading and compiling have freed
     executor = SingleThreadedExecutor()
     executor.add_node(node)
     while not (received or node.finished):
