@@ -11,9 +11,8 @@ from water_wall_ros.doctor.findings import Finding, fail, note, ok
 from water_wall_ros.doctor.site import Site
 from water_wall_ros.errors import WallError
 from water_wall_ros.graph.settings import PhysicsSettings
-from water_wall_ros.hands.model import LANDMARKS, ensure_model
+from water_wall_ros.hands.model import LANDMARKS, bundle_path, ensure_model
 from water_wall_ros.hands.settings import GestureSettings, TrackerSettings
-from water_wall_ros.paths import data_folder
 from water_wall_ros.render.settings import DisplaySettings
 from water_wall_ros.rewards.desk import Desk
 from water_wall_ros.rewards.evidence import SITE_KEY_FILE, read_site_key
@@ -33,7 +32,7 @@ def check_scene(site: Site) -> Iterator[Finding]:
 def check_model(site: Site) -> Iterator[Finding]:
     model = site.settings("hand_tracker", TrackerSettings).model or "full"
     if model.lower() in LANDMARKS:
-        path = data_folder() / f"hand_landmarker_{model.lower()}.task"
+        path = bundle_path(model.lower())
         try:
             ensure_model(str(path))  # given a path, it checks and never fetches
         except WallError as error:

@@ -65,7 +65,7 @@ def ensure_model(model: str = "") -> Path:
                 f"hand model {path}: {fault}; name a HandLandmarker .task file, or leave 'model' empty"
             )
         return path
-    path = _bundle_path(variant)
+    path = bundle_path(variant)
     if _fault(path):
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -81,7 +81,7 @@ def ensure_model(model: str = "") -> Path:
     return path
 
 
-def _bundle_path(variant: str) -> Path:
+def bundle_path(variant: str) -> Path:
     return data_folder() / f"hand_landmarker_{variant}.task"
 
 
@@ -115,7 +115,7 @@ def _fetch_bundles() -> None:
             with zipfile.ZipFile(packed, "w", zipfile.ZIP_STORED) as bundle:
                 for name, data in zip(BUNDLE_MEMBERS, (palms, _unpack(wheel, network)), strict=True):
                     bundle.writestr(zipfile.ZipInfo(name), data)
-            write_atomically(_bundle_path(variant), packed.getvalue())
+            write_atomically(bundle_path(variant), packed.getvalue())
     print("The hand model is ready.", file=sys.stderr, flush=True)
 
 

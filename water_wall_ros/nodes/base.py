@@ -19,7 +19,7 @@ from rclpy.subscription import Subscription
 from rclpy.timer import Timer
 from std_msgs.msg import Header
 
-from water_wall_ros.graph.heartbeat import PATIENCE_S, Heartbeat, end_if_overdue
+from water_wall_ros.graph.heartbeat import PATIENCE_S, SLOW_PATIENCE_S, Heartbeat, end_if_overdue
 from water_wall_ros.graph.restarts import FINISHED_FILE
 from water_wall_ros.graph.settings import NodeSettings
 from water_wall_ros.nodes import topics
@@ -112,6 +112,11 @@ class WallNode(Node):
         if now - self._warned.get(cause, -WARNING_PERIOD_S) >= WARNING_PERIOD_S:
             self._warned[cause] = now
             self.get_logger().warning(text)
+
+    def expect_delay(self) -> None:
+        """Tells the watchdog that the present callback may take long, as when it loads or compiles."""
+        if self.heartbeat:
+            self.heartbeat.beat(SLOW_PATIENCE_S)
 
     def finish(self) -> None:
         """Ends the show: this process exits, and the launcher stops the whole wall."""

@@ -1,6 +1,6 @@
 """The `gesture` node."""
 
-import time
+from collections.abc import Callable
 
 from std_msgs.msg import Header
 
@@ -23,7 +23,8 @@ FORGET_S = 10.0
 class _Camera:
     """One source of hands. A damaged calibration does not stop it, for `calibrate` needs a running wall."""
 
-    def __init__(self, settings: GestureSettings, source: str) -> None:
+    def __init__(self, settings: GestureSettings, source: str, expect_delay: Callable[[], None]) -> None:
+        self._expect_delay = expect_delay
         self.gestures = GestureTracker(settings)
         self.heard_at = 0.0
         self.problem = ""
@@ -37,7 +38,11 @@ class _Camera:
         except WallError as error:
             self.problem = str(error)
         else:
-            self.gestures.calibration = self._file.poll()
+            calibration = self._file.poll()
+            if calibration and not self.gestures.calibration:
+                self._expect_delay()
+                calibration.to_wall([(0.5, 0.5)])  # loads its kernel now, and not under a visitor's hand
+            self.gestures.calibration = calibration
             self.problem = self._file.problem
 
 
@@ -81,7 +86,7 @@ class GestureNode(WallNode):
         except ValueError as error:
             self.warn("hands", f"Dropped a message on {topics.HANDS.name}: {error}")
             return
-        camera.heard_at = time.monotonic()
+        camera.heard_at = self.seconds()
         camera.gestures.settings, camera.gestures.wall_size = self._settings, self._wall_size
         pointers, events = camera.gestures.update(frame)
         header = Header(stamp=message.header.stamp, frame_id=topics.WALL_FRAME)
@@ -92,7 +97,7 @@ class GestureNode(WallNode):
         if source not in self._cameras:
             if len(self._cameras) >= MAX_SOURCES:
                 raise ValueError(f"there are already {MAX_SOURCES} sources, which is the limit")
-            self._cameras[source] = _Camera(self._settings, source)
+            self._cameras[source] = _Camera(self._settings, source, self.expect_delay)
         return self._cameras[source]
 
     def _tend_cameras(self) -> None:
@@ -100,7 +105,7 @@ class GestureNode(WallNode):
             camera.poll_calibration()
             if camera.problem:
                 self.warn("calibration", camera.problem)
-            silence = time.monotonic() - camera.heard_at
+            silence = abs(self.seconds() - camera.heard_at)  # simulated time can jump back
             if silence > SOURCE_TIMEOUT_S:
                 self._publish_events(camera.gestures.release(), source, self.header())
             if silence > FORGET_S:

@@ -12,7 +12,6 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
 from water_wall_ros.errors import WallError
-from water_wall_ros.graph.heartbeat import SLOW_PATIENCE_S, Heartbeat
 from water_wall_ros.graph.restarts import CONFIGURATION_ERROR
 
 if TYPE_CHECKING:
@@ -50,8 +49,7 @@ def _spin(node: "WallNode") -> int:
         signal.signal(number, lambda number, frame: received.append(number))
     for sentence in node.parameters.unknown():
         node.get_logger().warning(sentence)
-    if node.heartbeat:
-        _allow_for_compilation(node.heartbeat)
+    _allow_for_compilation(node)
     # What exists now lasts, and full collections over it would take tens of milliseconds each.
     gc.collect()
     gc.freeze()
@@ -67,7 +65,7 @@ def _spin(node: "WallNode") -> int:
     return 0
 
 
-def _allow_for_compilation(heartbeat: Heartbeat) -> None:
+def _allow_for_compilation(node: "WallNode") -> None:
     """A kernel that is first needed, and so compiled, inside a callback is not a hang."""
     if "numba" not in sys.modules:
         return
@@ -75,7 +73,7 @@ def _allow_for_compilation(heartbeat: Heartbeat) -> None:
 
     class Compiling(event.Listener):
         def on_start(self, _: Any) -> None:
-            heartbeat.beat(SLOW_PATIENCE_S)
+            node.expect_delay()
 
         def on_end(self, _: Any) -> None:
             pass
