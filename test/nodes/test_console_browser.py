@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from support.browser import SIZES, chromium, drag, open_page
 from support.console import issue_coupon, start_console
-from support.wall import Wall
 
+from benchmarks.harness import Wall
 from water_wall_ros.console.access import Role, token_path
 from water_wall_ros.console.settings import console_folder
 from water_wall_ros.nodes import topics

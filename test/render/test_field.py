@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from water_wall_ros.fluid.lanes import WIDTH
+from water_wall_ros.kernels.lanes import WIDTH
 from water_wall_ros.render import field
 
 SPACING = 1.3

@@ -1,13 +1,13 @@
 """Barycentric interpolation over a triangle mesh that covers a camera's image evenly."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from water_wall_ros.geometry.triangles import barycentric
+from water_wall_ros.kernels.compiling import compiled
 
 
-@njit(cache=True)
+@compiled
 def interpolate(mesh: NDArray[np.float64], points: NDArray[np.float64]) -> NDArray[np.float64]:
     """The (rows, columns, 2) vertex values at (n, 2) points in 0..1. The rim's values go on outwards.
 
@@ -25,7 +25,7 @@ def interpolate(mesh: NDArray[np.float64], points: NDArray[np.float64]) -> NDArr
     return values
 
 
-@njit(cache=True)
+@compiled
 def _cell(share: float, cells: int) -> tuple[int, float]:
     """The cell that holds `share`, and the place within it. NaN goes to the first, never out of bounds."""
     position = min(share, 1.0) * cells if share > 0.0 else 0.0

@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 
 from water_wall_ros.errors import WallError
 from water_wall_ros.geometry.triangles import barycentric
-from water_wall_ros.geometry.vectors import Vec2, compiled
+from water_wall_ros.geometry.vectors import Vec2
+from water_wall_ros.kernels.compiling import compiled
 from water_wall_ros.paths import data_folder, write_atomically
 from water_wall_ros.yaml_file import read_yaml
 

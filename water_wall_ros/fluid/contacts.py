@@ -6,10 +6,10 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from water_wall_ros.fluid import tables
-from water_wall_ros.fluid.compiling import inlined, stage
 from water_wall_ros.fluid.constants import CORNER_GAIN, SKIN, SOLID_DENSITY, SOLID_RANGE
-from water_wall_ros.fluid.lanes import Lanes, any_lane, load, maximum, minimum, spread, sqrt, store, where
 from water_wall_ros.fluid.tables import Record, Records, Solids, Table, Tank, X, Y
+from water_wall_ros.kernels.compiling import inlined, stage
+from water_wall_ros.kernels.lanes import Lanes, any_lane, load, maximum, minimum, spread, sqrt, store, where
 
 # The gap to a solid that is not there.
 FAR = 1e9

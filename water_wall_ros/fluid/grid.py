@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.fluid.compiling import inlined, stage
 from water_wall_ros.fluid.constants import MARGIN, MAX_NEIGHBOURS
-from water_wall_ros.fluid.lanes import WIDTH, any_lane, lane_numbers, load, pick, where
 from water_wall_ros.fluid.tables import BATCH, END, PARTICLE_ROWS, Pairs, Record, Records, Table, Tank, X, Y
+from water_wall_ros.kernels.compiling import inlined, stage
+from water_wall_ros.kernels.lanes import WIDTH, any_lane, lane_numbers, load, pick, where
 
 BINS_PER_RADIUS = 4
 

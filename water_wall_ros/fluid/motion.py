@@ -1,10 +1,15 @@
 """Moves particles, and keeps them out of solids and on their own side of every line."""
 
 from water_wall_ros.fluid import tables
-from water_wall_ros.fluid.compiling import inlined, stage
 from water_wall_ros.fluid.constants import BURIED_DRAG, GUARD, MAX_SPEED, SEEP_SPEED, SKIN
 from water_wall_ros.fluid.contacts import TINY, Contact
-from water_wall_ros.fluid.lanes import (
+from water_wall_ros.fluid.tables import VX, VY, Record, Records, Solids, Table, Tank, X, Y
+from water_wall_ros.geometry.boxes import aabb_overlap, capsule_bounds
+from water_wall_ros.geometry.rays import ray_box
+from water_wall_ros.geometry.segments import point_segment_distance, segment_distance
+from water_wall_ros.geometry.vectors import Vec2
+from water_wall_ros.kernels.compiling import inlined, stage
+from water_wall_ros.kernels.lanes import (
     WIDTH,
     Lanes,
     any_lane,
@@ -18,11 +23,6 @@ from water_wall_ros.fluid.lanes import (
     store,
     where,
 )
-from water_wall_ros.fluid.tables import VX, VY, Record, Records, Solids, Table, Tank, X, Y
-from water_wall_ros.geometry.boxes import aabb_overlap, capsule_bounds
-from water_wall_ros.geometry.rays import ray_box
-from water_wall_ros.geometry.segments import point_segment_distance, segment_distance
-from water_wall_ros.geometry.vectors import Vec2
 
 Vector = tuple[Lanes, Lanes]
 

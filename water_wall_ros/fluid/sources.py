@@ -5,11 +5,11 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.fluid.compiling import inlined, stage
 from water_wall_ros.fluid.constants import MAX_SPEED, RADIUS_IN_SPACINGS, SPACING
 from water_wall_ros.fluid.grid import BINS_PER_RADIUS, Grid, bin_at
 from water_wall_ros.fluid.solids import Floats, outline
 from water_wall_ros.fluid.tables import DENSITY, ID, PARTICLE_ROWS, VX, VY, Records, Table, Tank, X, Y
+from water_wall_ros.kernels.compiling import inlined, stage
 from water_wall_ros.scene import Scene
 from water_wall_ros.shapes import Box, Polygon
 

@@ -7,10 +7,8 @@ holds a batch of eight particles in its lanes, and visits their neighbours one b
 import numpy as np
 
 from water_wall_ros.fluid import constants, tables
-from water_wall_ros.fluid.compiling import inlined, stage
 from water_wall_ros.fluid.constants import CORE_STIFFNESS, CORE_WEIGHT, COURANT_NUMBER, REST_SUM
 from water_wall_ros.fluid.contacts import TINY
-from water_wall_ros.fluid.lanes import WIDTH, Lanes, load, maximum, minimum, pick, spread, sqrt, store, where
 from water_wall_ros.fluid.tables import (
     DENSITY,
     END,
@@ -24,6 +22,19 @@ from water_wall_ros.fluid.tables import (
     Table,
     X,
     Y,
+)
+from water_wall_ros.kernels.compiling import inlined, stage
+from water_wall_ros.kernels.lanes import (
+    WIDTH,
+    Lanes,
+    load,
+    maximum,
+    minimum,
+    pick,
+    spread,
+    sqrt,
+    store,
+    where,
 )
 
 # The factor in the kernel's gradient. Pressures are stored times this, to spare the inner loop a product.

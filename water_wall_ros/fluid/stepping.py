@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from numba import prange
 
-from water_wall_ros.fluid.compiling import inlined, kernel, stage
 from water_wall_ros.fluid.constants import (
     MAX_NEIGHBOURS,
     SUBSTEPS_PER_SORT,
@@ -22,6 +21,7 @@ from water_wall_ros.fluid.motion import move_particles
 from water_wall_ros.fluid.sources import advance_spouts, pour
 from water_wall_ros.fluid.sph import find_pressures, find_velocities, whip_foam
 from water_wall_ros.fluid.tables import DENSITY, SLACK, SOLID, Pairs, Records, Solids, Table, Tank
+from water_wall_ros.kernels.compiling import inlined, kernel, stage
 
 
 class Workspace(NamedTuple):

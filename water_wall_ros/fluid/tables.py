@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.fluid.lanes import WIDTH
+from water_wall_ros.kernels.lanes import WIDTH
 
 # A row for each quantity and a column for each particle, so that eight neighbours load at once.
 Table = NDArray[np.float32]

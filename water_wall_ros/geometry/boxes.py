@@ -2,7 +2,8 @@
 
 import math
 
-from water_wall_ros.geometry.vectors import Vec2, compiled, dot, subtract
+from water_wall_ros.geometry.vectors import Vec2, dot, subtract
+from water_wall_ros.kernels.compiling import compiled
 
 
 @compiled

@@ -6,7 +6,8 @@ displacement, and a hit within the step has `0 <= t <= 1`. A miss gives the nega
 
 import math
 
-from water_wall_ros.geometry.vectors import Vec2, Vec3, compiled, dot3, subtract3
+from water_wall_ros.geometry.vectors import Vec2, Vec3, dot3, subtract3
+from water_wall_ros.kernels.compiling import compiled
 
 # Negative, not infinite, because a kernel compiled with fastmath may not compare with infinity.
 MISS = -1.0

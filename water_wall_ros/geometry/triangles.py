@@ -1,7 +1,8 @@
 """Barycentric coordinates in the plane."""
 
 from water_wall_ros.geometry.segments import closest_fraction, point_segment_distance
-from water_wall_ros.geometry.vectors import Vec2, Vec3, compiled, cross, dot, subtract
+from water_wall_ros.geometry.vectors import Vec2, Vec3, cross, dot, subtract
+from water_wall_ros.kernels.compiling import compiled
 
 # A triangle lower than this share of its longest edge is a segment. Its weights would be rounding noise.
 FLAT = 1e-12

@@ -1,20 +1,11 @@
 """Vectors as plain tuples, which cost nothing inside a compiled kernel."""
 
 import math
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
 
-from numba import njit
+from water_wall_ros.kernels.compiling import compiled
 
 Vec2 = tuple[float, float]
 Vec3 = tuple[float, float, float]
-
-F = TypeVar("F", bound=Callable[..., Any])
-
-
-def compiled(function: F) -> F:
-    """Compiles and caches `function`. It keeps exact IEEE arithmetic even when its caller uses fastmath."""
-    return cast(F, njit(cache=True, nogil=True, fastmath=False, error_model="numpy")(function))
 
 
 @compiled

@@ -15,6 +15,9 @@ from water_wall_ros.hands.model import ensure_model
 from water_wall_ros.nodes import topics
 from water_wall_ros.scene import load_scene
 
+# Parameters of `physics` that the renderer needs too, for the eraser's cursor and the ghost hand.
+SHOWN_BY_RENDERER = ("eraser_radius", "packets")
+
 
 @dataclass(frozen=True)
 class Process:
@@ -48,6 +51,9 @@ def processes_for(arguments: Arguments) -> list[Process]:
     station = _station(arguments)
     given = _parameters_from(arguments, station)
     processes = {role.name: _process(role, arguments, station, sections, given) for role in ROLES}
+    for name in SHOWN_BY_RENDERER:
+        if name in processes["physics"].parameters:
+            processes["renderer"].parameters.setdefault(name, processes["physics"].parameters[name])
     return [process for process in processes.values() if _is_wanted(process, arguments, processes)]
 
 
@@ -87,7 +93,7 @@ def _process(
     parameters: dict[str, Any] = {
         "use_sim_time": arguments.use_sim_time or values.get("use_sim_time") is True
     }
-    if role.part is None or role.part in arguments.parts:
+    if role.part in (None, "physics", *arguments.parts):  # another machine's files need not be here
         for kind in role.settings:
             own = {name: values[name] for name in kind.definitions() if name in values}
             try:

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.geometry.boxes import aabb_overlap, capsule_bounds
 from water_wall_ros.geometry.segments import capsules_overlap
 from water_wall_ros.ink.settings import InkSettings
+from water_wall_ros.kernels.compiling import compiled
 from water_wall_ros.shapes import Point2
 from water_wall_ros.state import Stroke
 
@@ -119,7 +119,7 @@ class Canvas:
         return np.flatnonzero(starts)
 
 
-@numba.njit(cache=True)
+@compiled
 def _touched(capsules: NDArray[np.float32], start: Point2, end: Point2, reach: float) -> NDArray[np.bool_]:
     """Which capsules overlap the one that a disc of radius `reach` sweeps from `start` to `end`."""
     touched = np.zeros(len(capsules), np.bool_)

@@ -10,7 +10,6 @@ from rclpy.task import Future
 from std_srvs.srv import Trigger
 
 from water_wall_ros.calibration.projector import warp_path
-from water_wall_ros.graph.heartbeat import SLOW_PATIENCE_S
 from water_wall_ros.meters import Meter
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.base import Health, Level, WallNode, run_node
@@ -47,7 +46,7 @@ class RendererNode(WallNode):
         name = self.get_fully_qualified_name()
         self._source = f"touch:{name[-100:]}:{secrets.token_hex(3)}"
         warp_file = warp_path(self._display.projector_file, name)
-        self._show = Show(look, self._display, warp_file, time.monotonic(), self._ask_for_patience)
+        self._show = Show(look, self._display, warp_file, time.monotonic(), self.expect_delay)
         self._stage = Stage(look, self._display, start=time.time())
         self._feed = Feed(self, self._stage, self._source)
         self._governor = Governor(len(DETAILS) - 1 if self._display.shed_resolution else 0)
@@ -94,10 +93,6 @@ class RendererNode(WallNode):
     def _seconds_shown(self) -> float:
         seconds = 0.0 if self._started is None else self._last_frame - self._started
         return min(seconds, self._display.duration or seconds)
-
-    def _ask_for_patience(self) -> None:
-        if self.heartbeat:
-            self.heartbeat.beat(SLOW_PATIENCE_S)
 
     def _clock_runs(self, now: float) -> bool:
         reading = self.seconds()

@@ -6,8 +6,7 @@ from typing import Any
 from water_wall_ros.limits import MAX_COORDINATE_M, check_coordinates
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.base import WallNode
-from water_wall_ros.nodes.convert.pointers import pointers_from_message
-from water_wall_ros.nodes.convert.shapes import obstacles_from_message
+from water_wall_ros.nodes.convert.frames import Frames
 from water_wall_ros.nodes.convert.state import (
     ink_from_message,
     layout_from_message,
@@ -25,6 +24,7 @@ class Feed:
     def __init__(self, node: WallNode, stage: Stage, own_source: str) -> None:
         self.most_particles = self.strokes_seen = self.catches = 0
         self._node, self._stage, self._own_source = node, stage, own_source
+        self._frames = Frames(node)
         self._colours: set[int] = set()
         self._camera_stamps: dict[str, float] = {}
         handlers: dict[topics.Topic, Callable[[Any], None]] = {
@@ -80,15 +80,14 @@ class Feed:
         self._stage.add_packets(packets_from_message(message), message.score)
 
     def _on_pointers(self, message: Any) -> None:
-        if message.source != self._own_source and _on_wall(message):
-            frame = pointers_from_message(message)
+        if message.source != self._own_source:
+            frame = self._frames.pointers(message)
             self._stage.set_pointers(frame.source, frame.pointers)
             if frame.live or any(pointer.joints is not None for pointer in frame.pointers):
                 self._camera_stamps[frame.source] = frame.stamp
 
     def _on_obstacles(self, message: Any) -> None:
-        if _on_wall(message):
-            self._stage.set_movers(message.source, list(obstacles_from_message(message).values()))
+        self._stage.set_movers(message.source, list(self._frames.obstacles(message).values()))
 
     def _on_catch(self, message: Any) -> None:
         self._stage.add_catch(message.packet_id, _place(message))
@@ -102,10 +101,6 @@ class Feed:
         self._stage.set_target(
             Target(_place(message), message.index, message.count, message.progress, message.caption)
         )
-
-
-def _on_wall(message: Any) -> bool:
-    return message.header.frame_id in ("", topics.WALL_FRAME)
 
 
 def _place(message: Any) -> Point2:

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.geometry.rays import MISS, swept_spheres
-from water_wall_ros.geometry.vectors import Vec3, compiled, subtract3
+from water_wall_ros.geometry.vectors import Vec3, subtract3
+from water_wall_ros.kernels.compiling import compiled
 
 
 @compiled

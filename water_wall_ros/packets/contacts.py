@@ -9,18 +9,8 @@ from numpy.typing import NDArray
 from water_wall_ros.geometry.boxes import oriented_boxes
 from water_wall_ros.geometry.convex import Corners, gjk, support
 from water_wall_ros.geometry.segments import capsules_overlap
-from water_wall_ros.geometry.vectors import (
-    Vec2,
-    add,
-    compiled,
-    cross,
-    dot,
-    length,
-    lerp,
-    rotate,
-    scale,
-    subtract,
-)
+from water_wall_ros.geometry.vectors import Vec2, add, cross, dot, length, lerp, rotate, scale, subtract
+from water_wall_ros.kernels.compiling import compiled
 
 # Corners within this many metres of the deepest one form a flat face, on which a packet can rest.
 FLAT_FACE = 0.003

@@ -13,9 +13,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.fluid.compiling import inlined
-from water_wall_ros.fluid.lanes import WIDTH, Lanes, any_lane, load, maximum, minimum, pick, sqrt
-from water_wall_ros.render.compiling import kernel
+from water_wall_ros.kernels.compiling import inlined, picture_kernel
+from water_wall_ros.kernels.lanes import WIDTH, Lanes, any_lane, load, maximum, minimum, pick, sqrt
 from water_wall_ros.render.pixel_lanes import fraction, look_up, mix, put, saturate, steps
 
 Grid = NDArray[np.float32]
@@ -86,7 +85,7 @@ def _coarse(place: Any) -> Any:
     return (place + np.float32(0.5)) * np.float32(1 / COARSE) - np.float32(0.5)
 
 
-@kernel
+@picture_kernel
 def _count(particles: Grid, count: int, weight: float, counts: Grid) -> None:
     for index in range(count):
         if _on_grid(particles, index, counts.shape[0] * COARSE, counts.shape[1] * COARSE):
@@ -100,7 +99,7 @@ def _count(particles: Grid, count: int, weight: float, counts: Grid) -> None:
             counts[row + 1, column + 1] += lower * across
 
 
-@kernel
+@picture_kernel
 def _measure(crowd: Grid, log: Grid, variance: float, moments: Grid) -> None:
     """The neighbours' mean offset (x, y) and covariance (xx, xy, yy) at each coarse node, in cells."""
     s, area = variance, variance * COARSE * COARSE
@@ -132,7 +131,7 @@ def _within(value: Lanes, limit: Any) -> Lanes:
     return minimum(maximum(value, 0.0 - limit), limit)
 
 
-@kernel
+@picture_kernel
 def _shape(particles: Grid, count: int, crowds: Grid, moments: Grid, spacing: float, ellipses: Grid) -> None:
     area = spacing * spacing
     least = max(0.24 * area, 0.6)  # the variance of a lone drop; any less shimmers on the grid
@@ -181,7 +180,7 @@ def _shape(particles: Grid, count: int, crowds: Grid, moments: Grid, spacing: fl
         put(ellipses, _RIPPLE, first, mass * stir * load(particles, LUCK, first))
 
 
-@kernel
+@picture_kernel
 def _spread(particles: Grid, ellipses: Grid, count: int, density: Grid, foam: Grid, ripple: Grid) -> None:
     """Adds each particle's amounts times (1 - q)^2, wherever q is below 1."""
     for start in range(_STRIDE):

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from water_wall_ros.fluid.compiling import inlined
-from water_wall_ros.fluid.lanes import WIDTH, Lanes, load, maximum
-from water_wall_ros.render.compiling import kernel
+from water_wall_ros.kernels.compiling import inlined, picture_kernel
+from water_wall_ros.kernels.lanes import WIDTH, Lanes, load, maximum
 from water_wall_ros.render.field import Grid, sample
 from water_wall_ros.render.pixel_lanes import fraction, magnitude, mix, put, saturate
 
@@ -57,7 +56,7 @@ def caustic_tile() -> Grid:
     return np.ascontiguousarray(rivals, np.float32)
 
 
-@kernel
+@picture_kernel
 def raise_surface(surface: Surface) -> None:
     """Fills in the height: a rounded edge, a swell toward the middle, and ripples that move with the flow."""
     for row in range(surface.height.shape[0]):

@@ -5,11 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.fluid.compiling import inlined
-from water_wall_ros.fluid.lanes import WIDTH
+from water_wall_ros.kernels.compiling import inlined, picture_kernel
+from water_wall_ros.kernels.lanes import WIDTH
 from water_wall_ros.limits import MAX_COORDINATE_M
 from water_wall_ros.render import field
-from water_wall_ros.render.compiling import kernel
 from water_wall_ros.render.field import Grid
 from water_wall_ros.render.projection import Projection
 from water_wall_ros.render.shading import Sheet
@@ -38,7 +37,7 @@ def particle_table(water: Water, spacing: float, projection: Projection, sheet: 
     return table, drawn
 
 
-@kernel
+@picture_kernel
 def _with_images(
     values: Grid, width: float, height: float, spacing: float, ends: NDArray[Any], owners: NDArray[np.uint32]
 ) -> tuple[int, int]:
@@ -89,7 +88,7 @@ def _scramble(number: Any) -> float:
     return float(np.int32(bits ^ bits >> 13) * 2.0**-31)
 
 
-@kernel
+@picture_kernel
 def _tabulate(
     pixels: NDArray[Any],
     owners: NDArray[np.uint32],

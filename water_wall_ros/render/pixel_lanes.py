@@ -9,8 +9,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from water_wall_ros.fluid.compiling import inlined
-from water_wall_ros.fluid.lanes import WIDTH, Lanes, load, maximum, minimum, store
+from water_wall_ros.kernels.compiling import inlined
+from water_wall_ros.kernels.lanes import WIDTH, Lanes, load, maximum, minimum, store
 
 # Red, green, blue and alpha lanes, from 0 to 255.
 Rgb = tuple[Lanes, Lanes, Lanes]

@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.fluid.compiling import inlined
-from water_wall_ros.fluid.lanes import WIDTH, Lanes, any_lane, maximum, minimum, where
-from water_wall_ros.render.compiling import kernel
+from water_wall_ros.kernels.compiling import inlined, picture_kernel
+from water_wall_ros.kernels.lanes import WIDTH, Lanes, any_lane, maximum, minimum, where
 from water_wall_ros.render.pixel_lanes import (
     Rgba,
     fraction,
@@ -78,7 +77,7 @@ def _covered(a: float, b: float, reach: float, size: int) -> tuple[int, int]:
     return int(min(max(min(a, b) - reach, 0.0), size)), int(min(max(max(a, b) + reach + 1.0, 0.0), size))
 
 
-@kernel
+@picture_kernel
 def _mark(segments: NDArray[np.float64], reach: float, levels: NDArray[np.uint8]) -> tuple[int, int]:
     """Lowers each level to its distance from the nearest segment. Returns the range of runs changed."""
     height, width = levels.shape
@@ -105,7 +104,7 @@ def _mark(segments: NDArray[np.float64], reach: float, levels: NDArray[np.uint8]
     return top * width // WIDTH, (bottom * width + WIDTH - 1) // WIDTH
 
 
-@kernel
+@picture_kernel
 def _colour_in(words: NDArray[np.uint64], runs: NDArray[np.intp], brush: Pixels, colours: Pixels) -> None:
     """Looks each level up, and leaves it FAR again."""
     for index in range(len(runs)):
@@ -127,13 +126,13 @@ def _lay(frame: Pixels, row: int, first: int, top: Rgba, opacity: Lanes) -> None
     store_pixels(frame, row, first, colour)
 
 
-@kernel
+@picture_kernel
 def paint_layer(frame_runs: Pixels, runs: NDArray[np.intp], colours: Pixels, opacity: float) -> None:
     for index in range(len(runs)):
         _lay(frame_runs, runs[index], 0, load_pixels(colours, index, 0), opacity)
 
 
-@kernel
+@picture_kernel
 def stamp(frame: Pixels, sprite: Pixels, left: int, top: int, opacity: float) -> None:
     """Paints pixel for pixel, which keeps text and QR codes sharp. The result is opaque.
 
@@ -148,7 +147,7 @@ def stamp(frame: Pixels, sprite: Pixels, left: int, top: int, opacity: float) ->
                 _lay(frame, row, x, load_pixels(sprite, row - top, x - left), strength)
 
 
-@kernel
+@picture_kernel
 def paint_sprites(
     frame: Pixels, sprite: Pixels, poses: NDArray[np.float64], fades: NDArray[np.float64]
 ) -> None:

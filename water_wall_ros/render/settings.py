@@ -52,7 +52,7 @@ class RenderSettings(Settings):
     backdrop: str = setting("", "An image to show behind the water, cropped to cover the wall.")
     eraser_radius: float = setting(
         InkSettings.eraser_radius,
-        "Size of the eraser's cursor. Match it to physics.",
+        "Size of the eraser's cursor. The launcher copies it from physics.",
         unit="m",
         within=(0.005, 2.0),
     )

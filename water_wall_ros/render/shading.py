@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.fluid.compiling import inlined, stage
-from water_wall_ros.fluid.lanes import WIDTH, Lanes, any_lane, load, maximum, minimum, pick
-from water_wall_ros.render.compiling import kernel
+from water_wall_ros.kernels.compiling import inlined, picture_kernel, stage
+from water_wall_ros.kernels.lanes import WIDTH, Lanes, any_lane, load, maximum, minimum, pick
 from water_wall_ros.render.field import Grid
 from water_wall_ros.render.lighting import (
     BLUE,
@@ -80,7 +79,7 @@ def new_sheet(cell: int, margin: int, tall: int, columns: int) -> Sheet:
     )
 
 
-@kernel
+@picture_kernel
 def paint_water(
     frame: Pixels, backdrops: tuple[Pixels, Pixels], surface: Surface, look: Look, sheet: Sheet
 ) -> None:

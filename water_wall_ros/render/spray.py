@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from water_wall_ros.fluid.compiling import inlined, stage
-from water_wall_ros.fluid.lanes import WIDTH, sqrt
-from water_wall_ros.render.compiling import kernel
+from water_wall_ros.kernels.compiling import inlined, picture_kernel, stage
+from water_wall_ros.kernels.lanes import WIDTH, sqrt
 from water_wall_ros.render.field import CROWD, FOAM, LUCK, SMEAR_X, SMEAR_Y, Grid, X, Y
 from water_wall_ros.render.pixel_lanes import load_pixels, mix_colours, saturate, steps, store_pixels
 from water_wall_ros.render.raster import Pixels
@@ -27,7 +26,7 @@ def _random(luck: float, draw: float) -> float:
     return value - np.floor(value)
 
 
-@kernel
+@picture_kernel
 def paint_spray(
     frame: Pixels, particles: Grid, count: int, sheet: Sheet, spacing: float, up: tuple[float, float]
 ) -> None:

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from water_wall_ros.fluid.lanes import WIDTH
+from water_wall_ros.kernels.lanes import WIDTH
 from water_wall_ros.render import field, lighting
 from water_wall_ros.render.backdrop import paint_backdrop
 from water_wall_ros.render.field import COARSE, Fields

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 import cv2
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from water_wall_ros.hands.visitor.pose import Joints
+from water_wall_ros.kernels.compiling import picture_kernel
 from water_wall_ros.pointers import FINGER_BONES
 
 Field = NDArray[np.float32]
@@ -72,7 +72,7 @@ def _blurred(field: Field, radius: float) -> Field:
     return np.asarray(cv2.blur(field, (side, side)), np.float32)
 
 
-@njit(cache=True, fastmath=True)
+@picture_kernel
 def _raise_capsules(
     balls: NDArray[np.float64], capsules: NDArray[np.int64], height: Field, cover: Field
 ) -> None:
@@ -95,7 +95,7 @@ def _raise_capsules(
                     cover[row, column] = max(cover[row, column], min(flesh + 0.5 - distance, 1.0))
 
 
-@njit(cache=True, fastmath=True)
+@picture_kernel
 def _light(
     frame: NDArray[np.uint8], left: int, top: int, surface: Field, around: Field, cover: Field, size: float
 ) -> None:

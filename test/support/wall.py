@@ -1,1 +1,0 @@
-from benchmarks.harness import Wall  # noqa: F401
