@@ -10,6 +10,7 @@ from water_wall_ros.hands.gestures import GestureTracker
 from water_wall_ros.hands.hand import HandFrame
 from water_wall_ros.hands.settings import GestureSettings, TrackerSettings
 from water_wall_ros.hands.tracker import HandTracker
+from water_wall_ros.pointers import Pointer
 from water_wall_ros.render.picture import Picture, View
 from water_wall_ros.render.settings import RenderSettings
 from water_wall_ros.scene import Scene
@@ -33,6 +34,7 @@ def time_floor(clip: Path, scene: Scene, size: tuple[int, int], seconds: float) 
         mark = now
 
     strokes = world.strokes()
+    pointers: tuple[Pointer, ...] = ()
     while world.seconds < WARM_UP_S + seconds:
         image, frames = video.advance(STEP_S), []
         charge("camera")
@@ -46,7 +48,7 @@ def time_floor(clip: Path, scene: Scene, size: tuple[int, int], seconds: float) 
             strokes = world.strokes()
         water, packets = world.fluid.water(), world.packets.packets()
         charge("physics")
-        pointers = [move.after for move in world.pointers]
+        pointers = frames[0].pointers if frames else pointers
         picture.draw(View(world.seconds, water, strokes, pointers, packets, world.packets.score), reuse=True)
         charge("renderer")
     tracker.close()

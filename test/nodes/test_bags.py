@@ -15,6 +15,7 @@ from mcap_ros2.decoder import DecoderFactory
 from rclpy.serialization import deserialize_message, serialize_message
 from std_msgs.msg import Header
 from support import bags, clips
+from support.images import image_to_message
 from support.pointing import STREAM_SCENE, frame, pointer
 from support.render import video_frames
 
@@ -25,7 +26,6 @@ from water_wall_ros.cli import running_wall
 from water_wall_ros.cli.main import main
 from water_wall_ros.errors import WallError
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.convert.common import image_to_message
 from water_wall_ros.nodes.convert.hands import hands_to_message
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.nodes.convert.rewards import catch_to_message

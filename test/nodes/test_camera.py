@@ -6,13 +6,12 @@ from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 from support.cameras import PASSWORD, StreamServer, frame_number, write_video
+from support.images import image_to_message, serialize_image
 
 from water_wall_ros.camera.encodings import decode_raw
 from water_wall_ros.graph.restarts import CONFIGURATION_ERROR
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.base import Level
-from water_wall_ros.nodes.convert.camera import serialize_image
-from water_wall_ros.nodes.convert.common import image_to_message
 
 
 def pixels(image):

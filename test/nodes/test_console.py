@@ -7,10 +7,10 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from std_msgs.msg import Header
 from support.clips import hand, hand_frame
 from support.console import start_console
+from support.images import image_to_message
 
 from water_wall_ros import msg
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.convert.common import image_to_message
 from water_wall_ros.nodes.convert.hands import hands_to_message
 
 

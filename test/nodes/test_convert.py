@@ -3,6 +3,8 @@ import math
 import numpy as np
 import pytest
 from geometry_msgs.msg import Point
+from rclpy.serialization import deserialize_message
+from sensor_msgs.msg import PointCloud2
 from std_msgs.msg import Header
 
 from water_wall_ros import msg
@@ -10,7 +12,7 @@ from water_wall_ros.inputs.frames import Pose
 from water_wall_ros.nodes.convert.frames import move_obstacles, move_pointers
 from water_wall_ros.nodes.convert.pointers import pointers_from_message
 from water_wall_ros.nodes.convert.shapes import obstacles_from_message, shape_from_message, shape_to_message
-from water_wall_ros.nodes.convert.state import water_from_message, water_to_message
+from water_wall_ros.nodes.convert.state import serialize_water, water_from_message
 from water_wall_ros.shapes import Box, Circle, Line, Polygon
 from water_wall_ros.state import Water
 
@@ -18,7 +20,8 @@ from water_wall_ros.state import Water
 @pytest.mark.parametrize("count", [0, 5])
 def test_water_is_a_cloud_with_the_documented_fields(count):
     water = Water(*np.random.default_rng(0).random((5, count), np.float32), np.arange(count, dtype=np.uint32))
-    message = water_to_message(water, Header())
+    message = deserialize_message(serialize_water(water, Header(frame_id="wall")), PointCloud2)
+    assert message.is_dense
     assert [field.name for field in message.fields] == ["x", "y", "z", "vx", "vy", "foam", "id"]
     assert (message.width, message.row_step) == (count, 28 * count)
     assert np.array_equal(water_from_message(message), water)

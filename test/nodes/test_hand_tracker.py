@@ -11,10 +11,10 @@ from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 from support.clips import joints, picture
+from support.images import image_to_message, to_bytes
 
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.base import Level
-from water_wall_ros.nodes.convert.common import image_to_message, to_bytes
 
 PALM = (0.3, 0.6)
 

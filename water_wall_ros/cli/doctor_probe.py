@@ -36,7 +36,7 @@ from water_wall_ros.graph.environment import (
 )
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.base import qos_profile
-from water_wall_ros.nodes.convert.camera import serialize_image
+from water_wall_ros.nodes.convert.common import serialize_image
 
 # Discovery takes up to a second, and nodes report once a second.
 LISTEN_S = 2.5

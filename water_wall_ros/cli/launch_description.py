@@ -48,12 +48,18 @@ def _actions(context: LaunchContext, named_by_user: bool) -> list[Any]:
     folder = RunFolder(arguments.network)
     atexit.register(folder.remove)
     return [
-        *(_node(process, folder, Backoff()) for process in processes),
+        *(_after(process.role.start_delay_s, process, folder, Backoff()) for process in processes),
         *(
             ExecuteProcess(cmd=words, name=name, additional_env=folder.environment(), output="screen")
             for name, words in extras.items()
         ),
     ]
+
+
+def _after(delay_s: float, process: Process, folder: RunFolder, backoff: Backoff) -> TimerAction:
+    return TimerAction(
+        period=delay_s, actions=[OpaqueFunction(function=lambda _: [_node(process, folder, backoff)])]
+    )
 
 
 def _node(process: Process, folder: RunFolder, backoff: Backoff) -> Node:
@@ -69,9 +75,8 @@ def _node(process: Process, folder: RunFolder, backoff: Backoff) -> Node:
         if result is Outcome.FINISH:
             return [Shutdown(reason="the show is over")]
         delay_s = backoff.delay(time.monotonic() - started)
-        again = OpaqueFunction(function=lambda _: [_node(process, folder, backoff)])
         notice = LogInfo(msg=describe_exit(process.name, event.returncode, delay_s))
-        return [notice, TimerAction(period=delay_s, actions=[again])]
+        return [notice, _after(delay_s, process, folder, backoff)]
 
     return Node(
         package=PACKAGE,

@@ -29,7 +29,7 @@ from water_wall_ros.fluid.tables import (
     new_table,
 )
 from water_wall_ros.scene import Scene
-from water_wall_ros.shapes import Mover
+from water_wall_ros.shapes import Circle, Mover
 from water_wall_ros.state import STEP_S, Basin, Water
 
 # Streams begin to narrow at this share of the particle limit, and keep this share of their width at it.
@@ -83,6 +83,8 @@ class Fluid:
         self._particles[[X, Y]] = start.T / self._radius
         self._particles[DENSITY] = 1.0
         self._ids[:] = np.arange(len(start))
+        dot = Circle((0.0, 0.0), 0.0)
+        self._moving([Mover(dot, dot)])  # loads its kernel before a first hand needs it
 
     @property
     def count(self) -> int:

@@ -1,6 +1,6 @@
 """The shapes with which an open hand moves the water."""
 
-import numpy as np
+import math
 
 from water_wall_ros.pointers import FINGER_BONES, Pointer, PointerMove
 from water_wall_ros.shapes import Circle, Line, Mover, Shape
@@ -30,8 +30,8 @@ def hand_movers(move: PointerMove) -> list[Mover]:
 def _shapes(pointer: Pointer) -> list[Shape]:
     if pointer.joints is None:
         return [Circle(pointer.palm[:2], DISC_RADIUS)]
-    length = float(np.clip(np.linalg.norm(pointer.joints[9] - pointer.joints[0]), *PALM_LENGTHS))
     joints = [(x, y) for x, y in pointer.joints.tolist()]
+    length = min(max(math.dist(joints[9], joints[0]), PALM_LENGTHS[0]), PALM_LENGTHS[1])
     return [
         Line((joints[start], joints[end]), share * length)
         for bones, share in ((_PALM_BONES, PALM_SHARE), (FINGER_BONES, FINGER_SHARE))

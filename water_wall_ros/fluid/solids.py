@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from water_wall_ros.fluid.constants import JUMP_SPEED, REACH
 from water_wall_ros.fluid.grid import BINS_PER_RADIUS, ORIGIN
-from water_wall_ros.fluid.tables import BOX, CAPSULE, SPAN, Records, Solids, Tank
+from water_wall_ros.fluid.tables import BOX, CAPSULE, SPAN, Record, Records, Solids, Tank
+from water_wall_ros.kernels.compiling import compiled
 from water_wall_ros.shapes import Box, Circle, Line, Mover, Shape
 
 Floats = NDArray[np.float64]
@@ -70,28 +71,52 @@ def moving_solids(movers: Sequence[Mover], scale: float, substeps: int, tank: Ta
         sides += [1] * len(after) if isinstance(mover.after, Circle | Line) else [len(after)]
     if not rows:
         return Solids(np.zeros(0, CAPSULE), np.zeros(0, SPAN))
-    start, end = np.array(rows) * scale, np.array(goals) * scale
-    firsts = np.cumsum(sides) - sides
-    sound = np.logical_and.reduceat(((abs(start) < _FURTHEST) & (abs(end) < _FURTHEST)).all(axis=1), firsts)
-    start[~np.repeat(sound, sides)] = end[~np.repeat(sound, sides)] = 0.0
+    capsules = np.zeros(len(rows), CAPSULE)
+    bounds = np.empty((len(sides), 5))
+    _set_moving(np.array(rows) * scale, np.array(goals) * scale, np.array(sides), substeps, capsules, bounds)
+    first, left, bottom, right, top = bounds[bounds[:, 0] >= 0].T
+    body, row = _rows(bottom, top, tank)
+    return Solids(capsules, _spans(first[body].astype(np.int64), row, left[body], right[body], tank))
 
-    travel = end - start
-    longest = np.maximum(np.hypot(travel[:, 0], travel[:, 1]), np.hypot(travel[:, 2], travel[:, 3]))
-    jumped = np.repeat(np.maximum.reduceat(longest, firsts) > JUMP_SPEED * substeps, sides)
-    start[jumped] = end[jumped]
-    start[:, 4] = end[:, 4]
-    velocity = (end - start) / substeps
-    capsules = _capsules(start)
-    capsules["vax"], capsules["vay"] = velocity[:, :2].T
-    capsules["vex"], capsules["vey"] = (velocity[:, 2:4] - velocity[:, :2]).T
-    capsules["sides"][firsts] = sides
 
-    ends = np.stack([start[:, :2], start[:, 2:4], end[:, :2], end[:, 2:4]])
-    reach = end[:, 4:] + REACH
-    low = np.minimum.reduceat(ends.min(axis=0) - reach, firsts)[sound]
-    high = np.maximum.reduceat(ends.max(axis=0) + reach, firsts)[sound]
-    body, row = _rows(low[:, 1], high[:, 1], tank)
-    return Solids(capsules, _spans(firsts[sound][body], row, low[body, 0], high[body, 0], tank))
+@compiled
+def _set_moving(
+    starts: Floats, goals: Floats, sides: Integers, substeps: int, capsules: Records, bounds: Floats
+) -> None:
+    """Fills `capsules`, and for each body its first capsule (-1 leaves it out) and the box that it sweeps."""
+    end = 0
+    for body in range(len(sides)):
+        first, end = end, end + sides[body]
+        sound, jumped = True, False
+        for index in range(first, end):
+            start, goal = starts[index], goals[index]
+            for column in range(5):
+                sound &= abs(start[column]) < _FURTHEST and abs(goal[column]) < _FURTHEST
+            for x in (0, 2):
+                jumped |= math.hypot(goal[x] - start[x], goal[x + 1] - start[x + 1]) > JUMP_SPEED * substeps
+        left = bottom = math.inf
+        right = top = -math.inf
+        for index in range(first, end if sound else first):
+            start, goal = (goals if jumped else starts)[index], goals[index]
+            _set_capsule(capsules[index], start, goal, substeps)
+            reach = goal[4] + REACH
+            left = min(left, min(start[0], start[2], goal[0], goal[2]) - reach)
+            right = max(right, max(start[0], start[2], goal[0], goal[2]) + reach)
+            bottom = min(bottom, min(start[1], start[3], goal[1], goal[3]) - reach)
+            top = max(top, max(start[1], start[3], goal[1], goal[3]) + reach)
+        capsules[first].sides = sides[body]
+        for column, value in enumerate((float(first if sound else -1), left, bottom, right, top)):
+            bounds[body, column] = value
+
+
+@compiled
+def _set_capsule(capsule: Record, start: Floats, goal: Floats, substeps: int) -> None:
+    capsule.ax, capsule.ay, capsule.radius, capsule.box = start[0], start[1], goal[4], -1
+    capsule.ex, capsule.ey = np.float32(start[2]) - capsule.ax, np.float32(start[3]) - capsule.ay
+    capsule.inverse_square = 1 / (capsule.ex**2 + capsule.ey**2 + 1e-12)
+    capsule.vax, capsule.vay = (goal[0] - start[0]) / substeps, (goal[1] - start[1]) / substeps
+    capsule.vex = (goal[2] - start[2]) / substeps - capsule.vax
+    capsule.vey = (goal[3] - start[3]) / substeps - capsule.vay
 
 
 def _box_record(box: Box, scale: float) -> tuple[float, ...]:

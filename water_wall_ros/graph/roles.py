@@ -24,11 +24,17 @@ class Role:
     settings: tuple[type[Settings], ...] = ()
     # Of shared memory for what it sends. All of it counts as the process's memory, so it fits the need.
     segment_mb: int = 2
+    # Gives way to the nodes that make the picture: it is first started a little later.
+    background: bool = False
 
     @property
     def per_station(self) -> bool:
         """A wall may have several of these, each in its station's namespace."""
         return self.part in ("sensing", "projector", None)
+
+    @property
+    def start_delay_s(self) -> float:
+        return 3.0 if self.background else 0.0
 
     @property
     def parameter_names(self) -> list[str]:
@@ -41,8 +47,8 @@ ROLES = (
     Role("camera", "sensing", (CameraSettings,), 24),
     Role("hand_tracker", "sensing", (TrackerSettings,), 4),
     Role("gesture", "sensing", (GestureSettings,)),
-    Role("rewards", "rewards", (RewardSettings,)),
-    Role("markers", "physics"),
-    Role("console", "console", (ConsoleSettings,)),
-    Role("watchdog", None),
+    Role("rewards", "rewards", (RewardSettings,), background=True),
+    Role("markers", "physics", background=True),
+    Role("console", "console", (ConsoleSettings,), background=True),
+    Role("watchdog", None, background=True),
 )

@@ -36,7 +36,8 @@ def node_command(name: str, namespace: str, parameter_file: os.PathLike[str]) ->
 def node_child(process: Process, folder: RunFolder) -> Child:
     command = node_command(process.name, process.namespace, folder.parameter_file(process))
     command += [word for old, new in process.remappings.items() for word in ("-r", f"{old}:={new}")]
-    return Child(process.name, command, folder.environment(process))
+    start_at = time.monotonic() + process.role.start_delay_s
+    return Child(process.name, command, folder.environment(process), start_at=start_at)
 
 
 def run_children(children: Sequence[Child], folder: RunFolder) -> int:
@@ -61,7 +62,7 @@ def _tend(child: Child, folder: RunFolder, now: float) -> Outcome | None:
     if child.process is None:
         if now >= child.start_at:
             # In a group of its own, a child is not sent the terminal's Ctrl-C while Python is starting.
-            # A session of its own would also get its own share of the CPU, whatever its niceness.
+            # A session of its own would also be scheduled apart, whatever the launcher's niceness.
             child.process = subprocess.Popen(
                 child.command,
                 env=os.environ | child.environment,

@@ -5,28 +5,16 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from types import ModuleType
 
 import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.errors import WallError
 from water_wall_ros.hands.hand import Hand
+from water_wall_ros.imports import emptied
 
-
-@contextmanager
-def _without_matplotlib() -> Iterator[None]:
-    """MediaPipe imports pyplot for a plotting function that is unused here: half a second, and 30 MB."""
-    absent = [] if "matplotlib" in sys.modules else ["matplotlib", "matplotlib.pyplot"]
-    sys.modules.update({name: ModuleType(name) for name in absent})
-    try:
-        yield
-    finally:
-        for name in absent:
-            del sys.modules[name]
-
-
-with _without_matplotlib():
+# MediaPipe imports pyplot for a plotting function that is unused here: half a second, and 30 MB.
+with emptied("matplotlib", "pyplot"):
     import mediapipe
     from mediapipe.tasks.python import BaseOptions, vision
 

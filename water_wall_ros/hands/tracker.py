@@ -35,6 +35,7 @@ class HandTracker:
         self._identities = Identities()
         self._bystanders: list[tuple[float, Sighting]] = []
         self._aspect = 1.0
+        self._unsearched: tuple[NDArray[np.uint8], float] | None = None
         self.configure(settings)
 
     def configure(self, settings: TrackerSettings) -> None:
@@ -47,16 +48,21 @@ class HandTracker:
         while len(self._followers) < settings.max_hands:
             self._followers.append(Follower(Landmarker(self._model)))
 
-    def track(self, rgb: NDArray[np.uint8], seconds: float) -> tuple[Hand, ...]:
-        """The hands in the next frame, by id. `seconds` is its stamp, which may repeat or run backwards."""
+    def track(self, rgb: NDArray[np.uint8], seconds: float, hurry: bool = False) -> tuple[Hand, ...]:
+        """The hands in the next frame, by id. `seconds` is its stamp, which may repeat or run backwards.
+
+        With `hurry`, hands that are followed do not wait for the search for more. Call `catch_up` once they
+        are sent; a hand that it finds is in the next frame's answer.
+        """
         now = self._clock.advance(seconds)
         if (aspect := rgb.shape[0] / rgb.shape[1]) != self._aspect:
             self._aspect, self._plan = aspect, SearchPlan(self._settings, aspect)
         self._bystanders = [(until, hand) for until, hand in self._bystanders if now < until]
 
         self._follow(rgb)
-        if not self._recover(rgb, now):
-            self._search(rgb, now)
+        self._unsearched = None if self._recover(rgb, now) else (rgb, now)
+        if not (hurry and self._seen()):
+            self.catch_up()
 
         seen = self._seen()
         scale = np.array([1.0, 1.0 / aspect, 1.0])
@@ -65,6 +71,11 @@ class HandTracker:
             for number, hand in zip(self._identities.name(seen, now), seen, strict=True)
         )
         return tuple(sorted(hands, key=lambda hand: hand.id))
+
+    def catch_up(self) -> None:
+        if self._unsearched:
+            self._search(*self._unsearched)
+            self._unsearched = None
 
     def close(self) -> None:
         while self._followers:

@@ -8,6 +8,12 @@ from typing import Any, TypeVar, cast
 
 from numba import njit
 
+from water_wall_ros.imports import emptied
+
+# numba looks for a BLAS before it loads a first kernel: 0.3 s and 20 MB, for routines that none here calls.
+with emptied("scipy.linalg"):
+    import numba.np.arraymath  # noqa: F401
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parents[1]

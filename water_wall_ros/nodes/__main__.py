@@ -7,17 +7,11 @@ from importlib import import_module
 
 from water_wall_ros.graph.environment import ONE_THREAD, end_with_launcher
 
-# These give way to the nodes that make the picture, above all while everything is starting.
-BACKGROUND = ("rewards", "markers", "console", "watchdog")
-BACKGROUND_NICENESS = 5
-
 
 def start(name: str) -> int:
     # Imports take seconds, and a Ctrl-C in them would print a traceback.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     end_with_launcher()
-    if name in BACKGROUND:
-        os.nice(BACKGROUND_NICENESS)
     for variable, value in ONE_THREAD.items():
         os.environ.setdefault(variable, value)
     return int(import_module(f"water_wall_ros.nodes.{name}").main())

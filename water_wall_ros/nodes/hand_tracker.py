@@ -19,7 +19,7 @@ from water_wall_ros.hands.settings import TrackerSettings
 from water_wall_ros.hands.tracker import HandTracker
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.base import Health, Level, WallNode, run_node
-from water_wall_ros.nodes.convert.common import image_to_message, stamp_seconds
+from water_wall_ros.nodes.convert.common import serialize_image, stamp_seconds
 from water_wall_ros.nodes.convert.hands import hands_to_message
 
 IMAGE_TYPES = (topics.IMAGE.type_name, "sensor_msgs/msg/CompressedImage")
@@ -110,9 +110,10 @@ class HandTrackerNode(WallNode):
         live = not (
             image.header.frame_id.endswith(PLAYBACK_SUFFIX) or self.get_parameter("use_sim_time").value
         )
-        hands = self._tracker.track(rgb, stamp)
+        hands = self._tracker.track(rgb, stamp, hurry=True)
         self._latest = HandFrame(self._settings.source, hands, rgb.shape[1], rgb.shape[0], stamp, live)
         self._hands.publish(hands_to_message(self._latest, image.header))
+        self._tracker.catch_up()
         now = time.monotonic()
         self._watch.note(rgb, live, now, now - started)
         if started - self._annotated_at >= ANNOTATED_PERIOD_S and self._annotated.get_subscription_count():
@@ -121,7 +122,7 @@ class HandTrackerNode(WallNode):
 
     def _publish_annotated(self, rgb: Picture, hands: tuple[Hand, ...], header: Header) -> None:
         picture = annotated(rgb, hands, region=self._settings.region, max_side=ANNOTATED_PIXELS)
-        self._annotated.publish(image_to_message(picture, header))
+        self._annotated.publish(serialize_image(picture, header))
 
 
 def _decode(image: Image | CompressedImage) -> Picture:

@@ -13,7 +13,7 @@ from water_wall_ros.calibration.projector import warp_path
 from water_wall_ros.meters import Meter
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.base import Health, Level, WallNode, run_node
-from water_wall_ros.nodes.convert.common import image_to_message
+from water_wall_ros.nodes.convert.common import serialize_image
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.nodes.renderer_feed import Feed
 from water_wall_ros.pointers import PointerFrame
@@ -130,7 +130,7 @@ class RendererNode(WallNode):
         if now >= self._next_preview:
             self._next_preview = now + PREVIEW_PERIOD_S * (1 + self._governor.coarseness) - STEP_S / 2
             if self._preview.get_subscription_count():
-                self._preview.publish(image_to_message(self._show.preview(view), self.header()))
+                self._preview.publish(serialize_image(self._show.preview(view), self.header()))
 
     def health(self) -> Health:
         now = time.monotonic()

@@ -1,9 +1,13 @@
 """Draws what each pointer is doing, and how near it is to closing."""
 
+from collections.abc import Sequence
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from water_wall_ros.pointers import FINGER_BONES, PALM_BONES, Grip, Pointer
 from water_wall_ros.render.canvas import WHITE, Canvas, Pen, arc
+from water_wall_ros.render.raster import Layer
 
 BONES = np.array(FINGER_BONES + PALM_BONES)
 
@@ -18,15 +22,42 @@ _OPEN_M, _CLOSED_M = 0.062, 0.018
 
 
 def paint_cursor(canvas: Canvas, pointer: Pointer, eraser_radius: float, opacity: float = 1.0) -> None:
+    for layer, strength in trace_cursor(canvas, pointer, eraser_radius):
+        canvas.paint(layer, strength * opacity)
+
+
+def trace_cursor(canvas: Canvas, pointer: Pointer, eraser_radius: float) -> list[tuple[Layer, float]]:
+    """Layers with their opacities."""
+    parts: list[tuple[ArrayLike, Pen, float]] = []
     if pointer.joints is not None:
-        canvas.lines(pointer.joints[BONES], _SKELETON, 0.3 * opacity)
-        canvas.lines(pointer.joints[4::4].repeat(2, axis=0), _JOINT, 0.45 * opacity)
+        parts += [
+            (pointer.joints[BONES], _SKELETON, 0.3),
+            (pointer.joints[4::4].repeat(2, axis=0), _JOINT, 0.45),
+        ]
+    tip = [pointer.tip[:2]] * 2
     if pointer.grip == Grip.PINCH:
-        canvas.dot(pointer.tip, _NIB, opacity)
+        parts.append((tip, _NIB, 1.0))
     elif pointer.grip == Grip.FIST:
-        canvas.dot(pointer.palm, Pen(_ERASER, eraser_radius, hollow=True), opacity)
+        parts.append(([pointer.palm[:2]] * 2, Pen(_ERASER, eraser_radius, hollow=True), 1.0))
     else:
         closure = min(1.0, max(0.0, pointer.closure))
         radius = _OPEN_M + (_CLOSED_M - _OPEN_M) * closure
-        canvas.lines(arc(pointer.tip, radius), _RING, (0.65 + 0.35 * closure) * opacity)
-        canvas.dot(pointer.tip, Pen(WHITE, 0.005), 0.9 * opacity)
+        parts += [(arc(pointer.tip, radius), _RING, 0.65 + 0.35 * closure), (tip, Pen(WHITE, 0.005), 0.9)]
+    return [(canvas.trace(segments, pen), opacity) for segments, pen, opacity in parts]
+
+
+class CursorPainter:
+    """Traces each pointer once. A camera's stays the same object for two frames or more."""
+
+    def __init__(self, canvas: Canvas, eraser_radius: float) -> None:
+        self._canvas, self._eraser_radius = canvas, eraser_radius
+        self._traced: dict[Pointer, list[tuple[Layer, float]]] = {}
+
+    def paint(self, pointers: Sequence[Pointer]) -> None:
+        self._traced = {
+            pointer: self._traced.get(pointer) or trace_cursor(self._canvas, pointer, self._eraser_radius)
+            for pointer in pointers
+        }
+        for layers in self._traced.values():
+            for layer, opacity in layers:
+                self._canvas.paint(layer, opacity)

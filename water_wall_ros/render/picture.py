@@ -10,7 +10,7 @@ from water_wall_ros.render.buttons import paint_buttons
 from water_wall_ros.render.canvas import Canvas
 from water_wall_ros.render.cards import paint_target
 from water_wall_ros.render.coupons import paint_coupon
-from water_wall_ros.render.cursors import paint_cursor
+from water_wall_ros.render.cursors import CursorPainter
 from water_wall_ros.render.ghost import paint_ghost
 from water_wall_ros.render.ink import InkPainter
 from water_wall_ros.render.obstacles import obstacle_layer, paint_mover
@@ -47,6 +47,7 @@ class Picture:
         self._settings = settings
         self._canvas = Canvas(self.projection)
         self._ink = InkPainter(self._canvas, settings)
+        self._cursors = CursorPainter(self._canvas, settings.eraser_radius)
         self._obstacle_colour = parse_colour(settings.obstacle_colour)
         self._obstacles = obstacle_layer(self._canvas, layout.obstacles, self._obstacle_colour)
         self._mask = edge_mask(self.projection)
@@ -83,8 +84,7 @@ class Picture:
         self._ink.paint(view.strokes)
         if view.idle_seconds is not None:
             paint_ghost(canvas, view.idle_seconds, settings.packets)
-        for pointer in view.pointers:
-            paint_cursor(canvas, pointer, settings.eraser_radius)
+        self._cursors.paint(view.pointers)
         paint_packets(canvas, view.packets, view.seconds)
         for burst in view.bursts:
             paint_burst(canvas, burst, settings.currency)

@@ -41,6 +41,8 @@ def connect() -> bool:
         os.environ.setdefault(name, value)
     if not _has_gpu():
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+    # Without this variable, SDL's try at Wayland would print an error on a machine that merely has no screen.
+    os.environ.setdefault("XDG_RUNTIME_DIR", f"/run/user/{os.getuid()}")
     pygame.display.quit()
     try:
         pygame.display.init()

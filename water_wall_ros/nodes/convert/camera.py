@@ -1,25 +1,11 @@
-"""A camera's pictures and lens to their messages."""
+"""A camera's lens to its message."""
 
 import math
 
-from rclpy.serialization import serialize_message
-from sensor_msgs.msg import CameraInfo, Image
+from sensor_msgs.msg import CameraInfo
 from std_msgs.msg import Header
 
 from water_wall_ros.camera.encodings import Picture
-
-
-def serialize_image(picture: Picture, header: Header) -> bytes:
-    """An `Image` as a publisher sends it. rclpy would copy the pixels one by one: 10 ms at 720p.
-
-    `data` is the last field, and CDR writes it as a 32-bit count and then the bytes.
-    """
-    height, width, channels = picture.shape
-    empty = serialize_message(
-        Image(header=header, width=width, height=height, encoding="rgb8", step=width * channels)
-    )
-    count = picture.size.to_bytes(4, "little" if empty[1] & 1 else "big")
-    return b"".join((empty[:-4], count, picture.ravel().data))
 
 
 def camera_info(picture: Picture, header: Header, field_of_view: float, rotation: int) -> CameraInfo:

@@ -2,11 +2,13 @@
 
 from array import array
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Point, Vector3
 from numpy.typing import ArrayLike, NDArray
+from rclpy.serialization import serialize_message
 from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 
@@ -35,17 +37,19 @@ def to_floats(values: ArrayLike) -> "array[float]":
     return array("f", np.asarray(values, np.float32).tobytes())
 
 
-def to_bytes(values: NDArray[np.generic]) -> "array[int]":
-    """For a `uint8[]` field."""
-    result = array("B")
-    if values.size:
-        result.frombytes(np.ascontiguousarray(values).data.cast("B"))
-    return result
+def serialize_with(empty: Any, data: NDArray[np.generic], bytes_after: int = 0) -> bytes:
+    """What a publisher would send for `empty` with `data` in its last `uint8[]` field.
+
+    rclpy would copy the bytes one by one: 10 ms for a 720p image. CDR writes the field as a 32-bit count and
+    then the bytes. `bytes_after` is 1 where a bool follows it.
+    """
+    shell = serialize_message(empty)
+    end = (len(shell) - bytes_after) // 4 * 4
+    count = data.nbytes.to_bytes(4, "little" if shell[1] & 1 else "big")
+    return b"".join((shell[: end - 4], count, data.ravel().view(np.uint8).data, shell[end:]))
 
 
-def image_to_message(pixels: NDArray[np.uint8], header: Header, encoding: str = "rgb8") -> Image:
-    height, width, channels = pixels.shape
-    step = width * channels
-    return Image(
-        header=header, width=width, height=height, encoding=encoding, step=step, data=to_bytes(pixels)
-    )
+def serialize_image(rgb: NDArray[np.uint8], header: Header) -> bytes:
+    height, width, channels = rgb.shape
+    empty = Image(header=header, width=width, height=height, encoding="rgb8", step=width * channels)
+    return serialize_with(empty, rgb)

@@ -7,7 +7,7 @@ from sensor_msgs.msg import PointCloud2, PointField
 from std_msgs.msg import Header
 
 from water_wall_ros import msg
-from water_wall_ros.nodes.convert.common import from_point, to_bytes, to_floats, to_point, to_vector
+from water_wall_ros.nodes.convert.common import from_point, serialize_with, to_floats, to_point, to_vector
 from water_wall_ros.nodes.convert.shapes import shape_from_message, shape_to_message
 from water_wall_ros.state import Basin, Layout, Packet, PacketState, Stroke, Water
 
@@ -23,20 +23,20 @@ _FIELDS = [
 ]
 
 
-def water_to_message(water: Water, header: Header) -> PointCloud2:
+def serialize_water(water: Water, header: Header) -> bytes:
     points = np.zeros(len(water.x), _POINT)
     for name, values in zip(Water._fields, water, strict=True):
         points[name] = values
-    return PointCloud2(
+    empty = PointCloud2(
         header=header,
         height=1,
         width=len(points),
         fields=_FIELDS,
         point_step=_POINT.itemsize,
         row_step=points.nbytes,
-        data=to_bytes(points.view(np.uint8)),
         is_dense=True,
     )
+    return serialize_with(empty, points, bytes_after=1)
 
 
 def water_from_message(message: PointCloud2) -> Water:
