@@ -121,3 +121,17 @@ def test_real_hand_makes_its_labelled_grip_and_no_other(name, first, last, varia
     readings = read_grips(frames)
     assert {read for reading in readings for _, read in reading} == {Grip.OPEN, grip or Grip.OPEN}
     assert [(hand.id, read) for hand, read in readings[-1]] == [(1, Grip.OPEN)]
+
+
+def test_hurried_frames_answer_before_the_search_and_show_its_find_one_frame_later():
+    one, two = picture(joints(x=0.3)), picture(joints(x=0.3), joints(x=0.75))
+    noticed = []
+    for hurry in (False, True):
+        with closing(HandTracker(TrackerSettings())) as tracker:
+            counts = []
+            for number, frame in enumerate([one] * 5 + [two] * 15):
+                counts.append(len(tracker.track(frame, number / FPS, hurry)))
+                tracker.catch_up()
+        assert (counts[0], counts[-1]) == (1, 2)
+        noticed.append(counts.index(2))
+    assert noticed[1] == noticed[0] + 1

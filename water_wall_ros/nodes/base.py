@@ -10,13 +10,11 @@ from typing import Any
 import psutil
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.client import Client
-from rclpy.clock import Clock, ClockType
 from rclpy.event_handler import PublisherEventCallbacks
 from rclpy.node import Node
 from rclpy.publisher import Publisher
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.subscription import Subscription
-from rclpy.timer import Timer
 from std_msgs.msg import Header
 
 from water_wall_ros.graph.heartbeat import PATIENCE_S, SLOW_PATIENCE_S, Heartbeat, end_if_overdue
@@ -24,6 +22,7 @@ from water_wall_ros.graph.restarts import FINISHED_FILE
 from water_wall_ros.graph.settings import NodeSettings
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.inbox import Inbox
+from water_wall_ros.nodes.loop import Timer
 from water_wall_ros.nodes.parameters import Parameters, S
 from water_wall_ros.nodes.process import run_node
 
@@ -70,7 +69,7 @@ class WallNode(Node):
         self.run_folder = Path(folder) if folder else None
         self.heartbeat = Heartbeat(self.run_folder, name) if self.run_folder else None
         self._warned: dict[str, float] = {}
-        self._steady_clock = Clock(clock_type=ClockType.STEADY_TIME)
+        self.steady_timers: list[Timer] = []
         self._process = psutil.Process()
         self._diagnostics = self.publisher(topics.DIAGNOSTICS)
         self._last_report = self._watching_from = time.monotonic()
@@ -96,7 +95,8 @@ class WallNode(Node):
 
     def every(self, period_s: float, callback: Callable[[], None]) -> Timer:
         """A timer on the steady clock, which goes on when simulated time pauses or jumps."""
-        return self.create_timer(period_s, callback, clock=self._steady_clock)
+        self.steady_timers.append(Timer(period_s, callback))
+        return self.steady_timers[-1]
 
     def seconds(self) -> float:
         """Time for timeouts: steady, or under `use_sim_time` simulated, when it can pause or jump back."""

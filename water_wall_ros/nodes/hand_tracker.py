@@ -90,11 +90,13 @@ class HandTrackerNode(WallNode):
             self._refusal = ""
         elif wanted not in published:
             self._refusal = f"{self._topic} carries {min(published)}, not images. Check 'image_topic'."
-        if wanted != self._image_type:
-            if self._images:
-                self.destroy_subscription(self._images)
+        if self._images is None:
             topic = replace(topics.IMAGE, name=self._settings.image_topic, type_name=wanted)
             self._images, self._image_type = self.subscribe(topic, self._on_image), wanted
+        elif wanted != self._image_type:
+            # The executor lets go of it a moment later, so the new one is made at the next call.
+            self.destroy_subscription(self._images)
+            self._images = None
 
     def _on_image(self, image: Image | CompressedImage) -> None:
         started = time.monotonic()

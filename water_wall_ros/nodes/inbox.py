@@ -14,7 +14,7 @@ class _NeverScheduled(ReentrantCallbackGroup):
 
 
 class Inbox:
-    """A wake-up of rclpy's executor costs far more than taking a message, so nodes with a beat use this."""
+    """A wake-up of the executor costs far more than taking a message, so nodes with a fast timer use this."""
 
     def __init__(self, node: Node, kind: Any, name: str, qos: QoSProfile, max_bytes: int | None) -> None:
         self.subscription = node.create_subscription(

@@ -1,4 +1,4 @@
-"""The life of a node's process: signals, the executor and the exit status."""
+"""The life of a node's process: signals, the main loop and the exit status."""
 
 import ctypes
 import gc
@@ -8,11 +8,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import rclpy
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
 from water_wall_ros.errors import WallError
 from water_wall_ros.graph.restarts import CONFIGURATION_ERROR
+from water_wall_ros.nodes.loop import spin
 
 if TYPE_CHECKING:
     from water_wall_ros.nodes.base import WallNode
@@ -55,13 +55,9 @@ def _spin(node: "WallNode") -> int:
     gc.freeze()
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)  # glibc would keep what loading and compiling have freed
-    executor = SingleThreadedExecutor()
-    executor.add_node(node)
-    while not (received or node.finished):
-        executor.spin_once()  # the diagnostics timer bounds the wait
+    spin(node, node.steady_timers, lambda: bool(received) or node.finished)
     for number in _STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
-    executor.shutdown()
     return 0
 
 
