@@ -9,8 +9,8 @@ from pathlib import Path
 from water_wall_ros.graph.roles import ROLES
 
 ROOT = Path(__file__).parents[1]
-# ROS packages whose Python module has another name, and modules that MediaPipe's wheel brings.
-PROVIDERS = {"tf2_ros": "tf2_ros_py", "cv2": "mediapipe", "llvmlite": "numba"}
+# Modules that come with a package of another name.
+PROVIDERS = {"tf2_ros": "tf2_ros_py", "cv2": "mediapipe", "PIL": "Pillow", "llvmlite": "numba"}
 
 
 def imported_modules():

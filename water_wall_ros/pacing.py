@@ -6,6 +6,9 @@ from water_wall_ros.state import STEP_S
 MAX_BACKLOG_S = 6 * STEP_S
 MAX_STEPS_AT_ONCE = 2
 
+# The other nodes are still loading for about this long, which is no reason to shed anything.
+SETTLING_S = 6.0
+
 
 class StepClock:
     """Says how many steps are due. The clock may pause, or jump either way."""

@@ -27,7 +27,7 @@ LARGE_FACTOR = 1.7
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--clip", type=Path, help=f"a video; the default is one in ${CLIPS_VARIABLE}")
-    parser.add_argument("--seconds", type=float, default=30.0, help="measured, after 5 s of warm-up")
+    parser.add_argument("--seconds", type=float, default=30.0, help="measured, after 6 s of warm-up")
     parser.add_argument("--large", action="store_true", help="1080p, 10,000 particles and two hands")
     parser.add_argument("--busy", action="store_true", help="beside a busy loop, with shedding allowed")
     parser.add_argument("--display", default="none", help="as the launch argument")

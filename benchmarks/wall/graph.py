@@ -12,7 +12,7 @@ from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.base import qos_profile
 from water_wall_ros.nodes.convert.common import stamp_seconds
 
-WARM_UP_S = 5.0
+WARM_UP_S = 6.0
 
 
 class Use(NamedTuple):

@@ -6,12 +6,13 @@ from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 from support.cameras import PASSWORD, StreamServer, frame_number, write_video
-from support.images import image_to_message, serialize_image
+from support.images import image_to_message
 
 from water_wall_ros.camera.encodings import decode_raw
 from water_wall_ros.graph.restarts import CONFIGURATION_ERROR
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.base import Level
+from water_wall_ros.nodes.convert.common import serialize_image
 
 
 def pixels(image):

@@ -40,7 +40,7 @@ class Hand:
 
     def pixels(self, size: Size) -> NDArray[np.float64]:
         """The landmarks with all three axes in pixels, so that lengths can be compared."""
-        return self.landmarks * np.array([size[0], size[1], size[0]], np.float64)
+        return np.asarray(self.landmarks * np.array([size[0], size[1], size[0]], np.float64), np.float64)
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,16 +22,17 @@ _SHARED = ("kernels/*.py", "geometry/*.py", "state.py")
 
 # Code that never allocates need not count references (`_nrt`), which costs an atomic operation an array.
 _LEAN: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_INNER: dict[str, Any] = _LEAN | {"no_cpython_wrapper": True}
 
 
 def inlined(function: Function) -> Function:
     """A small helper that only kernels call. It dissolves into them."""
-    return cast(Function, njit(forceinline=True, no_cpython_wrapper=True, **_LEAN)(function))
+    return cast(Function, njit(forceinline=True, **_INNER)(function))
 
 
 def stage(function: Function) -> Function:
     """A loop over many items that only kernels call."""
-    return cast(Function, njit(no_cpython_wrapper=True, **_LEAN)(function))
+    return cast(Function, njit(**_INNER)(function))
 
 
 def kernel(function: Function, *, parallel: bool = False) -> Function:

@@ -77,5 +77,5 @@ class CameraSource(PictureSource):
         for message in self._hands.take() if self._hands else ():
             with suppress(ValueError):  # the gesture node reports these
                 frame = hands_from_message(message)
-                self._gauges.update(frame.hands, frame.size)
+                self._gauges.update(list(frame.hands), frame.size)
         return self._gauges.readings()

@@ -18,7 +18,7 @@ from water_wall_ros.nodes.base import Health, Level, WallNode, run_node
 from water_wall_ros.nodes.convert.common import from_point
 from water_wall_ros.nodes.physics_inputs import PhysicsInputs
 from water_wall_ros.nodes.physics_outputs import PhysicsOutputs
-from water_wall_ros.pacing import ParticleGovernor, StepClock
+from water_wall_ros.pacing import SETTLING_S, ParticleGovernor, StepClock
 from water_wall_ros.packets.settings import PacketSettings
 from water_wall_ros.pointers import Grip
 from water_wall_ros.rewards.evidence import CatchSigner
@@ -106,7 +106,7 @@ class PhysicsNode(WallNode):
         now = time.monotonic()
         self._steps.add(now, now - started)
         self._step_count += 1
-        if self._settings.shed_particles:
+        if self._settings.shed_particles and self._step_count * STEP_S > SETTLING_S:
             self._world.fluid.particle_limit = self._governor.update(now - started, self._world.fluid.count)
 
     def _new_world(self, settings: PhysicsSettings) -> World:

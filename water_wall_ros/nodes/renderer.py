@@ -16,6 +16,7 @@ from water_wall_ros.nodes.base import Health, Level, WallNode, run_node
 from water_wall_ros.nodes.convert.common import serialize_image
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.nodes.renderer_feed import Feed
+from water_wall_ros.pacing import SETTLING_S
 from water_wall_ros.pointers import PointerFrame
 from water_wall_ros.render.governor import Governor
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings
@@ -75,7 +76,8 @@ class RendererNode(WallNode):
         image = self._show.draw(view, now)
         draw_s = time.monotonic() - began
         self._draws.add(now, draw_s)
-        self._governor.note(draw_s, elapsed)
+        if self._frames * STEP_S > SETTLING_S:
+            self._governor.note(draw_s, elapsed)
         if self._show.screen.window:
             self._show.screen.window.show(image)
         self._note_camera_ages(stamps, now)
