@@ -10,6 +10,8 @@ Point3 = tuple[float, float, float]
 
 # A source that has been silent for this long has let go.
 SOURCE_TIMEOUT_S = 0.3
+# A calibration target that is not repeated goes after this long, and pointers draw again.
+TARGET_TIMEOUT_S = 1.0
 
 # MediaPipe's 21 joints: the wrist is 0, then four for each finger from the thumb on, knuckle to tip.
 JOINT_COUNT = 21

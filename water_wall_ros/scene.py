@@ -32,7 +32,7 @@ SUBSTEPS_RANGE = (1, 1024)
 MAX_WALL_PARTICLES = 4_000_000
 # A particle takes about 100 bytes.
 MAX_PARTICLES = 1_000_000
-MAX_OBSTACLE_POINTS = 50_000
+MAX_SCENE_POINTS = 50_000
 MAX_BASINS = 64
 
 
@@ -189,8 +189,8 @@ def _obstacles(entries: list[Entry]) -> tuple[Shape, ...]:
         ((kind, description),) = keys.items()
         shape = readers[kind](description)
         points += 1 if isinstance(shape, Circle) else len(shape.points)
-        if points > MAX_OBSTACLE_POINTS:
-            raise entry.error(f"takes the obstacles over the limit of {MAX_OBSTACLE_POINTS:,} points")
+        if points > MAX_SCENE_POINTS:
+            raise entry.error(f"takes the obstacles over the limit of {MAX_SCENE_POINTS:,} points")
         shapes.append(shape)
     return tuple(shapes)
 

@@ -1,4 +1,4 @@
-"""Reads the YAML files that people write: scenes, calibrations and parameters."""
+"""The YAML files that people read and write: scenes, calibrations and parameters."""
 
 import re
 from collections.abc import Hashable
@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 
 from water_wall_ros.errors import WallError
+from water_wall_ros.paths import write_atomically
 
 # A scene with 10,000 line points is about 200 kB. Parsing takes about a second for each 200 kB.
 MAX_BYTES = 1_000_000
@@ -49,6 +50,19 @@ def read_yaml(path: Path, kind: str) -> Any:
         raise WallError(f"{kind} {path}{line}: {cause}") from None
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise WallError(f"{kind} {path}: not YAML text ({str(error).splitlines()[0]})") from None
+
+
+def save_yaml(path: Path, kind: str, comment: str, document: dict[str, Any]) -> Path | None:
+    """Replaces `path` atomically. Returns where its previous content now is, if it had any."""
+    text = yaml.safe_dump(document, sort_keys=False, default_flow_style=None, width=400)
+    previous = path.with_name(f"{path.name}.previous") if path.is_file() else None
+    try:
+        if previous:
+            write_atomically(previous, path.read_bytes())
+        write_atomically(path, f"# {comment}\n{text}".encode())
+    except OSError as error:
+        raise WallError(f"{kind} {path} cannot be written: {error.strerror}") from None
+    return previous
 
 
 def decode_text(data: bytes) -> str:

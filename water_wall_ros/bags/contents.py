@@ -7,8 +7,6 @@ from enum import Enum
 from water_wall_ros.errors import WallError
 from water_wall_ros.nodes import topics
 
-IMAGE_TYPES = (topics.IMAGE.type_name, "sensor_msgs/msg/CompressedImage")
-
 
 class Kind(Enum):
     """What a topic is to a replay."""
@@ -92,7 +90,9 @@ def _cameras(
     types: Mapping[str, str], walls: set[str], wall: str, image_topic: str, only_station: str
 ) -> dict[str, str]:
     """Each station's image topic: the one that was asked for, the wall's own, or else a lone driver's."""
-    images = sorted(name for name, kind in types.items() if kind in IMAGE_TYPES and not name.endswith(_DRAWN))
+    images = sorted(
+        name for name, kind in types.items() if kind in topics.IMAGE_TYPES and not name.endswith(_DRAWN)
+    )
     if image_topic:
         if (name := f"/{image_topic.strip('/')}") not in images:
             raise WallError(f"the bag has no images on {name}; it has {', '.join(images) or 'none at all'}")

@@ -6,12 +6,11 @@ from typing import Any
 from urllib.parse import quote
 
 import numpy as np
-import yaml
 from numpy.typing import ArrayLike, NDArray
 
 from water_wall_ros.errors import WallError
-from water_wall_ros.paths import data_folder, write_atomically
-from water_wall_ros.yaml_file import read_yaml
+from water_wall_ros.paths import data_folder
+from water_wall_ros.yaml_file import read_yaml, save_yaml
 
 Points = NDArray[np.float64]
 
@@ -69,15 +68,7 @@ def save_map(path: Path, camera_map: CameraMap, notes: dict[str, Any]) -> Path |
         "mesh_x": mesh[..., 0].tolist(),
         "mesh_y": mesh[..., 1].tolist(),
     }
-    text = yaml.safe_dump(document, sort_keys=False, default_flow_style=None, width=400)
-    previous = path.with_name(f"{path.name}.previous") if path.is_file() else None
-    try:
-        if previous:
-            write_atomically(previous, path.read_bytes())
-        write_atomically(path, f"# Camera to wall, written by `water-wall calibrate`.\n{text}".encode())
-    except OSError as error:
-        raise WallError(f"calibration file {path} cannot be written: {error.strerror}") from None
-    return previous
+    return save_yaml(path, "calibration file", "Camera to wall, written by `water-wall calibrate`.", document)
 
 
 def load_map(path: Path) -> CameraMap:

@@ -11,15 +11,14 @@ from typing import Any
 
 import cv2
 import numpy as np
-import yaml
 from numpy.typing import NDArray
 
 from water_wall_ros.errors import WallError
 from water_wall_ros.geometry.triangles import barycentric
 from water_wall_ros.geometry.vectors import Vec2
 from water_wall_ros.kernels.compiling import compiled
-from water_wall_ros.paths import data_folder, write_atomically
-from water_wall_ros.yaml_file import read_yaml
+from water_wall_ros.paths import data_folder
+from water_wall_ros.yaml_file import read_yaml, save_yaml
 
 Points = NDArray[np.float64]
 
@@ -157,15 +156,7 @@ def save_warp(path: Path, warp: ProjectorWarp) -> None:
         "mesh_x": warp.nodes[..., 0].round(6).tolist(),
         "mesh_y": warp.nodes[..., 1].round(6).tolist(),
     }
-    text = yaml.safe_dump(document, sort_keys=False, default_flow_style=None, width=400)
-    try:
-        if path.is_file():
-            write_atomically(path.with_name(f"{path.name}.previous"), path.read_bytes())
-        write_atomically(
-            path, f"# Wall to projector. Press A in the wall's window to adjust.\n{text}".encode()
-        )
-    except OSError as error:
-        raise WallError(f"projector file {path} cannot be written: {error.strerror}") from None
+    save_yaml(path, "projector file", "Wall to projector. Press A in the wall's window to adjust.", document)
 
 
 def load_warp(path: Path) -> ProjectorWarp:

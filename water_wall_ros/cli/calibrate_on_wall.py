@@ -8,17 +8,15 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-import rclpy
-from rclpy.signals import SignalHandlerOptions
-
 from water_wall_ros.calibration.camera_map import calibration_path
 from water_wall_ros.calibration.fit import Pairs
 from water_wall_ros.calibration.session import Session, grid_targets
+from water_wall_ros.cli.running_wall import joined, say
 from water_wall_ros.errors import WallError
 from water_wall_ros.graph.arguments import parse_arguments, split_words
-from water_wall_ros.graph.environment import LAUNCHER_PID, join_network
+from water_wall_ros.graph.environment import LAUNCHER_PID
 from water_wall_ros.graph.heartbeat import SLOW_PATIENCE_S
-from water_wall_ros.graph.plan import absolute, plan
+from water_wall_ros.graph.plan import plan
 from water_wall_ros.nodes.calibrator import DISCOVERY_S, Calibrator
 
 # For the nodes of a wall that was started a moment ago to appear, and then for its first frame.
@@ -32,26 +30,21 @@ def measure(arguments: argparse.Namespace) -> tuple[Pairs, Path]:
     """Returns the points, and the file that the calibration belongs in."""
     given = {"namespace": arguments.namespace, "network": arguments.network} | split_words(arguments.words)
     wall = parse_arguments(given)
-    join_network(wall.network)
     with ExitStack() as stack:
-        rclpy.init(
-            args=["--ros-args", "--disable-external-lib-logs"], signal_handler_options=SignalHandlerOptions.NO
-        )
-        stack.callback(rclpy.try_shutdown)
-        node = Calibrator(absolute(wall.namespace))
+        node = Calibrator(stack.enter_context(joined(wall)))
         stack.callback(node.destroy_node)
         running = node.wait(node.wall_is_running, DISCOVERY_S)
         can_start = bool(given.keys() - {"namespace", "network"})
         launcher = None
         if running and can_start:
-            _say(f"A wall is running in {node.get_namespace()} already, so the arguments are not used.")
+            say(f"A wall is running in {node.get_namespace()} already, so the arguments are not used.")
         elif can_start:
             plan(wall)  # refuses here, in one line, what `start` would
             launcher = _start(given)
             stack.callback(launcher.wait)
             stack.callback(launcher.terminate)
         elif not running:
-            _say(f"Waiting for a wall in {node.get_namespace()}; {_HOW_TO_START}")
+            say(f"Waiting for a wall in {node.get_namespace()}; {_HOW_TO_START}")
         _wait_for_wall(node, launcher)
         return _conduct(node, arguments)
 
@@ -90,13 +83,9 @@ def _conduct(node: Calibrator, arguments: argparse.Namespace) -> tuple[Pairs, Pa
     source = node.choose_source(arguments.source)
     out = Path(arguments.out or node.named_calibration(source) or calibration_path(source)).expanduser()
     if not node.frames[source].live:
-        _say("These hands are simulated or recorded. A real camera of the same name will need its own run.")
-    _say(f"Calibrating '{source}'. Pinch each target on the wall, and hold still until its ring closes.")
+        say("These hands are simulated or recorded. A real camera of the same name will need its own run.")
+    say(f"Calibrating '{source}'. Pinch each target on the wall, and hold still until its ring closes.")
     targets = grid_targets((left, bottom, right, top), *arguments.grid)
     session = Session(targets, arguments.patience, time.monotonic())
-    node.conduct(session, source, _say)
+    node.conduct(session, source, say)
     return session.pairs, out
-
-
-def _say(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)

@@ -10,6 +10,7 @@ from pathlib import Path
 from water_wall_ros.bags.writer import BagWriter
 from water_wall_ros.cli import running_wall
 from water_wall_ros.errors import WallError, suggestion
+from water_wall_ros.graph.signals import note_signals
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.recorder import Recorder
 
@@ -38,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     running_wall.check_seconds(arguments.seconds)
     wanted = _wanted(arguments)
-    stopped = running_wall.note_signals()
+    stopped = note_signals()
     with running_wall.joined(arguments) as namespace:
         folder = arguments.folder.expanduser().absolute()
         with closing(BagWriter(folder, private=arguments.images or arguments.coupons)) as bag:

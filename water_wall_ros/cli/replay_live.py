@@ -7,6 +7,7 @@ from itertools import count
 
 from water_wall_ros.bags.playback import Playback
 from water_wall_ros.cli import running_wall
+from water_wall_ros.graph.signals import note_signals
 from water_wall_ros.nodes.replayer import Replayer
 
 # Silence between laps. It outlasts every node's timeout, so no line joins a lap's end to the next's start.
@@ -20,7 +21,7 @@ MAX_LATENESS_S = 0.25
 
 
 def replay(playback: Playback, arguments: argparse.Namespace) -> None:
-    stopped = running_wall.note_signals()
+    stopped = note_signals()
     with running_wall.joined(arguments) as namespace:
         node = Replayer(namespace, playback.tracks, arguments.clock)
         try:

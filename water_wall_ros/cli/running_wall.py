@@ -1,9 +1,8 @@
-"""What `record` and `replay` share: joining a running wall, and stopping cleanly on a signal."""
+"""What the commands that join a running wall share."""
 
 import argparse
-import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from water_wall_ros.errors import WallError
@@ -26,7 +25,7 @@ def check_seconds(seconds: float) -> None:
 
 
 @contextmanager
-def joined(arguments: argparse.Namespace) -> Iterator[str]:
+def joined(arguments: argparse.Namespace | Arguments) -> Iterator[str]:
     """Starts ROS, and gives the wall's absolute namespace."""
     import rclpy
     from rclpy.signals import SignalHandlerOptions
@@ -40,18 +39,6 @@ def joined(arguments: argparse.Namespace) -> Iterator[str]:
         yield namespace
     finally:
         rclpy.try_shutdown()
-
-
-def note_signals() -> Callable[[], bool]:
-    """From now on a signal to stop is only noted, so a second cannot cut the clean-up short.
-
-    Returns the function that says whether one has come.
-    """
-    received: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
-            signal.signal(number, lambda number, frame: received.append(number))
-    return lambda: bool(received)
 
 
 def no_wall(namespace: str, symptom: str) -> WallError:

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from water_wall_ros.graph.plan import Process
 from water_wall_ros.graph.restarts import STOP_TIMEOUT_S, Backoff, Outcome, describe_exit, outcome
 from water_wall_ros.graph.run_folder import RunFolder
+from water_wall_ros.graph.signals import note_signals
 
 _POLL_S = 0.1
 
@@ -42,12 +43,9 @@ def node_child(process: Process, folder: RunFolder) -> Child:
 
 def run_children(children: Sequence[Child], folder: RunFolder) -> int:
     """Runs until a node ends the show or a signal comes. Returns the exit status."""
-    received: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
-            signal.signal(number, lambda number, frame: received.append(number))
+    signalled = note_signals()
     try:
-        while not received:
+        while not signalled():
             for child in children:
                 result = _tend(child, folder, time.monotonic())
                 if result in (Outcome.FINISH, Outcome.FAIL):

@@ -12,9 +12,7 @@ from water_wall_ros.limits import MAX_COORDINATE_M
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.base import WallNode
 from water_wall_ros.nodes.convert.state import packets_from_message
-
-# As on the wall, a target that is not repeated goes after this long.
-TARGET_TIMEOUT_S = 1.0
+from water_wall_ros.pointers import TARGET_TIMEOUT_S
 
 
 class SimulatedCamera:

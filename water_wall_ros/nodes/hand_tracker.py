@@ -22,7 +22,6 @@ from water_wall_ros.nodes.base import Health, Level, WallNode, run_node
 from water_wall_ros.nodes.convert.common import serialize_image, stamp_seconds
 from water_wall_ros.nodes.convert.hands import hands_to_message
 
-IMAGE_TYPES = (topics.IMAGE.type_name, "sensor_msgs/msg/CompressedImage")
 ANNOTATED_PIXELS = 640
 ANNOTATED_PERIOD_S = 0.09
 
@@ -85,7 +84,10 @@ class HandTrackerNode(WallNode):
         if self._images and self._watch.figures(time.monotonic())[0]:
             return
         published = {info.topic_type for info in self.get_publishers_info_by_topic(self._topic)}
-        wanted = next((name for name in IMAGE_TYPES if name in published), self._image_type or IMAGE_TYPES[0])
+        wanted = next(
+            (name for name in topics.IMAGE_TYPES if name in published),
+            self._image_type or topics.IMAGE_TYPES[0],
+        )
         if not published:
             self._refusal = ""
         elif wanted not in published:

@@ -15,6 +15,7 @@ from water_wall_ros.nodes.base import WallNode
 from water_wall_ros.nodes.convert import markers
 from water_wall_ros.nodes.convert.frames import Frames
 from water_wall_ros.nodes.convert.state import ink_from_message, layout_from_message, packets_from_message
+from water_wall_ros.nodes.mailbox import Mailbox
 from water_wall_ros.state import Packet
 
 # Packets go when `physics` has not listed them for this long, unless the wall is paused.
@@ -40,17 +41,12 @@ class MarkerFeed:
             topics.POINTERS: self._on_pointers,
             topics.OBSTACLES: self._on_obstacles,
         }
-        self._inboxes = [(topic.name, node.inbox(topic), handler) for topic, handler in handlers.items()]
+        self._mailbox = Mailbox(node, handlers)
 
     def markers(self) -> list[Marker]:
         """All that is on the wall now."""
         self._expire(self._node.seconds())
-        for name, inbox, handler in self._inboxes:
-            for message in inbox.take():
-                try:
-                    handler(message)
-                except ValueError as error:
-                    self._node.warn(name, f"ignored a message on {name}: {error}")
+        self._mailbox.deliver()
         pointers = self._pointers.latest().values()
         return [
             *markers.numbered(self._layout),
@@ -61,8 +57,7 @@ class MarkerFeed:
         ]
 
     def close(self) -> None:
-        for _, inbox, _ in self._inboxes:
-            self._node.destroy_subscription(inbox.subscription)
+        self._mailbox.close()
 
     def _expire(self, now: float) -> None:
         """What was heard before the clock jumped back is gone at once."""

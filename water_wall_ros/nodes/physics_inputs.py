@@ -15,14 +15,11 @@ from water_wall_ros.nodes.base import WallNode
 from water_wall_ros.nodes.convert.common import from_point
 from water_wall_ros.nodes.convert.frames import Frames, pose_from
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
-from water_wall_ros.pointers import Grip, Pointer, PointerFrame
+from water_wall_ros.pointers import TARGET_TIMEOUT_S, Grip, Pointer, PointerFrame
 from water_wall_ros.shapes import Shape
 from water_wall_ros.world import Inputs
 
 T = TypeVar("T")
-
-# Pinches at calibration targets must not draw. They do again this long after the last target.
-CALIBRATION_TIMEOUT_S = 1.0
 
 
 class PhysicsInputs:
@@ -46,7 +43,8 @@ class PhysicsInputs:
         pointers = list(self._read(topics.POINTERS, self._frames.pointers))
         if self._targets.newest():
             self._last_target = time.monotonic()
-        calibrating = time.monotonic() - self._last_target < CALIBRATION_TIMEOUT_S
+        # Pinches at calibration targets must not draw.
+        calibrating = time.monotonic() - self._last_target < TARGET_TIMEOUT_S
         return Inputs(() if calibrating else pointers, list(self._read(topics.OBSTACLES, self._obstacles)))
 
     def refuse(self, cause: str, sentence: str) -> None:

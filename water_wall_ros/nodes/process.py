@@ -12,6 +12,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from water_wall_ros.errors import WallError
 from water_wall_ros.graph.restarts import CONFIGURATION_ERROR
+from water_wall_ros.graph.signals import note_signals
 from water_wall_ros.nodes.loop import spin
 
 if TYPE_CHECKING:
@@ -43,10 +44,7 @@ def run_node(make_node: Callable[[], "WallNode"]) -> int:
 
 
 def _spin(node: "WallNode") -> int:
-    received: list[int] = []
-    for number in _STOP_SIGNALS:
-        # Only noted, so that the second SIGINT of a Ctrl-C under `ros2 launch` cannot cut the clean-up short.
-        signal.signal(number, lambda number, frame: received.append(number))
+    signalled = note_signals()  # Ctrl-C under `ros2 launch` sends two
     for sentence in node.parameters.unknown():
         node.get_logger().warning(sentence)
     _allow_for_compilation(node)
@@ -55,7 +53,7 @@ def _spin(node: "WallNode") -> int:
     gc.freeze()
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)  # glibc would keep what loading and compiling have freed
-    spin(node, node.steady_timers, lambda: bool(received) or node.finished)
+    spin(node, node.steady_timers, lambda: signalled() or node.finished)
     for number in _STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
     return 0

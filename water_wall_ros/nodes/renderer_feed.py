@@ -13,6 +13,7 @@ from water_wall_ros.nodes.convert.state import (
     packets_from_message,
     water_from_message,
 )
+from water_wall_ros.nodes.mailbox import Mailbox
 from water_wall_ros.render.stage import Stage
 from water_wall_ros.render.view import CouponCard, Target
 from water_wall_ros.shapes import Point2
@@ -23,7 +24,7 @@ class Feed:
 
     def __init__(self, node: WallNode, stage: Stage, own_source: str) -> None:
         self.most_particles = self.strokes_seen = self.catches = 0
-        self._node, self._stage, self._own_source = node, stage, own_source
+        self._stage, self._own_source = stage, own_source
         self._frames = Frames(node)
         self._colours: set[int] = set()
         self._camera_stamps: dict[str, float] = {}
@@ -39,17 +40,12 @@ class Feed:
             topics.COUPONS: self._on_coupon,
             topics.CALIBRATION_TARGET: self._on_target,
         }
-        self._inboxes = [(topic.name, node.inbox(topic), handler) for topic, handler in handlers.items()]
+        self._mailbox = Mailbox(node, handlers)
 
     def take(self) -> list[float]:
         """Returns the stamp of each camera's newest frame among the messages taken."""
         self._camera_stamps = {}
-        for name, inbox, handler in self._inboxes:
-            for message in inbox.take():
-                try:
-                    handler(message)
-                except ValueError as error:
-                    self._node.warn(name, f"ignored a message on {name}: {error}")
+        self._mailbox.deliver()
         return list(self._camera_stamps.values())
 
     def _on_scene(self, message: Any) -> None:

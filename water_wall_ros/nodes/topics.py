@@ -44,6 +44,8 @@ def _latched(name: str, type_name: str, description: str) -> Topic:
 
 _MSG = "water_wall_ros/msg/"
 _IMAGE = "sensor_msgs/msg/Image"
+# What a camera driver may publish.
+IMAGE_TYPES = (_IMAGE, "sensor_msgs/msg/CompressedImage")
 
 IMAGE = _newest("camera/image_raw", _IMAGE, "Camera frames.", True)
 CAMERA_INFO = _newest("camera/camera_info", "sensor_msgs/msg/CameraInfo", "Sent with each frame.", True)

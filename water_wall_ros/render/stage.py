@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from water_wall_ros.limits import MAX_OBSTACLES, MAX_POINTERS_IN_ALL, MAX_SOURCES
-from water_wall_ros.pointers import SOURCE_TIMEOUT_S, Pointer
+from water_wall_ros.pointers import SOURCE_TIMEOUT_S, TARGET_TIMEOUT_S, Pointer
 from water_wall_ros.render.coupon_board import CouponBoard
 from water_wall_ros.render.coupons import MAX_CODE_BYTES, coupon_places
 from water_wall_ros.render.packets import BURST_S
@@ -22,7 +22,6 @@ T = TypeVar("T")
 
 # After this long without water, physics counts as lost, and the last water drops off the wall.
 PHYSICS_TIMEOUT_S = 1.5
-TARGET_TIMEOUT_S = 1.0
 
 _MAX_BURSTS = 16
 _GRAVITY = 4.0
