@@ -8,7 +8,7 @@ import math
 import threading
 import time
 from collections.abc import Callable
-from queue import Empty, SimpleQueue
+from queue import Empty, Queue
 from typing import Any
 
 from rclpy.executors import SingleThreadedExecutor
@@ -38,7 +38,8 @@ class _Waiter(threading.Thread):
 
     def __init__(self, node: Node) -> None:
         super().__init__(name="executor", daemon=True)
-        self.ready: SimpleQueue[Any] = SimpleQueue()
+        # Not a SimpleQueue: on Python 3.10 and 3.11, its `get` can wait for ever when the timeout is tiny.
+        self.ready: Queue[Any] = Queue()
         self.turn = threading.Semaphore()
         self._closing = threading.Event()
         self._executor = SingleThreadedExecutor()
