@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 from support.pointing import CUP, STREAM_SCENE, frame, held_in_cup, pointer
 
+from water_wall_ros.fluid.hands import hand_movers
+from water_wall_ros.hands.visitor.pose import pose_hand
 from water_wall_ros.limits import MAX_SOURCES
 from water_wall_ros.packets.settings import PacketSettings
-from water_wall_ros.pointers import Grip
+from water_wall_ros.pointers import Grip, Pointer
 from water_wall_ros.scene import load_scene
 from water_wall_ros.shapes import Circle, Line
 from water_wall_ros.world import Command, Inputs, World
@@ -134,3 +136,12 @@ def test_clear_is_one_step_of_undo(world):
     assert not world.strokes()
     assert world.command(Command.UNDO)
     assert len(world.strokes()) == 2
+
+
+def test_hand_close_to_its_camera_splashes_no_farther_than_a_large_one(world):
+    joints = pose_hand((0.3, 0.6), 1.0)[:, :2].astype(np.float32)
+    giant = Pointer(1, Grip.OPEN, (0.3, 0.9, 0.0), (0.3, 0.6, 0.0), joints=joints)
+    assert np.abs(joints - (0.3, 0.6)).max() > 1.0
+    world.step(Inputs([frame(giant)]))
+    ends = [point for mover in hand_movers(world.pointers[0]) for point in mover.after.points]
+    assert 0.3 < np.abs(np.subtract(ends, (0.3, 0.6))).max() < 0.5

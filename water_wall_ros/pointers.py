@@ -19,6 +19,10 @@ FINGER_BONES = tuple(
     (joint, joint + 1) for knuckle in (1, 5, 9, 13, 17) for joint in range(knuckle, knuckle + 3)
 )
 PALM_BONES = ((0, 1), (1, 5), (5, 9), (9, 13), (13, 17), (17, 0))
+_KNUCKLES = [5, 9, 13, 17]
+
+# From the wrist to the farthest knuckle. A hand close to its camera would cover the wall and empty the pond.
+MAX_PALM_M = 0.32
 
 
 class Grip(IntEnum):
@@ -35,6 +39,17 @@ class Pointer:
     palm: Point3  # erases and catches
     closure: float = 0.0  # 0 when wide open, 1 when closed
     joints: NDArray[np.float32] | None = None  # (21, 2), unsmoothed
+
+    @property
+    def skeleton(self) -> NDArray[np.float32] | None:
+        """The joints as they are drawn and felt: an outsize hand shrinks about the point where it acts."""
+        if self.joints is None:
+            return None
+        length = float(np.hypot(*(self.joints[_KNUCKLES] - self.joints[0]).T).max())
+        if length <= MAX_PALM_M:
+            return self.joints
+        anchor = np.array((self.tip if self.grip == Grip.PINCH else self.palm)[:2], np.float32)
+        return anchor + (self.joints - anchor) * np.float32(MAX_PALM_M / length)
 
 
 @dataclass(frozen=True, eq=False)

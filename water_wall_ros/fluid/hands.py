@@ -11,8 +11,8 @@ DISC_RADIUS = 0.06
 # Radii as shares of the palm's length, from the wrist to the middle finger's knuckle.
 FINGER_SHARE = 0.11
 PALM_SHARE = 0.19
-# The range of palm lengths that set those radii, in metres. A skeleton outside it is badly tracked.
-PALM_LENGTHS = (0.04, 0.6)
+# A shorter palm is seen end on, or badly tracked, and would let water between its bones.
+MIN_PALM_M = 0.04
 
 # Bones from the wrist to the knuckles, and across the thumb's web. They overlap, so the palm has no hole.
 _PALM_BONES = ((0, 5), (0, 9), (0, 13), (0, 17), (0, 1), (1, 5))
@@ -28,10 +28,11 @@ def hand_movers(move: PointerMove) -> list[Mover]:
 
 
 def _shapes(pointer: Pointer) -> list[Shape]:
-    if pointer.joints is None:
+    skeleton = pointer.skeleton
+    if skeleton is None:
         return [Circle(pointer.palm[:2], DISC_RADIUS)]
-    joints = [(x, y) for x, y in pointer.joints.tolist()]
-    length = min(max(math.dist(joints[9], joints[0]), PALM_LENGTHS[0]), PALM_LENGTHS[1])
+    joints = [(x, y) for x, y in skeleton.tolist()]
+    length = max(math.dist(joints[9], joints[0]), MIN_PALM_M)
     return [
         Line((joints[start], joints[end]), share * length)
         for bones, share in ((_PALM_BONES, PALM_SHARE), (FINGER_BONES, FINGER_SHARE))

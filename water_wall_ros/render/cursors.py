@@ -29,10 +29,10 @@ def paint_cursor(canvas: Canvas, pointer: Pointer, eraser_radius: float, opacity
 def trace_cursor(canvas: Canvas, pointer: Pointer, eraser_radius: float) -> list[tuple[Layer, float]]:
     """Layers with their opacities."""
     parts: list[tuple[ArrayLike, Pen, float]] = []
-    if pointer.joints is not None:
+    if (skeleton := pointer.skeleton) is not None:
         parts += [
-            (pointer.joints[BONES], _SKELETON, 0.3),
-            (pointer.joints[4::4].repeat(2, axis=0), _JOINT, 0.45),
+            (skeleton[BONES], _SKELETON, 0.3),
+            (skeleton[4::4].repeat(2, axis=0), _JOINT, 0.45),
         ]
     tip = [pointer.tip[:2]] * 2
     if pointer.grip == Grip.PINCH:
