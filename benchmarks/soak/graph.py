@@ -19,6 +19,7 @@ from benchmarks.harness import Process, Wall
 from benchmarks.recovery import FAULTS, NODES, WholeWall
 from benchmarks.scratch import scratch_wall
 from benchmarks.soak.crowd import Crowd
+from benchmarks.soak.memory import own_bytes
 from water_wall_ros import msg
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.base import qos_profile
@@ -60,7 +61,7 @@ def soak_graph(seconds: float, seed: int) -> tuple[dict[str, list[int]], list[st
                     problems.append(f"the water had a NaN after {share * seconds:.0f} s")
                 if WARM_FROM <= share < CALM_UNTIL:
                     for name, process in wall.children(launcher).items():
-                        memory[name].append(process.memory_info().rss)
+                        memory[name].append(own_bytes(process))
                         pids[name].add(process.pid)
             time.sleep(TICK_S)
         faults.whole.wait(NODES)

@@ -6,6 +6,7 @@ import numpy as np
 import psutil
 
 from benchmarks.soak.crowd import Crowd
+from benchmarks.soak.memory import own_bytes
 from water_wall_ros.scene import DEFAULT_SCENE, load_scene
 from water_wall_ros.state import STEP_S
 from water_wall_ros.world import Command, Inputs, World
@@ -35,6 +36,6 @@ def soak_world(seconds: float, seed: int) -> tuple[list[int], list[str]]:
             if not all(np.isfinite(values).all() for values in (*world.fluid.water(), packets)):
                 return memory or [1], [f"the World had a NaN after {world.seconds:.0f} s"]
             if world.seconds >= WARM_UP_SHARE * seconds:
-                memory.append(process.memory_info().rss)
+                memory.append(own_bytes(process))
     print(f"The World ended with {world.fluid.count} particles, after {opened} catches.", flush=True)
     return memory, []
