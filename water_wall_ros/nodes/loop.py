@@ -57,6 +57,8 @@ class _Waiter(threading.Thread):
         self.turn.release()
         self._executor.wake()
         self.join()
+        if not self.ready.empty() and not isinstance(task := self.ready.get(), Exception):
+            task.cancel()  # or Python would warn of a coroutine that was never run
         self._executor.shutdown()
 
 
