@@ -43,7 +43,8 @@ def read_yaml(path: Path, kind: str) -> Any:
     if len(data) > MAX_BYTES:
         raise WallError(f"{kind} {path}: larger than the limit of {MAX_BYTES:,} bytes")
     try:
-        return yaml.load(decode_text(data), _Loader)
+        # Text that is pasted from a web page has no-break spaces, which YAML would take for letters.
+        return yaml.load(decode_text(data).replace("\xa0", " "), _Loader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         cause = "a tab is not allowed here; use spaces" if "'\\t'" in str(error.problem) else error.problem

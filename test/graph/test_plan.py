@@ -95,6 +95,7 @@ def test_command_line_holds_no_password_and_no_other_nodes_name():
         SITE,
         b"\xef\xbb\xbf" + SITE.replace("\n", "\r\n\r\n").encode(),
         SITE.encode("utf-16"),
+        SITE.replace(" ", "\xa0"),
         SITE.replace("30", "3e1").replace("ink_lifetime", "Ink_Lifetime"),
         SITE.replace("/**/physics", "/**"),
         SITE.replace("/**/physics", "physics"),

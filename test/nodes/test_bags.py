@@ -300,7 +300,8 @@ def test_another_drivers_images_are_recorded_and_replay_to_the_tracker_as_not_li
 def test_a_mistake_gets_one_line_and_changes_no_file(words, cause, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(running_wall, "PATIENCE_S", 0.1)
-    monkeypatch.setattr(running_wall, "note_signals", lambda: lambda: False)  # pytest keeps its own
+    for command in ("record", "replay_live"):  # pytest keeps its own signal handlers
+        monkeypatch.setattr(f"water_wall_ros.cli.{command}.note_signals", lambda: lambda: False)
     before = (bags.write_bag(tmp_path / "bag", bags.line()) / "bag.mcap").read_bytes()
     assert main(words.split()) == 1
     assert cause in capsys.readouterr().err.splitlines()[-1]
