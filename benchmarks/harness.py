@@ -117,6 +117,10 @@ class Wall:
                     found[words[words.index("--ros-args") - 1].rpartition("/")[2]] = child
         return found
 
+    def family(self, launcher: Process) -> dict[str, psutil.Process]:
+        """Its nodes, and the launcher itself."""
+        return self.children(launcher) | {"runner": psutil.Process(launcher.pid)}
+
     def listen(self, topic: topics.Topic, keep: int = 1000) -> deque[Any]:
         """The latest messages on a topic, kept up to date in the background. Iterate over `list(...)`."""
         received: deque[Any] = deque(maxlen=keep)

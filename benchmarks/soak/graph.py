@@ -60,7 +60,7 @@ def soak_graph(seconds: float, seed: int) -> tuple[dict[str, list[int]], list[st
                 if (cloud := water.newest()) and not np.isfinite(water_from_message(cloud)[:5]).all():
                     problems.append(f"the water had a NaN after {share * seconds:.0f} s")
                 if WARM_FROM <= share < CALM_UNTIL:
-                    for name, process in wall.children(launcher).items():
+                    for name, process in wall.family(launcher).items():
                         memory[name].append(own_bytes(process))
                         pids[name].add(process.pid)
             time.sleep(TICK_S)

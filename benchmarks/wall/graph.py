@@ -58,7 +58,7 @@ def measure_graph(wall: Wall, seconds: float, **arguments: object) -> Figures:
         _await_one(wall, topic)
     start_s = time.monotonic() - started
     time.sleep(WARM_UP_S)
-    processes = wall.children(launcher) | {"runner": psutil.Process(launcher.pid)}
+    processes = wall.family(launcher)
     reports = wall.listen(topics.DIAGNOSTICS, keep=100_000)
     before, began = {name: _cpu_seconds(process) for name, process in processes.items()}, time.monotonic()
     time.sleep(seconds)

@@ -10,6 +10,7 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.fluid import constants, stepping
 from water_wall_ros.fluid.contacts import FAR
 from water_wall_ros.fluid.grid import grid_shape, new_grid, new_pairs
+from water_wall_ros.fluid.probes import sum_within
 from water_wall_ros.fluid.settings import FluidSettings
 from water_wall_ros.fluid.solids import FixedSolids, moving_solids
 from water_wall_ros.fluid.sources import SWAY_M_S, make_spouts, starting_positions
@@ -84,7 +85,9 @@ class Fluid:
         self._particles[DENSITY] = 1.0
         self._ids[:] = np.arange(len(start))
         dot = Circle((0.0, 0.0), 0.0)
-        self._moving([Mover(dot, dot)])  # loads its kernel before a first hand needs it
+        # These load their kernels before a first hand or packet needs them.
+        self._moving([Mover(dot, dot)])
+        self.flow_at(np.zeros((1, 2)), 1.0)
 
     @property
     def count(self) -> int:
@@ -139,15 +142,11 @@ class Fluid:
         self, points: NDArray[np.floating], radius: float
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """For a disc round each of the (n, 2) points: the share that is wet, and its mean velocity."""
-        particles = self._particles
-        wet, velocity = np.zeros(len(points)), np.zeros((len(points), 2))
-        reach = radius / self._radius
-        for index, (x, y) in enumerate((np.asarray(points) / self._radius).tolist()):
-            inside = np.flatnonzero((particles[X] - x) ** 2 + (particles[Y] - y) ** 2 < reach**2)
-            if len(inside):
-                wet[index] = min(len(inside) * constants.SPACING**2 / (math.pi * reach**2), 1.0)
-                velocity[index] = particles[VX : VY + 1, inside].mean(axis=1) * self._unit_speed
-        return wet, velocity
+        reach, sums = radius / self._radius, np.zeros((len(points), 3))
+        places = np.array(points, np.float64, order="C").reshape(-1, 2) / self._radius
+        sum_within(self._work.particles[self._progress.front], self.count, places, reach, sums)
+        wet = np.minimum(sums[:, 0] * constants.SPACING**2 / (math.pi * reach**2), 1.0)
+        return wet, sums[:, 1:] * self._unit_speed / np.maximum(sums[:, :1], 1.0)
 
     def fill(self, basin: Basin) -> float:
         """The share of a basin's rectangle that water covers."""

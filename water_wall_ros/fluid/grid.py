@@ -5,6 +5,7 @@ in three contiguous runs, one in each nearby row. One list of neighbours serves 
 """
 
 import math
+import mmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -43,12 +44,16 @@ def new_grid(tank: Tank, capacity: int) -> Grid:
 
 
 def new_pairs(grid: Grid) -> Pairs:
-    """Most of this is never touched, and so takes no memory."""
     count = len(grid.batches) * MAX_NEIGHBOURS
-    weights = np.zeros((count + 1) * WIDTH, np.float32)
-    # Aligned, so that no load straddles two cache lines.
-    skip = -weights.ctypes.data // weights.itemsize % WIDTH
-    return Pairs(np.zeros(count, np.uint32), weights[None, skip : skip + count * WIDTH])
+    return Pairs(_fresh_pages(count).view(np.uint32), _fresh_pages(count * WIDTH)[None])
+
+
+def _fresh_pages(count: int) -> NDArray[np.float32]:
+    """Zeros that take memory only where they are written, and are aligned, so no load straddles cache lines.
+
+    `np.zeros` would do as much for a process's first scene only. After that the heap serves it, all touched.
+    """
+    return np.frombuffer(mmap.mmap(-1, 4 * count, mmap.MAP_PRIVATE), np.float32)
 
 
 @inlined

@@ -2,7 +2,9 @@
 
 import re
 import socket
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
@@ -121,7 +123,9 @@ def _is_wanted(process: Process, arguments: Arguments, processes: dict[str, Proc
 
 def _check_files(process: Process) -> None:
     if process.name == "camera" and "device" in process.parameters:
-        check_source(process.parameters["device"])
+        # A video file needs OpenCV, whose 40 MB the launcher would otherwise carry for months.
+        with ProcessPoolExecutor(1, get_context("fork")) as apart:
+            apart.submit(check_source, process.parameters["device"]).result()
     elif process.name == "physics" and "scene" in process.parameters:
         load_scene(process.parameters["scene"])
     elif process.name == "hand_tracker":

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from lap import lapjv  # scipy's solver of the same problem takes 45 MB and 0.4 s to load
 from numpy.typing import NDArray
-from scipy.optimize import linear_sum_assignment
 
 from water_wall_ros.hands.window import Sighting
 
@@ -32,7 +32,7 @@ HIDING_PALMS = 1.5
 VELOCITY_S = 0.12
 
 _MAX_ID = 2**32 - 1
-_NO_MATCH = 1e6
+_NO_MATCH = 1e3  # far above any real cost, and far below the 1e6 that `lapjv` takes for infinity
 
 
 def apart(one: Sighting, other: Sighting) -> float:
@@ -118,5 +118,9 @@ class Identities:
         if not hands or not self._tracks:
             return {}
         costs = np.array([track.costs(hands, now) for track in self._tracks])
-        pairs = zip(*linear_sum_assignment(costs), strict=True)
-        return {int(hand): self._tracks[track] for track, hand in pairs if costs[track, hand] < _NO_MATCH}
+        _, chosen, _ = lapjv(costs, extend_cost=True)
+        return {
+            hand: self._tracks[track]
+            for track, hand in enumerate(chosen.tolist())
+            if hand >= 0 and costs[track, hand] < _NO_MATCH
+        }

@@ -13,8 +13,8 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.hands.hand import Hand
 from water_wall_ros.imports import emptied
 
-# MediaPipe imports pyplot for a plotting function that is unused here: half a second, and 30 MB.
-with emptied("matplotlib", "pyplot"):
+# MediaPipe imports these for plotting and recording. One takes 30 MB, and the other opens the sound system.
+with emptied("matplotlib", "pyplot"), emptied("sounddevice"):
     import mediapipe
     from mediapipe.tasks.python import BaseOptions, vision
 

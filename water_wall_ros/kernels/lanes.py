@@ -22,7 +22,7 @@ Lanes = Any
 # numba's own annotation counts the typing context, which no caller passes, among the arguments.
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 
-_FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
+FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
 _BITS = ir.VectorType(ir.IntType(1), WIDTH)
 # Lets a multiply and an add fuse. Nothing is reordered, so results repeat exactly.
 _FLAGS = ("contract",)
@@ -40,7 +40,7 @@ _MASK = _Vector("lane_mask")
 @register_model(_Vector)
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: _Vector) -> None:
-        super().__init__(manager, kind, _FLOATS if kind == _LANES else _BITS)
+        super().__init__(manager, kind, FLOATS if kind == _LANES else _BITS)
 
 
 def _widened(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
@@ -50,7 +50,7 @@ def _widened(context: Any, builder: Any, signature: Any, values: Any) -> list[An
     for kind, value in zip(signature.args, values, strict=True):
         if not isinstance(kind, _Vector):
             number = context.cast(builder, value, kind, types.float32)
-            first = builder.insert_element(_FLOATS(None), number, index(0))
+            first = builder.insert_element(FLOATS(None), number, index(0))
             value = builder.shuffle_vector(first, first, ir.VectorType(index, WIDTH)(None))
         vectors.append(value)
     return vectors
@@ -96,7 +96,7 @@ def spread(_: Any, number: Any) -> Any:
 @intrinsic
 def lane_numbers(_: Any) -> Any:
     """0 to 7."""
-    return _lanewise(_LANES, (), lambda _: _FLOATS([float(number) for number in range(WIDTH)]))
+    return _lanewise(_LANES, (), lambda _: FLOATS([float(number) for number in range(WIDTH)]))
 
 
 @intrinsic
@@ -123,7 +123,7 @@ def any_lane(_: Any, mask: Any) -> Any:
 @intrinsic
 def sqrt(_: Any, lanes: Any) -> Any:
     def emit(builder: Any, vector: Any) -> Any:
-        kind = ir.FunctionType(_FLOATS, [_FLOATS])
+        kind = ir.FunctionType(FLOATS, [FLOATS])
         function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.sqrt.v{WIDTH}f32")
         return builder.call(function, [vector])
 
@@ -158,7 +158,7 @@ def load(_: Any, table: Any, row: Any, first: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         address = _address(context, builder, signature, values)
-        return builder.load(builder.bitcast(address, _FLOATS.as_pointer()), align=4)
+        return builder.load(builder.bitcast(address, FLOATS.as_pointer()), align=4)
 
     return _LANES(table, types.intp, types.intp), generate
 
@@ -172,7 +172,7 @@ def store(_: Any, table: Any, row: Any, first: Any, count: Any, lanes: Any) -> A
         used, vector = values[3:]
         with builder.if_else(builder.icmp_signed("==", used, used.type(WIDTH)), likely=True) as (full, part):
             with full:
-                builder.store(vector, builder.bitcast(address, _FLOATS.as_pointer()), align=4)
+                builder.store(vector, builder.bitcast(address, FLOATS.as_pointer()), align=4)
             with part, cgutils.for_range(builder, used) as loop:
                 builder.store(builder.extract_element(vector, loop.index), builder.gep(address, [loop.index]))
 

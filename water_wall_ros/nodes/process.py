@@ -18,6 +18,8 @@ from water_wall_ros.nodes.loop import spin
 if TYPE_CHECKING:
     from water_wall_ros.nodes.base import WallNode
 
+# glibc keeps what loading, compiling or a change of scene has freed, until it is told to give it back.
+TRIM_PERIOD_S = 5.0
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -52,7 +54,7 @@ def _spin(node: "WallNode") -> int:
     gc.collect()
     gc.freeze()
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)  # glibc would keep what loading and compiling have freed
+        node.every(TRIM_PERIOD_S, lambda: trim(0))
     spin(node, node.steady_timers, lambda: signalled() or node.finished)
     for number in _STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)

@@ -14,8 +14,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.kernels.compiling import inlined, picture_kernel
-from water_wall_ros.kernels.lanes import WIDTH, Lanes, any_lane, load, maximum, minimum, pick, sqrt
-from water_wall_ros.render.pixel_lanes import fraction, look_up, mix, put, saturate, steps
+from water_wall_ros.kernels.lanes import (
+    WIDTH,
+    Lanes,
+    any_lane,
+    lane_numbers,
+    load,
+    maximum,
+    minimum,
+    pick,
+    sqrt,
+)
+from water_wall_ros.render.pixel_lanes import fraction, look_up, mix, put, saturate
 
 Grid = NDArray[np.float32]
 
@@ -193,7 +203,7 @@ def _spread(particles: Grid, ellipses: Grid, count: int, density: Grid, foam: Gr
             mass, froth = pick(ellipses, _MASS, index), pick(ellipses, _FROTH, index)
             wrinkle = pick(ellipses, _RIPPLE, index)
             for first in range(int(x - wide) + 1, int(x + wide) + 1, WIDTH):
-                dx = steps() + (np.float32(first) - x)
+                dx = lane_numbers() + (np.float32(first) - x)
                 across, skew = 1.0 - a * dx * dx, b * dx
                 for row in range(int(y - high) + 1, int(y + high) + 1):
                     dy = np.float32(row) - y

@@ -1,29 +1,30 @@
 """Adds to the fluid's eight-lane floats what pictures need: pixels, look-ups and a few helpers."""
 
-from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
 from water_wall_ros.kernels.compiling import inlined
-from water_wall_ros.kernels.lanes import WIDTH, Lanes, load, maximum, minimum, store
+from water_wall_ros.kernels.lanes import (
+    FLOATS,
+    WIDTH,
+    Lanes,
+    intrinsic,
+    lane_numbers,
+    maximum,
+    minimum,
+    store,
+)
 
 # Red, green, blue and alpha lanes, from 0 to 255.
 Rgb = tuple[Lanes, Lanes, Lanes]
 Rgba = tuple[Lanes, Lanes, Lanes, Lanes]
 
-# Callers leave out an intrinsic's first argument, which its annotations cannot say.
-_intrinsic: Callable[[Any], Any] = intrinsic
-
 _WORD = ir.IntType(32)
 _WORDS = ir.VectorType(_WORD, WIDTH)
-_FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
 _SHIFTS = (16, 8, 0, 24)
-_STEPS = np.arange(WIDTH, dtype=np.float32)[None]
 
 
 def _words(value: int) -> Any:
@@ -46,7 +47,7 @@ def _gather(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 def _unpack(context: Any, builder: Any, signature: Any, pixels: Any) -> Any:
     channels = [builder.and_(builder.lshr(pixels, _words(shift)), _words(0xFF)) for shift in _SHIFTS]
-    return context.make_tuple(builder, signature.return_type, [builder.sitofp(c, _FLOATS) for c in channels])
+    return context.make_tuple(builder, signature.return_type, [builder.sitofp(c, FLOATS) for c in channels])
 
 
 def _pixels_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -55,13 +56,13 @@ def _pixels_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.bitcast(first, _WORDS.as_pointer())
 
 
-@_intrinsic
+@intrinsic
 def look_up(_: Any, table: Any, rows: Any, columns: Any) -> Any:
     """A float32 table's values. The places are rounded down, and must lie within it."""
     return rows(table, rows, columns), _gather
 
 
-@_intrinsic
+@intrinsic
 def look_up_pixels(_: Any, image: Any, rows: Any, columns: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return _unpack(context, builder, signature, _gather(context, builder, signature, values))
@@ -69,7 +70,7 @@ def look_up_pixels(_: Any, image: Any, rows: Any, columns: Any) -> Any:
     return types.UniTuple(rows, 4)(image, rows, columns), generate
 
 
-@_intrinsic
+@intrinsic
 def _load_pixels(_: Any, image: Any, row: Any, first: Any, example: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         pixels = builder.load(_pixels_at(context, builder, signature, values), align=4)
@@ -81,10 +82,10 @@ def _load_pixels(_: Any, image: Any, row: Any, first: Any, example: Any) -> Any:
 @inlined
 def load_pixels(image: Any, row: int, first: int) -> Rgba:
     """The colours of `image[row, first : first + WIDTH]`."""
-    return _load_pixels(image, row, first, steps())
+    return _load_pixels(image, row, first, lane_numbers())
 
 
-@_intrinsic
+@intrinsic
 def store_pixels(_: Any, image: Any, row: Any, first: Any, colours: Any) -> Any:
     """Writes opaque pixels. The colours must lie within 0 to 255."""
 
@@ -97,22 +98,16 @@ def store_pixels(_: Any, image: Any, row: Any, first: Any, colours: Any) -> Any:
     return types.void(image, types.intp, types.intp, colours), generate
 
 
-@_intrinsic
+@intrinsic
 def fraction(_: Any, lanes: Any) -> Any:
     """What is left above the whole number below. Rounding can make it exactly 1."""
 
     def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        kind = ir.FunctionType(_FLOATS, [_FLOATS])
+        kind = ir.FunctionType(FLOATS, [FLOATS])
         floor = cgutils.get_or_insert_function(builder.module, kind, f"llvm.floor.v{WIDTH}f32")
         return builder.fsub(values[0], builder.call(floor, values))
 
     return lanes(lanes), generate
-
-
-@inlined
-def steps() -> Lanes:
-    """0, 1, 2 and so on."""
-    return load(_STEPS, 0, 0)
 
 
 @inlined

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.kernels.compiling import inlined, picture_kernel
-from water_wall_ros.kernels.lanes import WIDTH, Lanes, any_lane, maximum, minimum, where
+from water_wall_ros.kernels.lanes import WIDTH, Lanes, any_lane, lane_numbers, maximum, minimum, where
 from water_wall_ros.render.pixel_lanes import (
     Rgba,
     fraction,
@@ -15,7 +15,6 @@ from water_wall_ros.render.pixel_lanes import (
     look_up_pixels,
     magnitude,
     mix,
-    steps,
     store_pixels,
 )
 
@@ -142,7 +141,7 @@ def stamp(frame: Pixels, sprite: Pixels, left: int, top: int, opacity: float) ->
     if end - first >= WIDTH:
         for start in range(first, end, WIDTH):
             x = min(start, end - WIDTH)
-            strength = where(steps() < start - x, 0.0, opacity)
+            strength = where(lane_numbers() < start - x, 0.0, opacity)
             for row in range(max(top, 0), min(top + sprite.shape[0], frame.shape[0])):
                 _lay(frame, row, x, load_pixels(sprite, row - top, x - left), strength)
 
@@ -167,8 +166,8 @@ def paint_sprites(
             for start in range(first, end, WIDTH):
                 column = min(start, frame.shape[1] - WIDTH)
                 dx, strength = (
-                    steps() + (column + 0.5 - x),
-                    where(steps() < start - column, 0.0, fades[index]),
+                    lane_numbers() + (column + 0.5 - x),
+                    where(lane_numbers() < start - column, 0.0, fades[index]),
                 )
                 for row in range(first_row, end_row):
                     u = (dx * down_y - (row + 0.5 - y) * down_x) * (width / 2 / area)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.kernels.compiling import inlined, picture_kernel, stage
-from water_wall_ros.kernels.lanes import WIDTH, Lanes, any_lane, load, maximum, minimum, pick
+from water_wall_ros.kernels.lanes import WIDTH, Lanes, any_lane, lane_numbers, load, maximum, minimum, pick
 from water_wall_ros.render.field import Grid
 from water_wall_ros.render.lighting import (
     BLUE,
@@ -39,7 +39,6 @@ from water_wall_ros.render.pixel_lanes import (
     mix_colours,
     put,
     saturate,
-    steps,
     store_pixels,
 )
 from water_wall_ros.render.raster import Pixels
@@ -176,7 +175,7 @@ def _water(backdrop: Pixels, look: Look, place: Place, x: int, y: int) -> Rgb:
     slope_y = minimum(maximum(_part(place, SLOPE_Y), -1.0), 1.0)
     rows, columns = (
         np.float32(y) + 0.5 - look.bend * slope_y,
-        steps() + np.float32(x) - look.bend * slope_x + 0.5,
+        lane_numbers() + np.float32(x) - look.bend * slope_x + 0.5,
     )
     red, green, blue, _ = look_up_pixels(backdrop, rows, columns)
     red = minimum(_part(place, RED) + red * pick(look.colours, CLEAR, 0), 255.0)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from water_wall_ros.kernels.compiling import inlined, picture_kernel, stage
-from water_wall_ros.kernels.lanes import WIDTH, sqrt
+from water_wall_ros.kernels.lanes import WIDTH, lane_numbers, sqrt
 from water_wall_ros.render.field import CROWD, FOAM, LUCK, SMEAR_X, SMEAR_Y, Grid, X, Y
-from water_wall_ros.render.pixel_lanes import load_pixels, mix_colours, saturate, steps, store_pixels
+from water_wall_ros.render.pixel_lanes import load_pixels, mix_colours, saturate, store_pixels
 from water_wall_ros.render.raster import Pixels
 from water_wall_ros.render.shading import FOAM_WHITE, Sheet
 
@@ -76,7 +76,7 @@ def _paint_speck(
         return
     inverse = 1 / (along_x * along_x + along_y * along_y + 1e-3)
     for first in range(int(x - wide + 0.5), int(x + wide + 0.5), WIDTH):
-        dx = steps() + (first + 0.5 - x)
+        dx = lane_numbers() + (first + 0.5 - x)
         for row in range(int(y - high + 0.5), int(y + high + 0.5)):
             dy = row + 0.5 - y
             share = 2.0 * saturate((dx * along_x + dy * along_y) * (0.5 * inverse) + 0.5) - 1.0
