@@ -27,7 +27,7 @@ from rclpy.parameter import Parameter
 from water_wall_ros.graph.run_folder import write_parameters
 from water_wall_ros.graph.runner import node_command
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.base import qos_profile
+from water_wall_ros.nodes.shell.base import qos_profile
 
 # Long enough for a first compilation on a busy machine. Only a failing test waits this long.
 TIMEOUT_S = 180

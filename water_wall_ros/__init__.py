@@ -1,4 +1,8 @@
-"""An interactive water wall, as a ROS 2 node graph."""
+"""An interactive water wall, as a ROS 2 node graph.
+
+The public Python interface is `msg`, `srv`, and the names in `__all__` of `geometry`'s modules,
+`rewards.desk` and `errors`. Everything else is the wall's own, and may change.
+"""
 
 from pkgutil import extend_path
 

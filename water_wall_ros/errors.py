@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+__all__ = ["WallError"]
+
 
 class WallError(Exception):
     """A mistake that the user can mend. The message is one line: the thing, the cause and the fix."""

@@ -13,9 +13,14 @@ MAX_COORDINATE_M = 100.0
 MAX_BYTES_A_STEP = 16_384
 
 
-def check_source(source: str) -> None:
+def check_source_name(source: str) -> None:
     if len(source) > MAX_SOURCE_LENGTH:
         raise ValueError(f"the source's name is longer than the limit of {MAX_SOURCE_LENGTH} characters")
+
+
+def are_lengths(*values: float) -> bool:
+    """Whether each could be a wall's width, height or spacing."""
+    return all(0 < value <= MAX_COORDINATE_M for value in values)
 
 
 def check_coordinates(values: Iterable[float]) -> None:

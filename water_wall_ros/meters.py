@@ -28,6 +28,11 @@ class Meter:
             return (len(self._events) - 1) / (now - self._first)
         return len(self._events) / self._window_s
 
+    def mean(self, now: float) -> float:
+        """Of the values; 0 when there are none."""
+        self._forget(now)
+        return sum(value for _, value in self._events) / max(len(self._events), 1)
+
     def percentile(self, now: float, percent: float = 50) -> float:
         """Of the values; 0 when there are none."""
         self._forget(now)

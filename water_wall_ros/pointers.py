@@ -19,7 +19,7 @@ FINGER_BONES = tuple(
     (joint, joint + 1) for knuckle in (1, 5, 9, 13, 17) for joint in range(knuckle, knuckle + 3)
 )
 PALM_BONES = ((0, 1), (1, 5), (5, 9), (9, 13), (13, 17), (17, 0))
-_KNUCKLES = [5, 9, 13, 17]
+KNUCKLES = [5, 9, 13, 17]
 
 # From the wrist to the farthest knuckle. A hand close to its camera would cover the wall and empty the pond.
 MAX_PALM_M = 0.32
@@ -45,7 +45,7 @@ class Pointer:
         """The joints as they are drawn and felt: an outsize hand shrinks about the point where it acts."""
         if self.joints is None:
             return None
-        length = float(np.hypot(*(self.joints[_KNUCKLES] - self.joints[0]).T).max())
+        length = float(np.hypot(*(self.joints[KNUCKLES] - self.joints[0]).T).max())
         if length <= MAX_PALM_M:
             return self.joints
         anchor = np.array((self.tip if self.grip == Grip.PINCH else self.palm)[:2], np.float32)

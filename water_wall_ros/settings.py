@@ -1,13 +1,14 @@
 """Parameters, each defined once. Validation, ROS declarations and the reference page derive from it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from water_wall_ros.errors import WallError, suggestion
 
 T = TypeVar("T")
+S = TypeVar("S", bound="Settings")
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,18 @@ class Settings:
     def definitions(cls) -> dict[str, Definition]:
         return {item.name: item.metadata["definition"] for item in fields(cls)}
 
+    @classmethod
+    def among(cls: type[S], values: Mapping[str, Any]) -> S:
+        """Made from those of `values` that are its own."""
+        return cls(**{name: values[name] for name in cls.definitions() if name in values})
+
     def check(self) -> None:
         """Raises `WallError` when fields that are each valid do not go together."""
+
+
+def as_parameter(value: Any) -> Any:
+    """A field's value as ROS holds it. Its parameter files cannot hold an empty list, so `[""]` is one."""
+    return (list(value) or [""]) if isinstance(value, tuple) else value
 
 
 def _convert(name: str, value: Any, kind: Any, definition: Definition) -> Any:
@@ -69,7 +80,6 @@ def _convert(name: str, value: Any, kind: Any, definition: Definition) -> Any:
         items = [value] if isinstance(value, str | int | float) else value
         if not isinstance(items, Sequence):
             raise WallError(f"parameter '{name}' must be a list, not {value!r}")
-        # ROS's parameter files cannot hold an empty list, so `[""]` stands for one.
         return tuple(_convert(name, item, get_args(kind)[0], definition) for item in items if item != "")
     if kind is bool:
         if not isinstance(value, bool):

@@ -11,8 +11,9 @@ from water_wall_ros.hands.hand import HandFrame
 from water_wall_ros.hands.settings import GestureSettings, TrackerSettings
 from water_wall_ros.hands.tracker import HandTracker
 from water_wall_ros.pointers import Pointer
-from water_wall_ros.render.picture import Picture, View
+from water_wall_ros.render.picture import Picture
 from water_wall_ros.render.settings import RenderSettings
+from water_wall_ros.render.view import View
 from water_wall_ros.scene import Scene
 from water_wall_ros.state import STEP_S
 from water_wall_ros.world import Inputs, World

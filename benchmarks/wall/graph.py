@@ -9,8 +9,8 @@ import psutil
 
 from benchmarks.harness import Wall
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.base import qos_profile
 from water_wall_ros.nodes.convert.common import stamp_seconds
+from water_wall_ros.nodes.shell.base import qos_profile
 
 WARM_UP_S = 6.0
 

@@ -25,8 +25,12 @@ def shifted(metres):
 
 
 def test_default_map_reaches_the_corners_inside_the_image():
-    assert np.allclose(default_map((3.2, 1.8), mirror=True).to_wall(CORNERS), [(3.2, 1.8), (0, 0)])
-    assert np.allclose(default_map((3.2, 1.8), mirror=False).to_wall(CORNERS), [(0, 1.8), (3.2, 0)])
+    assert np.allclose(
+        default_map((3.2, 1.8), mirror=True, margin=0.15).to_wall(CORNERS), [(3.2, 1.8), (0, 0)]
+    )
+    assert np.allclose(
+        default_map((3.2, 1.8), mirror=False, margin=0.15).to_wall(CORNERS), [(0, 1.8), (3.2, 0)]
+    )
 
 
 def test_mesh_reproduces_a_linear_field_and_holds_its_rim_outside():

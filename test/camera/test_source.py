@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import pytest
 from support.cameras import write_video
@@ -40,7 +42,7 @@ def test_first_device_prefers_a_usb_cameras_lasting_name(tmp_path):
     assert first_device(tmp_path) == links / "usb-b-video-index0"
 
 
-def test_only_a_bad_file_is_refused_and_in_one_line(tmp_path, capfd):
+def test_only_a_bad_file_is_refused_with_its_cause(tmp_path):
     for device in (
         "auto",
         "sim",
@@ -62,7 +64,15 @@ def test_only_a_bad_file_is_refused_and_in_one_line(tmp_path, capfd):
     for name, cause in causes.items():
         with pytest.raises(WallError, match=f"{name}: .*{cause}"):
             check_source(str(tmp_path / name))
-    assert capfd.readouterr().err == ""
+
+
+def test_ffmpeg_adds_nothing_to_a_refusal(tmp_path):
+    """In a process of its own, because FFmpeg takes its log level once."""
+    (tmp_path / "empty.mp4").touch()
+    code = "from water_wall_ros.camera.source import check_source; check_source('empty.mp4')"
+    errors = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True).stderr
+    assert errors.startswith("Traceback")
+    assert "not a video" in errors
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def test_a_missing_model_fails_and_is_not_fetched(site_folder):
 
 def test_calibration_is_missing_then_sound_then_damaged(site_folder):
     verdicts = [first("calibration").verdict]
-    save_map(calibration_path("camera"), default_map((3.2, 1.8), True), {})
+    save_map(calibration_path("camera"), default_map((3.2, 1.8), True, margin=0.15), {})
     verdicts.append(first("calibration").verdict)
     calibration_path("camera").write_text("version: 1")
     assert [*verdicts, first("calibration").verdict] == [Verdict.NOTE, Verdict.OK, Verdict.FAIL]

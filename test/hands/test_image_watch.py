@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 
 from water_wall_ros.hands.image_watch import ImageWatch
 
@@ -7,7 +6,7 @@ from water_wall_ros.hands.image_watch import ImageWatch
 def watched(make_picture, live=True):
     watch = ImageWatch(0.0)
     for number in range(1, 61):
-        watch.note(make_picture(number), live, number / 10, tracking_s=0.02)
+        watch.note(make_picture(number), live, number / 10)
     return watch
 
 
@@ -15,13 +14,11 @@ def flat(level):
     return np.full((120, 160, 3), level, np.uint8)
 
 
-def test_good_images_give_figures_and_no_complaint_until_they_stop():
+def test_good_images_give_no_complaint_until_they_stop():
     watch = watched(lambda number: flat(100 + number))
-    assert watch.figures(6.05) == pytest.approx((10, 20))
     assert not watch.complaint()
     assert not watch.silent(6.05)
     assert watch.silent(9.0)
-    assert watch.figures(9.0) == (0, 0)
 
 
 def test_dark_image_is_reported_but_a_lit_hand_in_the_dark_is_not():

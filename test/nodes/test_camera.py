@@ -11,8 +11,8 @@ from support.images import image_to_message
 from water_wall_ros.camera.encodings import decode_raw
 from water_wall_ros.graph.restarts import CONFIGURATION_ERROR
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.base import Level
 from water_wall_ros.nodes.convert.common import serialize_image
+from water_wall_ros.nodes.shell.base import Level
 
 
 def pixels(image):

@@ -14,7 +14,7 @@ from support.clips import joints, picture
 from support.images import image_to_message, to_bytes
 
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.base import Level
+from water_wall_ros.nodes.shell.base import Level
 
 PALM = (0.3, 0.6)
 

@@ -4,8 +4,9 @@ import pytest
 from support.render import SPACING, colour_at, difference, pool, water_at
 
 from water_wall_ros.errors import WallError
-from water_wall_ros.render.picture import Picture, View
+from water_wall_ros.render.picture import Picture
 from water_wall_ros.render.settings import RenderSettings
+from water_wall_ros.render.view import View
 from water_wall_ros.render.water import DETAILS
 from water_wall_ros.state import Layout
 

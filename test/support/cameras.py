@@ -95,7 +95,9 @@ class Room:
 
     def to_wall(self, image):
         image = np.column_stack([image[:, 1], 1 - image[:, 0]]) if self._turned else image
-        x, y = (default_map(WALL, True).to_wall(self._view.to_ideal(image)) - np.divide(WALL, 2)).T
+        x, y = (
+            default_map(WALL, True, margin=0.15).to_wall(self._view.to_ideal(image)) - np.divide(WALL, 2)
+        ).T
         share = 2 * x / WALL[0]
         return np.column_stack([x + self._curve * share**3, y * (1 - self._curve * share**2)]) + np.divide(
             WALL, 2

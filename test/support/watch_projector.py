@@ -12,7 +12,7 @@ from std_srvs.srv import Trigger
 
 from water_wall_ros.graph.environment import join_network
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.base import qos_profile
+from water_wall_ros.nodes.shell.base import qos_profile
 from water_wall_ros.paths import write_atomically
 
 

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from water_wall_ros.bags.recorded_packets import RecordedPackets
 from water_wall_ros.fluid.settings import FluidSettings
 from water_wall_ros.ink.settings import InkSettings
+from water_wall_ros.packets.recorded import RecordedPackets
 from water_wall_ros.packets.settings import PacketSettings
 from water_wall_ros.pointers import PointerFrame
 from water_wall_ros.render.stage import Stage

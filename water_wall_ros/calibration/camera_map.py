@@ -46,7 +46,7 @@ class CameraMap:
         return wall + interpolate(self.mesh, image)
 
 
-def default_map(wall_size: tuple[float, float], mirror: bool, margin: float = 0.15) -> CameraMap:
+def default_map(wall_size: tuple[float, float], mirror: bool, margin: float) -> CameraMap:
     """The map of an uncalibrated camera: the image, less `margin` on each side, covers the wall."""
     width, height = (length / (1.0 - 2.0 * margin) for length in wall_size)
     across = [-width, 0.0, width * (1.0 - margin)] if mirror else [width, 0.0, -width * margin]

@@ -50,6 +50,13 @@ _JPEG_FRAME_MARKERS = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 _MAX_JPEG_SEGMENTS = 1000
 
 
+def decode_image(image: Any) -> Picture:
+    """Decodes a `sensor_msgs/Image` or `CompressedImage`, from rclpy or from a bag."""
+    if hasattr(image, "format"):
+        return decode_compressed(image.format, image.data)
+    return decode_raw(image.encoding, image.width, image.height, image.step, image.is_bigendian, image.data)
+
+
 def decode_raw(encoding: str, width: int, height: int, step: int, is_bigendian: int, data: Any) -> Picture:
     """Decodes the fields of a `sensor_msgs/Image`. The result may share memory with `data`."""
     name = encoding.lower()

@@ -12,8 +12,8 @@ from water_wall_ros.calibration.camera_map import calibration_path, save_map
 from water_wall_ros.calibration.fit import MAX_POINTS, Fit, Pairs, fit_camera_map
 from water_wall_ros.calibration.points_file import points_as_csv, read_points
 from water_wall_ros.cli.main import require_ros
+from water_wall_ros.cli.running_wall import add_wall_arguments
 from water_wall_ros.errors import WallError
-from water_wall_ros.graph.environment import NETWORKS
 from water_wall_ros.hands.settings import TrackerSettings
 from water_wall_ros.paths import write_atomically
 
@@ -26,8 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--out", type=Path, metavar="FILE.yaml", help="default: the file that the gesture node reads")
     add("--source", default="", help="the camera's name, on a wall that has several")
-    add("--namespace", default="water_wall", help="the running wall's (default: %(default)s)")
-    add("--network", default="localhost", choices=NETWORKS, help="the running wall's (default: %(default)s)")
+    add_wall_arguments(parser)
     add("--grid", type=_grid, default=(4, 3), metavar="4x3", help="columns and rows of targets")
     add(
         "--area",

@@ -17,7 +17,7 @@ from water_wall_ros.graph.arguments import parse_arguments, split_words
 from water_wall_ros.graph.environment import LAUNCHER_PID
 from water_wall_ros.graph.heartbeat import SLOW_PATIENCE_S
 from water_wall_ros.graph.plan import plan
-from water_wall_ros.nodes.calibrator import DISCOVERY_S, Calibrator
+from water_wall_ros.nodes.tools.calibrator import DISCOVERY_S, Calibrator
 
 # For the nodes of a wall that was started a moment ago to appear, and then for its first frame.
 APPEARANCE_S = 30.0

@@ -5,22 +5,24 @@ import os
 import sys
 from pathlib import Path
 
-from water_wall_ros.cli.start import add_arguments, start
+from water_wall_ros.cli import start
 from water_wall_ros.graph.arguments import split_words
 
-__all__ = ["add_arguments", "run"]
-
 WITHOUT_SCREEN = {"camera": "sim", "display": "none", "video": "water-wall-demo.mp4", "duration": "20"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    start.add_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     given = split_words(arguments.words)
     if os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
         print("Pinch or drag to draw. Make a fist or right-drag to erase. Esc ends it.", file=sys.stderr)
-        return start({"display": "window"} | given)
+        return start.start({"display": "window"} | given)
     given = WITHOUT_SCREEN | given
     print(f"No screen here, so {given['duration']} s of the wall go to {given['video']}.", file=sys.stderr)
-    status = start(given)
+    status = start.start(given)
     video = Path(given["video"]).expanduser()
     if status == 0 and video.is_file():
         print(

@@ -42,7 +42,7 @@ def _checks(words: list[str]) -> Iterator[tuple[str, Check]]:
     yield "settings", lambda: [ok(f"would start {', '.join(site.processes)}")]
     try:
         require_ros()
-        from water_wall_ros.cli.doctor_probe import Probe
+        from water_wall_ros.nodes.tools.probe import Probe
 
         probe = Probe(site)
     except WallError as error:

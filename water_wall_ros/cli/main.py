@@ -8,7 +8,7 @@ from importlib import import_module
 from importlib.util import find_spec
 
 from water_wall_ros.errors import WallError, suggestion
-from water_wall_ros.graph.environment import ONE_THREAD, end_with_launcher
+from water_wall_ros.graph.environment import end_with_launcher, forgo_thread_pools
 
 # Each is a module here, imported only when it is run.
 COMMANDS = {
@@ -28,8 +28,7 @@ COMMANDS = {
 def main(words: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if words is None else words)
     end_with_launcher()
-    for variable, value in ONE_THREAD.items():
-        os.environ.setdefault(variable, value)
+    forgo_thread_pools()
     if words[:1] in (["-h"], ["--help"], ["help"]):
         print("usage: water-wall COMMAND [--help] ...\n")
         print("\n".join(f"  {name:<10} {summary}" for name, summary in COMMANDS.items()))

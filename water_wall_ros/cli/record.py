@@ -12,7 +12,7 @@ from water_wall_ros.cli import running_wall
 from water_wall_ros.errors import WallError, suggestion
 from water_wall_ros.graph.signals import note_signals
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.recorder import Recorder
+from water_wall_ros.nodes.tools.recorder import Recorder
 
 TAKE_PERIOD_S = 0.03
 # A kill loses what has come since the last flush.

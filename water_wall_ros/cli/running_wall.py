@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from water_wall_ros.errors import WallError
 from water_wall_ros.graph.arguments import Arguments
-from water_wall_ros.graph.environment import NETWORKS, join_network
+from water_wall_ros.graph.environment import NETWORKS
 from water_wall_ros.graph.plan import absolute
 
 # A wall that was started a moment ago shows itself well within this.
@@ -28,13 +28,11 @@ def check_seconds(seconds: float) -> None:
 def joined(arguments: argparse.Namespace | Arguments) -> Iterator[str]:
     """Starts ROS, and gives the wall's absolute namespace."""
     import rclpy
-    from rclpy.signals import SignalHandlerOptions
+
+    from water_wall_ros.nodes.tools.context import start_ros
 
     namespace = absolute(Arguments(namespace=arguments.namespace).namespace)
-    join_network(arguments.network)
-    rclpy.init(
-        args=["--ros-args", "--disable-external-lib-logs"], signal_handler_options=SignalHandlerOptions.NO
-    )
+    start_ros(arguments.network)
     try:
         yield namespace
     finally:

@@ -3,9 +3,9 @@
 import argparse
 import io
 import time
-from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,10 +13,14 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.fluid.settings import FluidSettings
 from water_wall_ros.packets.settings import PacketSettings
 from water_wall_ros.paths import write_atomically
-from water_wall_ros.render.settings import DEFAULT_SIZE, DisplaySettings, RenderSettings
+from water_wall_ros.render.settings import RenderSettings
+from water_wall_ros.render.view import View
 from water_wall_ros.scene import MAX_PARTICLES, load_scene
 from water_wall_ros.state import STEP_S
 from water_wall_ros.world import World
+
+if TYPE_CHECKING:
+    from water_wall_ros.render.film import Film
 
 MAX_SECONDS = 86_400
 # The positions are kept in memory until the end. The default scene gives about 3.5 MB a second.
@@ -49,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
     steps = round(arguments.seconds / STEP_S)
     frames, cpu_seconds, kept_bytes = [], 0.0, 0
     with ExitStack() as stack:
-        film = _filming(world, arguments, stack) if arguments.video else None
+        film = stack.enter_context(closing(_film(arguments))) if arguments.video else None
         for step in range(steps + 1):
             if step:
                 started = time.process_time()
@@ -63,7 +67,7 @@ def run(arguments: argparse.Namespace) -> int:
                         f"--npz would pass the limit of {MAX_NPZ_BYTES:,} bytes; give fewer --seconds"
                     )
             if film and step:
-                film()
+                film.add(scene.layout, View(world.seconds, world.fluid.water()))
     if arguments.npz:
         _save(arguments.npz, frames, cpu_seconds)
     took = f"{steps * STEP_S:g} s of {scene.name} took {cpu_seconds:.2f} CPU s"
@@ -71,16 +75,10 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _filming(world: World, arguments: argparse.Namespace, stack: ExitStack) -> Callable[[], None]:
-    """Returns the function that adds the world's present state to the video."""
-    # Imported here because they take a second to load.
-    from water_wall_ros.render.picture import Picture, View
-    from water_wall_ros.render.video import VideoWriter
+def _film(arguments: argparse.Namespace) -> "Film":
+    from water_wall_ros.render.film import Film  # takes a second to load
 
-    size = DisplaySettings(resolution=arguments.resolution).size or DEFAULT_SIZE
-    writer = stack.enter_context(VideoWriter(arguments.video, size, 1 / STEP_S))
-    picture = Picture(world.scene.layout, size, RenderSettings())
-    return lambda: writer.write(picture.draw(View(world.seconds, world.fluid.water()), reuse=True))
+    return Film(arguments.video, arguments.resolution, 1 / STEP_S, RenderSettings())
 
 
 def _save(path: Path, frames: list[np.ndarray], cpu_seconds: float) -> None:

@@ -7,7 +7,6 @@ import sys
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from water_wall_ros.camera.capture import Capture, open_file
@@ -36,7 +35,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     settings = TrackerSettings(model=arguments.model, max_hands=arguments.max_hands)
-    cv2.setNumThreads(1)
     with ExitStack() as stack:
         capture = stack.enter_context(closing(_open(arguments.video)))
         if (rgb := capture.read()) is None:

@@ -29,7 +29,7 @@ def token_path(folder: Path, role: Role) -> Path:
     return folder / f"{role.value}.token"
 
 
-def read_token(path: Path) -> str:
+def _read_token(path: Path) -> str:
     """Makes the file if it is missing."""
     try:
         if not path.exists():
@@ -48,7 +48,7 @@ class Gate:
     def __init__(self, settings: ConsoleSettings, folder: Path) -> None:
         """Raises `WallError` when tokens are needed and cannot be had."""
         self._settings = settings
-        self.tokens = {role: read_token(token_path(folder, role)) for role in Role if settings.needs_token}
+        self.tokens = {role: _read_token(token_path(folder, role)) for role in Role if settings.needs_token}
         self._names = {"localhost", *(name.lower().rstrip(".") for name in settings.console_names)}
         if settings.needs_token:
             own = socket.gethostname().lower()

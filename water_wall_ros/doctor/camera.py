@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from water_wall_ros.camera.capture import Capture, open_device, open_file, open_stream
-from water_wall_ros.camera.encodings import decode_compressed, decode_raw
+from water_wall_ros.camera.encodings import decode_image
 from water_wall_ros.camera.settings import CameraSettings
 from water_wall_ros.camera.source import Kind, check_source, first_device, kind_of, local_path, redact
 from water_wall_ros.console.health import Report
@@ -73,7 +73,7 @@ def measure(capture: Capture, name: str, asked_hz: float) -> Iterator[Finding]:
     watch, frames, first = ImageWatch(started), 0, picture
     while time.monotonic() < started + MEASURE_S and (picture := capture.read()) is not None:
         if (now := time.monotonic()) > started:
-            watch.note(picture, True, now, 0.0)
+            watch.note(picture, True, now)
             frames += 1
     if picture is None:
         yield fail(f"{name} stopped giving pictures", "check its cable and its power")
@@ -90,17 +90,12 @@ def measure(capture: Capture, name: str, asked_hz: float) -> Iterator[Finding]:
 
 def judge_driver(topic: str, image: Any, rate: float) -> Finding:
     """`image` is the last `Image` or `CompressedImage` of another camera driver."""
-    compressed = hasattr(image, "format")
     try:
-        if compressed:
-            picture = decode_compressed(image.format, image.data)
-        else:
-            picture = decode_raw(
-                image.encoding, image.width, image.height, image.step, image.is_bigendian, image.data
-            )
+        picture = decode_image(image)
     except ValueError as error:
         return fail(f"{topic}: {error}", "have the driver publish rgb8, or JPEG")
-    form = f"{image.format or 'jpeg' if compressed else image.encoding} {picture.shape[1]}x{picture.shape[0]}"
+    encoding = image.encoding if hasattr(image, "encoding") else image.format or "jpeg"
+    form = f"{encoding} {picture.shape[1]}x{picture.shape[0]}"
     return _judge_rate(f"{topic} gives {form} at {rate:.0f} pictures a second", rate, 0.0)
 
 

@@ -1,13 +1,9 @@
 """The wall that some launch arguments would start, worked out without fetching or opening anything."""
 
-from typing import TypeVar
-
 from water_wall_ros.graph import plan
 from water_wall_ros.graph.arguments import Arguments
 from water_wall_ros.hands.settings import TrackerSettings
-from water_wall_ros.settings import Settings
-
-S = TypeVar("S", bound=Settings)
+from water_wall_ros.settings import S
 
 
 class Site:
@@ -22,8 +18,7 @@ class Site:
 
     def settings(self, node: str, kind: type[S]) -> S:
         """The defaults, for a node that does not run here."""
-        given = self.processes[node].parameters if self.runs(node) else {}
-        return kind(**{name: value for name, value in given.items() if name in kind.definitions()})
+        return kind.among(self.processes[node].parameters if self.runs(node) else {})
 
     def full_name(self, node: str) -> str:
         return plan.absolute(self.processes[node].namespace, node)

@@ -25,7 +25,7 @@ class Contact(NamedTuple):
     ny: Lanes
 
 
-class Felt(NamedTuple):
+class _Felt(NamedTuple):
     density: Lanes  # that solids add
     push_x: Lanes  # minus its gradient
     push_y: Lanes
@@ -144,9 +144,9 @@ def _solid_density(gap: Lanes) -> tuple[Lanes, Lanes]:
 
 
 @inlined
-def _with_solid(felt: Felt, contact: Contact) -> Felt:
+def _with_solid(felt: _Felt, contact: Contact) -> _Felt:
     added, slope = _solid_density(contact.gap)
-    return Felt(felt.density + added, felt.push_x + slope * contact.nx, felt.push_y + slope * contact.ny)
+    return _Felt(felt.density + added, felt.push_x + slope * contact.nx, felt.push_y + slope * contact.ny)
 
 
 @inlined
@@ -170,7 +170,7 @@ def find_contacts(
         upright, push_y = _solid_density(gap_upright)
         push_x *= where(x - tank.left < tank.right - x, 1.0, -1.0)
         push_y *= where(y - tank.bottom < tank.top - y, 1.0, -1.0)
-        felt = Felt(across + upright, push_x, push_y)
+        felt = _Felt(across + upright, push_x, push_y)
         if batch.fixed[0] < batch.fixed[1]:
             contact, clearance, felt_spans = _nearest_fixed(fixed, batch, x, y)
             _store_contact(scratch, tables.FIXED_GAP, batch, contact, clearance)

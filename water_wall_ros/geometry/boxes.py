@@ -5,6 +5,8 @@ import math
 from water_wall_ros.geometry.vectors import Vec2, dot, subtract
 from water_wall_ros.kernels.compiling import compiled
 
+__all__ = ["aabb_overlap", "capsule_bounds", "oriented_boxes"]
+
 
 @compiled
 def aabb_overlap(low_a: Vec2, high_a: Vec2, low_b: Vec2, high_b: Vec2) -> bool:

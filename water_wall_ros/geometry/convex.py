@@ -10,6 +10,8 @@ from water_wall_ros.geometry.triangles import point_in_triangle
 from water_wall_ros.geometry.vectors import Vec2, dot, length, lerp, scale, subtract
 from water_wall_ros.kernels.compiling import compiled
 
+__all__ = ["gjk"]
+
 # An (n, 2) array or a tuple of points, in any order. The shape is their convex hull; n may be 1 or 2.
 Corners = NDArray[Any] | Sequence[Vec2]
 

@@ -9,6 +9,8 @@ import math
 from water_wall_ros.geometry.vectors import Vec2, Vec3, dot3, subtract3
 from water_wall_ros.kernels.compiling import compiled
 
+__all__ = ["MISS", "ray_box", "ray_plane", "ray_sphere", "swept_spheres"]
+
 # Negative, not infinite, because a kernel compiled with fastmath may not compare with infinity.
 MISS = -1.0
 

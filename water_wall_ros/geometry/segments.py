@@ -3,6 +3,8 @@
 from water_wall_ros.geometry.vectors import Vec2, cross, dot, length, lerp, subtract
 from water_wall_ros.kernels.compiling import compiled
 
+__all__ = ["capsules_overlap", "closest_point", "segment_distance"]
+
 
 @compiled
 def closest_fraction(point: Vec2, a: Vec2, b: Vec2) -> float:
@@ -26,7 +28,7 @@ def point_segment_distance(point: Vec2, a: Vec2, b: Vec2) -> float:
 
 
 @compiled
-def closest_fractions(a: Vec2, b: Vec2, c: Vec2, d: Vec2) -> tuple[float, float]:
+def _closest_fractions(a: Vec2, b: Vec2, c: Vec2, d: Vec2) -> tuple[float, float]:
     """How far along ab, and along cd, the two segments come nearest to each other.
 
     It starts from where their lines cross, clamped to ab, then projects on cd and back on ab. For parallel
@@ -42,7 +44,7 @@ def closest_fractions(a: Vec2, b: Vec2, c: Vec2, d: Vec2) -> tuple[float, float]
 @compiled
 def segment_distance(a: Vec2, b: Vec2, c: Vec2, d: Vec2) -> float:
     """The least distance between the segments ab and cd. Where they cross it is 0, to within rounding."""
-    along_first, along_second = closest_fractions(a, b, c, d)
+    along_first, along_second = _closest_fractions(a, b, c, d)
     return length(subtract(lerp(a, b, along_first), lerp(c, d, along_second)))
 
 

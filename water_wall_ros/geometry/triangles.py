@@ -4,6 +4,8 @@ from water_wall_ros.geometry.segments import closest_fraction, point_segment_dis
 from water_wall_ros.geometry.vectors import Vec2, Vec3, cross, dot, subtract
 from water_wall_ros.kernels.compiling import compiled
 
+__all__ = ["barycentric", "point_in_triangle"]
+
 # A triangle lower than this share of its longest edge is a segment. Its weights would be rounding noise.
 FLAT = 1e-12
 
@@ -17,7 +19,7 @@ def barycentric(point: Vec2, a: Vec2, b: Vec2, c: Vec2) -> Vec3:
 
     The corners may run either way round. A triangle with no area gives the weights of its nearest point.
     """
-    if not is_flat(a, b, c):
+    if not _is_flat(a, b, c):
         ab, ac, offset = subtract(b, a), subtract(c, a), subtract(point, a)
         area = cross(ab, ac)
         v, w = cross(offset, ac) / area, cross(ab, offset) / area
@@ -34,7 +36,7 @@ def barycentric(point: Vec2, a: Vec2, b: Vec2, c: Vec2) -> Vec3:
 @compiled
 def point_in_triangle(point: Vec2, a: Vec2, b: Vec2, c: Vec2) -> bool:
     """Whether `point` is inside the triangle or on its edge. One with no area holds only its own points."""
-    if is_flat(a, b, c):
+    if _is_flat(a, b, c):
         distance = min(point_segment_distance(point, a, b), point_segment_distance(point, a, c))
         return distance * distance <= FLAT * FLAT * _longest_squared(a, b, c)
     u, v, w = barycentric(point, a, b, c)
@@ -42,7 +44,7 @@ def point_in_triangle(point: Vec2, a: Vec2, b: Vec2, c: Vec2) -> bool:
 
 
 @compiled
-def is_flat(a: Vec2, b: Vec2, c: Vec2) -> bool:
+def _is_flat(a: Vec2, b: Vec2, c: Vec2) -> bool:
     """Whether the triangle has no area to speak of."""
     return abs(cross(subtract(b, a), subtract(c, a))) <= FLAT * _longest_squared(a, b, c)
 

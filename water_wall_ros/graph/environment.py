@@ -19,6 +19,12 @@ _PR_SET_PDEATHSIG = 1
 _RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
 
 
+def forgo_thread_pools() -> None:
+    """Call it before numpy or OpenCV is imported."""
+    for variable, value in ONE_THREAD.items():
+        os.environ.setdefault(variable, value)
+
+
 def launcher_is_gone() -> bool:
     """False for a node that was started by hand."""
     return LAUNCHER_PID in os.environ and os.getppid() != int(os.environ[LAUNCHER_PID])

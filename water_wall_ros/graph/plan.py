@@ -97,12 +97,11 @@ def _process(
     }
     if role.part in (None, "physics", *arguments.parts):  # another machine's files need not be here
         for kind in role.settings:
-            own = {name: values[name] for name in kind.definitions() if name in values}
             try:
-                settings = kind(**own)
+                settings = kind.among(values)
             except WallError as error:
                 raise WallError(f"{role.name}: {error}") from None
-            parameters |= {name: getattr(settings, name) for name in own}
+            parameters |= {name: getattr(settings, name) for name in kind.definitions() if name in values}
     shared = (topic.name for topic in topics.ALL if not topic.per_station and not topic.name.startswith("/"))
     remapped = namespace != absolute(arguments.namespace)
     remappings = {name: absolute(arguments.namespace, name) for name in shared} if remapped else {}

@@ -14,6 +14,7 @@ import yaml
 from water_wall_ros.graph.environment import LAUNCHER_PID, PROFILE, network_environment
 from water_wall_ros.graph.plan import Process
 from water_wall_ros.graph.shared_memory import remove_dead_segments
+from water_wall_ros.settings import as_parameter
 
 
 class RunFolder:
@@ -26,10 +27,7 @@ class RunFolder:
         self._network_environment = network_environment(network, os.environ)
 
     def parameter_file(self, process: Process) -> Path:
-        values = {
-            name: (list(value) or [""]) if isinstance(value, tuple) else value
-            for name, value in process.parameters.items()
-        }
+        values = {name: as_parameter(value) for name, value in process.parameters.items()}
         return write_parameters(self.path / f"{process.name}.yaml", values | {"run_folder": str(self.path)})
 
     def environment(self, process: Process | None = None) -> dict[str, str]:

@@ -11,8 +11,7 @@ from water_wall_ros.hands.cursor import Cursor
 from water_wall_ros.hands.hand import Hand, HandFrame, Size
 from water_wall_ros.hands.settings import GestureSettings
 from water_wall_ros.pointers import Grip, Point3, Pointer, PointerFrame
-
-DEFAULT_WALL_SIZE = (3.2, 1.8)
+from water_wall_ros.state import Layout
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class GestureTracker:
     def __init__(
         self,
         settings: GestureSettings,
-        wall_size: tuple[float, float] = DEFAULT_WALL_SIZE,
+        wall_size: tuple[float, float] = Layout.size,
         calibration: CameraMap | None = None,
     ) -> None:
         self.settings = settings

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from water_wall_ros.pointers import KNUCKLES
+
 WRIST = 0
 THUMB_BASE, THUMB_TIP = 1, 4
 INDEX_KNUCKLE, INDEX_LAST_JOINT, INDEX_TIP = 5, 7, 8
 MIDDLE_KNUCKLE = 9
 LITTLE_KNUCKLE = 17
-KNUCKLES = [5, 9, 13, 17]
 FINGERTIPS = [8, 12, 16, 20]
 
 # No palm is broader than this across the knuckles, as a share of its length.

@@ -76,7 +76,8 @@ class Track:
             nearest = min(distance, apart(self.hand, hand))
             glitch = nearest < GLITCH_PALMS and now - self.seen_at < GLITCH_S
             possible = glitch or (nearest < reach and growth < math.log(MAX_SIZE_CHANGE))
-            costs.append(distance + growth if possible else _NO_MATCH)
+            cost = distance + growth
+            costs.append(cost if possible and cost < _NO_MATCH else _NO_MATCH)  # never a NaN
         return costs
 
     def see(self, hand: Sighting, now: float) -> None:

@@ -1,6 +1,4 @@
-"""Keeps the figures on a camera's images that tell the staff when something is wrong with it."""
-
-from collections import deque
+"""Notices when a camera's images stop, go dark or freeze."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +10,6 @@ FROZEN_S = 5.0
 # An image is dark when next to none of it is brighter than this. A lit hand in a dark hall is not.
 DARK_LEVEL = 24
 LIT_SHARE = 0.005
-# Rates and times are averaged over this long.
-AVERAGE_S = 2.0
 # About this many rows are looked at.
 _SAMPLED_ROWS = 48
 
@@ -22,9 +18,8 @@ class ImageWatch:
     def __init__(self, now: float) -> None:
         self._arrived_at = self._lit_at = self._changed_at = now
         self._sample = np.zeros(0, np.uint8)
-        self._recent: deque[tuple[float, float]] = deque(maxlen=1000)
 
-    def note(self, rgb: NDArray[np.uint8], live: bool, now: float, tracking_s: float) -> None:
+    def note(self, rgb: NDArray[np.uint8], live: bool, now: float) -> None:
         """Only a `live` image can be frozen: a sensor's noise changes every frame, and a drawing need not."""
         stride = max(rgb.shape[0] // _SAMPLED_ROWS, 1)
         sample = rgb[::stride, ::stride, 1].copy()
@@ -33,12 +28,6 @@ class ImageWatch:
         if not live or not np.array_equal(sample, self._sample):
             self._changed_at = now
         self._sample, self._arrived_at = sample, now
-        self._recent.append((now, tracking_s))
-
-    def figures(self, now: float) -> tuple[float, float]:
-        """Frames a second of late, and the milliseconds that each took to track."""
-        times = [tracking_s for at, tracking_s in self._recent if now - at < AVERAGE_S]
-        return len(times) / AVERAGE_S, 1000 * sum(times) / max(len(times), 1)
 
     def silent(self, now: float) -> bool:
         return now - self._arrived_at > SILENT_S

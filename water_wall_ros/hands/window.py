@@ -13,7 +13,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.hands.hand import KNUCKLES, WRIST, palm_length
+from water_wall_ros.hands.hand import WRIST, palm_length
+from water_wall_ros.pointers import KNUCKLES
 
 # A wider window is shrunk. A hand then still has the 224 pixels that the landmark network reads.
 MAX_WINDOW_PIXELS = 640

@@ -1,19 +1,17 @@
 """Starts one node: `python -m water_wall_ros.nodes NAME [--ros-args ...]`. Installed executables do too."""
 
-import os
 import signal
 import sys
 from importlib import import_module
 
-from water_wall_ros.graph.environment import ONE_THREAD, end_with_launcher
+from water_wall_ros.graph.environment import end_with_launcher, forgo_thread_pools
 
 
 def start(name: str) -> int:
     # Imports take seconds, and a Ctrl-C in them would print a traceback.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     end_with_launcher()
-    for variable, value in ONE_THREAD.items():
-        os.environ.setdefault(variable, value)
+    forgo_thread_pools()
     return int(import_module(f"water_wall_ros.nodes.{name}").main())
 
 

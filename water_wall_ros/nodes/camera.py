@@ -22,9 +22,10 @@ from water_wall_ros.camera.source import (
 )
 from water_wall_ros.camera.video_file import VideoFile
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.base import Health, Level, WallNode, run_node
 from water_wall_ros.nodes.convert.camera import camera_info
 from water_wall_ros.nodes.convert.common import serialize_image
+from water_wall_ros.nodes.shell.base import Health, Level, WallNode
+from water_wall_ros.nodes.shell.process import run_node
 
 SUPERVISION_PERIOD_S = 0.25
 DEVICE_SEARCH_PERIOD_S = 2.0

@@ -8,10 +8,10 @@ from water_wall_ros.camera.encodings import Picture
 from water_wall_ros.camera.settings import CameraSettings
 from water_wall_ros.hands.visitor.view import View
 from water_wall_ros.hands.visitor.visitor import IMAGE_SIZE, Visitor
-from water_wall_ros.limits import MAX_COORDINATE_M
+from water_wall_ros.limits import MAX_COORDINATE_M, are_lengths
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.base import WallNode
 from water_wall_ros.nodes.convert.state import packets_from_message
+from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.pointers import TARGET_TIMEOUT_S
 
 
@@ -32,7 +32,7 @@ class SimulatedCamera:
     def advance(self, seconds: float) -> Picture:
         visitor = self._visitor
         scene = self._scene.newest()
-        if scene and all(0 < length <= MAX_COORDINATE_M for length in (scene.width, scene.height)):
+        if scene and are_lengths(scene.width, scene.height):
             visitor.wall_size = (scene.width, scene.height)
         if packets := self._packets.newest():
             visitor.packets = packets_from_message(packets)

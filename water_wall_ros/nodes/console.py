@@ -16,13 +16,15 @@ from water_wall_ros.console.settings import ConsoleSettings, console_folder
 from water_wall_ros.console.switches import HeldSwitches
 from water_wall_ros.console.wall import WallView
 from water_wall_ros.errors import WallError
-from water_wall_ros.limits import MAX_COORDINATE_M
+from water_wall_ros.limits import are_lengths
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.base import Health, Level, WallNode, run_node
 from water_wall_ros.nodes.console_calls import NO_ANSWER, Calls, at_station
 from water_wall_ros.nodes.console_pictures import CameraSource, PictureSource
 from water_wall_ros.nodes.console_switches import Switches
+from water_wall_ros.nodes.convert.common import status_fields
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
+from water_wall_ros.nodes.shell.base import Health, Level, WallNode
+from water_wall_ros.nodes.shell.process import run_node
 from water_wall_ros.pointers import PointerFrame
 from water_wall_ros.rewards.settings import KeySettings
 from water_wall_ros.state import Layout
@@ -127,8 +129,7 @@ class ConsoleNode(WallNode):
 
     def _read_statuses(self, now: float, calendar: datetime) -> None:
         for status in (status for message in self._statuses.take() for status in message.status):
-            values = {item.key: item.value for item in status.values}
-            report = self.board.note(status.name, ord(status.level), status.message, values, now)
+            report = self.board.note(*status_fields(status), now)
             if report is None:
                 continue
             if report.node == "physics" and _whole_number(report, "pointers"):
@@ -145,7 +146,7 @@ class ConsoleNode(WallNode):
         self.counts.add("catches", len(self._catches.take()), calendar)
         if scene := self._scene.newest():
             self.counts.forget_strokes()
-            if all(0 < length <= MAX_COORDINATE_M for length in (scene.width, scene.height)):
+            if are_lengths(scene.width, scene.height):
                 self.size = (scene.width, scene.height)
         if ink := self._ink.newest():
             self.counts.note_strokes((stroke.colour for stroke in ink.strokes), calendar)

@@ -9,7 +9,7 @@ from rclpy.parameter import Parameter, parameter_value_to_python
 from rclpy.task import Future
 
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.base import WallNode
+from water_wall_ros.nodes.shell.base import WallNode
 
 # A change of scene builds a new world, which takes seconds on a busy machine.
 TIMEOUT_S = 10.0

@@ -12,10 +12,10 @@ from water_wall_ros.console.pictures import Feed, Frame
 from water_wall_ros.errors import WallError
 from water_wall_ros.hands.settings import GestureSettings
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.base import WallNode
 from water_wall_ros.nodes.console_calls import Calls, at_station
 from water_wall_ros.nodes.convert.hands import hands_from_message
-from water_wall_ros.nodes.inbox import Inbox
+from water_wall_ros.nodes.shell.base import WallNode
+from water_wall_ros.nodes.shell.inbox import Inbox
 
 _GRIP_PARAMETERS = ("pinch_close", "pinch_open", "fist_close", "fist_open", "confirm_frames")
 

@@ -8,8 +8,8 @@ from rclpy.parameter import parameter_value_to_python
 
 from water_wall_ros.console.switches import OWNERS, HeldSwitches
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.base import WallNode
 from water_wall_ros.nodes.console_calls import NO_ANSWER, Calls, getter, setter
+from water_wall_ros.nodes.shell.base import WallNode
 
 MAX_SCENES_SHOWN = 20
 

@@ -7,14 +7,16 @@ from std_msgs.msg import Header
 from water_wall_ros import msg
 from water_wall_ros.calibration.camera_map import CalibrationFile
 from water_wall_ros.errors import WallError
-from water_wall_ros.hands.gestures import DEFAULT_WALL_SIZE, GestureTracker, GripEvent
+from water_wall_ros.hands.gestures import GestureTracker, GripEvent
 from water_wall_ros.hands.settings import GestureSettings
-from water_wall_ros.limits import MAX_COORDINATE_M, MAX_SOURCES
+from water_wall_ros.limits import MAX_SOURCES, are_lengths
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.base import Health, Level, WallNode, run_node
 from water_wall_ros.nodes.convert.hands import event_to_message, hands_from_message
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
+from water_wall_ros.nodes.shell.base import Health, Level, WallNode
+from water_wall_ros.nodes.shell.process import run_node
 from water_wall_ros.pointers import SOURCE_TIMEOUT_S
+from water_wall_ros.state import Layout
 
 # A camera that has been silent for this long is forgotten.
 FORGET_S = 10.0
@@ -54,7 +56,7 @@ class GestureNode(WallNode):
         self._settings = self.settings(GestureSettings, self._on_settings)
         if self._settings.calibration:
             CalibrationFile(self._settings.calibration, "")  # A named file that is bad stops the start.
-        self._wall_size = DEFAULT_WALL_SIZE
+        self._wall_size = Layout.size
         self._cameras: dict[str, _Camera] = {}
         self._pointers = self.publisher(topics.POINTERS)
         self._events = self.publisher(topics.GESTURE_EVENTS)
@@ -76,7 +78,7 @@ class GestureNode(WallNode):
         self._settings = settings
 
     def _on_scene(self, scene: msg.Scene) -> None:
-        if all(0 < length <= MAX_COORDINATE_M for length in (scene.width, scene.height)):
+        if are_lengths(scene.width, scene.height):
             self._wall_size = (scene.width, scene.height)
 
     def _on_hands(self, message: msg.HandArray) -> None:

@@ -3,24 +3,25 @@
 import time
 from dataclasses import replace
 
-import cv2
 from rclpy.exceptions import InvalidTopicNameException
 from rclpy.subscription import Subscription
 from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
-from water_wall_ros.camera.encodings import Picture, decode_compressed, decode_raw
+from water_wall_ros.camera.encodings import Picture, decode_image
 from water_wall_ros.camera.source import PLAYBACK_SUFFIX
 from water_wall_ros.errors import WallError
 from water_wall_ros.hands.annotate import annotated
 from water_wall_ros.hands.hand import Hand, HandFrame
-from water_wall_ros.hands.image_watch import ImageWatch
+from water_wall_ros.hands.image_watch import SILENT_S, ImageWatch
 from water_wall_ros.hands.settings import TrackerSettings
 from water_wall_ros.hands.tracker import HandTracker
+from water_wall_ros.meters import Meter
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.base import Health, Level, WallNode, run_node
 from water_wall_ros.nodes.convert.common import serialize_image, stamp_seconds
 from water_wall_ros.nodes.convert.hands import hands_to_message
+from water_wall_ros.nodes.shell.base import Health, Level, WallNode
+from water_wall_ros.nodes.shell.process import run_node
 
 ANNOTATED_PIXELS = 640
 ANNOTATED_PERIOD_S = 0.09
@@ -31,7 +32,6 @@ class HandTrackerNode(WallNode):
 
     def __init__(self) -> None:
         super().__init__("hand_tracker")
-        cv2.setNumThreads(1)  # Its pictures are small, and OpenCV's idle workers spin.
         self._settings = self.settings(TrackerSettings, self._on_settings)
         self._topic = self._resolve(self._settings.image_topic)
         self._tracker = HandTracker(self._settings)
@@ -39,6 +39,7 @@ class HandTrackerNode(WallNode):
         self._annotated = self.publisher(topics.ANNOTATED)
         self._annotated_at = 0.0
         self._watch = ImageWatch(time.monotonic())
+        self._tracking = Meter(SILENT_S)
         self._latest = HandFrame(self._settings.source, (), 0, 0)
         self._dropped = 0
         self._refusal = ""
@@ -49,10 +50,10 @@ class HandTrackerNode(WallNode):
 
     def health(self) -> Health:
         now = time.monotonic()
-        rate, tracking_ms = self._watch.figures(now)
+        rate = self._tracking.rate(now)
         values: dict[str, float | int | str] = {
             "fps": rate,
-            "tracking_ms": tracking_ms,
+            "tracking_ms": 1000 * self._tracking.mean(now),
             "hands": len(self._latest.hands) if rate else 0,
             "resolution": f"{self._latest.width}x{self._latest.height}",
             "dropped_images": self._dropped,
@@ -81,7 +82,7 @@ class HandTrackerNode(WallNode):
 
     def _match_publisher(self) -> None:
         """Subscribes with the type that is published: a node cannot take one topic as two types."""
-        if self._images and self._watch.figures(time.monotonic())[0]:
+        if self._images and self._tracking.rate(time.monotonic()):
             return
         published = {info.topic_type for info in self.get_publishers_info_by_topic(self._topic)}
         wanted = next(
@@ -103,7 +104,7 @@ class HandTrackerNode(WallNode):
     def _on_image(self, image: Image | CompressedImage) -> None:
         started = time.monotonic()
         try:
-            rgb = _decode(image)
+            rgb = decode_image(image)
         except ValueError as error:
             self._dropped += 1
             self._refusal = f"Dropped an image from {self._topic}: {error}"
@@ -119,7 +120,8 @@ class HandTrackerNode(WallNode):
         self._hands.publish(hands_to_message(self._latest, image.header))
         self._tracker.catch_up()
         now = time.monotonic()
-        self._watch.note(rgb, live, now, now - started)
+        self._watch.note(rgb, live, now)
+        self._tracking.add(now, now - started)
         if started - self._annotated_at >= ANNOTATED_PERIOD_S and self._annotated.get_subscription_count():
             self._annotated_at = started
             self._publish_annotated(rgb, hands, image.header)
@@ -127,12 +129,6 @@ class HandTrackerNode(WallNode):
     def _publish_annotated(self, rgb: Picture, hands: tuple[Hand, ...], header: Header) -> None:
         picture = annotated(rgb, hands, region=self._settings.region, max_side=ANNOTATED_PIXELS)
         self._annotated.publish(serialize_image(picture, header))
-
-
-def _decode(image: Image | CompressedImage) -> Picture:
-    if isinstance(image, CompressedImage):
-        return decode_compressed(image.format, image.data)
-    return decode_raw(image.encoding, image.width, image.height, image.step, image.is_bigendian, image.data)
 
 
 def main() -> int:

@@ -5,10 +5,11 @@ import time
 from visualization_msgs.msg import MarkerArray
 
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.base import Health, WallNode, run_node
 from water_wall_ros.nodes.convert.frames import Frames
 from water_wall_ros.nodes.convert.markers import deletion
 from water_wall_ros.nodes.markers_feed import MarkerFeed
+from water_wall_ros.nodes.shell.base import Health, WallNode
+from water_wall_ros.nodes.shell.process import run_node
 
 PERIOD_S = 1 / 15
 AUDIENCE_PERIOD_S = 1.0

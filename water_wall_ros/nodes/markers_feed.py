@@ -11,11 +11,11 @@ from water_wall_ros.inputs.blending import pointer_between, shape_between
 from water_wall_ros.inputs.sources import Sources
 from water_wall_ros.limits import MAX_OBSTACLES, MAX_POINTERS_IN_ALL, check_coordinates
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.base import WallNode
 from water_wall_ros.nodes.convert import markers
 from water_wall_ros.nodes.convert.frames import Frames
 from water_wall_ros.nodes.convert.state import ink_from_message, layout_from_message, packets_from_message
-from water_wall_ros.nodes.mailbox import Mailbox
+from water_wall_ros.nodes.shell.base import WallNode
+from water_wall_ros.nodes.shell.mailbox import Mailbox
 from water_wall_ros.state import Packet
 
 # Packets go when `physics` has not listed them for this long, unless the wall is paused.

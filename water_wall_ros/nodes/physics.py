@@ -14,10 +14,11 @@ from water_wall_ros.graph.settings import PhysicsSettings
 from water_wall_ros.ink.settings import InkSettings
 from water_wall_ros.meters import Meter
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.base import Health, Level, WallNode, run_node
 from water_wall_ros.nodes.convert.common import from_point
 from water_wall_ros.nodes.physics_inputs import PhysicsInputs
 from water_wall_ros.nodes.physics_outputs import PhysicsOutputs
+from water_wall_ros.nodes.shell.base import Health, Level, WallNode
+from water_wall_ros.nodes.shell.process import run_node
 from water_wall_ros.pacing import SETTLING_S, ParticleGovernor, StepClock
 from water_wall_ros.packets.settings import PacketSettings
 from water_wall_ros.pointers import Grip

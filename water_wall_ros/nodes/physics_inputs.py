@@ -11,10 +11,10 @@ from water_wall_ros import msg
 from water_wall_ros.inputs.aim import aimed_point
 from water_wall_ros.limits import MAX_BYTES_A_STEP, MAX_COORDINATE_M, check_coordinates
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.base import WallNode
 from water_wall_ros.nodes.convert.common import from_point
 from water_wall_ros.nodes.convert.frames import Frames, pose_from
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
+from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.pointers import TARGET_TIMEOUT_S, Grip, Pointer, PointerFrame
 from water_wall_ros.shapes import Shape
 from water_wall_ros.world import Inputs

@@ -9,7 +9,6 @@ from sensor_msgs.msg import JoyFeedback
 from std_msgs.msg import Float32, Header
 
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.base import WallNode
 from water_wall_ros.nodes.convert.common import to_point
 from water_wall_ros.nodes.convert.rewards import catch_to_message
 from water_wall_ros.nodes.convert.state import (
@@ -18,6 +17,7 @@ from water_wall_ros.nodes.convert.state import (
     packets_to_message,
     serialize_water,
 )
+from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.rewards.evidence import CatchSigner
 from water_wall_ros.state import STEP_S
 from water_wall_ros.world import Events, World

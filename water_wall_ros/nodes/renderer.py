@@ -4,7 +4,6 @@ import secrets
 import time
 from collections import deque
 
-import cv2
 from rclpy.client import Client
 from rclpy.task import Future
 from std_srvs.srv import Trigger
@@ -12,10 +11,11 @@ from std_srvs.srv import Trigger
 from water_wall_ros.calibration.projector import warp_path
 from water_wall_ros.meters import Meter
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.base import Health, Level, WallNode, run_node
 from water_wall_ros.nodes.convert.common import serialize_image
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.nodes.renderer_feed import Feed
+from water_wall_ros.nodes.shell.base import Health, Level, WallNode
+from water_wall_ros.nodes.shell.process import run_node
 from water_wall_ros.pacing import SETTLING_S
 from water_wall_ros.pointers import PointerFrame
 from water_wall_ros.render.governor import Governor
@@ -42,7 +42,6 @@ class RendererNode(WallNode):
 
     def __init__(self) -> None:
         super().__init__("renderer")
-        cv2.setNumThreads(0)  # its pool would spin on the cores that physics and the tracker need
         look, self._display = self.settings(RenderSettings), self.settings(DisplaySettings)
         name = self.get_fully_qualified_name()
         self._source = f"touch:{name[-100:]}:{secrets.token_hex(3)}"

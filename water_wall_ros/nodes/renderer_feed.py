@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from water_wall_ros.limits import MAX_COORDINATE_M, check_coordinates
+from water_wall_ros.limits import MAX_COORDINATE_M, are_lengths, check_coordinates
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.base import WallNode
 from water_wall_ros.nodes.convert.frames import Frames
 from water_wall_ros.nodes.convert.state import (
     ink_from_message,
@@ -13,7 +12,8 @@ from water_wall_ros.nodes.convert.state import (
     packets_from_message,
     water_from_message,
 )
-from water_wall_ros.nodes.mailbox import Mailbox
+from water_wall_ros.nodes.shell.base import WallNode
+from water_wall_ros.nodes.shell.mailbox import Mailbox
 from water_wall_ros.render.stage import Stage
 from water_wall_ros.render.view import CouponCard, Target
 from water_wall_ros.shapes import Point2
@@ -49,9 +49,7 @@ class Feed:
         return list(self._camera_stamps.values())
 
     def _on_scene(self, message: Any) -> None:
-        if not all(
-            0 < length <= MAX_COORDINATE_M for length in (message.width, message.height, message.spacing)
-        ):
+        if not are_lengths(message.width, message.height, message.spacing):
             raise ValueError(
                 f"its width, height and spacing must be above 0, and at most {MAX_COORDINATE_M:g} m"
             )

@@ -22,11 +22,11 @@ _OPEN_M, _CLOSED_M = 0.062, 0.018
 
 
 def paint_cursor(canvas: Canvas, pointer: Pointer, eraser_radius: float, opacity: float = 1.0) -> None:
-    for layer, strength in trace_cursor(canvas, pointer, eraser_radius):
+    for layer, strength in _trace_cursor(canvas, pointer, eraser_radius):
         canvas.paint(layer, strength * opacity)
 
 
-def trace_cursor(canvas: Canvas, pointer: Pointer, eraser_radius: float) -> list[tuple[Layer, float]]:
+def _trace_cursor(canvas: Canvas, pointer: Pointer, eraser_radius: float) -> list[tuple[Layer, float]]:
     """Layers with their opacities."""
     parts: list[tuple[ArrayLike, Pen, float]] = []
     if (skeleton := pointer.skeleton) is not None:
@@ -55,7 +55,7 @@ class CursorPainter:
 
     def paint(self, pointers: Sequence[Pointer]) -> None:
         self._traced = {
-            pointer: self._traced.get(pointer) or trace_cursor(self._canvas, pointer, self._eraser_radius)
+            pointer: self._traced.get(pointer) or _trace_cursor(self._canvas, pointer, self._eraser_radius)
             for pointer in pointers
         }
         for layers in self._traced.values():

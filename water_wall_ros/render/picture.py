@@ -21,8 +21,6 @@ from water_wall_ros.render.view import CouponCard, View
 from water_wall_ros.render.water import WaterPainter
 from water_wall_ros.state import Layout, Water
 
-__all__ = ["Picture", "View"]
-
 # The kernels paint eight pixels at a time.
 MIN_SIDE = 16
 

@@ -55,11 +55,12 @@ class PathMemory:
         stream = np.concatenate(self._paths).T.copy()
         part = min(PART_SAMPLES, round(PART_SHARE * len(path)))
         return any(
-            copy_evidence(stretches, stream) > EVIDENCE for stretches in ([path], [path[:part], path[-part:]])
+            _copy_evidence(stretches, stream) > EVIDENCE
+            for stretches in ([path], [path[:part], path[-part:]])
         )
 
 
-def copy_evidence(stretches: list[Path2], stream: NDArray[np.float64]) -> float:
+def _copy_evidence(stretches: list[Path2], stream: NDArray[np.float64]) -> float:
     """The best evidence that one of `stretches`, all of one length, comes from `stream`, which is (2, m).
 
     Running sums give the least-squares fit of stretch = A window + b at every window at once.

@@ -16,6 +16,8 @@ from water_wall_ros.rewards.coupons import Prize, decode
 from water_wall_ros.rewards.keys import PUBLIC_KEY_FILE, read_public_key
 from water_wall_ros.rewards.ledger import LEDGER_FILE, Ledger, add_count
 
+__all__ = ["Answer", "Desk", "Status"]
+
 EXPORTS = {
     "coupons": "SELECT serial, day, issued_at, value_cents, iif(demo, 'true', 'false') AS demo, source,"
     " packet_id, redeemed_at FROM coupons ORDER BY id",

@@ -10,6 +10,7 @@ import numpy as np
 
 from water_wall_ros.errors import WallError
 from water_wall_ros.packets.traces import Opened
+from water_wall_ros.yaml_file import decode_text
 
 SITE_KEY_FILE = "site.key"
 SITE_KEY_LABEL = "water-wall-site-key-1"
@@ -101,5 +102,4 @@ def read_site_key(folder: Path) -> bytes:
 def read_key_text(path: Path) -> str:
     """A key that has been carried by way of an editor may have gained a byte order mark."""
     with path.open("rb") as file:
-        data = file.read(MAX_KEY_BYTES)
-    return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        return decode_text(file.read(MAX_KEY_BYTES))

@@ -19,6 +19,11 @@ def stamp_seconds(stamp: Time) -> float:
     return float(stamp.sec + stamp.nanosec * 1e-9)
 
 
+def status_fields(status: Any) -> tuple[str, int, str, dict[str, str]]:
+    """A `DiagnosticStatus`'s name, level, message and values."""
+    return status.name, ord(status.level), status.message, {item.key: item.value for item in status.values}
+
+
 def to_point(point: Sequence[float]) -> Point:
     """From two or three coordinates."""
     return Point(x=float(point[0]), y=float(point[1]), z=float(point[2]) if len(point) > 2 else 0.0)

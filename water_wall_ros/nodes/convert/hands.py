@@ -6,7 +6,7 @@ from std_msgs.msg import Header
 from water_wall_ros import msg
 from water_wall_ros.hands.gestures import GripEvent
 from water_wall_ros.hands.hand import Hand, HandFrame
-from water_wall_ros.limits import MAX_POINTERS, check_source
+from water_wall_ros.limits import MAX_POINTERS, check_source_name
 from water_wall_ros.nodes.convert.common import stamp_seconds, to_point
 
 
@@ -32,7 +32,7 @@ def hands_to_message(frame: HandFrame, header: Header) -> msg.HandArray:
 
 def hands_from_message(message: msg.HandArray) -> HandFrame:
     """Raises `ValueError`, with the cause, for a message past the limits."""
-    check_source(message.source)
+    check_source_name(message.source)
     if len(message.hands) > MAX_POINTERS:
         raise ValueError(f"{len(message.hands)} hands are more than the limit of {MAX_POINTERS}")
     hands = tuple(

@@ -3,7 +3,7 @@
 import math
 
 from water_wall_ros import msg
-from water_wall_ros.limits import MAX_OBSTACLE_POINTS, MAX_OBSTACLES, check_coordinates, check_source
+from water_wall_ros.limits import MAX_OBSTACLE_POINTS, MAX_OBSTACLES, check_coordinates, check_source_name
 from water_wall_ros.nodes.convert.common import to_point
 from water_wall_ros.shapes import Box, Circle, Line, Point2, Polygon, Shape, convex_polygon
 
@@ -45,7 +45,7 @@ def shape_from_message(message: msg.Obstacle) -> Shape:
 
 def obstacles_from_message(message: msg.ObstacleArray) -> dict[int, Shape]:
     """Shapes by id. Raises `ValueError` for a message past the limits. The frame is not looked at."""
-    check_source(message.source)
+    check_source_name(message.source)
     if len(message.obstacles) > MAX_OBSTACLES:
         raise ValueError(f"{len(message.obstacles)} obstacles are more than the limit of {MAX_OBSTACLES}")
     if any(len(obstacle.points) > MAX_OBSTACLE_POINTS for obstacle in message.obstacles):

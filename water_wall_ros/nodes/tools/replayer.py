@@ -15,7 +15,7 @@ from water_wall_ros.bags.playback import INPUTS, Cue
 from water_wall_ros.errors import WallError
 from water_wall_ros.graph.plan import absolute
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.base import qos_profile
+from water_wall_ros.nodes.shell.base import qos_profile
 
 # The node that must be there for a kind of input to have any effect.
 _READERS = {Kind.IMAGES: "hand_tracker", Kind.HANDS: "gesture"}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from water_wall_ros.nodes.base import WallNode
+from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.topics import Topic
 
 

@@ -21,12 +21,10 @@ from water_wall_ros.graph.heartbeat import PATIENCE_S, SLOW_PATIENCE_S, Heartbea
 from water_wall_ros.graph.restarts import FINISHED_FILE
 from water_wall_ros.graph.settings import NodeSettings
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.inbox import Inbox
-from water_wall_ros.nodes.loop import Timer
-from water_wall_ros.nodes.parameters import Parameters, S
-from water_wall_ros.nodes.process import run_node
-
-__all__ = ["Health", "Level", "WallNode", "qos_profile", "run_node"]
+from water_wall_ros.nodes.shell.inbox import Inbox
+from water_wall_ros.nodes.shell.loop import Timer
+from water_wall_ros.nodes.shell.parameters import Parameters
+from water_wall_ros.settings import S
 
 # One cause is logged at most this often, which bounds the log of a wall that runs for months.
 WARNING_PERIOD_S = 60.0

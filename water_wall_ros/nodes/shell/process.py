@@ -5,7 +5,7 @@ import gc
 import signal
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import rclpy
 from rclpy.signals import SignalHandlerOptions
@@ -13,17 +13,15 @@ from rclpy.signals import SignalHandlerOptions
 from water_wall_ros.errors import WallError
 from water_wall_ros.graph.restarts import CONFIGURATION_ERROR
 from water_wall_ros.graph.signals import note_signals
-from water_wall_ros.nodes.loop import spin
-
-if TYPE_CHECKING:
-    from water_wall_ros.nodes.base import WallNode
+from water_wall_ros.nodes.shell.base import WallNode
+from water_wall_ros.nodes.shell.loop import spin
 
 # glibc keeps what loading, compiling or a change of scene has freed, until it is told to give it back.
 TRIM_PERIOD_S = 5.0
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
-def run_node(make_node: Callable[[], "WallNode"]) -> int:
+def run_node(make_node: Callable[[], WallNode]) -> int:
     """Runs a node until it finishes or is signalled, and returns the exit status.
 
     A module ends with `def main() -> int: return run_node(ItsNode)`.
@@ -45,7 +43,7 @@ def run_node(make_node: Callable[[], "WallNode"]) -> int:
         rclpy.try_shutdown()
 
 
-def _spin(node: "WallNode") -> int:
+def _spin(node: WallNode) -> int:
     signalled = note_signals()  # Ctrl-C under `ros2 launch` sends two
     for sentence in node.parameters.unknown():
         node.get_logger().warning(sentence)
@@ -61,7 +59,7 @@ def _spin(node: "WallNode") -> int:
     return 0
 
 
-def _allow_for_compilation(node: "WallNode") -> None:
+def _allow_for_compilation(node: WallNode) -> None:
     """A kernel that is first needed, and so compiled, inside a callback is not a hang."""
     if "numba" not in sys.modules:
         return

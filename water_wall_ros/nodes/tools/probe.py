@@ -16,7 +16,6 @@ from typing import Any
 import numpy as np
 import rclpy
 from rclpy.node import Node
-from rclpy.signals import SignalHandlerOptions
 from std_msgs.msg import Header
 
 from water_wall_ros.camera.settings import CameraSettings
@@ -25,18 +24,17 @@ from water_wall_ros.doctor.camera import judge_driver
 from water_wall_ros.doctor.disk import check_shared_memory
 from water_wall_ros.doctor.findings import Finding, fail, ok
 from water_wall_ros.doctor.site import Site
-from water_wall_ros.errors import WallError
 from water_wall_ros.graph.environment import (
     LAUNCHER_PID,
     PROFILE,
     end_with_launcher,
-    join_network,
     own_profile,
     shipped_profile,
 )
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.base import qos_profile
-from water_wall_ros.nodes.convert.common import serialize_image
+from water_wall_ros.nodes.convert.common import serialize_image, status_fields
+from water_wall_ros.nodes.shell.base import qos_profile
+from water_wall_ros.nodes.tools.context import start_failure, start_ros
 
 # Discovery takes up to a second, and nodes report once a second.
 LISTEN_S = 2.5
@@ -55,14 +53,11 @@ def _image_topic(name: str) -> topics.Topic:
 
 
 def _start_node(name: str) -> Node:
-    join_network("localhost")
-    arguments = ["--ros-args", "--disable-external-lib-logs"]
+    start_ros("localhost")
     try:
-        rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
         return Node(name, enable_rosout=False, start_parameter_services=False)
     except RuntimeError as error:
-        cause = str(error).partition("\n")[0]
-        raise WallError(f"ROS does not start ({cause}); check ROS_DOMAIN_ID and {PROFILE}") from None
+        raise start_failure(error) from None
 
 
 class Probe:
@@ -80,8 +75,7 @@ class Probe:
 
         def note(message: Any) -> None:
             for status in message.status:
-                values = {item.key: item.value for item in status.values}
-                board.note(status.name, ord(status.level), status.message, values, 0.0)
+                board.note(*status_fields(status), 0.0)
 
         deadline = time.monotonic() + LISTEN_S
         self._listen(topics.DIAGNOSTICS, note, lambda: time.monotonic() > deadline)

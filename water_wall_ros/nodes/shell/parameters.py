@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 
 from water_wall_ros.errors import WallError, suggestion
-from water_wall_ros.settings import Settings
-
-S = TypeVar("S", bound=Settings)
+from water_wall_ros.settings import S, as_parameter
 
 _BUILT_IN = ("use_sim_time", "start_type_description_service")
 
@@ -38,14 +36,13 @@ class Parameters:
         definitions = kind.definitions()
         settings = kind(**{name: self._given.pop(name) for name in definitions if name in self._given})
         for name, definition in definitions.items():
-            value = getattr(settings, name)
+            value = as_parameter(getattr(settings, name))
             descriptor = ParameterDescriptor(
                 description=definition.description,
                 additional_constraints=f"{definition.allowed} {definition.unit}".strip(),
                 read_only=not (definition.live and on_change),
                 dynamic_typing=True,  # so that `1` does for `1.0`
             )
-            value = (list(value) or [""]) if isinstance(value, tuple) else value
             self._node.declare_parameter(name, value, descriptor, ignore_override=True)
         self._groups.append(_Group(settings, on_change))
         return settings

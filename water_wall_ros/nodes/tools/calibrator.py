@@ -15,9 +15,9 @@ from water_wall_ros.errors import WallError, suggestion
 from water_wall_ros.hands.hand import HandFrame
 from water_wall_ros.msg import CalibrationTarget, HandArray, Scene
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.base import qos_profile
 from water_wall_ros.nodes.convert.common import to_point
 from water_wall_ros.nodes.convert.hands import hands_from_message
+from water_wall_ros.nodes.shell.base import qos_profile
 
 TARGET_PERIOD_S = 1 / 30
 # DDS finds the nodes of a running wall, and each of its cameras sends a frame, well within this.

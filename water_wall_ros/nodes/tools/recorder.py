@@ -11,7 +11,7 @@ from rclpy.subscription import Subscription
 from water_wall_ros.bags.writer import Channel
 from water_wall_ros.graph.plan import absolute
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.base import qos_profile
+from water_wall_ros.nodes.shell.base import qos_profile
 from water_wall_ros.nodes.topics import IMAGE_TYPES
 
 # Messages of one topic that can wait while the disk stalls: two seconds of water, or half of one of images.

@@ -1,0 +1,1 @@
+"""What every node is made of: the base class, its main loop, parameters and inboxes."""

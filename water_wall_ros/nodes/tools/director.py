@@ -1,0 +1,145 @@
+"""For an offline replay, hands each recorded message to the library class that its node would."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from water_wall_ros.bags.cameras import Cameras
+from water_wall_ros.bags.contents import Kind
+from water_wall_ros.bags.playback import Cue, Playback
+from water_wall_ros.bags.recorded_scene import shipped_scene_of, stand_in_for
+from water_wall_ros.bags.rerun import Rerun, Rules
+from water_wall_ros.camera.encodings import decode_image
+from water_wall_ros.errors import WallError
+from water_wall_ros.fluid.settings import FluidSettings
+from water_wall_ros.graph.plan import absolute
+from water_wall_ros.graph.roles import ROLES
+from water_wall_ros.graph.settings import PhysicsSettings
+from water_wall_ros.graph.site_file import read_site_file, values_for
+from water_wall_ros.hands.hand import HandFrame
+from water_wall_ros.hands.settings import GestureSettings, TrackerSettings
+from water_wall_ros.ink.settings import InkSettings
+from water_wall_ros.limits import check_coordinates
+from water_wall_ros.nodes.convert.common import stamp_seconds
+from water_wall_ros.nodes.convert.hands import hands_from_message
+from water_wall_ros.nodes.convert.pointers import pointers_from_message
+from water_wall_ros.nodes.convert.shapes import obstacles_from_message
+from water_wall_ros.nodes.convert.state import ink_from_message, layout_from_message, packets_from_message
+from water_wall_ros.nodes.topics import WALL_FRAME
+from water_wall_ros.packets.settings import PacketSettings
+from water_wall_ros.render.settings import DisplaySettings, RenderSettings
+from water_wall_ros.render.stage import Stage
+from water_wall_ros.scene import Scene, load_scene
+from water_wall_ros.settings import S
+from water_wall_ros.state import Layout
+
+
+class SiteSettings:
+    """The site's parameter file, as the nodes would read it."""
+
+    def __init__(self, path: Path | None, namespace: str) -> None:
+        self._sections = read_site_file(path.expanduser()) if path else []
+        self._namespace = namespace
+
+    def settings(self, kind: type[S], station: str = "") -> S:
+        role = next(role for role in ROLES if kind in role.settings)
+        return kind.among(values_for(self._sections, role, absolute(self._namespace, station, role.name)))
+
+
+class Director:
+    def __init__(
+        self, playback: Playback, site: SiteSettings, scene: str | None, say: Callable[[str], None]
+    ) -> None:
+        self._say = say
+        tracks = {track.kind: track for track in playback.tracks}
+        self.recorded_catches = 0 if Kind.PACKETS in tracks else None
+        self._playback = playback
+        self._fixed_scene = bool(scene)
+        self._site_scene = site.settings(PhysicsSettings).scene
+        self._layout: Layout | None = None
+        self._cameras = Cameras(
+            partial(site.settings, TrackerSettings), partial(site.settings, GestureSettings)
+        )
+        first = playback.first(tracks[Kind.SCENE]) if Kind.SCENE in tracks and not scene else None
+        try:
+            opening = self._scene(first) if first else load_scene(scene or self._site_scene)
+        except ValueError as error:
+            raise WallError(f"the bag's scene cannot be used: {error}; give --scene") from None
+        rules = Rules(
+            site.settings(FluidSettings),
+            site.settings(InkSettings),
+            site.settings(PacketSettings),
+            recorded_packets=Kind.PACKETS in tracks,
+        )
+        self.rerun = Rerun(
+            opening, rules, Stage(site.settings(RenderSettings), site.settings(DisplaySettings))
+        )
+        self._handlers: dict[Kind, Callable[[Cue], None]] = {
+            Kind.IMAGES: self._on_image,
+            Kind.HANDS: lambda cue: self._add_hands(cue, hands_from_message(cue.message)),
+            Kind.POINTERS: lambda cue: self.rerun.add_pointers(pointers_from_message(_on_wall(cue.message))),
+            Kind.OBSTACLES: self._on_obstacles,
+            Kind.SCENE: self._on_scene,
+            Kind.WALL_STATE: lambda cue: self.rerun.switch(cue.message.paused, cue.message.blank),
+            Kind.INK: self._on_ink,
+            Kind.PACKETS: self._on_packets,
+            Kind.CATCHES: self._on_catch,
+        }
+
+    def take(self, cue: Cue) -> None:
+        try:
+            self._handlers[cue.track.kind](cue)
+        except ValueError as error:
+            self._playback.skip(cue.track, error)
+
+    def close(self) -> None:
+        self._cameras.close()
+
+    def _scene(self, message: Any) -> Scene:
+        self._layout = layout_from_message(message)
+        if scene := shipped_scene_of(self._layout):
+            return scene
+        if Path(self._site_scene).is_file() and Path(self._site_scene).stem == message.name:
+            return load_scene(self._site_scene)
+        self._say(
+            f"note: scene {message.name[:80]!r} is not shipped, so its streams differ; give --scene FILE"
+        )
+        return stand_in_for(self._layout)
+
+    def _on_scene(self, cue: Cue) -> None:
+        if not self._fixed_scene and layout_from_message(cue.message) != self._layout:
+            self.rerun.change_scene(self._scene(cue.message))
+
+    def _on_image(self, cue: Cue) -> None:
+        image, station = cue.message, cue.track.station
+        source, stamp = self._playback.cameras[station], stamp_seconds(image.header.stamp)
+        self._add_hands(cue, self._cameras.hands(station, source, decode_image(image), stamp))
+
+    def _add_hands(self, cue: Cue, frame: HandFrame) -> None:
+        self.rerun.add_pointers(self._cameras.pointers(cue.track.station, frame, self.rerun.world.scene.size))
+
+    def _on_obstacles(self, cue: Cue) -> None:
+        self.rerun.add_obstacles(cue.message.source, obstacles_from_message(_on_wall(cue.message)))
+
+    def _on_ink(self, cue: Cue) -> None:
+        strokes = ink_from_message(cue.message)
+        check_coordinates(abs(stroke.points).max() for stroke in strokes)
+        age_s = self._playback.bag.start_ns * 1e-9 + cue.seconds - stamp_seconds(cue.message.header.stamp)
+        # An age that its own ink would not have outlived is a difference between two clocks.
+        plausible = all(0 <= age_s < stroke.seconds_left for stroke in strokes)
+        self.rerun.follow_ink(strokes, age_s if plausible else 0.0)
+
+    def _on_packets(self, cue: Cue) -> None:
+        self.rerun.follow_packets(packets_from_message(cue.message), cue.message.score)
+
+    def _on_catch(self, _: Cue) -> None:
+        self.recorded_catches = (self.recorded_catches or 0) + 1
+
+
+def _on_wall(message: Any) -> Any:
+    if message.header.frame_id not in ("", WALL_FRAME):
+        raise ValueError(
+            f"its frame is {message.header.frame_id[:80]!r}, and offline it must be '{WALL_FRAME}'"
+        )
+    return message
