@@ -12,10 +12,12 @@ class Meter:
         self._window_s = window_s
         self._events: deque[tuple[float, float]] = deque()
         self._first: float | None = None
+        self.total = 0  # events, since the start
 
     def add(self, now: float, value: float = 0.0) -> None:
         if self._first is None:
             self._first = now
+        self.total += 1
         self._events.append((now, value))
         self._forget(now)
 

@@ -24,7 +24,7 @@ from water_wall_ros import msg
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.nodes.convert.shapes import shape_to_message
-from water_wall_ros.nodes.convert.state import water_from_message
+from water_wall_ros.nodes.convert.water import water_from_message
 from water_wall_ros.nodes.shell.base import qos_profile
 from water_wall_ros.nodes.shell.inbox import Inbox
 from water_wall_ros.scene import shipped_scenes

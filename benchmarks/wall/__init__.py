@@ -4,15 +4,16 @@ import argparse
 import math
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import yaml
 
 from benchmarks.hands.clips import CLIPS_VARIABLE, find_clips
 from benchmarks.scratch import scratch_wall
-from benchmarks.wall.floor import time_floor
-from benchmarks.wall.graph import Figures, measure_graph
+from benchmarks.wall.floor import Floor
+from benchmarks.wall.graph import Figures, Use, measure_graph
+from benchmarks.wall.turns import compare_cpu
 from water_wall_ros.errors import WallError
 from water_wall_ros.paths import config_folder
 from water_wall_ros.render.settings import DisplaySettings
@@ -47,16 +48,20 @@ def run(arguments: argparse.Namespace) -> int:
         (wall.folder / "site.yaml").write_text(yaml.safe_dump(shedding))
         size = DisplaySettings(resolution=resolution).size
         assert size
-        floor = time_floor(clip, load_scene(scene), size, seconds)  # first, so that the start below is warm
+        options = {"camera": clip, "params": "site.yaml", "display": arguments.display}
+        options |= {"resolution": resolution, "scene": scene}
+        with closing(Floor(clip, load_scene(scene), size)) as floor:  # first, so that the start below is warm
+            turns = None if arguments.busy else compare_cpu(wall, floor, seconds, **options)
         if arguments.busy:
             loop = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
             stack.callback(loop.kill)
-        options = {"resolution": resolution, "scene": scene, "display": arguments.display}
-        figures = measure_graph(wall, seconds, camera=clip, params="site.yaml", **options)
+        figures = measure_graph(wall, seconds, **options)
     print(
         f"{clip.name} at {resolution} for {seconds:g} s{', beside a busy loop' if arguments.busy else ''}\n"
     )
-    _report(figures, floor)
+    _report(figures)
+    if turns:
+        _report_turns(*turns)
     return 0
 
 
@@ -76,18 +81,19 @@ def _fine_scene(folder: Path) -> str:
     return str(folder / "fine.yaml")
 
 
-def _report(figures: Figures, floor: dict[str, float]) -> None:
+def _report(figures: Figures) -> None:
     tracking_ms = figures.median("hand_tracker", "tracking_ms")
-    tracked = figures.mean("hand_tracker", "fps") / figures.mean("camera", "fps")
+    sent, tracked = (figures.rate(node, "frames") for node in ("camera", "hand_tracker"))
+    pace = figures.rate("physics", "simulated_seconds")
     particles = figures.series("physics", "particles")
     rows = {
         "first water drawn after": f"{figures.start_s:.1f} s",
         "particles": f"{min(particles):.0f} to {max(particles):.0f}",
-        "simulated over real time": f"{figures.time_ratio:.3f}",
-        "water published": f"{figures.time_ratio / STEP_S:.1f} Hz",
-        "frames drawn": f"{figures.mean('renderer', 'fps'):.1f} Hz",
+        "simulated over real time": f"{pace:.3f}",
+        "water published": f"{pace / STEP_S:.1f} Hz",
+        "frames drawn": f"{figures.rate('renderer', 'frames'):.1f} Hz",
         "coarsest picture (0 is full)": f"{max(figures.series('renderer', 'coarseness')):.0f}",
-        "camera frames tracked": f"{tracked:.1%} of {figures.mean('camera', 'fps'):.1f} Hz",
+        "camera frames tracked": f"{tracked / sent:.1%} of {sent:.1f} Hz",
         "tracker's own time, median": f"{tracking_ms:.1f} ms",
         "camera to screen, median": f"{figures.median('renderer', 'camera_age_ms'):.1f} ms",
         "camera to screen, 95th percentile": f"{figures.median('renderer', 'camera_age_p95_ms'):.1f} ms"
@@ -95,10 +101,16 @@ def _report(figures: Figures, floor: dict[str, float]) -> None:
     }
     for name, value in rows.items():
         print(f"{name:<36}{value}")
-    print(f"\n{'':<14}{'cores':>7}{'floor':>7}{'RSS MB':>8}{'PSS MB':>8}")
-    for name, use in figures.use.items():
-        share = f"{floor[name]:.3f}" if name in floor else ""
-        print(f"{name:<14}{use.cores:>7.3f}{share:>7}{use.rss_mb:>8.0f}{use.pss_mb:>8.0f}")
-    cores, rss_mb, pss_mb = map(sum, zip(*figures.use.values(), strict=True))
-    print(f"{'all':<14}{cores:>7.3f}{sum(floor.values()):>7.3f}{rss_mb:>8.0f}{pss_mb:>8.0f}")
-    print(f"\nThe graph uses {cores / sum(floor.values()):.2f} times the floor's CPU.")
+    print(f"\n{'':<14}{'cores':>7}{'RSS MB':>8}{'PSS MB':>8}")
+    total = Use(*map(sum, zip(*figures.use.values(), strict=True)))
+    for name, use in (figures.use | {"all": total}).items():
+        print(f"{name:<14}{use.cores:>7.3f}{use.rss_mb:>8.0f}{use.pss_mb:>8.0f}")
+
+
+def _report_turns(graph: dict[str, float], floor: dict[str, float]) -> None:
+    print(f"\n{'in turns':<14}{'cores':>7}{'floor':>7}")
+    for name in floor:
+        print(f"{name:<14}{graph[name]:>7.3f}{floor[name]:>7.3f}")
+    cores, least = sum(graph.values()), sum(floor.values())
+    print(f"{'all processes':<14}{cores:>7.3f}{least:>7.3f}")
+    print(f"\nThe graph uses {cores / least:.2f} times the floor's CPU.")

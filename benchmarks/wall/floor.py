@@ -2,9 +2,9 @@
 
 import time
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.wall.graph import WARM_UP_S
 from water_wall_ros.camera.video_file import VideoFile
 from water_wall_ros.hands.gestures import GestureTracker
 from water_wall_ros.hands.hand import HandFrame
@@ -19,39 +19,46 @@ from water_wall_ros.state import STEP_S
 from water_wall_ros.world import Inputs, World
 
 
-def time_floor(clip: Path, scene: Scene, size: tuple[int, int], seconds: float) -> dict[str, float]:
-    """CPU seconds for each second of the show, by the node that would do the work."""
-    video, tracker = VideoFile(clip), HandTracker(TrackerSettings())
-    gestures, world = GestureTracker(GestureSettings()), World(scene)
-    picture = Picture(scene.layout, size, RenderSettings())
-    picture.warm_up()
-    spent: Counter[str] = Counter()
-    mark = time.process_time_ns()
+class Floor:
+    def __init__(self, clip: Path, scene: Scene, size: tuple[int, int]) -> None:
+        self._video, self._tracker = VideoFile(clip), HandTracker(TrackerSettings())
+        self._gestures, self._world = GestureTracker(GestureSettings()), World(scene)
+        self._picture = Picture(scene.layout, size, RenderSettings())
+        self._picture.warm_up()
+        self._strokes = self._world.strokes()
+        self._pointers: tuple[Pointer, ...] = ()
 
-    def charge(node: str) -> None:
-        nonlocal mark
-        now = time.process_time_ns()
-        spent[node] += now - mark if world.seconds > WARM_UP_S else 0
-        mark = now
+    def run(self, seconds: float) -> Counter[str]:
+        """Plays on for `seconds`. Returns the CPU nanoseconds, by the node that would do the work."""
+        spent: Counter[str] = Counter()
+        mark = time.process_time_ns()
+        for _ in range(round(seconds / STEP_S)):
+            for node in self._step():
+                now = time.process_time_ns()
+                spent[node] += now - mark
+                mark = now
+        return spent
 
-    strokes = world.strokes()
-    pointers: tuple[Pointer, ...] = ()
-    while world.seconds < WARM_UP_S + seconds:
-        image, frames = video.advance(STEP_S), []
-        charge("camera")
+    def close(self) -> None:
+        self._tracker.close()
+        self._video.close()
+
+    def _step(self) -> Iterator[str]:
+        """Yields a node's name after doing its work."""
+        world = self._world
+        image, frames = self._video.advance(STEP_S), []
+        yield "camera"
         if image is not None:
-            hands = tracker.track(image, world.seconds)
-            charge("hand_tracker")
+            hands = self._tracker.track(image, world.seconds)
+            yield "hand_tracker"
             frame = HandFrame("camera", hands, image.shape[1], image.shape[0], world.seconds)
-            frames.append(gestures.update(frame)[0])
-            charge("gesture")
+            frames.append(self._gestures.update(frame)[0])
+            self._pointers = frames[0].pointers
+            yield "gesture"
         if world.step(Inputs(frames)).ink_changed:
-            strokes = world.strokes()
+            self._strokes = world.strokes()
         water, packets = world.fluid.water(), world.packets.packets()
-        charge("physics")
-        pointers = frames[0].pointers if frames else pointers
-        picture.draw(View(world.seconds, water, strokes, pointers, packets, world.packets.score), reuse=True)
-        charge("renderer")
-    tracker.close()
-    video.close()
-    return {node: nanoseconds * 1e-9 / seconds for node, nanoseconds in spent.items()}
+        yield "physics"
+        view = View(world.seconds, water, self._strokes, self._pointers, packets, world.packets.score)
+        self._picture.draw(view, reuse=True)
+        yield "renderer"

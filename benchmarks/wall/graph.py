@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from benchmarks.harness import Wall
+from benchmarks.harness import Process, Wall
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.convert.common import stamp_seconds
 from water_wall_ros.nodes.shell.base import qos_profile
@@ -30,15 +30,12 @@ class Figures:
     def series(self, node: str, key: str) -> list[float]:
         return [value for _, value in self._stamped(node, key)]
 
-    def mean(self, node: str, key: str) -> float:
-        return statistics.mean(self.series(node, key))
-
     def median(self, node: str, key: str) -> float:
         return statistics.median(self.series(node, key))
 
-    @property
-    def time_ratio(self) -> float:
-        first, *_, last = self._stamped("physics", "simulated_seconds")
+    def rate(self, node: str, key: str) -> float:
+        """How fast a running total rises."""
+        first, *_, last = self._stamped(node, key)
         return (last[1] - first[1]) / (last[0] - first[0])
 
     def _stamped(self, node: str, key: str) -> list[tuple[float, float]]:
@@ -51,18 +48,24 @@ class Figures:
         ]
 
 
+def start_graph(wall: Wall, **arguments: object) -> Process:
+    """Returns at the first frame that is drawn after the first water."""
+    launcher = wall.start(None, **arguments)
+    for topic in (topics.WATER, topics.PREVIEW):
+        _await_one(wall, topic)
+    return launcher
+
+
 def measure_graph(wall: Wall, seconds: float, **arguments: object) -> Figures:
     started = time.monotonic()
-    launcher = wall.start(None, **arguments)
-    for topic in (topics.WATER, topics.PREVIEW):  # the first frame drawn after the first water
-        _await_one(wall, topic)
+    launcher = start_graph(wall, **arguments)
     start_s = time.monotonic() - started
     time.sleep(WARM_UP_S)
     processes = wall.family(launcher)
     reports = wall.listen(topics.DIAGNOSTICS, keep=100_000)
-    before, began = {name: _cpu_seconds(process) for name, process in processes.items()}, time.monotonic()
+    before, began = cpu_seconds(processes), time.monotonic()
     time.sleep(seconds)
-    spent = {name: _cpu_seconds(process) - before[name] for name, process in processes.items()}
+    spent = {name: after - before[name] for name, after in cpu_seconds(processes).items()}
     elapsed = time.monotonic() - began
     own = [report for report in list(reports) if report.status[0].hardware_id == wall.namespace]
     memory = {name: process.memory_full_info() for name, process in processes.items()}
@@ -82,6 +85,5 @@ def _await_one(wall: Wall, topic: topics.Topic) -> None:
     wall.probe.destroy_subscription(subscription)
 
 
-def _cpu_seconds(process: psutil.Process) -> float:
-    times = process.cpu_times()
-    return times.user + times.system
+def cpu_seconds(processes: dict[str, psutil.Process]) -> dict[str, float]:
+    return {name: sum(process.cpu_times()[:2]) for name, process in processes.items()}  # user and system

@@ -2,8 +2,9 @@ import math
 
 import numpy as np
 import pytest
+from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Point
-from rclpy.serialization import deserialize_message
+from rclpy.serialization import deserialize_message, serialize_message
 from sensor_msgs.msg import PointCloud2
 from std_msgs.msg import Header
 
@@ -12,7 +13,7 @@ from water_wall_ros.inputs.frames import Pose
 from water_wall_ros.nodes.convert.frames import move_obstacles, move_pointers
 from water_wall_ros.nodes.convert.pointers import pointers_from_message
 from water_wall_ros.nodes.convert.shapes import obstacles_from_message, shape_from_message, shape_to_message
-from water_wall_ros.nodes.convert.state import serialize_water, water_from_message
+from water_wall_ros.nodes.convert.water import deserialize_water, serialize_water, water_from_message
 from water_wall_ros.shapes import Box, Circle, Line, Polygon
 from water_wall_ros.state import Water
 
@@ -20,11 +21,29 @@ from water_wall_ros.state import Water
 @pytest.mark.parametrize("count", [0, 5])
 def test_water_is_a_cloud_with_the_documented_fields(count):
     water = Water(*np.random.default_rng(0).random((5, count), np.float32), np.arange(count, dtype=np.uint32))
-    message = deserialize_message(serialize_water(water, Header(frame_id="wall")), PointCloud2)
+    data = serialize_water(water, Time(sec=7, nanosec=9))
+    message = deserialize_message(data, PointCloud2)
+    assert message.header == Header(stamp=Time(sec=7, nanosec=9), frame_id="wall")
     assert message.is_dense
     assert [field.name for field in message.fields] == ["x", "y", "z", "vx", "vy", "foam", "id"]
+    assert [(f.offset, f.datatype, f.count) for f in message.fields[-2:]] == [(20, 7, 1), (24, 6, 1)]
+    assert (message.height, message.is_bigendian, message.point_step) == (1, False, 28)
     assert (message.width, message.row_step) == (count, 28 * count)
     assert np.array_equal(water_from_message(message), water)
+    assert np.array_equal(deserialize_water(data), water)
+    message.header.frame_id = "a longer name"
+    assert np.array_equal(deserialize_water(serialize_message(message)), water)
+
+
+def test_cloud_of_other_points_or_cut_short_is_refused():
+    water = Water(*np.zeros((5, 9), np.float32), np.arange(9, dtype=np.uint32))
+    for data in (
+        serialize_message(PointCloud2(point_step=12)),
+        serialize_water(water, Time())[:-40],
+        b"\0\1",
+    ):
+        with pytest.raises(ValueError):
+            deserialize_water(data)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from support.pointing import frame, pointer
 
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
-from water_wall_ros.nodes.convert.state import water_from_message
+from water_wall_ros.nodes.convert.water import water_from_message
 from water_wall_ros.pointers import Grip
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

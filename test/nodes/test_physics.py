@@ -14,7 +14,7 @@ from water_wall_ros import msg
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.convert.common import stamp_seconds
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
-from water_wall_ros.nodes.convert.state import water_from_message
+from water_wall_ros.nodes.convert.water import water_from_message
 from water_wall_ros.pointers import Grip
 
 

@@ -16,7 +16,7 @@ from water_wall_ros import msg
 from water_wall_ros.calibration.projector import load_warp
 from water_wall_ros.graph.restarts import CONFIGURATION_ERROR
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.convert.state import serialize_water, water_from_message
+from water_wall_ros.nodes.convert.water import serialize_water, water_from_message
 from water_wall_ros.rewards.coupons import Prize, encode
 
 
@@ -29,7 +29,7 @@ def desktop(tmp_path):
 def pour(wall):
     """Stands in for physics, with a still pool."""
     publisher = wall.publisher(topics.WATER)
-    message = serialize_water(pool(), msg.Ink().header)
+    message = serialize_water(pool(), msg.Ink().header.stamp)
     return wall.probe.create_timer(0.05, lambda: publisher.publish(message))
 
 

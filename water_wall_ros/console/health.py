@@ -24,6 +24,7 @@ TITLES = {
 _ONE_FOR_A_WALL = ("physics", "rewards", "markers", "console")
 _FIGURES = {
     "fps": "Pictures a second",
+    "frames": "Pictures since it started",
     "camera_age_ms": "Delay from camera to wall, ms",
     "camera_age_p95_ms": "The same at its worst (95%), ms",
     "step_ms": "Time for a step, ms",

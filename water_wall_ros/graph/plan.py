@@ -8,6 +8,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
+from water_wall_ros.camera.settings import CameraSettings
 from water_wall_ros.camera.source import check_source
 from water_wall_ros.errors import WallError
 from water_wall_ros.graph.arguments import Arguments, boolean, number
@@ -19,6 +20,8 @@ from water_wall_ros.scene import load_scene
 
 # Parameters of `physics` that the renderer needs too, for the eraser's cursor and the ghost hand.
 SHOWN_BY_RENDERER = ("eraser_radius", "packets")
+# How far a tracker that is kept from its core may fall behind before a picture is overwritten.
+PICTURES_IN_FLIGHT = 3
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,14 @@ class Process:
     @property
     def name(self) -> str:
         return self.role.name
+
+    @property
+    def segment_mb(self) -> int:
+        """The role's shared memory, and for a camera room for its pictures too."""
+        if CameraSettings not in self.role.settings:
+            return self.role.segment_mb
+        camera = CameraSettings.among(self.parameters)
+        return self.role.segment_mb + (PICTURES_IN_FLIGHT * 3 * camera.width * camera.height >> 20)
 
 
 def absolute(*names: str) -> str:

@@ -22,7 +22,7 @@ class Role:
     name: str
     part: str | None  # None: runs on every machine
     settings: tuple[type[Settings], ...] = ()
-    # Of shared memory for what it sends. All of it counts as the process's memory, so it fits the need.
+    # Of shared memory for what it sends. All of it counts as memory, so it fits the need. See `Process`.
     segment_mb: int = 2
     # Gives way to the nodes that make the picture: it is first started a little later.
     background: bool = False
@@ -44,7 +44,7 @@ class Role:
 ROLES = (
     Role("physics", "physics", (PhysicsSettings, FluidSettings, InkSettings, PacketSettings, KeySettings), 8),
     Role("renderer", "projector", (DisplaySettings, RenderSettings), 4),
-    Role("camera", "sensing", (CameraSettings,), 24),
+    Role("camera", "sensing", (CameraSettings,)),
     Role("hand_tracker", "sensing", (TrackerSettings,), 4),
     Role("gesture", "sensing", (GestureSettings,)),
     Role("rewards", "rewards", (RewardSettings,), background=True),

@@ -34,7 +34,7 @@ class RunFolder:
         """The variables to add for one node, or for a companion."""
         added = self._network_environment | {LAUNCHER_PID: str(os.getpid())}
         if process and PROFILE in added:
-            size = f"<segment_size>{process.role.segment_mb << 20}<"
+            size = f"<segment_size>{process.segment_mb << 20}<"
             profile = self.path / f"{process.name}.xml"
             profile.write_text(re.sub(r"<segment_size>\d+<", size, Path(added[PROFILE]).read_text()))
             added[PROFILE] = str(profile)

@@ -21,6 +21,7 @@ from water_wall_ros.camera.source import (
     redact,
 )
 from water_wall_ros.camera.video_file import VideoFile
+from water_wall_ros.meters import Meter
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.convert.camera import camera_info
 from water_wall_ros.nodes.convert.common import serialize_image
@@ -58,9 +59,9 @@ class CameraNode(WallNode):
         self._feed: LiveFeed | None = None
         self._playback: Playback | None = None
         self._newest: tuple[Picture, Header] | None = None
-        self._arrival = self.create_guard_condition(self._publish_newest)
+        self._arrival = self.create_guard_condition(self._publish_newest, self.loop_group)
         self._complaint = self._resolution = ""
-        self._frames, self._counted_from = 0, time.monotonic()
+        self._frames = Meter(window_s=1.0)
 
         kind = kind_of(device)
         if kind is Kind.DEVICE:
@@ -79,12 +80,11 @@ class CameraNode(WallNode):
                 self._search = self.every(DEVICE_SEARCH_PERIOD_S, self._look_for_device)
 
     def health(self) -> Health:
-        now = time.monotonic()
-        rate = self._frames / max(now - self._counted_from, 1e-3)
-        self._frames, self._counted_from = 0, now
+        rate = self._frames.rate(time.monotonic())
         values: dict[str, float | int | str] = {
             "source": self._name,
             "fps": rate,
+            "frames": self._frames.total,
             "resolution": self._resolution,
         }
         if self._complaint:
@@ -155,7 +155,7 @@ class CameraNode(WallNode):
         self._complaint = complaint
 
     def _on_picture(self, picture: Picture, live: bool) -> None:
-        """Runs in the feed's thread, and leaves the publishing to the executor's."""
+        """Runs in the feed's thread, and leaves the publishing to the main one."""
         self._newest = picture, self.header(self._settings.frame_id + ("" if live else PLAYBACK_SUFFIX))
         self._arrival.trigger()
 
@@ -167,7 +167,7 @@ class CameraNode(WallNode):
     def _publish(self, picture: Picture, header: Header) -> None:
         settings = self._settings
         picture = rotated(scaled_to_fit(picture, settings.width, settings.height), settings.rotation)
-        self._frames += 1
+        self._frames.add(time.monotonic())
         self._resolution = f"{picture.shape[1]}x{picture.shape[0]}"
         if self._images.get_subscription_count():
             self._images.publish(serialize_image(picture, header))

@@ -25,7 +25,7 @@ class SimulatedCamera:
         self._scene = node.inbox(topics.SCENE)
         self._packets = node.inbox(topics.PACKETS)
         self._targets = node.inbox(topics.CALIBRATION_TARGET)
-        self._water = node.inbox(topics.WATER)
+        self._water = node.inbox(topics.WATER, raw=True)
         self._target_age_s = 0.0
         self._waiting = True
 

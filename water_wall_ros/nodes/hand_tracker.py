@@ -53,6 +53,7 @@ class HandTrackerNode(WallNode):
         rate = self._tracking.rate(now)
         values: dict[str, float | int | str] = {
             "fps": rate,
+            "frames": self._tracking.total,
             "tracking_ms": 1000 * self._tracking.mean(now),
             "hands": len(self._latest.hands) if rate else 0,
             "resolution": f"{self._latest.width}x{self._latest.height}",

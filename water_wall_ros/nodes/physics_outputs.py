@@ -15,8 +15,8 @@ from water_wall_ros.nodes.convert.state import (
     ink_to_message,
     layout_to_message,
     packets_to_message,
-    serialize_water,
 )
+from water_wall_ros.nodes.convert.water import serialize_water
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.rewards.evidence import CatchSigner
 from water_wall_ros.state import STEP_S
@@ -71,7 +71,7 @@ class PhysicsOutputs:
 
     def publish_step(self, world: World, events: Events, header: Header) -> None:
         self._steps += 1
-        self._water.publish(serialize_water(world.fluid.water(), header))
+        self._water.publish(serialize_water(world.fluid.water(), header.stamp))
         self._ink_stale |= events.ink_changed
         if self._ink_stale and self._steps >= self._next_ink_step:
             self.publish_ink(world)

@@ -138,6 +138,7 @@ class RendererNode(WallNode):
         width, height = self._show.picture.projection.size
         values: dict[str, float | int | str] = {
             "fps": self._draws.rate(now),
+            "frames": self._draws.total,
             "draw_ms": 1e3 * self._draws.percentile(now),
             "resolution": f"{width}x{height}",
             "coarseness": self._governor.coarseness,

@@ -10,8 +10,8 @@ from water_wall_ros.nodes.convert.state import (
     ink_from_message,
     layout_from_message,
     packets_from_message,
-    water_from_message,
 )
+from water_wall_ros.nodes.convert.water import deserialize_water
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.mailbox import Mailbox
 from water_wall_ros.render.stage import Stage
@@ -40,7 +40,7 @@ class Feed:
             topics.COUPONS: self._on_coupon,
             topics.CALIBRATION_TARGET: self._on_target,
         }
-        self._mailbox = Mailbox(node, handlers)
+        self._mailbox = Mailbox(node, handlers, raw=[topics.WATER])
 
     def take(self) -> list[float]:
         """Returns the stamp of each camera's newest frame among the messages taken."""
@@ -58,8 +58,8 @@ class Feed:
     def _on_wall_state(self, message: Any) -> None:
         self._stage.paused, self._stage.blank = message.paused, message.blank
 
-    def _on_water(self, message: Any) -> None:
-        water = water_from_message(message)
+    def _on_water(self, data: bytes) -> None:
+        water = deserialize_water(data)
         self._stage.add_water(water)
         self.most_particles = max(self.most_particles, len(water.x))
 

@@ -25,7 +25,8 @@ _WIDTH, _HEIGHT, _PITCH = 1.1, 1.36, 1.2
 def coupon_places(wall_size: tuple[float, float], settings: RenderSettings) -> list[float]:
     """The x of the middle of each place for a card, from left to right."""
     pitch = _PITCH * settings.coupon_size * min(wall_size)
-    return np.linspace(pitch / 2, wall_size[0] - pitch / 2, max(int(wall_size[0] / pitch), 1)).tolist()
+    count = max(int(wall_size[0] / pitch), 1)
+    return [pitch / 2 + place * (wall_size[0] - pitch) / max(count - 1, 1) for place in range(count)]
 
 
 def paint_coupon(canvas: Canvas, card: CouponCard, settings: RenderSettings, show_real_code: bool) -> None:

@@ -17,6 +17,7 @@ from water_wall_ros.render.obstacles import obstacle_layer, paint_mover
 from water_wall_ros.render.packets import paint_burst, paint_packets, paint_score
 from water_wall_ros.render.projection import Projection
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings, parse_colour
+from water_wall_ros.render.timeline import blend_water
 from water_wall_ros.render.view import CouponCard, View
 from water_wall_ros.render.water import WaterPainter
 from water_wall_ros.state import Layout, Water
@@ -71,6 +72,7 @@ class Picture:
         """Compiles or loads every kernel now, so that no later frame has to."""
         x, y = (np.full(1, side / 2, np.float32) for side in self.projection.wall_size)
         drop = Water(x, y, x, y, np.ones(1, np.float32), np.zeros(1, np.uint32))
+        drop = blend_water(drop, drop, 0.5)
         self.draw(View(water=drop, idle_seconds=4.0, coupons=[CouponCard("warm", 0, demo=True)]), reuse=True)
 
     def _paint_play(self, view: View, for_projector: bool) -> None:

@@ -3,14 +3,17 @@
 import math
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Generic, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
+from water_wall_ros.kernels.compiling import compiled
 from water_wall_ros.state import STEP_S, Packet, Water
 
 T = TypeVar("T")
+Floats = NDArray[np.float32]
+Ids = NDArray[np.uint32]
 
 # Playback aims to be this many steps behind the newest. Less stutters on a late step; more is felt as lag.
 _LAG = 0.8
@@ -18,8 +21,6 @@ _LAG = 0.8
 _CATCH_UP = 0.15
 _KEPT = 4
 
-# Particles are matched by these low bits of their ids.
-_ID_MASK = np.uint32(2**17 - 1)
 # What has moved this far in one step, in metres, is a namesake from before a restart or a jump in time.
 _LEAP_M = 0.5
 
@@ -52,16 +53,39 @@ class Timeline(Generic[T]):
 
 def blend_water(before: Water, after: Water, share: float) -> Water:
     """The particles of `after`, `share` of the way there. A new one is traced back along its velocity."""
-    back_x, back_y = after.vx * np.float32(STEP_S), after.vy * np.float32(STEP_S)
-    if len(before.id):
-        slots = np.zeros(_ID_MASK + 1, np.uint16 if len(before.id) < 2**16 else np.uint32)
-        slots[before.id & _ID_MASK] = np.arange(len(before.id))
-        match = slots.take(after.id & _ID_MASK).astype(np.intp)
-        moved_x, moved_y = after.x - before.x.take(match), after.y - before.y.take(match)
-        known = (before.id.take(match) == after.id) & (np.abs(moved_x) + np.abs(moved_y) < _LEAP_M)
-        back_x, back_y = np.where(known, moved_x, back_x), np.where(known, moved_y, back_y)
-    rest = np.float32(1 - share)
-    return after._replace(x=after.x - rest * back_x, y=after.y - rest * back_y)
+    x, y = _trace_back(before.x, before.y, before.id, *after[:4], after.id, 1.0 - share)
+    return Water(x, y, *after[2:])
+
+
+@compiled
+def _trace_back(
+    old_x: Floats,
+    old_y: Floats,
+    old_ids: Ids,
+    x: Floats,
+    y: Floats,
+    vx: Floats,
+    vy: Floats,
+    ids: Ids,
+    rest: float,
+) -> tuple[Floats, Floats]:
+    # Particles are matched by the low bits of their ids. The few that collide are traced like new ones.
+    mask = 1023
+    while mask < 8 * len(old_ids):
+        mask = 2 * mask + 1
+    slots = np.zeros(mask + 1, np.uint32)
+    for old in range(len(old_ids)):
+        slots[old_ids[old] & mask] = old
+    shown_x, shown_y = np.empty_like(x), np.empty_like(y)
+    for new in range(len(ids)):
+        back_x, back_y = vx[new] * STEP_S, vy[new] * STEP_S
+        match = slots[ids[new] & mask]
+        if match < len(old_ids) and old_ids[match] == ids[new]:
+            moved_x, moved_y = x[new] - old_x[match], y[new] - old_y[match]
+            if abs(moved_x) + abs(moved_y) < _LEAP_M:
+                back_x, back_y = moved_x, moved_y
+        shown_x[new], shown_y[new] = x[new] - rest * back_x, y[new] - rest * back_y
+    return shown_x, shown_y
 
 
 def blend_packets(before: Sequence[Packet], after: Sequence[Packet], share: float) -> Sequence[Packet]:
@@ -74,4 +98,12 @@ def _blend_packet(before: Packet, after: Packet, rest: float) -> Packet:
         return after
     x, y, z = (new + (old - new) * rest for old, new in zip(before.position, after.position, strict=True))
     turn = (after.angle - before.angle + math.pi) % math.tau - math.pi
-    return replace(after, position=(x, y, z), angle=after.angle - turn * rest)
+    return Packet(
+        after.id,
+        after.state,
+        (x, y, z),
+        after.velocity,
+        after.angle - turn * rest,
+        after.radius,
+        after.opening,
+    )

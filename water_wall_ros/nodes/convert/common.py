@@ -1,5 +1,6 @@
 """Stamps, points and arrays. Numbers are cast: a numpy scalar in a field can abort official builds."""
 
+import struct
 from array import array
 from collections.abc import Sequence
 from typing import Any
@@ -42,19 +43,9 @@ def to_floats(values: ArrayLike) -> "array[float]":
     return array("f", np.asarray(values, np.float32).tobytes())
 
 
-def serialize_with(empty: Any, data: NDArray[np.generic], bytes_after: int = 0) -> bytes:
-    """What a publisher would send for `empty` with `data` in its last `uint8[]` field.
-
-    rclpy would copy the bytes one by one: 10 ms for a 720p image. CDR writes the field as a 32-bit count and
-    then the bytes. `bytes_after` is 1 where a bool follows it.
-    """
-    shell = serialize_message(empty)
-    end = (len(shell) - bytes_after) // 4 * 4
-    count = data.nbytes.to_bytes(4, "little" if shell[1] & 1 else "big")
-    return b"".join((shell[: end - 4], count, data.ravel().view(np.uint8).data, shell[end:]))
-
-
 def serialize_image(rgb: NDArray[np.uint8], header: Header) -> bytes:
+    """What a publisher would send. rclpy would copy the pixels one by one: 10 ms at 720p."""
     height, width, channels = rgb.shape
     empty = Image(header=header, width=width, height=height, encoding="rgb8", step=width * channels)
-    return serialize_with(empty, rgb)
+    # CDR ends with the data: a 32-bit count, and then the bytes.
+    return b"".join((serialize_message(empty)[:-4], struct.pack("=I", rgb.nbytes), rgb.ravel().data))

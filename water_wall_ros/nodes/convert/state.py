@@ -1,50 +1,14 @@
-"""The world's state to and from its messages."""
+"""The world's ink, layout and packets to and from their messages."""
 
 from collections.abc import Iterable
 
 import numpy as np
-from sensor_msgs.msg import PointCloud2, PointField
 from std_msgs.msg import Header
 
 from water_wall_ros import msg
-from water_wall_ros.nodes.convert.common import from_point, serialize_with, to_floats, to_point, to_vector
+from water_wall_ros.nodes.convert.common import from_point, to_floats, to_point, to_vector
 from water_wall_ros.nodes.convert.shapes import shape_from_message, shape_to_message
-from water_wall_ros.state import Basin, Layout, Packet, PacketState, Stroke, Water
-
-_POINT = np.dtype([(name, "<f4") for name in ("x", "y", "z", "vx", "vy", "foam")] + [("id", "<u4")])
-_FIELDS = [
-    PointField(
-        name=name,
-        offset=4 * index,
-        datatype=PointField.UINT32 if name == "id" else PointField.FLOAT32,
-        count=1,
-    )
-    for index, name in enumerate(_POINT.names or ())
-]
-
-
-def serialize_water(water: Water, header: Header) -> bytes:
-    points = np.zeros(len(water.x), _POINT)
-    for name, values in zip(Water._fields, water, strict=True):
-        points[name] = values
-    empty = PointCloud2(
-        header=header,
-        height=1,
-        width=len(points),
-        fields=_FIELDS,
-        point_step=_POINT.itemsize,
-        row_step=points.nbytes,
-        is_dense=True,
-    )
-    return serialize_with(empty, points, bytes_after=1)
-
-
-def water_from_message(message: PointCloud2) -> Water:
-    """Raises `ValueError` for a cloud that is not laid out as `physics` sends it."""
-    if message.point_step != _POINT.itemsize or len(message.data) % _POINT.itemsize:
-        raise ValueError("the cloud's points are not x, y, z, vx, vy, foam and id")
-    points = np.frombuffer(message.data, _POINT)
-    return Water(*(points[name].copy() for name in Water._fields))
+from water_wall_ros.state import Basin, Layout, Packet, PacketState, Stroke
 
 
 def ink_to_message(strokes: Iterable[Stroke], header: Header) -> msg.Ink:

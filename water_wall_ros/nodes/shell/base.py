@@ -22,7 +22,7 @@ from water_wall_ros.graph.restarts import FINISHED_FILE
 from water_wall_ros.graph.settings import NodeSettings
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.shell.inbox import Inbox
-from water_wall_ros.nodes.shell.loop import Timer
+from water_wall_ros.nodes.shell.loop import Timer, Unscheduled
 from water_wall_ros.nodes.shell.parameters import Parameters
 from water_wall_ros.settings import S
 
@@ -68,6 +68,7 @@ class WallNode(Node):
         self.heartbeat = Heartbeat(self.run_folder, name) if self.run_folder else None
         self._warned: dict[str, float] = {}
         self.steady_timers: list[Timer] = []
+        self.loop_group = Unscheduled()
         self._process = psutil.Process()
         self._diagnostics = self.publisher(topics.DIAGNOSTICS)
         self._last_report = self._watching_from = time.monotonic()
@@ -83,10 +84,12 @@ class WallNode(Node):
         return self.create_publisher(topic.type, topic.name, qos_profile(topic), event_callbacks=events)
 
     def subscribe(self, topic: topics.Topic, callback: Callable[[Any], None]) -> Subscription:
-        return self.create_subscription(topic.type, topic.name, callback, qos_profile(topic, True))
+        qos = qos_profile(topic, True)
+        return self.create_subscription(topic.type, topic.name, callback, qos, callback_group=self.loop_group)
 
-    def inbox(self, topic: topics.Topic) -> Inbox:
-        return Inbox(self, topic.type, topic.name, qos_profile(topic, True), topic.max_bytes)
+    def inbox(self, topic: topics.Topic, raw: bool = False) -> Inbox:
+        """A `raw` one gives its messages serialized."""
+        return Inbox(self, topic.type, topic.name, qos_profile(topic, True), topic.max_bytes, raw)
 
     def client(self, service: topics.Interface) -> Client:
         return self.create_client(service.type, service.name)

@@ -2,23 +2,21 @@
 
 from typing import Any
 
-from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
 from rclpy.serialization import deserialize_message
 
-
-class _NeverScheduled(ReentrantCallbackGroup):
-    def can_execute(self, entity: Any) -> bool:
-        return False
+from water_wall_ros.nodes.shell.loop import Unscheduled
 
 
 class Inbox:
-    """A wake-up of the executor costs far more than taking a message, so nodes with a fast timer use this."""
+    """A wake-up costs far more than taking a message, so nodes with a fast timer use this."""
 
-    def __init__(self, node: Node, kind: Any, name: str, qos: QoSProfile, max_bytes: int | None) -> None:
+    def __init__(
+        self, node: Node, kind: Any, name: str, qos: QoSProfile, max_bytes: int | None, raw: bool = False
+    ) -> None:
         self.subscription = node.create_subscription(
-            kind, name, lambda message: None, qos, callback_group=_NeverScheduled()
+            kind, name, lambda message: None, qos, callback_group=Unscheduled(), raw=raw
         )
         self.dropped = 0  # messages, for being too large or too many
         self._depth = qos.depth
@@ -30,7 +28,7 @@ class Inbox:
         Where the topic has a `max_bytes`, only the newest that fit in it together are unpacked.
         """
         if self._max_bytes is None:
-            return self._take(raw=False)
+            return self._take(self.subscription.raw)
         kept, room = [], self._max_bytes
         for data in reversed(self._take(raw=True)):
             if len(data) <= room:

@@ -1,18 +1,30 @@
-"""A node's main loop: its timers, and the callbacks of rclpy's executor, one at a time on the main thread.
+"""A node's main loop: all its callbacks, one at a time on the main thread.
 
-Each wake-up of the executor rebuilds its wait set in Python, which takes about half a millisecond. So timers
-are kept here, and the executor does its waiting on a thread of its own, where a timer does not disturb it.
+Each wake-up of the executor rebuilds its wait set in Python, which takes about half a millisecond. So it is
+left only the rare work, services and parameters, and waits for that on a thread of its own. Timers,
+subscriptions and guard conditions are served here, with a wait set as in rclpy's `wait_for_message`.
 """
 
 import math
 import threading
 import time
 from collections.abc import Callable
-from queue import Empty, Queue
+from queue import SimpleQueue
 from typing import Any
 
+from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.guard_condition import GuardCondition
+from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
+from rclpy.subscription import Subscription
+
+
+class Unscheduled(ReentrantCallbackGroup):
+    """The executor leaves this group's members alone."""
+
+    def can_execute(self, entity: Any) -> bool:
+        return False
 
 
 class Timer:
@@ -36,45 +48,51 @@ class Timer:
 class _Waiter(threading.Thread):
     """Hands over one ready task at a time, or what went wrong, and waits again when that has been run."""
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Node, group: Unscheduled) -> None:
         super().__init__(name="executor", daemon=True)
-        # Not a SimpleQueue: on Python 3.10 and 3.11, its `get` can wait for ever when the timeout is tiny.
-        self.ready: Queue[Any] = Queue()
-        self.turn = threading.Semaphore()
+        self._ready: SimpleQueue[Any] = SimpleQueue()
+        self._bell = node.create_guard_condition(self._run_task, group)
+        self._turn = threading.Semaphore()
         self._closing = threading.Event()
         self._executor = SingleThreadedExecutor()
         self._executor.add_node(node)
 
     def run(self) -> None:
-        while self.turn.acquire() and not self._closing.is_set():
+        while self._turn.acquire() and not self._closing.is_set():
             try:
-                self.ready.put(self._executor.wait_for_ready_callbacks(None, None, self._closing.is_set)[0])
+                self._ready.put(self._executor.wait_for_ready_callbacks(None, None, self._closing.is_set)[0])
             except Exception as error:  # when closing, nobody reads it
-                self.ready.put(error)
+                self._ready.put(error)
+            self._bell.trigger()
 
     def close(self) -> None:
         self._closing.set()
-        self.turn.release()
+        self._turn.release()
         self._executor.wake()
         self.join()
-        if not self.ready.empty() and not isinstance(task := self.ready.get(), Exception):
+        if not self._ready.empty() and not isinstance(task := self._ready.get(), Exception):
             task.cancel()  # or Python would warn of a coroutine that was never run
         self._executor.shutdown()
 
+    def _run_task(self) -> None:
+        if self._ready.empty():
+            return
+        task = self._ready.get()
+        if isinstance(task, Exception):
+            raise task
+        task()
+        if task.exception():
+            raise task.exception()
+        self._turn.release()
 
-def spin(node: Node, timers: list[Timer], stopped: Callable[[], bool]) -> None:
-    """Timers and callbacks take turns, so neither can starve the other. One timer must always be running."""
-    waiter = _Waiter(node)
+
+def spin(node: Node, group: Unscheduled, timers: list[Timer], stopped: Callable[[], bool]) -> None:
+    """Timers and `group`'s members take turns, so neither starves. One timer must always be running."""
+    waiter = _Waiter(node, group)
     waiter.start()
     try:
         while not stopped():
-            try:
-                task = waiter.ready.get(timeout=max(min(timer.due for timer in timers) - time.monotonic(), 0))
-            except Empty:
-                pass
-            else:
-                _run(task)
-                waiter.turn.release()
+            _serve(node, group, min(timer.due for timer in timers) - time.monotonic())
             timer, now = min(timers, key=lambda timer: timer.due), time.monotonic()
             if now >= timer.due:
                 timer.tick(now)
@@ -82,9 +100,20 @@ def spin(node: Node, timers: list[Timer], stopped: Callable[[], bool]) -> None:
         waiter.close()
 
 
-def _run(task: Any) -> None:
-    if isinstance(task, Exception):
-        raise task
-    task()
-    if task.exception():
-        raise task.exception()
+def _serve(node: Node, group: Unscheduled, timeout_s: float) -> None:
+    subscriptions: list[Subscription] = [item for item in node.subscriptions if item.callback_group is group]
+    guards: list[GuardCondition] = [item for item in node.guards if item.callback_group is group]
+    wait_set = rclpy_implementation.WaitSet(len(subscriptions), len(guards), 0, 0, 0, 0, node.context.handle)
+    for subscription in subscriptions:
+        wait_set.add_subscription(subscription.handle)
+    for guard in guards:
+        wait_set.add_guard_condition(guard.handle)
+    wait_set.wait(max(math.ceil(timeout_s * 1e9), 0))
+    for index, subscription in enumerate(subscriptions):
+        # An earlier callback may have destroyed it.
+        ready = wait_set.is_ready("subscription", index) and subscription in node.subscriptions
+        if ready and (taken := subscription.handle.take_message(subscription.msg_type, False)):
+            subscription.callback(taken[0])
+    for index, guard in enumerate(guards):
+        if wait_set.is_ready("guard_condition", index):
+            guard.callback()

@@ -53,7 +53,7 @@ def _spin(node: WallNode) -> int:
     gc.freeze()
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         node.every(TRIM_PERIOD_S, lambda: trim(0))
-    spin(node, node.steady_timers, lambda: signalled() or node.finished)
+    spin(node, node.loop_group, node.steady_timers, lambda: signalled() or node.finished)
     for number in _STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
     return 0

@@ -105,7 +105,7 @@ class Probe:
     def check_transport(self, wall_is_running: bool) -> Iterator[Finding]:
         if not wall_is_running:
             yield check_shared_memory(
-                sum(item.role.segment_mb + PORT_MB for item in self._site.processes.values())
+                sum(item.segment_mb + PORT_MB for item in self._site.processes.values())
             )
         camera = self._site.settings("camera", CameraSettings)
         arrived, status = self._count_images(camera.width, camera.height)
