@@ -4,7 +4,6 @@ import secrets
 import time
 from functools import partial
 
-from rclpy.duration import Duration
 from std_srvs.srv import Trigger
 
 from water_wall_ros import msg
@@ -96,9 +95,7 @@ class PhysicsNode(WallNode):
     def _step(self, lateness_s: float) -> None:
         started = time.monotonic()
         # Stamped with the moment that it stands for, so that stamps are even when steps are not.
-        header, clock = self.header(), self.get_clock().now()
-        if clock.nanoseconds > lateness_s * 1e9:
-            header.stamp = (clock - Duration(seconds=lateness_s)).to_msg()
+        header = self.header(age_s=lateness_s)
         inputs = self._inputs.take()
         events = self._world.step(None if self._settings.blank else inputs)
         for sentence in events.refusals:

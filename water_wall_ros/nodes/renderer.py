@@ -122,10 +122,9 @@ class RendererNode(WallNode):
             client.remove_pending_request(future)
 
     def _note_camera_ages(self, stamps: list[float], now: float) -> None:
-        shown = self.get_clock().now().nanoseconds * 1e-9
         for stamp in stamps:
-            if 0 <= shown - stamp < _OLDEST_STAMP_S:
-                self._camera_ages.add(now, shown - stamp)
+            if 0 <= (age := self.clock_ns() * 1e-9 - stamp) < _OLDEST_STAMP_S:
+                self._camera_ages.add(now, age)
 
     def _publish_preview(self, view: View, now: float) -> None:
         if now >= self._next_preview:

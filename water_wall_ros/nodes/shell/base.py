@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.client import Client
 from rclpy.event_handler import PublisherEventCallbacks
@@ -101,11 +102,16 @@ class WallNode(Node):
 
     def seconds(self) -> float:
         """Time for timeouts: steady, or under `use_sim_time` simulated, when it can pause or jump back."""
-        clock = self.get_clock()
-        return clock.now().nanoseconds * 1e-9 if clock.ros_time_is_active else time.monotonic()
+        return self.clock_ns() * 1e-9 if self.get_clock().ros_time_is_active else time.monotonic()
 
-    def header(self, frame_id: str = topics.WALL_FRAME) -> Header:
-        return Header(stamp=self.get_clock().now().to_msg(), frame_id=frame_id)
+    def clock_ns(self) -> int:
+        """The time that stamps are in."""
+        clock = self.get_clock()
+        return clock.now().nanoseconds if clock.ros_time_is_active else time.time_ns()
+
+    def header(self, frame_id: str = topics.WALL_FRAME, age_s: float = 0.0) -> Header:
+        sec, nanosec = divmod(max(self.clock_ns() - round(age_s * 1e9), 0), 10**9)
+        return Header(stamp=Time(sec=sec, nanosec=nanosec), frame_id=frame_id)
 
     def warn(self, cause: str, text: str) -> None:
         """Logs `text` unless `cause`, a fixed word of the caller's, has been logged in the last minute."""

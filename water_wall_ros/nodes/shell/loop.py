@@ -9,7 +9,6 @@ import math
 import threading
 import time
 from collections.abc import Callable
-from queue import SimpleQueue
 from typing import Any
 
 from rclpy.callback_groups import ReentrantCallbackGroup
@@ -50,8 +49,10 @@ class _Waiter(threading.Thread):
 
     def __init__(self, node: Node, group: Unscheduled) -> None:
         super().__init__(name="executor", daemon=True)
-        self._ready: SimpleQueue[Any] = SimpleQueue()
-        self._bell = node.create_guard_condition(self._run_task, group)
+        self._task: Any = None
+        self._no_task = threading.Lock()
+        self._no_task.acquire()
+        self._bell = node.create_guard_condition(self.run_task, group)
         self._turn = threading.Semaphore()
         self._closing = threading.Event()
         self._executor = SingleThreadedExecutor()
@@ -60,9 +61,10 @@ class _Waiter(threading.Thread):
     def run(self) -> None:
         while self._turn.acquire() and not self._closing.is_set():
             try:
-                self._ready.put(self._executor.wait_for_ready_callbacks(None, None, self._closing.is_set)[0])
+                self._task = self._executor.wait_for_ready_callbacks(None, None, self._closing.is_set)[0]
             except Exception as error:  # when closing, nobody reads it
-                self._ready.put(error)
+                self._task = error
+            self._no_task.release()
             self._bell.trigger()
 
     def close(self) -> None:
@@ -70,14 +72,14 @@ class _Waiter(threading.Thread):
         self._turn.release()
         self._executor.wake()
         self.join()
-        if not self._ready.empty() and not isinstance(task := self._ready.get(), Exception):
-            task.cancel()  # or Python would warn of a coroutine that was never run
+        if not self._no_task.locked() and not isinstance(self._task, Exception):
+            self._task.cancel()  # or Python would warn of a coroutine that was never run
         self._executor.shutdown()
 
-    def _run_task(self) -> None:
-        if self._ready.empty():
+    def run_task(self, timeout_s: float = 0.0) -> None:
+        if not self._no_task.acquire(timeout=timeout_s):
             return
-        task = self._ready.get()
+        task = self._task
         if isinstance(task, Exception):
             raise task
         task()
@@ -92,7 +94,11 @@ def spin(node: Node, group: Unscheduled, timers: list[Timer], stopped: Callable[
     waiter.start()
     try:
         while not stopped():
-            _serve(node, group, min(timer.due for timer in timers) - time.monotonic())
+            timeout_s = max(min(timer.due for timer in timers) - time.monotonic(), 0.0)
+            if len(group.entities) > 1:
+                _serve(node, group, timeout_s)
+            else:  # it holds only the waiter's bell, and a lock is cheaper to wait on
+                waiter.run_task(timeout_s)
             timer, now = min(timers, key=lambda timer: timer.due), time.monotonic()
             if now >= timer.due:
                 timer.tick(now)
@@ -108,7 +114,7 @@ def _serve(node: Node, group: Unscheduled, timeout_s: float) -> None:
         wait_set.add_subscription(subscription.handle)
     for guard in guards:
         wait_set.add_guard_condition(guard.handle)
-    wait_set.wait(max(math.ceil(timeout_s * 1e9), 0))
+    wait_set.wait(math.ceil(timeout_s * 1e9))
     for index, subscription in enumerate(subscriptions):
         # An earlier callback may have destroyed it.
         ready = wait_set.is_ready("subscription", index) and subscription in node.subscriptions

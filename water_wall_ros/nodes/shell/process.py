@@ -1,6 +1,5 @@
 """The life of a node's process: signals, the main loop and the exit status."""
 
-import ctypes
 import gc
 import signal
 import sys
@@ -14,10 +13,9 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.graph.restarts import CONFIGURATION_ERROR
 from water_wall_ros.graph.signals import note_signals
 from water_wall_ros.nodes.shell.base import WallNode
+from water_wall_ros.nodes.shell.heap import TRIM_PERIOD_S, trim_heap, tune_heap
 from water_wall_ros.nodes.shell.loop import spin
 
-# glibc keeps what loading, compiling or a change of scene has freed, until it is told to give it back.
-TRIM_PERIOD_S = 5.0
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -28,6 +26,7 @@ def run_node(make_node: Callable[[], WallNode]) -> int:
     """
     for number in _STOP_SIGNALS:
         signal.signal(number, signal.SIG_DFL)  # there is nothing to tidy up until the node exists
+    tune_heap()
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
         node = make_node()
@@ -51,8 +50,7 @@ def _spin(node: WallNode) -> int:
     # What exists now lasts, and full collections over it would take tens of milliseconds each.
     gc.collect()
     gc.freeze()
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        node.every(TRIM_PERIOD_S, lambda: trim(0))
+    node.every(TRIM_PERIOD_S, trim_heap)
     spin(node, node.loop_group, node.steady_timers, lambda: signalled() or node.finished)
     for number in _STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
