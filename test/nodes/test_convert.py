@@ -5,23 +5,25 @@ import pytest
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Point
 from rclpy.serialization import deserialize_message, serialize_message
-from sensor_msgs.msg import PointCloud2
+from sensor_msgs.msg import Image, PointCloud2
 from std_msgs.msg import Header
 
 from water_wall_ros import msg
 from water_wall_ros.inputs.frames import Pose
+from water_wall_ros.nodes.convert.common import serialize_image
 from water_wall_ros.nodes.convert.frames import move_obstacles, move_pointers
+from water_wall_ros.nodes.convert.packets import deserialize_packets, packets_from_message, serialize_packets
 from water_wall_ros.nodes.convert.pointers import pointers_from_message
 from water_wall_ros.nodes.convert.shapes import obstacles_from_message, shape_from_message, shape_to_message
 from water_wall_ros.nodes.convert.water import deserialize_water, serialize_water, water_from_message
 from water_wall_ros.shapes import Box, Circle, Line, Polygon
-from water_wall_ros.state import Water
+from water_wall_ros.state import Packet, PacketState, Water
 
 
 @pytest.mark.parametrize("count", [0, 5])
 def test_water_is_a_cloud_with_the_documented_fields(count):
     water = Water(*np.random.default_rng(0).random((5, count), np.float32), np.arange(count, dtype=np.uint32))
-    data = serialize_water(water, Time(sec=7, nanosec=9))
+    data = serialize_water(water, Header(stamp=Time(sec=7, nanosec=9), frame_id="wall"))
     message = deserialize_message(data, PointCloud2)
     assert message.header == Header(stamp=Time(sec=7, nanosec=9), frame_id="wall")
     assert message.is_dense
@@ -35,11 +37,27 @@ def test_water_is_a_cloud_with_the_documented_fields(count):
     assert np.array_equal(deserialize_water(serialize_message(message)), water)
 
 
+@pytest.mark.parametrize("frame", ["", "wal", "wall", "a frame", "größer als"])
+@pytest.mark.parametrize("count", [0, 1, 3])
+def test_packets_and_images_are_written_and_read_as_rclpy_does(frame, count):
+    header = Header(stamp=Time(sec=-7, nanosec=9), frame_id=frame)
+    packets = [Packet(n, PacketState(n % 2), (n, 0.1, 0.2), (3, 4, 5), 0.5, 0.25, 1) for n in range(count)]
+    message = deserialize_message(serialize_packets(packets, 12, header), msg.PacketArray)
+    assert (message.header, packets_from_message(message), message.score) == (header, packets, 12)
+    assert deserialize_packets(serialize_message(message)) == (packets, 12)
+    with pytest.raises(ValueError, match="cut short"):
+        deserialize_packets(serialize_packets(packets, 12, header)[:-1])
+
+    rgb = np.arange(15 * count, dtype=np.uint8).reshape(count, 5, 3)
+    expected = Image(header=header, height=count, width=5, encoding="rgb8", step=15, data=rgb.tobytes())
+    assert deserialize_message(serialize_image(rgb, header), Image) == expected
+
+
 def test_cloud_of_other_points_or_cut_short_is_refused():
     water = Water(*np.zeros((5, 9), np.float32), np.arange(9, dtype=np.uint32))
     for data in (
         serialize_message(PointCloud2(point_step=12)),
-        serialize_water(water, Time())[:-40],
+        serialize_water(water, Header())[:-40],
         b"\0\1",
     ):
         with pytest.raises(ValueError):

@@ -29,7 +29,7 @@ def desktop(tmp_path):
 def pour(wall):
     """Stands in for physics, with a still pool."""
     publisher = wall.publisher(topics.WATER)
-    message = serialize_water(pool(), msg.Ink().header.stamp)
+    message = serialize_water(pool(), msg.Ink().header)
     return wall.probe.create_timer(0.05, lambda: publisher.publish(message))
 
 

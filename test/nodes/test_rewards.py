@@ -1,4 +1,5 @@
 import time
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -20,19 +21,21 @@ def test_node_gives_coupons_refuses_the_rest_and_survives_a_kill(wall):
     signer, seeds = CatchSigner(folder), count()
     challenges, coupons = wall.listen(topics.CHALLENGE), wall.listen(topics.COUPONS)
 
-    def fresh_claim():
+    def fresh_claim(packet_id=0):
         challenges.clear()
         signer.take_nonce(bytes(wall.until(lambda: challenges, "a challenge comes")[-1].nonce))
-        return catch_to_message(signer.sign(reach(next(seeds))), Header())
+        return catch_to_message(signer.sign(replace(reach(next(seeds)), packet_id=packet_id)), Header())
 
-    def win():
-        coupons.clear()
-        wall.until(lambda: coupons or wall.publisher(topics.CATCHES).publish(fresh_claim()), "a coupon comes")
-        return coupons[0]
+    def win(packet_id):
+        def answer():
+            won = [coupon for coupon in list(coupons) if coupon.packet_id == packet_id]
+            return won or wall.publisher(topics.CATCHES).publish(fresh_claim(packet_id))
+
+        return wall.until(answer, "a coupon comes")[0]
 
     node = wall.start_node("rewards", prize_sources=["camera"])
-    first = win()
-    assert (first.packet_id, first.demo) == (7, False)
+    first = win(1)
+    assert not first.demo
 
     uneven = fresh_claim()
     uneven.trace_x = [0.0]
@@ -44,11 +47,11 @@ def test_node_gives_coupons_refuses_the_rest_and_survives_a_kill(wall):
     assert int(values["stock_left_cents"]) <= 10_000 - first.value_cents
 
     assert wall.set_parameter("rewards", "prizes", False).successful
-    assert win().demo
+    assert win(2).demo
 
     node.kill()
     wall.start_node("rewards", prize_sources=["camera"])
-    assert not win().demo
+    assert not win(3).demo
     assert wall.command("coupon", "redeem", first.code, "--namespace", wall.namespace).wait(120) == 0
     assert Desk(folder).verify(first.code).status is Status.SPENT
     assert (folder / SITE_KEY_FILE).read_text().split()[1] not in wall.log

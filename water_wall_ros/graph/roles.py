@@ -24,17 +24,13 @@ class Role:
     settings: tuple[type[Settings], ...] = ()
     # Of shared memory for what it sends. All of it counts as memory, so it fits the need. See `Process`.
     segment_mb: int = 2
-    # Gives way to the nodes that make the picture: it is first started a little later.
-    background: bool = False
+    # Before its first start. On two cores, loading all at once keeps the wall dark for twice as long.
+    start_delay_s: float = 0.0
 
     @property
     def per_station(self) -> bool:
         """A wall may have several of these, each in its station's namespace."""
         return self.part in ("sensing", "projector", None)
-
-    @property
-    def start_delay_s(self) -> float:
-        return 3.0 if self.background else 0.0
 
     @property
     def parameter_names(self) -> list[str]:
@@ -44,11 +40,11 @@ class Role:
 ROLES = (
     Role("physics", "physics", (PhysicsSettings, FluidSettings, InkSettings, PacketSettings, KeySettings), 8),
     Role("renderer", "projector", (DisplaySettings, RenderSettings), 4),
-    Role("camera", "sensing", (CameraSettings,)),
-    Role("hand_tracker", "sensing", (TrackerSettings,), 4),
-    Role("gesture", "sensing", (GestureSettings,)),
-    Role("rewards", "rewards", (RewardSettings,), background=True),
-    Role("markers", "physics", background=True),
-    Role("console", "console", (ConsoleSettings,), background=True),
-    Role("watchdog", None, background=True),
+    Role("camera", "sensing", (CameraSettings,), start_delay_s=1.5),
+    Role("hand_tracker", "sensing", (TrackerSettings,), 4, start_delay_s=1.5),
+    Role("gesture", "sensing", (GestureSettings,), start_delay_s=1.5),
+    Role("rewards", "rewards", (RewardSettings,), start_delay_s=4.0),
+    Role("markers", "physics", start_delay_s=4.0),
+    Role("console", "console", (ConsoleSettings,), start_delay_s=4.0),
+    Role("watchdog", None, start_delay_s=4.0),
 )

@@ -10,7 +10,7 @@ from water_wall_ros.hands.visitor.view import View
 from water_wall_ros.hands.visitor.visitor import IMAGE_SIZE, Visitor
 from water_wall_ros.limits import MAX_COORDINATE_M, are_lengths
 from water_wall_ros.nodes import topics
-from water_wall_ros.nodes.convert.state import packets_from_message
+from water_wall_ros.nodes.convert.packets import packets_from_message
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.pointers import TARGET_TIMEOUT_S
 

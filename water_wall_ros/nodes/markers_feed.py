@@ -13,7 +13,8 @@ from water_wall_ros.limits import MAX_OBSTACLES, MAX_POINTERS_IN_ALL, check_coor
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.convert import markers
 from water_wall_ros.nodes.convert.frames import Frames
-from water_wall_ros.nodes.convert.state import ink_from_message, layout_from_message, packets_from_message
+from water_wall_ros.nodes.convert.packets import packets_from_message
+from water_wall_ros.nodes.convert.state import ink_from_message, layout_from_message
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.mailbox import Mailbox
 from water_wall_ros.state import Packet

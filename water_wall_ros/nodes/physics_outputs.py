@@ -10,11 +10,11 @@ from std_msgs.msg import Float32, Header
 
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.convert.common import to_point
+from water_wall_ros.nodes.convert.packets import serialize_packets
 from water_wall_ros.nodes.convert.rewards import catch_to_message
 from water_wall_ros.nodes.convert.state import (
     ink_to_message,
     layout_to_message,
-    packets_to_message,
 )
 from water_wall_ros.nodes.convert.water import serialize_water
 from water_wall_ros.nodes.shell.base import WallNode
@@ -71,13 +71,13 @@ class PhysicsOutputs:
 
     def publish_step(self, world: World, events: Events, header: Header) -> None:
         self._steps += 1
-        self._water.publish(serialize_water(world.fluid.water(), header.stamp))
+        self._water.publish(serialize_water(world.fluid.water(), header))
         self._ink_stale |= events.ink_changed
         if self._ink_stale and self._steps >= self._next_ink_step:
             self.publish_ink(world)
         packets = world.packets.packets()
         if packets or self._had_packets or self._steps % NO_PACKETS_PERIOD == 0:
-            self._packets.publish(packets_to_message(packets, world.packets.score, header))
+            self._packets.publish(serialize_packets(packets, world.packets.score, header))
         self._had_packets = bool(packets)
         self._publish_catches(events, header)
         if self._steps % HAND_PERIOD == 0 and self._hands.get_subscription_count():

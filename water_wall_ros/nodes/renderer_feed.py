@@ -6,10 +6,10 @@ from typing import Any
 from water_wall_ros.limits import MAX_COORDINATE_M, are_lengths, check_coordinates
 from water_wall_ros.nodes import topics
 from water_wall_ros.nodes.convert.frames import Frames
+from water_wall_ros.nodes.convert.packets import deserialize_packets
 from water_wall_ros.nodes.convert.state import (
     ink_from_message,
     layout_from_message,
-    packets_from_message,
 )
 from water_wall_ros.nodes.convert.water import deserialize_water
 from water_wall_ros.nodes.shell.base import WallNode
@@ -40,7 +40,7 @@ class Feed:
             topics.COUPONS: self._on_coupon,
             topics.CALIBRATION_TARGET: self._on_target,
         }
-        self._mailbox = Mailbox(node, handlers, raw=[topics.WATER])
+        self._mailbox = Mailbox(node, handlers, raw=(topics.WATER, topics.PACKETS))
 
     def take(self) -> list[float]:
         """Returns the stamp of each camera's newest frame among the messages taken."""
@@ -70,8 +70,8 @@ class Feed:
         self.strokes_seen += len(colours - self._colours)
         self._colours = colours
 
-    def _on_packets(self, message: Any) -> None:
-        self._stage.add_packets(packets_from_message(message), message.score)
+    def _on_packets(self, data: bytes) -> None:
+        self._stage.add_packets(*deserialize_packets(data))
 
     def _on_pointers(self, message: Any) -> None:
         if message.source != self._own_source:

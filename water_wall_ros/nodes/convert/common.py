@@ -9,10 +9,9 @@ import numpy as np
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Point, Vector3
 from numpy.typing import ArrayLike, NDArray
-from rclpy.serialization import serialize_message
-from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 
+from water_wall_ros.nodes.convert import cdr
 from water_wall_ros.pointers import Point3
 
 
@@ -46,6 +45,6 @@ def to_floats(values: ArrayLike) -> "array[float]":
 def serialize_image(rgb: NDArray[np.uint8], header: Header) -> bytes:
     """What a publisher would send. rclpy would copy the pixels one by one: 10 ms at 720p."""
     height, width, channels = rgb.shape
-    empty = Image(header=header, width=width, height=height, encoding="rgb8", step=width * channels)
-    # CDR ends with the data: a 32-bit count, and then the bytes.
-    return b"".join((serialize_message(empty)[:-4], struct.pack("=I", rgb.nbytes), rgb.ravel().data))
+    # The first byte of the encoding's padding is `is_bigendian`.
+    head = struct.pack("<II12sII", height, width, cdr.text("rgb8"), width * channels, rgb.nbytes)
+    return b"".join((cdr.start(header), head, rgb.ravel().data))

@@ -1,4 +1,4 @@
-"""The world's ink, layout and packets to and from their messages."""
+"""The world's ink and layout to and from their messages."""
 
 from collections.abc import Iterable
 
@@ -6,9 +6,9 @@ import numpy as np
 from std_msgs.msg import Header
 
 from water_wall_ros import msg
-from water_wall_ros.nodes.convert.common import from_point, to_floats, to_point, to_vector
+from water_wall_ros.nodes.convert.common import to_floats, to_point
 from water_wall_ros.nodes.convert.shapes import shape_from_message, shape_to_message
-from water_wall_ros.state import Basin, Layout, Packet, PacketState, Stroke
+from water_wall_ros.state import Basin, Layout, Stroke
 
 
 def ink_to_message(strokes: Iterable[Stroke], header: Header) -> msg.Ink:
@@ -60,34 +60,3 @@ def layout_from_message(message: msg.Scene) -> Layout:
         basins=tuple(Basin(b.name, (b.min.x, b.min.y), (b.max.x, b.max.y)) for b in message.basins),
         name=message.name,
     )
-
-
-def packets_to_message(packets: Iterable[Packet], score: int, header: Header) -> msg.PacketArray:
-    messages = [
-        msg.Packet(
-            id=int(packet.id),
-            state=int(packet.state),
-            position=to_point(packet.position),
-            velocity=to_vector(packet.velocity),
-            angle=float(packet.angle),
-            radius=float(packet.radius),
-            opening=float(packet.opening),
-        )
-        for packet in packets
-    ]
-    return msg.PacketArray(header=header, packets=messages, score=int(score))
-
-
-def packets_from_message(message: msg.PacketArray) -> list[Packet]:
-    return [
-        Packet(
-            packet.id,
-            PacketState.HELD if packet.state == PacketState.HELD else PacketState.FALLING,
-            from_point(packet.position),
-            from_point(packet.velocity),
-            packet.angle,
-            packet.radius,
-            packet.opening,
-        )
-        for packet in message.packets
-    ]

@@ -23,9 +23,10 @@ from water_wall_ros.ink.settings import InkSettings
 from water_wall_ros.limits import check_coordinates
 from water_wall_ros.nodes.convert.common import stamp_seconds
 from water_wall_ros.nodes.convert.hands import hands_from_message
+from water_wall_ros.nodes.convert.packets import packets_from_message
 from water_wall_ros.nodes.convert.pointers import pointers_from_message
 from water_wall_ros.nodes.convert.shapes import obstacles_from_message
-from water_wall_ros.nodes.convert.state import ink_from_message, layout_from_message, packets_from_message
+from water_wall_ros.nodes.convert.state import ink_from_message, layout_from_message
 from water_wall_ros.nodes.topics import WALL_FRAME
 from water_wall_ros.packets.settings import PacketSettings
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings
