@@ -67,4 +67,5 @@ def _prepare(scene: Scene, segments: int) -> tuple[Fluid, float]:
     fluid.set_ink(scribbles(segments, scene.size))
     reserved, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    return fluid, reserved / 1e6
+    mapped = sum(table.nbytes for table in fluid._pairs)  # which tracemalloc does not see
+    return fluid, (reserved + mapped) / 1e6
