@@ -4,6 +4,7 @@ import gc
 import signal
 import sys
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import rclpy
@@ -27,6 +28,7 @@ def run_node(make_node: Callable[[], WallNode]) -> int:
     for number in _STOP_SIGNALS:
         signal.signal(number, signal.SIG_DFL)  # there is nothing to tidy up until the node exists
     tune_heap()
+    _on_compilation(_explain_wait)
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
         node = make_node()
@@ -46,7 +48,7 @@ def _spin(node: WallNode) -> int:
     signalled = note_signals()  # Ctrl-C under `ros2 launch` sends two
     for sentence in node.parameters.unknown():
         node.get_logger().warning(sentence)
-    _allow_for_compilation(node)
+    _on_compilation(node.expect_delay)  # a kernel that is first needed inside a callback is not a hang
     # What exists now lasts, and full collections over it would take tens of milliseconds each.
     gc.collect()
     gc.freeze()
@@ -57,15 +59,19 @@ def _spin(node: WallNode) -> int:
     return 0
 
 
-def _allow_for_compilation(node: WallNode) -> None:
-    """A kernel that is first needed, and so compiled, inside a callback is not a hang."""
+@cache
+def _explain_wait() -> None:
+    print("Compiling for this machine, which takes a minute or so. Later starts are quick.", file=sys.stderr)
+
+
+def _on_compilation(callback: Callable[[], None]) -> None:
     if "numba" not in sys.modules:
         return
     from numba.core import event
 
     class Compiling(event.Listener):
         def on_start(self, _: Any) -> None:
-            node.expect_delay()
+            callback()
 
         def on_end(self, _: Any) -> None:
             pass
