@@ -22,5 +22,10 @@ def test_late_caller_skips_frames_and_an_early_one_gets_none(video):
     assert video.advance(0.005) is None
 
 
+def test_jitter_drops_nothing_after_a_stall_of_half_a_frame(video):
+    numbers = [frame_number(video.advance(seconds)) for seconds in (0.059, *(0.042, 0.038) * 3)]
+    assert numbers == [0, 1, 2, 3, 4, 0, 1]
+
+
 def test_pictures_are_rgb(video):
     assert video.advance(0.04)[8, 8].tolist() == pytest.approx([255, 0, 0], abs=10)

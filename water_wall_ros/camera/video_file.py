@@ -22,8 +22,8 @@ class VideoFile:
     def advance(self, seconds: float) -> Picture | None:
         """The frame that is due `seconds` after the last call, or None when that is still the last one."""
         self._frames_due += seconds * self.rate
-        # Rounding, not truncating, keeps a timer's jitter from dropping a frame and then doubling one.
-        count = round(self._frames_due)
+        # Leaning to one frame a call keeps a timer's jitter from dropping a frame and then doubling one.
+        count = 1 if abs(self._frames_due - 1) < 0.75 else round(self._frames_due)
         self._frames_due -= count
         if count < 1:
             return None
