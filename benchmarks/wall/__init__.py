@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import os
 import subprocess
 import sys
 from contextlib import ExitStack, closing
@@ -113,4 +114,7 @@ def _report_turns(graph: dict[str, float], floor: dict[str, float]) -> None:
         print(f"{name:<14}{graph[name]:>7.3f}{floor[name]:>7.3f}")
     cores, least = sum(graph.values()), sum(floor.values())
     print(f"{'all processes':<14}{cores:>7.3f}{least:>7.3f}")
-    print(f"\nThe graph uses {cores / least:.2f} times the floor's CPU.")
+    if least > (available := len(os.sched_getaffinity(0))):
+        print(f"\nThe floor needs more than these {available} cores, so the graph cannot do the same work.")
+    else:
+        print(f"\nThe graph uses {cores / least:.2f} times the floor's CPU.")
