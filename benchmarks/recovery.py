@@ -61,8 +61,11 @@ class WholeWall:
         """Returns the seconds from the signal until the wall is whole."""
         victim, started = self._wall.children(self._launcher)[name], time.monotonic()
         victim.send_signal(number)
-        self._wall.until(lambda: has_ended(victim), f"{name} ends")
-        self.wait((name,))
+        try:
+            self._wall.until(lambda: has_ended(victim), f"{name} ends")
+            self.wait((name,))
+        except AssertionError as error:
+            raise AssertionError(f"after {number.name} to {name}: {error}\n{self._wall.log}") from None
         return time.monotonic() - started
 
 

@@ -23,6 +23,7 @@ from water_wall_ros.graph.companions import companions
 from water_wall_ros.graph.plan import Process, plan
 from water_wall_ros.graph.restarts import STOP_TIMEOUT_S, Backoff, Outcome, describe_exit, outcome
 from water_wall_ros.graph.run_folder import RunFolder
+from water_wall_ros.graph.shared_memory import remove_dead_segments
 from water_wall_ros.paths import PACKAGE
 
 
@@ -67,6 +68,7 @@ def _node(process: Process, folder: RunFolder, backoff: Backoff) -> Node:
     started = time.monotonic()
 
     def on_exit(event: Any, context: LaunchContext) -> list[Any]:
+        remove_dead_segments()
         result = outcome(event.returncode, folder.path)
         if context.is_shutdown:
             return []

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from water_wall_ros.graph.plan import Process
 from water_wall_ros.graph.restarts import STOP_TIMEOUT_S, Backoff, Outcome, describe_exit, outcome
 from water_wall_ros.graph.run_folder import RunFolder
+from water_wall_ros.graph.shared_memory import remove_dead_segments
 from water_wall_ros.graph.signals import note_signals
 
 _POLL_S = 0.1
@@ -73,6 +74,7 @@ def _tend(child: Child, folder: RunFolder, now: float) -> Outcome | None:
     if status is None or not child.essential:
         return None
     child.process = None
+    remove_dead_segments()
     result = outcome(status, folder.path)
     if result is Outcome.RESTART:
         delay_s = child.backoff.delay(now - child.started)

@@ -12,6 +12,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from water_wall_ros.errors import WallError
 from water_wall_ros.graph.restarts import CONFIGURATION_ERROR
+from water_wall_ros.graph.shared_memory import remove_dead_segments
 from water_wall_ros.graph.signals import note_signals
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.heap import TRIM_PERIOD_S, trim_heap, tune_heap
@@ -29,6 +30,7 @@ def run_node(make_node: Callable[[], WallNode]) -> int:
         signal.signal(number, signal.SIG_DFL)  # there is nothing to tidy up until the node exists
     tune_heap()
     _on_compilation(_explain_wait)
+    remove_dead_segments()  # before this process takes over a dead one's port
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
         node = make_node()
