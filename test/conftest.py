@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 from importlib.util import find_spec
 
 import pytest
@@ -21,6 +22,8 @@ for variable in (
     os.environ.pop(variable, None)
 join_network("localhost")
 os.environ.update(ONE_THREAD, ROS_DOMAIN_ID=str(20 + os.getpid() % 80), ROS_PYTHON_CHECK_FIELDS="1")
+# A shell's background job ignores Ctrl-C, and the commands that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class NeedsRos(pytest.File):
