@@ -19,12 +19,30 @@ def test_npz_holds_every_frame_with_the_start_and_the_video_is_as_long(tmp_path)
     assert cv2.VideoCapture(str(video)).get(cv2.CAP_PROP_FRAME_COUNT) == 30
 
 
+def test_site_file_sets_the_water_and_the_picture(tmp_path):
+    site, npz, video = tmp_path / "site.yaml", tmp_path / "out.npz", tmp_path / "out.mp4"
+    site.write_text(
+        'physics: {max_particles: 100}\nrenderer: {resolution: 160x90, backdrop_colour: "#ff0000"}\n'
+    )
+    scene = tmp_path / "tap.yaml"
+    scene.write_text("emitters: [{from: 0.1, to: 1.0}]\n")
+    options = ["--seconds", "0.3", "--params", str(site), "--npz", str(npz), "--video", str(video)]
+    assert main(["simulate", str(scene), *options]) == 0
+    with np.load(npz) as data:
+        assert 0 < np.diff(data["offsets"]).max() <= 100
+    _, picture = cv2.VideoCapture(str(video)).read()
+    assert picture.shape == (90, 160, 3)
+    blue, _, red = picture.mean(axis=(0, 1))
+    assert red > 2 * blue
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
         (["simulate", "curtain", "--seconds", "nan"], "--seconds"),
         (["simulate", "curtain", "--seconds", "1", "--npz", "no/folder/out.npz"], "folder that exists"),
         (["simulate", "curtian", "--seconds", "1"], "curtain"),
+        (["simulate", "curtain", "--seconds", "1", "--params", "no.yaml"], "parameter file"),
         (["simulat"], "did you mean 'simulate'"),
     ],
 )

@@ -11,8 +11,9 @@ from water_wall_ros.bags.playback import Playback
 from water_wall_ros.cli.running_wall import say
 from water_wall_ros.common.paths import write_atomically
 from water_wall_ros.errors import WallError
+from water_wall_ros.graph.site_settings import SiteSettings
 from water_wall_ros.model.state import STEP_S
-from water_wall_ros.nodes.tools.director import Director, SiteSettings
+from water_wall_ros.nodes.tools.director import Director
 from water_wall_ros.render.display.film import Film
 from water_wall_ros.render.settings import RenderSettings
 

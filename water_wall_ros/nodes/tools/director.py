@@ -10,13 +10,10 @@ from water_wall_ros.bags.playback import Cue, Playback
 from water_wall_ros.bags.recorded_scene import shipped_scene_of, stand_in_for
 from water_wall_ros.bags.rerun import Rerun, Rules
 from water_wall_ros.camera.encodings import decode_image
-from water_wall_ros.common.paths import user_path
 from water_wall_ros.errors import WallError
 from water_wall_ros.fluid.settings import FluidSettings
-from water_wall_ros.graph.plan import absolute
-from water_wall_ros.graph.roles import ROLES
 from water_wall_ros.graph.settings import PhysicsSettings
-from water_wall_ros.graph.site_file import read_site_file, values_for
+from water_wall_ros.graph.site_settings import SiteSettings
 from water_wall_ros.graph.topics import WALL_FRAME
 from water_wall_ros.hands.hand import HandFrame
 from water_wall_ros.ink.settings import InkSettings
@@ -34,19 +31,6 @@ from water_wall_ros.render.settings import DisplaySettings, RenderSettings
 from water_wall_ros.render.stage.stage import Stage
 from water_wall_ros.scene.file import load_scene
 from water_wall_ros.scene.scene import Scene
-from water_wall_ros.settings import S
-
-
-class SiteSettings:
-    """The site's parameter file, as the nodes would read it."""
-
-    def __init__(self, path: Path | None, namespace: str) -> None:
-        self._sections = read_site_file(user_path(path)) if path else []
-        self._namespace = namespace
-
-    def settings(self, kind: type[S], station: str = "") -> S:
-        role = next(role for role in ROLES if kind in role.settings)
-        return kind.among(values_for(self._sections, role, absolute(self._namespace, station, role.name)))
 
 
 class Director:
