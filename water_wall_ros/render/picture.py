@@ -8,7 +8,7 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.inputs.crowd import warm_up_crowd
 from water_wall_ros.model.state import Layout, Water
 from water_wall_ros.render.cpu.backdrop import edge_mask
-from water_wall_ros.render.cpu.canvas import Canvas
+from water_wall_ros.render.cpu.canvas import CpuCanvas
 from water_wall_ros.render.cpu.figures import FigurePainter
 from water_wall_ros.render.cpu.water import WaterPainter
 from water_wall_ros.render.painters.buttons import paint_buttons
@@ -27,7 +27,7 @@ from water_wall_ros.render.stage.view import CouponCard, View
 # The kernels paint eight pixels at a time.
 MIN_SIDE = 16
 
-_BLACK = 0xFF000000
+_BLACK = (0, 0, 0)
 
 
 class Picture:
@@ -46,7 +46,7 @@ class Picture:
         self.projection = Projection(layout.size, size, display, warp)
         self.water = WaterPainter(self.projection, layout.spacing, settings)
         self._settings = settings
-        self._canvas = Canvas(self.projection)
+        self._canvas = CpuCanvas(self.projection)
         self._figures = FigurePainter(self.projection, parse_colour(settings.body_colour))
         self._ink = InkPainter(self._canvas, settings)
         self._cursors = CursorPainter(self._canvas, settings.eraser_radius)
@@ -62,7 +62,7 @@ class Picture:
         """
         canvas = self._canvas
         if view.blank:
-            canvas.frame.fill(_BLACK)
+            canvas.fill(_BLACK)
         else:
             if view.target:
                 paint_target(canvas, view.target)

@@ -3,6 +3,7 @@ import pytest
 
 from water_wall_ros.render.cpu import raster
 from water_wall_ros.render.cpu.raster import FAR
+from water_wall_ros.render.pixels import pack
 
 
 def channels(pixels):
@@ -31,14 +32,14 @@ def test_traced_layer_holds_the_distance_to_the_nearest_segment(seed):
 def test_layer_is_laid_over_the_frame_without_carrying_between_channels():
     rng = np.random.default_rng(0)
     colour, alpha = rng.choice([0, 1, 100, 254, 255], (5000, 3)), rng.random(5000)
-    frame = raster.pack(rng.choice([0, 128, 255], (5000, 3)), np.ones(5000))
+    frame = pack(rng.choice([0, 128, 255], (5000, 3)), np.ones(5000))
     expected = colour[:, ::-1] * alpha[:, None] + channels(frame)[:, :3] * (1 - alpha[:, None])
-    raster.paint_layer(frame.reshape(-1, 8), *raster.layer_of(raster.pack(colour, alpha)[None]), 1.0)
+    raster.paint_layer(frame.reshape(-1, 8), *raster.layer_of(pack(colour, alpha)[None]), 1.0)
     np.testing.assert_allclose(channels(frame)[:, :3], expected, atol=2.6)
 
 
 def test_sprite_is_copied_exactly_when_upright_and_turned_by_its_pose():
-    sprite = raster.pack(np.random.default_rng(0).integers(0, 256, (10, 10, 3)), np.ones((10, 10)))
+    sprite = pack(np.random.default_rng(0).integers(0, 256, (10, 10, 3)), np.ones((10, 10)))
     frame = np.zeros((20, 40), np.uint32)
     poses = np.array([[(4, 10), (9, 10), (4, 5)], [(30, 10), (30, 5), (25, 10)]], float)
     raster.paint_sprites(frame, sprite, poses, np.ones(2))

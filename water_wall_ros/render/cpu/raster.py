@@ -1,4 +1,4 @@
-"""Compiled painting. A pixel is a uint32, 0xAARRGGBB, with the colour already multiplied by the alpha."""
+"""Compiled painting of lines, layers and sprites."""
 
 import math
 from typing import Any, NamedTuple
@@ -17,8 +17,7 @@ from water_wall_ros.render.cpu.pixel_lanes import (
     mix,
     store_pixels,
 )
-
-Pixels = NDArray[np.uint32]
+from water_wall_ros.render.pixels import Pixels
 
 # The level of a pixel that is out of a line's reach.
 FAR = 255
@@ -30,14 +29,6 @@ class Layer(NamedTuple):
 
     runs: NDArray[np.intp]  # which runs
     colours: Pixels  # (runs, WIDTH)
-
-
-def pack(colour: NDArray[Any], alpha: NDArray[Any]) -> Pixels:
-    """Makes pixels of (..., 3) red, green and blue from 0 to 255, and (...) alpha from 0 to 1."""
-    channels = np.empty((*alpha.shape, 4), np.uint8)
-    channels[..., 3] = np.clip(alpha, 0, 1) * 255 + 0.5
-    channels[..., 2::-1] = np.clip(colour, 0, 255) * (channels[..., 3:] / np.float32(255))
-    return channels.view(np.uint32)[..., 0]
 
 
 def new_runs(size: tuple[int, int], fill: Any) -> tuple[NDArray[Any], NDArray[Any]]:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.calibration.projector import MESH_SIZES, Points, ProjectorWarp
-from water_wall_ros.render.cpu.canvas import Canvas
+from water_wall_ros.render.cpu.canvas import CpuCanvas
 from water_wall_ros.render.display.touch import Phase, Touch
 from water_wall_ros.render.display.window import Key
 from water_wall_ros.render.painters.cards import paint_test_card
@@ -24,7 +24,7 @@ class Aligner:
 
     def image(self) -> NDArray[np.uint8]:
         if self._image is None:
-            canvas = Canvas(self.projection)
+            canvas = CpuCanvas(self.projection)
             paint_test_card(canvas, self._selected, self._notice)
             self._image = canvas.image
         return self._image

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from water_wall_ros.render.cpu.raster import Pixels, pack
+from water_wall_ros.render.pixels import Pixels, pack
 from water_wall_ros.render.sdl import pygame
 from water_wall_ros.render.settings import Colour
 

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from water_wall_ros.model.shapes import Point2
-from water_wall_ros.render.cpu.canvas import WHITE, Canvas
-from water_wall_ros.render.cpu.raster import Pixels
+from water_wall_ros.render.canvas import WHITE, Canvas
 from water_wall_ros.render.painters.artwork import GOLD, NIGHT, Artwork
+from water_wall_ros.render.pixels import Pixels
 from water_wall_ros.render.projection import Projection
 from water_wall_ros.render.stage.view import Buttons
 

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from water_wall_ros.render.cpu.canvas import WHITE, Canvas, Pen, arc, chain
+from water_wall_ros.render.canvas import WHITE, Canvas, Pen, arc, chain
 from water_wall_ros.render.painters.artwork import GOLD, label
 from water_wall_ros.render.stage.view import Target
 
-_GROUND = 0xFF101830
+_GROUND = (16, 24, 48)
 _GRID = (120, 140, 180)
 _GREEN = (96, 236, 140)
 
@@ -20,7 +20,7 @@ _HELP = (
 
 
 def paint_target(canvas: Canvas, target: Target) -> None:
-    canvas.frame.fill(_GROUND)
+    canvas.fill(_GROUND)
     width, height = canvas.projection.wall_size
     unit, (x, y) = min(width, height), target.position
     reach = 0.09 * unit
@@ -39,7 +39,7 @@ def paint_target(canvas: Canvas, target: Target) -> None:
 
 def paint_test_card(canvas: Canvas, selected: tuple[int, int], notice: str) -> None:
     """Squares that are fixed to the wall, so that two projectors can be matched, and the warp's handles."""
-    canvas.frame.fill(_GROUND)
+    canvas.fill(_GROUND)
     projection = canvas.projection
     (left, bottom), (right, top), (width, height) = projection.low, projection.high, projection.wall_size
     unit = min(width, height)

@@ -5,10 +5,10 @@ from functools import lru_cache
 import numpy as np
 import segno
 
-from water_wall_ros.render.cpu.canvas import WHITE, Canvas, ramp
-from water_wall_ros.render.cpu.raster import Pixels, stamp
+from water_wall_ros.render.canvas import WHITE, Canvas, ramp
 from water_wall_ros.render.painters.artwork import GOLD, RED, Artwork, gradient, label, lettering
 from water_wall_ros.render.painters.packets import money
+from water_wall_ros.render.pixels import Pixels, stamp
 from water_wall_ros.render.settings import RenderSettings
 from water_wall_ros.render.stage.coupon_board import coupon_places
 from water_wall_ros.render.stage.view import CouponCard
@@ -50,7 +50,6 @@ def _card(code: str, value: str, demo: bool, side: float) -> Pixels:
             sprite,
             (card.shape[1] - sprite.shape[1]) // 2,
             round((len(card) - len(sprite)) / 2 + down * side),
-            1.0,
         )
     return card
 

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from water_wall_ros.model.pointers import FINGER_BONES, PALM_BONES, Grip, Pointer
-from water_wall_ros.render.cpu.canvas import WHITE, Canvas, Pen, arc
-from water_wall_ros.render.cpu.raster import Layer
+from water_wall_ros.render.canvas import WHITE, Canvas, Layer, Pen, arc
 
 BONES = np.array(FINGER_BONES + PALM_BONES)
 

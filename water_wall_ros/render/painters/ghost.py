@@ -7,7 +7,7 @@ import numpy as np
 from water_wall_ros.hands.visitor.pose import pose_hand
 from water_wall_ros.model.pointers import Grip, Pointer
 from water_wall_ros.model.state import Packet, PacketState
-from water_wall_ros.render.cpu.canvas import Canvas, Pen, chain, ramp
+from water_wall_ros.render.canvas import Canvas, Pen, chain, ramp
 from water_wall_ros.render.painters.artwork import NIGHT
 from water_wall_ros.render.painters.cursors import BONES, paint_cursor
 from water_wall_ros.render.painters.packets import paint_burst, paint_packets

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from water_wall_ros.model.state import Stroke
-from water_wall_ros.render.cpu.canvas import Canvas, Pen, chain, ramp
-from water_wall_ros.render.cpu.raster import Layer
+from water_wall_ros.render.canvas import Canvas, Layer, Pen, chain, ramp
 from water_wall_ros.render.settings import RenderSettings, parse_colour
 
 # Ink fades over its last seconds.

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.model.shapes import Circle, Line, Shape
-from water_wall_ros.render.cpu.canvas import Canvas, Pen, chain
-from water_wall_ros.render.cpu.raster import Layer, layer_of, new_runs, pack
+from water_wall_ros.render.canvas import Canvas, Layer, Pen, chain
+from water_wall_ros.render.pixels import pack
 from water_wall_ros.render.settings import Colour
 
 _BEVEL_M = 0.02
@@ -51,8 +51,9 @@ def _frames_covered(canvas: Canvas, segments: NDArray[np.float64], radius: float
 
 
 def obstacle_layer(canvas: Canvas, shapes: Sequence[Shape], colour: Colour) -> Layer:
+    image = np.zeros(canvas.projection.size[::-1], np.uint32)
     if not shapes:
-        return layer_of(np.zeros_like(canvas.frame))
+        return canvas.keep(image)
     cover = _coverage(canvas, shapes)
     scale = min(canvas.scale, _LARGEST_SCALE)
     bevel = max(_BEVEL_M * scale, 1.0)
@@ -77,23 +78,20 @@ def obstacle_layer(canvas: Canvas, shapes: Sequence[Shape], colour: Colour) -> L
     light = (0.8 + 0.45 * facing + sheen) * (1 - 0.25 * panel)
     glint = np.clip(0.6 * facing + 0.8 * upright, 0, 1) ** 40
     lit = np.outer(light, colour) + 110 * glint[:, None]
-    image = np.zeros_like(canvas.frame)
     image[seen] = pack(lit * (cover[seen] / alpha[seen])[:, None], alpha[seen])
-    return layer_of(image)
+    return canvas.keep(image)
 
 
 def _coverage(canvas: Canvas, shapes: Sequence[Shape]) -> NDArray[np.float32]:
-    runs, cover = new_runs(canvas.projection.size, np.float32(0))
     by_radius, frames = defaultdict(list), 0.0
     for shape in shapes:
         segments, radius = _skeleton(shape)
         frames += _frames_covered(canvas, segments, radius)
         affordable = radius <= _THICK_M or frames <= _SCENE_FRAMES
         by_radius[max(_THINNEST_M, radius * affordable)].append(segments)
+    cover = canvas.cover((np.concatenate(group), radius) for radius, group in by_radius.items())
+    for shape in shapes:
         if not isinstance(shape, Circle | Line):
-            corners = np.rint((canvas.place(segments)[:, 0] - 0.5) * 16).astype(np.int32)
+            corners = np.rint((canvas.place(_skeleton(shape)[0])[:, 0] - 0.5) * 16).astype(np.int32)
             cv2.fillPoly(cover, [corners], (1.0,), shift=4)
-    for radius, group in by_radius.items():
-        outline = canvas.trace(np.concatenate(group), Pen((0, 0, 0), radius))
-        runs[outline.runs] = np.maximum(runs[outline.runs], (outline.colours >> 24) / 255)
     return cover

@@ -8,9 +8,9 @@ from functools import lru_cache
 import numpy as np
 
 from water_wall_ros.model.state import PACKET_ASPECT, Packet, PacketState
-from water_wall_ros.render.cpu.canvas import Canvas, Pen, arc, ramp
-from water_wall_ros.render.cpu.raster import Pixels
+from water_wall_ros.render.canvas import Canvas, Pen, arc, ramp
 from water_wall_ros.render.painters.artwork import GOLD, Artwork, gradient, label
+from water_wall_ros.render.pixels import Pixels
 from water_wall_ros.render.stage.view import BURST_S, Burst
 
 _COINS = 22
