@@ -14,6 +14,9 @@ from water_wall_ros.model.pointers import TARGET_TIMEOUT_S
 from water_wall_ros.nodes.convert.packets import packets_from_message
 from water_wall_ros.nodes.shell.base import WallNode
 
+# The show waits for the wall to answer its raised hand, as a person would, but no longer than this.
+PATIENCE_S = 20.0
+
 
 class SimulatedCamera:
     def __init__(self, node: WallNode, settings: CameraSettings) -> None:
@@ -26,7 +29,8 @@ class SimulatedCamera:
         self._packets = node.inbox(topics.PACKETS)
         self._targets = node.inbox(topics.CALIBRATION_TARGET)
         self._water = node.inbox(topics.WATER, raw=True)
-        self._target_age_s = 0.0
+        self._pointers = node.inbox(topics.POINTERS)
+        self._target_age_s = self._waited_s = 0.0
         self._waiting = True
 
     def advance(self, seconds: float) -> RgbImage:
@@ -42,14 +46,16 @@ class SimulatedCamera:
             visitor.target, self._target_age_s = (target.position.x, target.position.y), 0.0
         elif self._target_age_s > TARGET_TIMEOUT_S:
             visitor.target = None
+        self._waited_s += seconds
         if self._waiting and self._wall_is_up():
             self._waiting = False
-            self._node.destroy_subscription(self._water.subscription)
+            for inbox in (self._water, self._pointers):
+                self._node.destroy_subscription(inbox.subscription)
         visitor.advance(seconds, self._waiting)
         return visitor.picture()
 
     def close(self) -> None:
-        for inbox in (self._scene, self._packets, self._targets, self._water):
+        for inbox in (self._scene, self._packets, self._targets, self._water, self._pointers):
             self._node.destroy_subscription(inbox.subscription)
 
     def _wall_is_up(self) -> bool:
@@ -58,7 +64,8 @@ class SimulatedCamera:
         running = {
             name for name, namespace in self._node.get_node_names_and_namespaces() if namespace == here
         }
-        if "gesture" in running and not self._node.count_subscribers(topics.HANDS.name):
+        seen = (report := self._pointers.newest()) and report.pointers
+        if "gesture" in running and not seen and self._waited_s < PATIENCE_S:
             return False
         if "physics" not in running:
             return True

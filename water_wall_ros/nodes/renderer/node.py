@@ -25,6 +25,7 @@ from water_wall_ros.render.display.governor import Governor
 from water_wall_ros.render.display.pictures import Pictures
 from water_wall_ros.render.display.screen import check_screen
 from water_wall_ros.render.display.show import Show
+from water_wall_ros.render.display.video import LiveVideo
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings
 from water_wall_ros.render.stage.stage import Stage
 from water_wall_ros.render.stage.view import View
@@ -68,12 +69,14 @@ class RendererNode(WallNode):
         self._started: float | None = None  # when the first water was drawn
         self._frames = 0
         self._draws, self._camera_ages = Meter(), Meter(window_s=5.0)
-        self.every(STEP_S, self._frame)
+        only_filmed = self._display.video and self._display.display == "none"
+        self._frame_s = 1 / LiveVideo.FPS if only_filmed else STEP_S
+        self.every(self._frame_s, self._frame)
         self.every(1.0, self._note_refresh)
 
     def _note_refresh(self) -> None:
         window = self._show.screen.window
-        self._governor.refresh_s = window.refresh_s if window else 0.0
+        self._governor.refresh_s = window.refresh_s if window else self._frame_s
 
     def _frame(self) -> None:
         now = time.monotonic()
@@ -90,7 +93,7 @@ class RendererNode(WallNode):
         image = self._show.draw(view, now)
         draw_s = time.monotonic() - began
         self._draws.add(now, draw_s)
-        if self._frames * STEP_S > SETTLING_S:
+        if self._seconds_shown > SETTLING_S:
             self._governor.note(draw_s, elapsed)
         if self._show.screen.window:
             self._show.screen.window.show(image)

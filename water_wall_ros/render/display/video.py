@@ -25,12 +25,13 @@ MIN_BITS_A_SECOND = 1_000_000
 _COLOURS = {"colorspace": "smpte170m", "color_range": "tv", "color_primaries": "bt709", "color_trc": "bt709"}
 
 
-def _options(codec: str, bits_a_second: int) -> dict[str, str]:
-    """Each is quick enough to share the machine with a running wall."""
+def _options(codec: str, bits_a_second: int, live: bool) -> dict[str, str]:
+    """A `live` video shares the machine with the wall, so it gives up some sharpness to halve its cost."""
+    speed = {"preset": "ultrafast", "x264-params": "deblock=0,0"} if live else {"preset": "superfast"}
     bits = str(bits_a_second)
     capped = _COLOURS | {"maxrate": bits, "bufsize": bits}
     return {
-        "libx264": capped | {"preset": "superfast", "tune": "zerolatency", "crf": "20"},
+        "libx264": capped | speed | {"tune": "zerolatency", "crf": "20"},
         "libvpx-vp9": capped | {"b": bits, "deadline": "realtime", "cpu-used": "8", "lag-in-frames": "0"},
     }.get(codec, {"qmin": "3", "qmax": "3"})
 
@@ -38,7 +39,7 @@ def _options(codec: str, bits_a_second: int) -> dict[str, str]:
 class VideoWriter:
     """A video file of `size` pixels. It takes BGR or BGRA images, and scales those of another size."""
 
-    def __init__(self, path: Path | str, size: tuple[int, int], fps: float) -> None:
+    def __init__(self, path: Path | str, size: tuple[int, int], fps: float, live: bool = False) -> None:
         import av  # a wall that records nothing has no use for its memory
 
         self._av = av
@@ -53,7 +54,7 @@ class VideoWriter:
         self._frames = 0
         self._file: Any = av.open(str(self.path.absolute()), "w")
         with self._guarding():
-            options = _options(codec, max(round(BITS_A_PIXEL * width * height), MIN_BITS_A_SECOND))
+            options = _options(codec, max(round(BITS_A_PIXEL * width * height), MIN_BITS_A_SECOND), live)
             rate = Fraction(fps).limit_denominator(1001)
             self._stream = cast(Any, self._file.add_stream(codec, rate, options))
             self._stream.width, self._stream.height = width, height
@@ -107,6 +108,7 @@ class LiveVideo:
 
     FPS = 30
     _BACKLOG = 12
+    _EARLY = 0.25  # of a frame: a picture that comes this much too soon still counts
 
     def __init__(self, path: Path | str, size: tuple[int, int]) -> None:
         self._path, self._size = path, size
@@ -122,13 +124,13 @@ class LiveVideo:
 
     def wants(self, seconds: float) -> bool:
         """Whether a frame is due this long after the start, and the encoder has room for it."""
-        return seconds * self.FPS >= self._frames and not self._waiting.full()
+        return seconds * self.FPS + self._EARLY >= self._frames and not self._waiting.full()
 
     def add(self, image: NDArray[np.uint8], seconds: float) -> None:
         """Takes a copy of a BGRA image."""
-        self._writer = self._writer or VideoWriter(self._path, self._size, self.FPS)
+        self._writer = self._writer or VideoWriter(self._path, self._size, self.FPS, live=True)
         self._last = np.asarray(cv2.cvtColor(image, cv2.COLOR_BGRA2BGR), np.uint8)
-        self._extend_to(int(seconds * self.FPS) + 1)
+        self._extend_to(int(seconds * self.FPS + self._EARLY) + 1)
 
     def close(self, seconds: float) -> None:
         """Ends the video at this length."""
