@@ -29,7 +29,7 @@ aimed_point(Pose(), Pose())
 at_start = loaded()
 
 assert aimed_point(Pose((1.0, 1.0, 2.0), (0.0, 0.7, 0.0, 0.7)), Pose())
-aligner = Aligner(show.picture.projection)
+aligner = Aligner(show.picture.projection, show.picture.writer)
 for name in ("+", "tab", "down", "+"):
     aligner.handle(Key(name, shift=name == "down", ctrl=True))
     aligner.image()

@@ -4,6 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
+from water_wall_ros.console.health_lines import LINES_KEY, decode_lines
+from water_wall_ros.languages.catalogues import UNTRANSLATED, Catalogue
+from water_wall_ros.phrase import Phrase, then
+
 LEVELS = ("ok", "warn", "error")
 # Nodes report once a second.
 SILENT_S = 4.0
@@ -15,19 +19,19 @@ MAX_VALUES = 32
 
 # No wall is without these, on whichever machine they run.
 _ESSENTIAL = ("physics", "renderer")
-_IF_IT_LASTS = "If this stays for five minutes, restart its computer, and then call the technician."
+_IF_IT_LASTS = Phrase("If this stays for five minutes, restart its computer, and then call the technician.")
 
 _FIGURES = {
-    "fps": "Pictures a second",
-    "frames": "Pictures since it started",
-    "camera_age_ms": "Delay from camera to wall, ms",
-    "camera_age_p95_ms": "The same at its worst (95%), ms",
-    "step_ms": "Time for a step, ms",
-    "step_p95_ms": "The same at its worst (95%), ms",
-    "draw_ms": "Time to draw, ms",
-    "tracking_ms": "Time to find hands, ms",
-    "memory_mb": "Memory, MB",
-    "stock_left_cents": "Stock left today, cents",
+    "fps": Phrase("Pictures a second"),
+    "frames": Phrase("Pictures since it started"),
+    "camera_age_ms": Phrase("Delay from camera to wall, ms"),
+    "camera_age_p95_ms": Phrase("The same at its worst (95%), ms"),
+    "step_ms": Phrase("Time for a step, ms"),
+    "step_p95_ms": Phrase("The same at its worst (95%), ms"),
+    "draw_ms": Phrase("Time to draw, ms"),
+    "tracking_ms": Phrase("Time to find hands, ms"),
+    "memory_mb": Phrase("Memory, MB"),
+    "stock_left_cents": Phrase("Stock left today, cents"),
 }
 
 
@@ -48,7 +52,8 @@ class Report:
     node: str
     title: str
     level: str
-    message: str
+    message: str  # in English
+    lines: list[str]  # the same, ready to be translated
     values: dict[str, str]
     heard_at: float
 
@@ -57,6 +62,9 @@ class _Line(NamedTuple):
     level: str
     text: str
     pressing: bool = False  # goes before others of its level
+
+    def under(self, title: str) -> "_Line":
+        return self._replace(text=Phrase("{subject}: {text}", subject=title, text=self.text))
 
 
 class HealthBoard:
@@ -83,8 +91,10 @@ class HealthBoard:
         if (station, node) not in self._reports and len(self._reports) >= MAX_NODES:
             return None
         title = self._title(station, node)
-        kept = dict(list(values.items())[:MAX_VALUES])
-        report = Report(station, node, title, LEVELS[min(level, 2)], message[:MAX_MESSAGE_LENGTH], kept, now)
+        message = message[:MAX_MESSAGE_LENGTH]
+        lines = decode_lines(values.get(LINES_KEY, "")) or message.split("\n")
+        kept = dict([item for item in values.items() if item[0] != LINES_KEY][:MAX_VALUES])
+        report = Report(station, node, title, LEVELS[min(level, 2)], message, lines, kept, now)
         self._reports = self._reports | {(station, node): report}
         return report
 
@@ -99,7 +109,7 @@ class HealthBoard:
             item.station for item in self.reports() if item.node == node and now - item.heard_at < SILENT_S
         ]
 
-    def summary(self, now: float) -> dict[str, Any]:
+    def summary(self, now: float, catalogue: Catalogue = UNTRANSLATED) -> dict[str, Any]:
         """`warnings` has all that is wrong, the worst first, and the headline is the first of them."""
         reports, parts, lines = self._reports, [], []
         known = {*reports, *self._expected}
@@ -108,40 +118,42 @@ class HealthBoard:
         for station, node in sorted(known, key=lambda key: (order.get(key[1], len(order)), key)):
             report, title = reports.get((station, node)), self._title(station, node)
             own = self._lines(report, now)
-            lines += [line._replace(text=f"{title}: {line.text}") for line in own if line.level != "ok"]
+            lines += [line.under(title) for line in own if line.level != "ok"]
             parts.append(
                 {
                     "node": node,
                     "title": title,
                     "level": max((line.level for line in own), key=LEVELS.index),
-                    "message": "\n".join(line.text for line in own),
+                    "message": "\n".join(catalogue.say(line.text) for line in own),
                     "figures": _figures(report) if report and now - report.heard_at < SILENT_S else [],
                 }
             )
         lines.sort(key=lambda line: (-LEVELS.index(line.level), not line.pressing))
-        worst = lines[0] if lines else _Line("ok", "All is well")
+        worst = lines[0] if lines else _Line("ok", Phrase("All is well"))
         warnings = [{"level": line.level, "text": line.text} for line in lines]
-        return {"level": worst.level, "headline": worst.text, "warnings": warnings, "parts": parts}
+        summary = {"level": worst.level, "headline": worst.text, "warnings": warnings, "parts": parts}
+        return catalogue.say_all(summary)
 
     def _title(self, station: str, node: str) -> str:
-        return (self._nodes[node].title if node in self._nodes else node) + (
-            f" ({station})" if station else ""
-        )
+        title = self._nodes[node].title if node in self._nodes else node
+        return Phrase("{title} ({station})", title=title, station=station) if station else title
 
     def _lines(self, report: Report | None, now: float) -> list[_Line]:
         if report is None:
             level = "warn" if now - self._began < STARTING_S else "error"
-            return [_Line(level, f"Has not started yet. {_IF_IT_LASTS}")]
+            return [_Line(level, then(Phrase("Has not started yet."), _IF_IT_LASTS))]
         if now - report.heard_at >= SILENT_S:
-            return [_Line("error", f"Not answering. It should come back by itself. {_IF_IT_LASTS}")]
+            return [
+                _Line("error", then(Phrase("Not answering. It should come back by itself."), _IF_IT_LASTS))
+            ]
         held = []
         if report.node == "physics" and self.blank:
-            held.append(_Line("warn", "The wall is blank. Switch Blank off to show it again.", True))
+            held.append(_Line("warn", Phrase("The wall is blank. Switch Blank off to show it again."), True))
         if report.node == "physics" and self.paused:
-            held.append(_Line("warn", "The wall is paused. Switch Pause off to let it flow.", True))
+            held.append(_Line("warn", Phrase("The wall is paused. Switch Pause off to let it flow."), True))
         if held and report.level == "ok":
             return held
-        return held + [_Line(report.level, text) for text in report.message.split("\n")]
+        return held + [_Line(report.level, text) for text in report.lines]
 
 
 def _figures(report: Report) -> list[tuple[str, str]]:

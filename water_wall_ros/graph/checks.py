@@ -18,6 +18,7 @@ from water_wall_ros.fluid.cost import check_live_cost, check_room
 from water_wall_ros.fluid.settings import FluidSettings
 from water_wall_ros.graph.settings import PhysicsSettings
 from water_wall_ros.hands.model import ensure_model, model_path
+from water_wall_ros.languages.catalogues import check_language
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings, check_video_path
 from water_wall_ros.scene.file import load_scene
 from water_wall_ros.scene.scene import Scene
@@ -37,6 +38,9 @@ def check_renderer(values: Values) -> None:
     look, display = RenderSettings.among(values), DisplaySettings.among(values)
     if display.video:
         check_video_path(user_path(display.video))
+    check_language(look.language)
+    if look.font:
+        _apart(_check_font, look.font)
     if look.backdrop:
         _apart(_check_backdrop, look)
     if display.display.strip().lower() == "window":
@@ -80,6 +84,12 @@ def _check_backdrop(look: RenderSettings) -> None:
     from water_wall_ros.render.projection import Projection
 
     paint_backdrop(Projection(Scene.size, (64, 36)), look, 0)
+
+
+def _check_font(font: str) -> None:
+    from water_wall_ros.languages.fonts import Typeface
+
+    Typeface(font)
 
 
 def _check_screen(display: DisplaySettings) -> None:

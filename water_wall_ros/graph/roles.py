@@ -14,6 +14,7 @@ from water_wall_ros.graph.settings import BodyViewSettings, HandViewSettings, Ph
 from water_wall_ros.hands.settings import GestureSettings, TrackerSettings
 from water_wall_ros.ink.settings import InkSettings
 from water_wall_ros.packets.settings import PacketSettings
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings
 from water_wall_ros.rewards.settings import KeySettings, RewardSettings
 from water_wall_ros.settings import Settings
@@ -69,7 +70,7 @@ def _room_for_pictures(values: Values) -> int:
 ROLES = (
     Role(
         name="physics",
-        title="Water",
+        title=Phrase("Water"),
         part="physics",
         settings=(PhysicsSettings, FluidSettings, InkSettings, PacketSettings, KeySettings),
         given=lambda arguments, station: {
@@ -81,12 +82,13 @@ ROLES = (
     ),
     Role(
         name="renderer",
-        title="Projector",
+        title=Phrase("Projector"),
         part="projector",
         settings=(DisplaySettings, RenderSettings),
         given=lambda arguments, station: {
             "display": arguments.display,
             "resolution": arguments.resolution,
+            "language": arguments.language,
             "video": arguments.video,
             "duration": arguments.duration and number("duration", arguments.duration),
         },
@@ -96,7 +98,7 @@ ROLES = (
     ),
     Role(
         name="camera",
-        title="Camera",
+        title=Phrase("Camera"),
         part="sensing",
         settings=(CameraSettings,),
         given=lambda arguments, station: {
@@ -110,7 +112,7 @@ ROLES = (
     ),
     Role(
         name="hand_tracker",
-        title="Hand tracking",
+        title=Phrase("Hand tracking"),
         part="sensing",
         settings=(TrackerSettings, HandViewSettings),
         given=lambda arguments, station: {
@@ -125,7 +127,7 @@ ROLES = (
     ),
     Role(
         name="gesture",
-        title="Gestures",
+        title=Phrase("Gestures"),
         part="sensing",
         settings=(GestureSettings,),
         prepare=checks.check_gesture,
@@ -133,7 +135,7 @@ ROLES = (
     ),
     Role(
         name="body_tracker",
-        title="Body tracking",
+        title=Phrase("Body tracking"),
         part="sensing",
         settings=(BodySettings, BodyViewSettings),
         given=lambda arguments, station: {"bodies": arguments.bodies and boolean("bodies", arguments.bodies)},
@@ -146,7 +148,7 @@ ROLES = (
     ),
     Role(
         name="rewards",
-        title="Prizes",
+        title=Phrase("Prizes"),
         part="rewards",
         settings=(RewardSettings,),
         wanted=lambda arguments, graph: graph["physics"].get("packets", True),
@@ -154,19 +156,19 @@ ROLES = (
     ),
     Role(
         name="markers",
-        title="Markers for rviz",
+        title=Phrase("Markers for rviz"),
         part="physics",
         start_delay_s=4.0,
     ),
     Role(
         name="watchdog",
-        title="Watchdog",
+        title=Phrase("Watchdog"),
         part=None,
         start_delay_s=4.0,
     ),
     Role(
         name="console",
-        title="This console",
+        title=Phrase("This console"),
         part="console",
         settings=(ConsoleSettings,),
         borrowed={"rewards": ("rewards_folder",)},  # so that the desk works while that node is down

@@ -18,7 +18,8 @@ from water_wall_ros.render.painters.cursors import CursorPainter
 from water_wall_ros.render.painters.ghost import paint_ghost
 from water_wall_ros.render.painters.ink import InkPainter
 from water_wall_ros.render.painters.obstacles import obstacle_layer, paint_mover
-from water_wall_ros.render.painters.packets import paint_burst, paint_packets, paint_score
+from water_wall_ros.render.painters.packets import paint_burst, paint_packets, paint_score, paint_winnings
+from water_wall_ros.render.painters.writer import Writer
 from water_wall_ros.render.projection import Projection
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings, parse_colour
 from water_wall_ros.render.stage.timeline import blend_water
@@ -45,6 +46,7 @@ class Picture:
             raise WallError(f"a picture of {size[0]}x{size[1]} is too small; use sides of {MIN_SIDE} or more")
         self.projection = Projection(layout.size, size, display, warp)
         self.water = WaterPainter(self.projection, layout.spacing, settings)
+        self.writer = Writer(settings)
         self._settings = settings
         self._canvas = CpuCanvas(self.projection)
         self._figures = FigurePainter(self.projection, parse_colour(settings.body_colour))
@@ -65,7 +67,7 @@ class Picture:
             canvas.fill(_BLACK)
         else:
             if view.target:
-                paint_target(canvas, view.target)
+                paint_target(canvas, self.writer, view.target)
             else:
                 self._paint_play(view, for_projector)
             canvas.paint(self._mask)
@@ -99,10 +101,11 @@ class Picture:
         self._cursors.paint(view.pointers)
         paint_packets(canvas, view.packets, view.seconds)
         for burst in view.bursts:
-            paint_burst(canvas, burst, settings.currency)
+            paint_burst(canvas, burst)
+            paint_winnings(canvas, self.writer, burst, settings.currency)
         if view.score:
-            paint_score(canvas, view.score, view.bursts)
+            paint_score(canvas, self.writer, view.score, view.bursts)
         if view.buttons:
             paint_buttons(canvas, view.buttons)
         for card in view.coupons:
-            paint_coupon(canvas, card, settings, for_projector)
+            paint_coupon(canvas, self.writer, card, settings, for_projector)

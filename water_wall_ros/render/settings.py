@@ -66,7 +66,9 @@ class RenderSettings(Settings):
         within=(0.005, 2.0),
     )
     packets: bool = setting(True, "Whether the ghost hand shows how to catch a red packet.")
-    currency: str = setting("¥", "Written before a coupon's value.")
+    language: str = setting("en", "The wall's language: en, zh, or one that the site has added.")
+    font: str = setting("", "A .ttf, .otf or .ttc file for the wall's text. Built-in fonts fill its gaps.")
+    currency: str = setting("¥", "Written before a coupon's value, or after it if it is a word such as 元.")
     coupon_size: float = setting(
         0.24, "Side of a coupon's QR code, as a share of the wall's shorter side.", within=(0.1, 0.6)
     )

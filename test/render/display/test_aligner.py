@@ -4,12 +4,15 @@ import pytest
 from water_wall_ros.render.display.aligner import Aligner
 from water_wall_ros.render.display.touch import Phase, Touch
 from water_wall_ros.render.display.window import Key
+from water_wall_ros.render.painters.writer import Writer
 from water_wall_ros.render.projection import Projection
-from water_wall_ros.render.settings import DisplaySettings
+from water_wall_ros.render.settings import DisplaySettings, RenderSettings
 
 
 def aligned(*events, **display):
-    aligner = Aligner(Projection((3.2, 1.8), (1280, 720), DisplaySettings(**display)))
+    aligner = Aligner(
+        Projection((3.2, 1.8), (1280, 720), DisplaySettings(**display)), Writer(RenderSettings())
+    )
     for event in events:
         aligner.handle(event)
     assert aligner.image().shape == (720, 1280, 4)

@@ -7,8 +7,8 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from support.render import difference, pool, read_codes
 
 from water_wall_ros.calibration.projector import SQUARE, ProjectorWarp
+from water_wall_ros.languages.money import money
 from water_wall_ros.model.state import Layout
-from water_wall_ros.render.painters.packets import money
 from water_wall_ros.render.picture import Picture
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings
 from water_wall_ros.render.stage.view import CouponCard, View

@@ -16,9 +16,10 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.subscription import Subscription
 from std_msgs.msg import Header
 
+from water_wall_ros.console.health_lines import LINES_KEY, encode_lines
 from water_wall_ros.graph import topics
 from water_wall_ros.graph.settings import NodeSettings
-from water_wall_ros.nodes.shell.faults import Faults, Health, Level
+from water_wall_ros.nodes.shell.faults import Faults, Health, Level, english
 from water_wall_ros.nodes.shell.inbox import Inbox
 from water_wall_ros.nodes.shell.loop import Timer, Unscheduled
 from water_wall_ros.nodes.shell.parameters import Parameters
@@ -139,12 +140,16 @@ class WallNode(Node):
         if self.heartbeat:
             self.heartbeat.beat()
         self._end_hung_nodes()
-        health = self.faults.merged_with(self.health())
-        values = health.values | {"memory_mb": self._process.memory_info().rss / 1e6}
+        health = self.health()
+        lines = self.faults.lines_with(health)
+        values = health.values | {
+            "memory_mb": self._process.memory_info().rss / 1e6,
+            LINES_KEY: encode_lines((line.code, line.level.name.lower(), line.message) for line in lines),
+        }
         status = DiagnosticStatus(
-            level=health.level.value,
+            level=lines[0].level.value,
             name=f"{self.get_fully_qualified_name()}: status",
-            message=health.message,
+            message=english(lines),
             hardware_id=self.get_namespace(),
             values=[
                 KeyValue(key=key, value=f"{value:.2f}" if isinstance(value, float) else str(value))

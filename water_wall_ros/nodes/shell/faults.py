@@ -1,10 +1,12 @@
 """What a node says of itself: its state, and any number of standing faults."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import Enum
 
 from diagnostic_msgs.msg import DiagnosticStatus
+
+from water_wall_ros.phrase import Phrase, then
 
 
 class Level(Enum):
@@ -15,13 +17,14 @@ class Level(Enum):
 
 @dataclass(frozen=True)
 class Health:
-    message: str = "Running"  # plain words, for the staff; a line for each fault
+    message: str = Phrase("Running")  # plain words, for the staff; a line for each fault
     values: dict[str, float | int | str] = field(default_factory=dict)
     level: Level = Level.OK
+    code: str = "state"  # for programs, which must not depend on the wording
 
 
 class Faults:
-    """Each stands under a fixed key of the caller's until it is cleared. Any thread may call."""
+    """Each stands until it is cleared, under a fixed key that is its code. Any thread may call."""
 
     def __init__(self, log: Callable[[str, str], None]) -> None:
         self._log = log
@@ -31,27 +34,34 @@ class Faults:
         return key in self._standing
 
     def set(self, key: str, cause: object, next_step: str = "", level: Level = Level.WARN) -> None:
-        """`cause` is a text or an error, and an empty one clears the fault.
+        """`cause` is a `Phrase` or an error, and an empty one clears the fault.
 
         Only a cause that names its own fix, as a `WallError` does, goes without `next_step`.
         """
         if not cause:
             self.clear(key)
             return
-        text = f"{str(cause).rstrip('.')}. {next_step}" if next_step else str(cause)
-        fault = Health(" ".join(text.splitlines()), level=level)
+        fault = Health(then(cause, next_step) if next_step else str(cause), level=level, code=key)
         if self._standing.get(key) != fault:
             self._standing[key] = fault
-            self._log(key, fault.message)
+            self._log(key, _one_line(fault.message))
 
     def clear(self, key: str) -> None:
         self._standing.pop(key, None)
 
-    def merged_with(self, health: Health) -> Health:
-        """The worst level, and every complaint on a line of its own, the worst first."""
+    def lines_with(self, health: Health) -> list[Health]:
+        """Every complaint once, the worst first. With none, it is `health` alone."""
         complaints = [item for item in (health, *self._standing.copy().values()) if item.level != Level.OK]
-        if not complaints:
-            return health
         complaints.sort(key=lambda item: item.level != Level.ERROR)
-        lines = dict.fromkeys(item.message for item in complaints)
-        return Health("\n".join(lines), health.values, complaints[0].level)
+        lines: dict[str, Health] = {}
+        for item in complaints:
+            lines.setdefault(item.message, item)
+        return list(lines.values()) or [health]
+
+
+def english(lines: Iterable[Health]) -> str:
+    return "\n".join(_one_line(line.message) for line in lines)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.splitlines())

@@ -8,6 +8,7 @@ from water_wall_ros.render.cpu.canvas import CpuCanvas
 from water_wall_ros.render.display.touch import Phase, Touch
 from water_wall_ros.render.display.window import Key
 from water_wall_ros.render.painters.cards import paint_test_card
+from water_wall_ros.render.painters.writer import Writer
 from water_wall_ros.render.projection import Projection
 
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
@@ -15,8 +16,9 @@ _FINER = {"+": 1, "=": 1, "[+]": 1, "-": -1, "[-]": -1}
 
 
 class Aligner:
-    def __init__(self, projection: Projection) -> None:
+    def __init__(self, projection: Projection, writer: Writer) -> None:
         self.projection = projection
+        self._writer = writer
         self._selected = (0, 0)
         self._grab: Points | None = None  # from the mouse to the handle, in pixels
         self._notice = ""
@@ -25,7 +27,7 @@ class Aligner:
     def image(self) -> NDArray[np.uint8]:
         if self._image is None:
             canvas = CpuCanvas(self.projection)
-            paint_test_card(canvas, self._selected, self._notice)
+            paint_test_card(canvas, self._writer, self._selected, self._notice)
             self._image = canvas.image
         return self._image
 

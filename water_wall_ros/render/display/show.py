@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from water_wall_ros.calibration.projector import ProjectorWarp
 from water_wall_ros.errors import WallError
 from water_wall_ros.model.state import Layout
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.display.aligner import Aligner
 from water_wall_ros.render.display.pictures import Pictures
 from water_wall_ros.render.display.screen import Screen
@@ -75,7 +76,10 @@ class Show:
                     raise self._video.failure
             except WallError as error:
                 self._video.close(0.0)
-                self._video, self.video_problem = None, f"No video is being written: {error}"
+                self._video, self.video_problem = (
+                    None,
+                    Phrase("No video is being written: {cause}", cause=error),
+                )
 
     def preview(self, view: View) -> NDArray[Any]:
         """The whole wall in RGB: small, upright and unwarped, so a place in it is a place on the wall."""
@@ -108,7 +112,7 @@ class Show:
                 window.toggle_full_screen()
         elif event.name == "a":
             self.touch.release_all()
-            self._aligner = Aligner(self.picture.projection)
+            self._aligner = Aligner(self.picture.projection, self.picture.writer)
             window.show_cursor(True)
         else:
             return "redo" if event.name == "z" and event.shift else _COMMANDS.get(event.name)

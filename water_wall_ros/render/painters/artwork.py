@@ -1,7 +1,6 @@
-"""Makes sprites out of shapes and text. A shape is its signed distance in pixels, negative inside."""
+"""Makes sprites out of shapes. A shape is its signed distance in pixels, negative inside."""
 
 import math
-from functools import lru_cache
 from typing import Any
 
 import cv2
@@ -9,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from water_wall_ros.render.pixels import Pixels, pack
-from water_wall_ros.render.sdl import pygame
 from water_wall_ros.render.settings import Colour
 
 Plane = NDArray[Any]
@@ -17,9 +15,6 @@ Plane = NDArray[Any]
 GOLD = (255, 208, 96)
 RED = (226, 32, 44)
 NIGHT = (6, 10, 26)
-
-# The most characters of text that are drawn.
-MAX_TEXT = 200
 
 
 class Artwork:
@@ -64,32 +59,3 @@ class Artwork:
 
 def gradient(start: Colour, end: Colour, share: Plane) -> Plane:
     return np.add(start, np.subtract(end, start) * np.clip(share, 0, 1)[..., None])
-
-
-def lettering(text: str, height: float, width: float = math.inf) -> Plane:
-    """The alpha of one line of text, made smaller if it would be wider than `width`."""
-    printable = "".join(letter if letter.isprintable() else " " for letter in text[:MAX_TEXT]) or " "
-    font = _font(max(round(height * 1.4), 6))
-    if font.size(printable)[0] > width:
-        font = _font(max(int(height * 1.4 * width / font.size(printable)[0]), 6))
-    if not font.size(printable)[0]:
-        return np.zeros((1, 1), np.float32)
-    return pygame.surfarray.array_alpha(font.render(printable, True, "white")).T / np.float32(255)
-
-
-@lru_cache(maxsize=16)
-def _font(size: int) -> Any:
-    pygame.font.init()
-    return pygame.font.Font(None, size)
-
-
-@lru_cache(maxsize=64)
-def label(text: str, height: float, colour: Colour, width: float = math.inf, halo: bool = True) -> Pixels:
-    """A line of text. A dark halo lets it read over water."""
-    letters = lettering(text, height, width)
-    art = Artwork(letters.shape[1] + 0.6 * height, letters.shape[0] + 0.6 * height)
-    alpha = art.centred(letters)
-    if halo:
-        art.wash(np.minimum(2.2 * cv2.GaussianBlur(alpha, (0, 0), max(0.09 * height, 0.5)), 0.85), NIGHT)
-    art.wash(alpha, colour)
-    return art.sprite()

@@ -4,8 +4,10 @@ import math
 
 import numpy as np
 
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.canvas import WHITE, Canvas, Pen, arc, chain
-from water_wall_ros.render.painters.artwork import GOLD, label
+from water_wall_ros.render.painters.artwork import GOLD
+from water_wall_ros.render.painters.writer import Writer
 from water_wall_ros.render.stage.view import Target
 
 _GROUND = (16, 24, 48)
@@ -13,13 +15,13 @@ _GRID = (120, 140, 180)
 _GREEN = (96, 236, 140)
 
 _HELP = (
-    "Drag a handle, or Tab and the arrow keys (Shift: faster)",
-    "Ctrl and + or -: finer or coarser mesh    Ctrl+R: reset",
-    "Ctrl+Enter: save    Esc: cancel",
+    Phrase("Drag a handle, or Tab and the arrow keys (Shift: faster)"),
+    Phrase("Ctrl and + or -: finer or coarser mesh    Ctrl+R: reset"),
+    Phrase("Ctrl+Enter: save    Esc: cancel"),
 )
 
 
-def paint_target(canvas: Canvas, target: Target) -> None:
+def paint_target(canvas: Canvas, writer: Writer, target: Target) -> None:
     canvas.fill(_GROUND)
     width, height = canvas.projection.wall_size
     unit, (x, y) = min(width, height), target.position
@@ -34,10 +36,11 @@ def paint_target(canvas: Canvas, target: Target) -> None:
         canvas.lines(progress, Pen(_GREEN, 0.007 * unit, 0.012 * unit))
     clear_of_target = height * (0.3 if y > 0.49 * height else 0.72)
     count = f"{target.index + 1} / {target.count}" if target.index < target.count else ""
-    _paint_text(canvas, (target.caption, count), (width / 2, clear_of_target), 0.05 * unit)
+    caption = writer.catalogue.translate(target.caption)  # it has crossed DDS as plain English
+    _paint_text(canvas, writer, (caption, count), (width / 2, clear_of_target), 0.05 * unit)
 
 
-def paint_test_card(canvas: Canvas, selected: tuple[int, int], notice: str) -> None:
+def paint_test_card(canvas: Canvas, writer: Writer, selected: tuple[int, int], notice: str) -> None:
     """Squares that are fixed to the wall, so that two projectors can be matched, and the warp's handles."""
     canvas.fill(_GROUND)
     projection = canvas.projection
@@ -54,7 +57,7 @@ def paint_test_card(canvas: Canvas, selected: tuple[int, int], notice: str) -> N
     )
     border = [(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)]
     canvas.lines(chain(border), Pen(WHITE, 0.005 * unit))
-    _paint_text(canvas, (*_HELP, notice), (middle[0], middle[1] + 0.5 * radius), 0.075 * radius)
+    _paint_text(canvas, writer, (*_HELP, notice), (middle[0], middle[1] + 0.5 * radius), 0.075 * radius)
 
     handles = projection.warp.handles
     places = projection.to_wall(projection.share_to_pixels(handles.reshape(-1, 2))).reshape(handles.shape)
@@ -62,8 +65,10 @@ def paint_test_card(canvas: Canvas, selected: tuple[int, int], notice: str) -> N
     canvas.dot(places[selected], Pen(GOLD, 0.02 * unit, 0.03 * unit))
 
 
-def _paint_text(canvas: Canvas, lines: tuple[str, ...], first: tuple[float, float], height: float) -> None:
+def _paint_text(
+    canvas: Canvas, writer: Writer, lines: tuple[str, ...], first: tuple[float, float], height: float
+) -> None:
     widest = 0.92 * float(canvas.projection.high[0] - canvas.projection.low[0]) * canvas.scale
     for index, line in enumerate(lines):
-        sprite = label(line, height * canvas.scale, WHITE, widest)
+        sprite = writer.label(line, height * canvas.scale, WHITE, widest)
         canvas.sprite(sprite, (first[0], first[1] - 1.5 * index * height))

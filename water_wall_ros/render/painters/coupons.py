@@ -5,9 +5,11 @@ from functools import lru_cache
 import numpy as np
 import segno
 
+from water_wall_ros.languages.money import money
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.canvas import WHITE, Canvas, ramp
-from water_wall_ros.render.painters.artwork import GOLD, RED, Artwork, gradient, label, lettering
-from water_wall_ros.render.painters.packets import money
+from water_wall_ros.render.painters.artwork import GOLD, RED, Artwork, gradient
+from water_wall_ros.render.painters.writer import Writer
 from water_wall_ros.render.pixels import Pixels, stamp
 from water_wall_ros.render.settings import RenderSettings
 from water_wall_ros.render.stage.coupon_board import coupon_places
@@ -20,11 +22,13 @@ _QUIET = 4
 _WIDTH, _HEIGHT = 1.1, 1.36
 
 
-def paint_coupon(canvas: Canvas, card: CouponCard, settings: RenderSettings, show_real_code: bool) -> None:
+def paint_coupon(
+    canvas: Canvas, writer: Writer, card: CouponCard, settings: RenderSettings, show_real_code: bool
+) -> None:
     wall_size = canvas.projection.wall_size
     side = settings.coupon_size * min(wall_size)
     code = card.code if card.demo or show_real_code else ""
-    sprite = _card(code, money(card.value_cents, settings.currency), card.demo, side * canvas.scale)
+    sprite = _card(writer, code, money(card.value_cents, settings.currency), card.demo, side * canvas.scale)
     half_width, half_height = np.array(sprite.shape[::-1]) / canvas.scale / 2
     places = coupon_places(wall_size, settings)
     x = min(max(places[card.place % len(places)], half_width), wall_size[0] - half_width)
@@ -36,13 +40,17 @@ def paint_coupon(canvas: Canvas, card: CouponCard, settings: RenderSettings, sho
 
 
 @lru_cache(maxsize=32)
-def _card(code: str, value: str, demo: bool, side: float) -> Pixels:
+def _card(writer: Writer, code: str, value: str, demo: bool, side: float) -> Pixels:
     """Only the code and the heading are drawn anew for each coupon, so that one arrives within a frame."""
-    face = _code(code, side) if code else _cover(round(side) + 1)
+    face = _code(code, side) if code else _cover(writer, round(side) + 1)
     side = len(face)
     card = _blank_card(demo, side).copy()
-    heading = label(
-        f"DEMO {value}" if demo else value, 0.16 * side, WHITE if demo else GOLD, 0.9 * side, halo=False
+    heading = writer.label(
+        Phrase("DEMO {value}", value=value) if demo else value,
+        0.16 * side,
+        WHITE if demo else GOLD,
+        0.9 * side,
+        halo=False,
     )
     for sprite, down in ((face, 0.13), (heading, -0.51)):
         stamp(
@@ -65,11 +73,11 @@ def _blank_card(demo: bool, side: int) -> Pixels:
 
 
 @lru_cache(maxsize=4)
-def _cover(side: int) -> Pixels:
+def _cover(writer: Writer, side: int) -> Pixels:
     """Stands in for a real code everywhere but on the projector."""
     art = Artwork(side, side)
     art.fill(art.box(side, side), WHITE)
-    art.wash(art.centred(lettering("Scan it on the wall", 0.1 * side, 0.9 * side)), RED)
+    art.wash(art.centred(writer.lettering(Phrase("Scan it on the wall"), 0.1 * side, 0.9 * side)), RED)
     return art.sprite()
 
 

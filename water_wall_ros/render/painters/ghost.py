@@ -85,4 +85,4 @@ def _paint_catch(canvas: Canvas, seconds: float, catch: np.ndarray, unit: float)
         state = PacketState.HELD if opening else PacketState.FALLING
         packet = Packet(0, state, position, (0, 0, 0), 0.5 * math.sin(5 * to_fall), 0.045 * unit, opening)
         paint_packets(canvas, [packet], seconds)
-    paint_burst(canvas, Burst(0, (x, y), seconds - _HOLD[1]), None)
+    paint_burst(canvas, Burst(0, (x, y), seconds - _HOLD[1]))

@@ -1,15 +1,16 @@
 """Draws red packets, the gold that bursts from them, and the score."""
 
 import math
-import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
+from water_wall_ros.languages.money import money
 from water_wall_ros.model.state import PACKET_ASPECT, Packet, PacketState
 from water_wall_ros.render.canvas import Canvas, Pen, arc, ramp
-from water_wall_ros.render.painters.artwork import GOLD, Artwork, gradient, label
+from water_wall_ros.render.painters.artwork import GOLD, Artwork, gradient
+from water_wall_ros.render.painters.writer import Writer
 from water_wall_ros.render.pixels import Pixels
 from water_wall_ros.render.stage.view import BURST_S, Burst
 
@@ -21,11 +22,6 @@ _DARK_GOLD = (206, 132, 28)
 
 # No sprite's radius is more pixels than this, however small the wall.
 _LARGEST = 256
-
-
-def money(cents: int, currency: str) -> str:
-    sign = unicodedata.normalize("NFKC", currency)  # the font lacks the full-width yuan sign
-    return f"{sign}{cents // 100}" + (f".{cents % 100:02d}" if cents % 100 else "")
 
 
 def paint_packets(canvas: Canvas, packets: Sequence[Packet], seconds: float) -> None:
@@ -47,8 +43,7 @@ def paint_packets(canvas: Canvas, packets: Sequence[Packet], seconds: float) -> 
             canvas.lines(arc(packet.position, 1.55 * packet.radius, share), Pen(GOLD, 0.007, 0.02))
 
 
-def paint_burst(canvas: Canvas, burst: Burst, currency: str | None) -> None:
-    """With no `currency`, the gold comes without a figure."""
+def paint_burst(canvas: Canvas, burst: Burst) -> None:
     age, (x, y) = burst.age, burst.position
     if not 0 <= age < BURST_S:
         return
@@ -74,20 +69,25 @@ def paint_burst(canvas: Canvas, burst: Burst, currency: str | None) -> None:
         opacity=1 - ramp(age, 0.9, 1.5),
         squeeze=0.25 + 0.75 * np.abs(np.cos(heading + (4 + 5 * spin) * age)),
     )
-    if currency is None:
+
+
+def paint_winnings(canvas: Canvas, writer: Writer, burst: Burst, currency: str) -> None:
+    """The figure that rises from a burst."""
+    age, (x, y) = burst.age, burst.position
+    if not 0 <= age < BURST_S:
         return
     text = "+1" if burst.value_cents is None else money(burst.value_cents, currency)
     height = min(y + 0.25 * ramp(age, -0.8, 1.2), canvas.projection.wall_size[1] - 0.08)
-    sprite = label(text, min(0.12 * canvas.scale, _LARGEST), _PALE_GOLD)
+    sprite = writer.label(text, min(0.12 * canvas.scale, _LARGEST), _PALE_GOLD)
     canvas.sprite(sprite, (x, height), 0.4 + 0.6 * ramp(age, 0, 0.2), 1 - ramp(age, 1.5, BURST_S))
 
 
-def paint_score(canvas: Canvas, score: int, bursts: Sequence[Burst]) -> None:
+def paint_score(canvas: Canvas, writer: Writer, score: int, bursts: Sequence[Burst]) -> None:
     """In the top right corner. It swells for a moment with each catch."""
     width, height = canvas.projection.wall_size
     unit = min(width, height)
     swell = 1.25 - 0.25 * ramp(min((burst.age for burst in bursts), default=1.0), 0.0, 0.4)
-    number = label(str(score), 0.075 * unit * canvas.scale, _PALE_GOLD)
+    number = writer.label(str(score), 0.075 * unit * canvas.scale, _PALE_GOLD)
     half = number.shape[1] / canvas.scale / 2
     x, y = width - 0.02 * unit - half, height - 0.075 * unit
     coin = _coin(min(math.ceil(0.03 * unit * canvas.scale), _LARGEST))

@@ -1,0 +1,1 @@
+"""Catalogues of translations, and the fonts that draw them."""

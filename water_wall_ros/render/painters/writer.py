@@ -1,0 +1,71 @@
+"""Makes sprites out of text, in the wall's language and font."""
+
+import math
+from functools import lru_cache
+
+import cv2
+
+from water_wall_ros.errors import WallError
+from water_wall_ros.languages.catalogues import catalogue_for
+from water_wall_ros.languages.fonts import Typeface, lacking_message
+from water_wall_ros.phrase import Phrase
+from water_wall_ros.render.painters.artwork import NIGHT, Artwork, Plane
+from water_wall_ros.render.pixels import Pixels
+from water_wall_ros.render.settings import Colour, RenderSettings
+
+# Bounds what text from other nodes can add to the report.
+_MAX_LEFT_OUT = 64
+
+
+class Writer:
+    """A `Phrase` is translated, and other text is drawn as it is. Sizes are in pixels."""
+
+    def __init__(self, settings: RenderSettings) -> None:
+        self.catalogue = catalogue_for(settings.language)
+        self._font_problem = self._left_out = ""
+        try:
+            self._typeface = Typeface(settings.font)
+        except WallError as error:
+            self._give_up_font(error)
+        self._cached_label = lru_cache(maxsize=64)(self._label)
+
+    @property
+    def problem(self) -> str:
+        """What has kept any text so far from being drawn as it should be."""
+        if self._font_problem or not self._left_out:
+            return self._font_problem
+        return Phrase("Some text on the wall is left out: {cause}", cause=lacking_message(self._left_out))
+
+    def lettering(self, text: str, height: float, width: float = math.inf) -> Plane:
+        """The alpha of one line of text, made smaller if it would be wider than `width`."""
+        text = self.catalogue.say(text)
+        try:
+            lacking = self._typeface.lacks(text)
+            letters = self._typeface.draw(text, height, width)
+        except WallError as error:  # the file has gone since
+            if self._font_problem:
+                raise
+            self._give_up_font(error)
+            return self.lettering(text, height, width)
+        self._left_out = "".join(dict.fromkeys(self._left_out + lacking))[:_MAX_LEFT_OUT]
+        return letters
+
+    def label(
+        self, text: str, height: float, colour: Colour, width: float = math.inf, halo: bool = True
+    ) -> Pixels:
+        """A line of text. A dark halo lets it read over water."""
+        return self._cached_label(self.catalogue.say(text), height, colour, width, halo)
+
+    def _label(self, text: str, height: float, colour: Colour, width: float, halo: bool) -> Pixels:
+        letters = self.lettering(text, height, width)
+        art = Artwork(letters.shape[1] + 0.6 * height, letters.shape[0] + 0.6 * height)
+        alpha = art.centred(letters)
+        if halo:
+            blurred = cv2.GaussianBlur(alpha, (0, 0), max(0.09 * height, 0.5))
+            art.wash((2.2 * blurred).clip(max=0.85), NIGHT)
+        art.wash(alpha, colour)
+        return art.sprite()
+
+    def _give_up_font(self, error: WallError) -> None:
+        self._typeface = Typeface()
+        self._font_problem = Phrase("The built-in font is used: {cause}", cause=error)
