@@ -10,14 +10,16 @@ from aiohttp.http import HttpProcessingError
 
 from water_wall_ros.console.access import Gate
 from water_wall_ros.console.guard import add_headers, guard
+from water_wall_ros.console.language import catalogue_of, serve_translations
 from water_wall_ros.console.routes import Api
 from water_wall_ros.console.wall import Wall
+from water_wall_ros.languages.pages import translate_page
 
 MAX_REQUEST_BYTES = 8192
 
 _SHUTDOWN_S = 0.3
 _STATIC = Path(__file__).parent / "static"
-_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 async def serve(
@@ -26,7 +28,9 @@ async def serve(
     application = web.Application(middlewares=[guard(gate)], client_max_size=MAX_REQUEST_BYTES)
     application.on_response_prepare.append(add_headers)
     application.add_routes(Api(wall, gate, scene_folder).routes())
-    application.add_routes([web.get("/", _static), web.get(r"/{name:[a-z]{1,20}\.(?:css|js|svg)}", _static)])
+    application.router.add_get("/", _page)
+    application.router.add_get("/translations.js", serve_translations)
+    application.router.add_get(r"/{name:[a-z]{1,20}\.(?:css|js|svg)}", _static)
     log = logging.getLogger(__name__)
     log.addFilter(_is_our_fault)
     runner = web.AppRunner(application, access_log=None, logger=log, shutdown_timeout=_SHUTDOWN_S)
@@ -42,8 +46,16 @@ def _is_our_fault(record: logging.LogRecord) -> bool:
     return not isinstance(error, HttpProcessingError | ConnectionError)
 
 
+async def _page(request: web.Request) -> web.Response:
+    catalogue = catalogue_of(request)
+    page = translate_page(
+        (_STATIC / "index.html").read_text("utf-8"), catalogue.language, catalogue.translate
+    )
+    return web.Response(text=page, content_type="text/html")
+
+
 async def _static(request: web.Request) -> web.Response:
-    path = _STATIC / request.match_info.get("name", "index.html")
+    path = _STATIC / request.match_info["name"]
     if not path.is_file():
         raise web.HTTPNotFound
     return web.Response(body=path.read_bytes(), content_type=_TYPES[path.suffix], charset="utf-8")

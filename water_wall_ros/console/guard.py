@@ -4,7 +4,9 @@ from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
 from water_wall_ros.console.access import Gate, Role, is_cross_site
+from water_wall_ros.console.language import catalogue_of
 from water_wall_ros.errors import WallError
+from water_wall_ros.phrase import Phrase
 
 # A browser cannot put a header of its own on a WebSocket, so there the token rides as a second subprotocol.
 PROTOCOL = "water-wall"
@@ -32,31 +34,41 @@ def guard(gate: Gate) -> Middleware:
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
         local_address = request.get_extra_info("sockname", ("",))[0]
         if not gate.knows_host(request.headers.get("Host", ""), local_address):
-            raise web.HTTPForbidden(text="Unknown host name. Use the IP address, or add it to console_names.")
+            raise web.HTTPForbidden(
+                text=_said(
+                    request, Phrase("Unknown host name. Use the IP address, or add it to console_names.")
+                )
+            )
         follows_link = request.path == "/" and request.headers.get("Sec-Fetch-Dest") == "document"
         if is_cross_site(request.headers) and not (follows_link and request.method == "GET"):
-            raise web.HTTPForbidden(text="Requests from other sites are refused.")
+            raise web.HTTPForbidden(text=_said(request, Phrase("Requests from other sites are refused.")))
         if request.path.startswith("/api/"):
             role = gate.role(token_of(request))
             if role is None:
-                raise _locked(gate)
+                raise _locked(request, gate)
             if role is Role.PLAYER and request.path not in OPEN_TO_PLAYERS:
-                raise web.HTTPForbidden(text="This is for the staff.")
+                raise web.HTTPForbidden(text=_said(request, Phrase("This is for the staff.")))
         try:
             return await handler(request)
         except WallError as error:
-            raise web.HTTPConflict(text=str(error).encode(errors="replace").decode()) from None
+            raise web.HTTPConflict(text=_said(request, str(error))) from None
 
     return check
 
 
-def _locked(gate: Gate) -> web.HTTPUnauthorized:
+def _said(request: web.Request, text: str) -> str:
+    return catalogue_of(request).say(text).encode(errors="replace").decode()
+
+
+def _locked(request: web.Request, gate: Gate) -> web.HTTPUnauthorized:
     """Staff who cannot get in cannot read the wall's health either, so they are told here."""
-    text, headers = "This needs a token.", {"WWW-Authenticate": "Bearer"}
+    text, headers = Phrase("This needs a token."), {"WWW-Authenticate": "Bearer"}
     if Role.STAFF not in gate.tokens:
-        text = "The file staff.token on the wall's computer cannot be used. Delete it there to get a new one."
+        text = Phrase(
+            "The file staff.token on the wall's computer cannot be used. Delete it there to get a new one."
+        )
         headers["X-Fault"] = "token"
-    return web.HTTPUnauthorized(text=text, headers=headers)
+    return web.HTTPUnauthorized(text=_said(request, text), headers=headers)
 
 
 async def add_headers(_: web.Request, response: web.StreamResponse) -> None:

@@ -15,11 +15,14 @@ from water_wall_ros.console.access import Gate, Role
 from water_wall_ros.console.counts import Days, as_csv, merged
 from water_wall_ros.console.drawing import Drawing
 from water_wall_ros.console.guard import token_of
+from water_wall_ros.console.language import answer, catalogue_of
 from water_wall_ros.console.pictures import Feed
 from water_wall_ros.console.scenes import label_of, scene_choices
 from water_wall_ros.console.switches import OWNERS
 from water_wall_ros.console.wall import COMMANDS, Wall
 from water_wall_ros.errors import WallError
+from water_wall_ros.languages.money import with_currency
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.rewards.desk import Desk
 
 RECENT_DAYS = 14
@@ -61,31 +64,34 @@ class Api:
     async def camera_picture(self, request: web.Request) -> web.Response:
         return await _picture(self._wall.camera_feed(request.query.get("station", "")), request)
 
-    async def state(self, _: web.Request) -> web.Response:
+    async def state(self, request: web.Request) -> web.Response:
         view, now = self._wall.view(), time.monotonic()
         scenes = scene_choices(self._scene_folder, view.scenes_shown)
         switches = {name: view.parameters.get(name) for name in OWNERS}
-        return web.json_response(
+        currency = view.parameters.get("currency", "")
+        return answer(
+            request,
             {
-                "health": self._wall.board.summary(now),
+                "health": self._wall.board.summary(now, catalogue_of(request)),
                 "switches": switches | {"scene": label_of(switches["scene"] or "", scenes)},
                 "scenes": list(scenes),
                 "cameras": self._wall.board.stations("hand_tracker", now),
-                "currency": view.parameters.get("currency", ""),
+                "currency": currency,
+                "money": with_currency("{amount}", currency),
                 "prizes_held_off": view.prizes_held_off,
                 "real_prizes": any(view.parameters.get("prize_sources", ())),
-            }
+            },
         )
 
-    async def recent_counts(self, _: web.Request) -> web.Response:
+    async def recent_counts(self, request: web.Request) -> web.Response:
         try:
             days, problem = await self._days(), ""
         except WallError as error:
             days, problem = self._wall.counts.days(), str(error)
         today = date.today().toordinal()
         recent = (date.fromordinal(today - back).isoformat() for back in reversed(range(RECENT_DAYS)))
-        return web.json_response(
-            {"days": [days.get(day, {}) | {"day": day} for day in recent], "problem": problem}
+        return answer(
+            request, {"days": [days.get(day, {}) | {"day": day} for day in recent], "problem": problem}
         )
 
     async def all_counts(self, _: web.Request) -> web.Response:
@@ -97,7 +103,7 @@ class Api:
         if not self._gate.needs_token:
             return web.json_response({})
         if not (token := self._gate.tokens.get(Role.PLAYER)):
-            raise WallError(self._gate.problems.get(Role.PLAYER, "there is no token for players"))
+            raise WallError(self._gate.problems.get(Role.PLAYER, Phrase("there is no token for players")))
         scheme = "https" if request.headers.get("X-Forwarded-Proto") == "https" else request.scheme
         port = request.get_extra_info("sockname")[1]
         link = f"{self._gate.player_url(f'{scheme}://{request.host}/', request.url.host or '', port)}#{token}"
@@ -115,7 +121,9 @@ class Api:
         if name == "scene":
             scenes = scene_choices(self._scene_folder, self._wall.view().scenes_shown)
             if value not in scenes:
-                raise WallError(f"there is no scene called '{value[:100]}'; choose one from the list")
+                raise WallError(
+                    Phrase("there is no scene called '{name}'; choose one from the list", name=value[:100])
+                )
             value = scenes[value]
         return await _outcome(self._wall.switch(name, value))
 
@@ -127,12 +135,18 @@ class Api:
                 raise web.HTTPBadRequest(
                     text=f"'attempt' must be at most {MAX_ATTEMPT_LENGTH} ASCII characters."
                 )
-            answer = await asyncio.to_thread(desk.redeem, code, datetime.now().astimezone(), attempt)
+            verdict = await asyncio.to_thread(desk.redeem, code, datetime.now().astimezone(), attempt)
         else:
-            answer = await asyncio.to_thread(desk.check, code)
-        value, serial = (answer.prize.value_cents, answer.prize.serial) if answer.prize else (None, None)
-        return web.json_response(
-            {"status": answer.status.value, "message": answer.message, "value_cents": value, "serial": serial}
+            verdict = await asyncio.to_thread(desk.check, code)
+        value, serial = (verdict.prize.value_cents, verdict.prize.serial) if verdict.prize else (None, None)
+        return answer(
+            request,
+            {
+                "status": verdict.status.value,
+                "message": verdict.message,
+                "value_cents": value,
+                "serial": serial,
+            },
         )
 
     async def _days(self) -> Days:

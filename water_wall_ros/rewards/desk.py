@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TextIO
 
 from water_wall_ros.errors import WallError
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.rewards.coupons import Prize, decode
 from water_wall_ros.rewards.keys import PRIVATE_KEY_FILE, PUBLIC_KEY_FILE, read_public_key
 from water_wall_ros.rewards.ledger import LEDGER_FILE, Ledger, add_count
@@ -63,7 +64,7 @@ class Desk:
             return answer
         with closing(Ledger(self._folder)) as ledger, ledger.transaction() as database:
             row = database.execute(_FIND, (prize.serial,)).fetchone()
-        return _refusal(prize, row, ledger) or _about(Status.VALID, prize, "not yet redeemed")
+        return _refusal(prize, row, ledger) or _about(Status.VALID, prize, Phrase("not yet redeemed"))
 
     def redeem(self, code: str, now: datetime, attempt: str = "") -> Answer:
         """Gives `REDEEMED` exactly once for each real coupon.
@@ -73,7 +74,7 @@ class Desk:
         answer = self._read(code)
         if answer.status is not Status.VALID or not (prize := answer.prize):
             return answer
-        done = _about(Status.REDEEMED, prize, "hand over the prize")
+        done = _about(Status.REDEEMED, prize, Phrase("hand over the prize"))
         with closing(Ledger(self._folder)) as ledger, ledger.transaction(write=True) as database:
             if attempt:
                 database.execute(_ATTEMPTS)
@@ -129,10 +130,11 @@ class Desk:
         try:
             prize = decode(code, key)
         except WallError as error:
-            return Answer(Status.INVALID, f"invalid: {error}")
+            return _answer(Status.INVALID, str(error))
         if prize.demo:
-            return _about(Status.DEMO, prize, "genuine, but a demo cannot be redeemed")
-        return _about(Status.VALID, prize, "genuine; only its wall's ledger knows if it has been redeemed")
+            return _about(Status.DEMO, prize, Phrase("genuine, but a demo cannot be redeemed"))
+        remark = Phrase("genuine; only its wall's ledger knows if it has been redeemed")
+        return _about(Status.VALID, prize, remark)
 
 
 _FIND = "SELECT redeemed_at FROM coupons WHERE serial = ? AND NOT demo"
@@ -141,14 +143,25 @@ _ATTEMPTS = "CREATE TABLE IF NOT EXISTS attempts (serial TEXT, attempt TEXT, at 
 
 
 def _about(status: Status, prize: Prize, remark: str) -> Answer:
-    coupon = f"coupon {prize.serial} of {prize.day} for {prize.value_cents} cents"
-    return Answer(status, f"{status.value}: {coupon}; {remark}", prize)
+    text = Phrase(
+        "coupon {serial} of {day} for {cents} cents; {remark}",
+        serial=prize.serial,
+        day=prize.day,
+        cents=prize.value_cents,
+        remark=remark,
+    )
+    return _answer(status, text, prize)
+
+
+def _answer(status: Status, text: str, prize: Prize | None = None) -> Answer:
+    return Answer(status, Phrase("{subject}: {text}", subject=status.value, text=text), prize)
 
 
 def _refusal(prize: Prize, row: tuple | None, ledger: Ledger) -> Answer | None:
     if row is None:
-        return _about(Status.UNKNOWN, prize, f"not in {ledger.path}; use the ledger that issued it")
-    return _about(Status.SPENT, prize, f"already redeemed at {row[0]}") if row[0] else None
+        remark = Phrase("not in {path}; use the ledger that issued it", path=ledger.path)
+        return _about(Status.UNKNOWN, prize, remark)
+    return _about(Status.SPENT, prize, Phrase("already redeemed at {time}", time=row[0])) if row[0] else None
 
 
 def _as_text(cell: object) -> object:

@@ -1,5 +1,7 @@
 // Talks to the console's server.
 
+import { say } from "./words.js";
+
 const TOKEN_KEY = "water-wall-token";
 const TIMEOUT_MS = 15000;
 
@@ -49,7 +51,7 @@ export async function request(path, body, bearer = token) {
   try {
     response = await fetch(`api/${path}`, { ...options, signal: AbortSignal.timeout?.(TIMEOUT_MS) });
   } catch {
-    throw new Error("The wall's computer is not answering.");
+    throw new Error(say("The wall's computer is not answering."));
   }
   if (!response.ok) throw new Refusal(response, await response.text());
   return response;

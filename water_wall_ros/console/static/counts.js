@@ -2,17 +2,18 @@
 
 import { json, repeat, request } from "./api.js";
 import { $, element, setText, styled, toast } from "./page.js";
+import { language, say } from "./words.js";
 
 const TITLES = {
-  minutes_played: "Minutes played",
-  hands: "Hands seen",
-  strokes: "Lines drawn",
-  catches: "Packets caught",
-  coupons: "Prizes won",
-  redeemed: "Redeemed",
+  minutes_played: say("Minutes played"),
+  hands: say("Hands seen"),
+  strokes: say("Lines drawn"),
+  catches: say("Packets caught"),
+  coupons: say("Prizes won"),
+  redeemed: say("Redeemed"),
 };
 const REFRESH_MS = 5000;
-const compact = new Intl.NumberFormat("en", { notation: "compact" });
+const compact = new Intl.NumberFormat(language, { notation: "compact" });
 
 let days = [];
 let charted = "minutes_played";
@@ -39,7 +40,8 @@ function show() {
     setText(tile.firstChild, (days.at(-1)?.[tile.name] ?? 0).toLocaleString());
     tile.setAttribute("aria-pressed", tile.name === charted);
   }
-  setText($("chart-title"), `${TITLES[charted]}, on each of the last ${days.length} days`);
+  const title = say("{count}, on each of the last {days} days", { count: TITLES[charted], days: days.length });
+  setText($("chart-title"), title);
   const most = Math.max(1, ...days.map((day) => day[charted] ?? 0));
   $("chart").replaceChildren(...days.map((day) => column(day.day, day[charted] ?? 0, most)));
 }

@@ -2,6 +2,7 @@
 
 import { json, keep, kept, sleep } from "./api.js";
 import { $, element, sentence } from "./page.js";
+import { say } from "./words.js";
 
 const ATTEMPTS_KEY = "water-wall-attempts";
 // A verdict goes after this long, so that the next visitor is not paid on it.
@@ -15,15 +16,19 @@ const BAD_GATEWAY = 502;
 
 // By status: the colour, the title, and the words for the list of earlier ones.
 const VERDICTS = {
-  redeemed: ["ok", (value) => `Hand over ${value}`, (value) => `${value} won`],
-  valid: ["ok", (value) => `Genuine, worth ${value}`, (value) => `${value} checked only`],
-  demo: ["warn", () => "A demo, with no prize", () => "a demo"],
-  spent: ["error", () => "Already redeemed", () => "refused as spent"],
-  unknown: ["error", () => "Not in this wall's ledger", () => "refused as unknown"],
-  invalid: ["error", () => "Not a valid coupon", () => "refused as not valid"],
+  redeemed: ["ok", (value) => say("Hand over {value}", { value }), (value) => say("{value} won", { value })],
+  valid: [
+    "ok",
+    (value) => say("Genuine, worth {value}", { value }),
+    (value) => say("{value} checked only", { value }),
+  ],
+  demo: ["warn", () => say("A demo, with no prize"), () => say("a demo")],
+  spent: ["error", () => say("Already redeemed"), () => say("refused as spent")],
+  unknown: ["error", () => say("Not in this wall's ledger"), () => say("refused as unknown")],
+  invalid: ["error", () => say("Not a valid coupon"), () => say("refused as not valid")],
 };
 
-let currency = "";
+let moneyTemplate = "{amount}";
 let scans = Promise.resolve();
 let lastWin = null;
 let record = ""; // of the verdict on show
@@ -31,7 +36,7 @@ let timer;
 // By code, the attempts whose answer has not been shown. The wall repeats "hand over" to the same attempt.
 const unanswered = new Map(JSON.parse(kept(ATTEMPTS_KEY) || "[]"));
 
-export const setCurrency = (text) => (currency = text);
+export const setMoneyTemplate = (text) => (moneyTemplate = text);
 
 export function startDesk() {
   addEventListener("keydown", catchTyping, true);
@@ -64,17 +69,18 @@ async function judge(action, code) {
   try {
     answer = await (action === "redeem" ? redeem(code) : json("coupon/verify", { code }));
   } catch (error) {
-    const advice = isLost(error) ? " Give nothing yet. Scan it again here, and the answer will be the right one." : "";
-    return showVerdict("error", "Could not be checked", sentence(error.message) + advice, code);
+    const cause = sentence(error.message);
+    const advice = say("{cause} Give nothing yet. Scan it again here, and the answer will be the right one.", { cause });
+    return showVerdict("error", say("Could not be checked"), isLost(error) ? advice : cause, code);
   }
   const again = action === "redeem" && answer.status === "spent" && answer.serial === lastWin?.answer.serial;
   const doubled = again && performance.now() - lastWin.at < DOUBLE_SCAN_MS;
   if (answer.status === "redeemed") lastWin = { answer, at: performance.now() };
   const { status, message, serial, value_cents } = doubled ? lastWin.answer : answer;
   const [level, title, past] = VERDICTS[status];
-  const value = currency + (value_cents / 100).toFixed(2);
-  showVerdict(level, title(value), sentence(message.replace(`${status}: `, "")), code);
-  if (doubled) $("verdict").append(element("p", {}, "The same coupon was scanned twice. It is one prize."));
+  const value = moneyTemplate.replace("{amount}", (value_cents / 100).toFixed(2));
+  showVerdict(level, title(value), sentence(message.replace(new RegExp(`^${status}[\\s:：]*`), "")), code);
+  if (doubled) $("verdict").append(element("p", {}, say("The same coupon was scanned twice. It is one prize.")));
   else record = [new Date().toLocaleTimeString(), serial, past(value)].filter(Boolean).join(" · ");
 }
 

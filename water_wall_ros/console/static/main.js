@@ -4,6 +4,7 @@ import { currentToken, json, repeat, sleep, useToken } from "./api.js";
 import { $, showHeadline } from "./page.js";
 import { refreshStaff, startStaff } from "./staff.js";
 import { setNote, startWall } from "./wall.js";
+import { say } from "./words.js";
 
 const UNAUTHORIZED = 401;
 const STAFF_REFRESH_MS = 700;
@@ -12,7 +13,7 @@ const PLAYER_REFRESH_MS = 1000;
 function showOffline(error) {
   if (error.status === UNAUTHORIZED) location.reload();
   document.body.classList.add("offline");
-  showHeadline("error", "No connection to the wall. Trying again… If this stays, check the Wi-Fi and its computer.");
+  showHeadline("error", say("No connection to the wall. Trying again… If this stays, check the Wi-Fi and its computer."));
 }
 
 /** The role that a token has, or else the refusal. Waits for the wall to answer. */
@@ -29,8 +30,8 @@ async function ask(token) {
 }
 
 function askForToken(refusal, tried) {
-  showHeadline("", "Locked");
-  const wrong = tried ? "That token is not this wall's, or is no longer." : "";
+  showHeadline("", say("Locked"));
+  const wrong = tried ? say("That token is not this wall's, or is no longer.") : "";
   $("sign-in-problem").textContent = refusal.isFault ? refusal.message : wrong;
   $("sign-in").hidden = false;
   return new Promise((resolve) => {
@@ -59,9 +60,10 @@ async function findRole() {
 
 async function refreshPlayer() {
   const { running, paused, blank } = await json("wall");
-  const away = blank ? "The wall is resting" : paused ? "The wall is paused" : "";
-  const note = running ? away && `${away}. You can draw when the staff start it again.` : "The wall is starting…";
-  showHeadline(note ? "warn" : "ok", note || "Connected");
+  const away = blank ? say("The wall is resting") : paused ? say("The wall is paused") : "";
+  const advice = away && say("{state}. You can draw when the staff start it again.", { state: away });
+  const note = running ? advice : say("The wall is starting…");
+  showHeadline(note ? "warn" : "ok", note || say("Connected"));
   setNote("state", running ? away : note);
 }
 

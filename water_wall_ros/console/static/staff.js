@@ -3,9 +3,10 @@
 import { json, repeat } from "./api.js";
 import { showCameras, startCamera } from "./camera.js";
 import { startCounts } from "./counts.js";
-import { setCurrency, startDesk } from "./desk.js";
+import { setMoneyTemplate, startDesk } from "./desk.js";
 import { $, element, sentence, setOptions, setText, showHeadline, toast } from "./page.js";
 import { setNote } from "./wall.js";
+import { say } from "./words.js";
 
 const INVITATION_REFRESH_MS = 2000;
 
@@ -53,7 +54,7 @@ function startSceneList() {
 export async function refreshStaff() {
   const askedAt = performance.now();
   const state = await json("state");
-  setCurrency(state.currency);
+  setMoneyTemplate(state.money);
   showHealth(state.health);
   showCameras(state.cameras);
   if (!switching && askedAt > switchedAt) showSwitches(state);
@@ -76,13 +77,13 @@ function showSwitches(state) {
     if (control.type === "checkbox") control.checked = Boolean(value);
     else if (control.value !== value && $("change-scene").hidden) control.value = value;
   }
-  const whenOn = state.real_prizes ? "A catch can win a real coupon" : "Demos only, until prize_sources is set";
-  const whenAway = state.prizes_held_off ? "Not running, and will come back off" : "Not running";
+  const whenOn = state.real_prizes ? say("A catch can win a real coupon") : say("Demos only, until prize_sources is set");
+  const whenAway = state.prizes_held_off ? say("Not running, and will come back off") : say("Not running");
   const awaited = prizes === null && state.health.parts.some((part) => part.node === "rewards");
   $("keep-prizes-off").hidden = !awaited || state.prizes_held_off;
-  const hint = prizes === null ? whenAway : prizes ? whenOn : "Off: every coupon is a demo";
+  const hint = prizes === null ? whenAway : prizes ? whenOn : say("Off: every coupon is a demo");
   setText($("prizes-hint"), hint);
-  setNote("state", blank ? "The wall is blank" : paused ? "Paused" : "");
+  setNote("state", blank ? say("The wall is blank") : paused ? say("Paused") : "");
 }
 
 function showHealth(health) {

@@ -2,6 +2,7 @@
 
 import { currentToken, follow } from "./api.js";
 import { $, setText, styled } from "./page.js";
+import { say } from "./words.js";
 
 const PINCH = 1;
 const FIST = 2;
@@ -16,7 +17,7 @@ const MAX_BUFFERED_BYTES = 8192;
 
 const surface = $("trail");
 const fingers = new Map(); // by the browser's pointer id: [id, grip, x, y]
-const notes = { picture: "Waiting for the picture…", socket: "", state: "" };
+const notes = { picture: say("Waiting for the picture…"), socket: "", state: "" };
 let trail = [];
 let socket = null;
 let nextId = 1;
@@ -33,7 +34,7 @@ export function setNote(kind, text) {
 
 export function startWall() {
   follow($("wall"), () => "picture/wall?", (frame) => {
-    setNote("picture", frame ? "" : "Waiting for the picture…");
+    setNote("picture", frame ? "" : say("Waiting for the picture…"));
     const { width, height } = $("wall");
     if (surface.width !== 2 * width || surface.height !== 2 * height) {
       Object.assign(surface, { width: 2 * width, height: 2 * height });
@@ -65,7 +66,7 @@ function connect() {
     socket.onclose = (event) => {
       socket = null;
       delete surface.dataset.connected;
-      setNote("socket", event.code === TRY_AGAIN_LATER ? event.reason : "");
+      setNote("socket", event.code === TRY_AGAIN_LATER ? say("Too many others are drawing. Wait for a turn.") : "");
     };
   }
 }

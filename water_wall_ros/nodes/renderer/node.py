@@ -20,6 +20,7 @@ from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.nodes.renderer.feed import StageFeed
 from water_wall_ros.nodes.shell.base import Health, Level, WallNode
 from water_wall_ros.nodes.shell.process import run_node
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.cpu.water import DETAILS
 from water_wall_ros.render.display.governor import Governor
 from water_wall_ros.render.display.pictures import Pictures
@@ -166,14 +167,21 @@ class RendererNode(WallNode):
             values["camera_age_ms"] = 1e3 * self._camera_ages.percentile(now)
             values["camera_age_p95_ms"] = 1e3 * self._camera_ages.percentile(now, 95)
         faults, show = self.faults, self._show
-        faults.set("monitor", show.screen.problem, "Check the projector's power and cable.", Level.ERROR)
-        lost = self._stage.physics_lost and "Waiting for water from physics"
-        faults.set("water", lost, "If this lasts a minute, check the network, or restart the computer.")
-        busy = self._governor.coarseness and "The computer is busy, so the water is drawn coarser"
-        faults.set("busy", busy, "Close other programs, or lower the resolution.")
+        faults.set(
+            "monitor", show.screen.problem, Phrase("Check the projector's power and cable."), Level.ERROR
+        )
+        lost = self._stage.physics_lost and Phrase("Waiting for water from physics")
+        faults.set(
+            "water", lost, Phrase("If this lasts a minute, check the network, or restart the computer.")
+        )
+        busy = self._governor.coarseness and Phrase("The computer is busy, so the water is drawn coarser")
+        faults.set("busy", busy, Phrase("Close other programs, or lower the resolution."))
+        faults.set("font", show.picture.writer.problem)
         for key, problem in (self._pictures.problems | {"video": show.video_problem}).items():
             faults.set(key, problem)
-        return Health("Drawing" if self._show.screen.window else "Drawing, without a screen", values)
+        return Health(
+            Phrase("Drawing") if self._show.screen.window else Phrase("Drawing, without a screen"), values
+        )
 
     def close(self) -> None:
         seconds, feed = self._seconds_shown, self._feed

@@ -10,6 +10,7 @@ from water_wall_ros.common.last_good import LastGood
 from water_wall_ros.common.paths import file_signature, user_path
 from water_wall_ros.errors import WallError
 from water_wall_ros.model.state import Layout
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.picture import Picture
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings
 
@@ -38,7 +39,9 @@ class Pictures:
         if not self._look.backdrop:
             return with_backdrop("")
         picture, problem = self._last_good.read_or_recall(user_path(self._look.backdrop), with_backdrop)
-        self.problems["backdrop"] = problem if picture else f"The built-in backdrop is shown: {problem}"
+        if not picture:
+            problem = Phrase("The built-in backdrop is shown: {cause}", cause=problem)
+        self.problems["backdrop"] = problem
         return picture or with_backdrop("")
 
     def save_warp(self, warp: ProjectorWarp) -> None:
@@ -61,7 +64,7 @@ class Pictures:
         warp, self.problems["warp"] = self._last_good.read_or_recall(self._warp_file, load_warp)
         if warp:
             return warp
-        self.problems["warp"] = f"The picture may be out of line: {self.problems['warp']}"
+        self.problems["warp"] = Phrase("The picture may be out of line: {cause}", cause=self.problems["warp"])
         with suppress(WallError):
             return load_warp(self._warp_file.with_name(f"{self._warp_file.name}.previous"))
         return ProjectorWarp()

@@ -4,6 +4,7 @@ import atexit
 import os
 
 from water_wall_ros.errors import WallError
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.display.monitors import choose_monitor, describe, list_monitors
 from water_wall_ros.render.display.window import Window, connect
 from water_wall_ros.render.sdl import pygame
@@ -55,7 +56,7 @@ class Screen:
         elif not self.window:
             self.window = Window(self._size) if connect() else None
             expected = self._mode == "window" or any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY")))
-            self.problem = "Waiting for a screen" if expected and not self.window else ""
+            self.problem = Phrase("Waiting for a screen") if expected and not self.window else ""
 
     def close(self) -> None:
         """The last call of a process."""
@@ -68,7 +69,7 @@ class Screen:
     def _strand_if_alone(self) -> None:
         if self.window and not pygame.display.get_num_displays():
             self.window, self._stranded = None, self.window
-            self.problem = f"Waiting for the monitor '{self._wanted}'; none is switched on"
+            self.problem = Phrase("Waiting for the monitor '{name}'; none is switched on", name=self._wanted)
 
     def _fill_monitor(self) -> None:
         if self.window and list_monitors() == self._monitors:
@@ -77,8 +78,10 @@ class Screen:
         monitors = list_monitors(with_sockets=True) if connect() else []
         index = choose_monitor(self._wanted, monitors)
         if index is None:
-            found = f"there is only {describe(monitors)}" if monitors else "there is no screen yet"
-            self.problem = f"Waiting for the monitor '{self._wanted}'; {found}"
+            found = Phrase("there is no screen yet")
+            if monitors:
+                found = Phrase("there is only {monitors}", monitors=describe(monitors))
+            self.problem = Phrase("Waiting for the monitor '{name}'; {found}", name=self._wanted, found=found)
         else:
             self.window, self.problem = Window(self._size, monitors[index]), ""
             self._monitors = list_monitors()

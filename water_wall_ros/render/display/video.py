@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from water_wall_ros.common.paths import user_path
 from water_wall_ros.errors import WallError
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.settings import VIDEO_CODECS, check_video_path
 
 # At most this many bits a second for each pixel: 5 Mbit/s at 1280x720. Spray would take several times that.
@@ -49,7 +50,13 @@ class VideoWriter:
         suitable = VIDEO_CODECS[self.path.suffix.lower()]
         codec = next((name for name in suitable if name in av.codecs_available), None)
         if not codec:
-            raise WallError(f"video {self.path}: PyAV was built without {suitable[-1]}; try .avi")
+            raise WallError(
+                Phrase(
+                    "video {path}: PyAV was built without {codec}; try .avi",
+                    path=self.path,
+                    codec=suitable[-1],
+                )
+            )
         self._is_jpeg = codec == "mjpeg"
         self._frames = 0
         self._file: Any = av.open(str(self.path.absolute()), "w")
@@ -90,8 +97,12 @@ class VideoWriter:
             self._stream = None
             with suppress(self._av.FFmpegError):
                 self._file.close()
-            fix = "choose another place" if isinstance(error, OSError) else "try .avi, or another resolution"
-            raise WallError(f"video {self.path}: {error.strerror}; {fix}") from None
+            fix = Phrase("try .avi, or another resolution")
+            if isinstance(error, OSError):
+                fix = Phrase("choose another place")
+            raise WallError(
+                Phrase("video {path}: {cause}; {fix}", path=self.path, cause=error.strerror, fix=fix)
+            ) from None
 
     def __enter__(self) -> "VideoWriter":
         return self
