@@ -1,4 +1,4 @@
-"""The canvas that painters draw on, and that each back end implements. Places and sizes are in wall metres."""
+"""The canvas that painters draw on, and that each back end implements. Lengths are in wall metres."""
 
 import math
 from collections.abc import Iterable, Sequence

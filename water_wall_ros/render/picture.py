@@ -1,16 +1,19 @@
 """Draws the wall, with no window and no ROS. The same view always gives the same pixels."""
 
+from typing import Protocol
+
 import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.calibration.projector import ProjectorWarp
 from water_wall_ros.errors import WallError
 from water_wall_ros.inputs.crowd import warm_up_crowd
+from water_wall_ros.model.figures import Figures
 from water_wall_ros.model.state import Layout, Water
-from water_wall_ros.render.cpu.backdrop import edge_mask
-from water_wall_ros.render.cpu.canvas import CpuCanvas
-from water_wall_ros.render.cpu.figures import FigurePainter
-from water_wall_ros.render.cpu.water import WaterPainter
+from water_wall_ros.render.canvas import Canvas
+from water_wall_ros.render.cpu.backend import CpuBackend
+from water_wall_ros.render.gpu.backend import GpuBackend
+from water_wall_ros.render.gpu.device import Gpu
 from water_wall_ros.render.painters.buttons import paint_buttons
 from water_wall_ros.render.painters.cards import paint_target
 from water_wall_ros.render.painters.coupons import paint_coupon
@@ -27,12 +30,42 @@ from water_wall_ros.render.stage.view import CouponCard, View
 
 # The kernels paint eight pixels at a time.
 MIN_SIDE = 16
+# Each back end can draw the water this many steps coarser than its best.
+COARSEST = 2
 
 _BLACK = (0, 0, 0)
 
 
+class WaterDetail(Protocol):
+    def set_coarseness(self, coarseness: int) -> None:
+        """From 0 to `COARSEST`."""
+
+
+class Backend(Protocol):
+    """A frame is the water, the figures, whatever is painted on the canvas, and `finish`, in that order."""
+
+    @property
+    def canvas(self) -> Canvas: ...
+
+    @property
+    def water(self) -> WaterDetail: ...
+
+    def paint_water(self, water: Water | None, seconds: float) -> None:
+        """Fills the whole frame, with the backdrop where it is dry."""
+
+    def paint_figures(self, figures: Figures) -> None: ...
+
+    def finish(self) -> None: ...
+
+    def image(self) -> NDArray[np.uint8]:
+        """The finished frame, in a buffer that the next one overwrites."""
+
+
 class Picture:
-    """One scene at one size. `display` gives the viewport, blend, mirror and rotation."""
+    """One scene at one size. `display` gives the viewport, blend, mirror and rotation.
+
+    With no `gpu`, the CPU draws it.
+    """
 
     def __init__(
         self,
@@ -41,20 +74,24 @@ class Picture:
         settings: RenderSettings,
         display: DisplaySettings | None = None,
         warp: ProjectorWarp | None = None,
+        gpu: Gpu | None = None,
     ) -> None:
         if min(size) < MIN_SIDE:
             raise WallError(f"a picture of {size[0]}x{size[1]} is too small; use sides of {MIN_SIDE} or more")
         self.projection = Projection(layout.size, size, display, warp)
-        self.water = WaterPainter(self.projection, layout.spacing, settings)
+        self.backend: Backend = (
+            GpuBackend(gpu, self.projection, layout.spacing, settings)
+            if gpu
+            else CpuBackend(self.projection, layout.spacing, settings)
+        )
+        self.water = self.backend.water
         self.writer = Writer(settings)
         self._settings = settings
-        self._canvas = CpuCanvas(self.projection)
-        self._figures = FigurePainter(self.projection, parse_colour(settings.body_colour))
+        self._canvas = self.backend.canvas
         self._ink = InkPainter(self._canvas, settings)
         self._cursors = CursorPainter(self._canvas, settings.eraser_radius)
         self._obstacle_colour = parse_colour(settings.obstacle_colour)
         self._obstacles = obstacle_layer(self._canvas, layout.obstacles, self._obstacle_colour)
-        self._mask = edge_mask(self.projection)
 
     def draw(self, view: View, *, for_projector: bool = False, reuse: bool = False) -> NDArray[np.uint8]:
         """Returns a (height, width, 4) BGRA image, which is opaque.
@@ -62,16 +99,18 @@ class Picture:
         A real coupon's code is left out unless the image is `for_projector`. With `reuse`, the image is the
         picture's own buffer and the next call overwrites it, which saves a copy.
         """
-        canvas = self._canvas
+        self.paint(view, for_projector=for_projector)
+        return self.backend.image() if reuse else self.backend.image().copy()
+
+    def paint(self, view: View, *, for_projector: bool = False) -> None:
+        """Leaves the frame with the back end."""
         if view.blank:
-            canvas.fill(_BLACK)
+            self._canvas.fill(_BLACK)
+        elif view.target:
+            paint_target(self._canvas, self.writer, view.target)
         else:
-            if view.target:
-                paint_target(canvas, self.writer, view.target)
-            else:
-                self._paint_play(view, for_projector)
-            canvas.paint(self._mask)
-        return canvas.image if reuse else canvas.image.copy()
+            self._paint_play(view, for_projector)
+        self.backend.finish()
 
     def warm_up(self) -> None:
         """Compiles or loads every kernel now, so that no later frame has to."""
@@ -90,8 +129,8 @@ class Picture:
 
     def _paint_play(self, view: View, for_projector: bool) -> None:
         canvas, settings = self._canvas, self._settings
-        self.water.paint(canvas.frame, view.water, view.seconds)
-        self._figures.paint(canvas.frame, view.figures)
+        self.backend.paint_water(view.water, view.seconds)
+        self.backend.paint_figures(view.figures)
         canvas.paint(self._obstacles)
         for shape in view.movers:
             paint_mover(canvas, shape, self._obstacle_colour)

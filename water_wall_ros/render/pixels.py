@@ -24,6 +24,7 @@ def stamp(image: Pixels, sprite: Pixels, left: int, top: int) -> None:
     kept = 255 - (sprite >> 24)
     if kept.any():
         # Two channels are scaled at once, each with eight bits to spare above it.
-        red_blue, alpha_green = ((part & 0x00FF00FF) * (kept + (kept >> 7)) for part in (under, under >> 8))
+        in_256ths = kept + (kept >> 7)
+        red_blue, alpha_green = ((part & 0x00FF00FF) * in_256ths + 0x00800080 for part in (under, under >> 8))
         sprite = sprite + (red_blue >> 8 & 0x00FF00FF) + (alpha_green & 0xFF00FF00)
     under[:] = sprite

@@ -1,0 +1,51 @@
+"""Draws a picture on the GPU: first flat and upright, and then through the projector's warp."""
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from water_wall_ros.model.figures import Figures
+from water_wall_ros.model.state import Water
+from water_wall_ros.render.gpu.canvas import GpuCanvas
+from water_wall_ros.render.gpu.device import Gpu
+from water_wall_ros.render.gpu.figures import GpuFigures
+from water_wall_ros.render.gpu.warp import Warp, flattened
+from water_wall_ros.render.gpu.water import GpuWater
+from water_wall_ros.render.projection import Projection
+from water_wall_ros.render.settings import RenderSettings, parse_colour
+
+
+class GpuBackend:
+    def __init__(self, gpu: Gpu, projection: Projection, spacing: float, settings: RenderSettings) -> None:
+        flat = flattened(projection)
+        self.size = projection.size
+        self.canvas = GpuCanvas(gpu, flat)
+        self.water = GpuWater(gpu, flat, spacing, settings)
+        self._gpu = gpu
+        self._figures = GpuFigures(gpu, parse_colour(settings.body_colour))
+        self._warp = Warp(gpu, flat, projection)
+        self._readable: tuple[moderngl.Framebuffer, NDArray[np.uint8]] | None = None
+        gpu.check()
+
+    def paint_water(self, water: Water | None, seconds: float) -> None:
+        self.water.paint(self.canvas.target, water, seconds)
+
+    def paint_figures(self, figures: Figures) -> None:
+        self._figures.paint(self.canvas.target, figures)
+
+    def finish(self) -> None:
+        self.canvas.flush()
+        self._gpu.context.gc()
+
+    def project(self, target: moderngl.Framebuffer, *, to_memory: bool = False) -> None:
+        self._warp.draw(self.canvas.target.color_attachments[0], target, to_memory=to_memory)
+
+    def image(self) -> NDArray[np.uint8]:
+        """Waits for the GPU."""
+        if self._readable is None:
+            self._readable = self._gpu.target(self.size), np.empty((*self.size[::-1], 4), np.uint8)
+        target, image = self._readable
+        self.project(target, to_memory=True)
+        target.read_into(image, components=4)
+        self._gpu.check()
+        return image
