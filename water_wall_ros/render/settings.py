@@ -116,8 +116,14 @@ class DisplaySettings(Settings):
     )
     buttons: str = setting(
         "auto",
-        "The on-wall pen, eraser, undo and clear buttons. auto shows them once a mouse or finger is used.",
+        "The on-wall tools, and undo, redo and clear. auto shows them once a mouse or finger is used.",
         choices=("auto", "always", "never"),
+    )
+    button_height: float = setting(
+        0.0,
+        "Puts the buttons in a row this far above the wall's bottom edge. 0 leaves them in a block.",
+        unit="m",
+        within=(0, 100),
     )
     idle_seconds: float = setting(
         20.0, "With nobody there for this long, a ghost hand plays. 0 means never.", unit="s", within=(0, 1e6)

@@ -68,6 +68,24 @@ def test_buttons_choose_the_tool_give_commands_and_draw_nothing():
     assert touch.take_reports(UNUSED_S + 1)[0][0].grip == Grip.PINCH
 
 
+def test_splash_makes_a_finger_an_open_hand_and_redo_is_a_command():
+    touch, centres = TouchInput("always"), button_centres(FRONT)
+    assert [tap(touch, centres[name]) for name in ("redo", "splash")] == ["redo", None]
+    tap(touch, (1.6, 0.9))
+    assert touch.take_reports(0.0)[0][0].grip == Grip.OPEN
+
+
+@pytest.mark.parametrize("size", [(0.68, 1.21), (3.2, 1.8), (6.0, 2.5)])
+@pytest.mark.parametrize("height", [0.001, 0.5, 50.0])
+def test_row_of_buttons_stands_at_the_height_asked_for_and_stays_on_the_wall(size, height):
+    centres = button_centres(Projection(size, (1280, 720), DisplaySettings(button_height=height))).values()
+    (y,) = {y for _, y in centres}
+    radius = 0.042 * min(size)
+    assert radius < y < size[1] - radius
+    assert y == pytest.approx(min(height, size[1]), abs=1.5 * radius)
+    assert max(x for x, _ in centres) < size[0] - radius
+
+
 def test_hidden_button_cannot_be_pressed():
     touch, clear = TouchInput("auto"), button_centres(FRONT)["clear"]
     assert touch.buttons(0.0) is None

@@ -23,6 +23,8 @@ UNUSED_S = 45.0
 _PATH_STEP_M = 0.02
 _MAX_REPORTS = 32
 
+_TOOLS = {"pen": Grip.PINCH, "eraser": Grip.FIST, "splash": Grip.OPEN}
+
 # The device and the finger; None for the mouse.
 Finger = tuple[int, int] | None
 
@@ -58,7 +60,7 @@ class TouchInput:
         self._hover_at = self._used_at = self._pressed_at = -math.inf
 
     def handle(self, touch: Touch, projection: Projection, now: float) -> str | None:
-        """Returns "undo" or "clear" when that button is pressed."""
+        """Returns "undo", "redo" or "clear" when that button is pressed."""
         x, y = projection.to_wall(touch.pixel)[0].clip(-MAX_COORDINATE_M, MAX_COORDINATE_M).tolist()
         place, shown = (x, y, 0.0), self.buttons(now) is not None
         if now - self._used_at > UNUSED_S:
@@ -100,7 +102,7 @@ class TouchInput:
         return Buttons(frozenset(lit | {self._pressed} if now - self._pressed_at < 0.4 else lit), opacity)
 
     def _press(self, button: str, now: float) -> str | None:
-        if button in ("pen", "eraser"):
+        if button in _TOOLS:
             self._tool = button
             return None
         self._pressed, self._pressed_at = button, now
@@ -108,8 +110,10 @@ class TouchInput:
 
     def _begin(self, touch: Touch, place: Point3) -> None:
         if len(self._down) < MAX_POINTERS:
-            grip = Grip.FIST if touch.erases or self._tool == "eraser" else Grip.PINCH
-            self._down[touch.finger] = Pointer(self._next_id, grip, place, place, closure=1.0)
+            grip = Grip.FIST if touch.erases else _TOOLS[self._tool]
+            self._down[touch.finger] = Pointer(
+                self._next_id, grip, place, place, closure=float(grip != Grip.OPEN)
+            )
             self._next_id = self._next_id % (2**32 - 1) + 1
             self._report()
 

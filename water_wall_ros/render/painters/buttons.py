@@ -16,6 +16,16 @@ from water_wall_ros.render.stage.view import Buttons
 _TURN = [
     (0.1 + 0.34 * math.sin(angle), 0.1 - 0.34 * math.cos(angle)) for angle in np.linspace(0, math.pi, 13)
 ]
+_UNDO = [[(-0.44, -0.24), *_TURN, (-0.2, 0.44)], [(-0.2, -0.48), (-0.44, -0.24), (-0.2, 0.0)]]
+_DROP = [
+    (0.36 * math.sin(angle), 0.16 - 0.36 * math.cos(angle)) for angle in np.linspace(1.0, math.tau - 1.0, 21)
+]
+
+_BLOCK = (("pen", "splash"), ("eraser",), ("undo", "redo"), ("clear",))
+# From one button to the next, in their radii.
+_PITCH = 2.4
+# A row leaves this share of the wall's shorter side free, for the coupon in the corner.
+_COUPON_ROOM = 0.3
 
 # Polylines in button radii, with y down.
 _ICONS: dict[str, list[list[Point2]]] = {
@@ -27,7 +37,9 @@ _ICONS: dict[str, list[list[Point2]]] = {
         [(0.45, 0.42), (-0.27, 0.42), (-0.52, 0.17), (0.12, -0.47), (0.5, -0.09), (-0.01, 0.42)],
         [(-0.26, -0.09), (0.12, 0.29)],
     ],
-    "undo": [[(-0.44, -0.24), *_TURN, (-0.2, 0.44)], [(-0.2, -0.48), (-0.44, -0.24), (-0.2, 0.0)]],
+    "splash": [[(0.0, -0.54), *_DROP, (0.0, -0.54)]],
+    "undo": _UNDO,
+    "redo": [[(-x, y) for x, y in line] for line in _UNDO],
     "clear": [
         [(-0.32, -0.3), (-0.26, 0.48), (0.26, 0.48), (0.32, -0.3)],
         [(-0.45, -0.3), (0.45, -0.3)],
@@ -42,15 +54,27 @@ def _radius(projection: Projection) -> float:
 
 
 def button_centres(projection: Projection) -> dict[str, Point2]:
-    """A column at the left of the viewport, clear of any overlap, and above the coupons."""
+    """At the left of the viewport, clear of any overlap and of the coupons.
+
+    They stand in a block, or all in one row at the site's `button_height`.
+    """
     radius, (left, bottom), top = _radius(projection), projection.low, projection.high[1]
-    x = left + projection.display.blend[0] * projection.wall_size[0] + 1.4 * radius
-    middle = bottom + 0.58 * (top - bottom)
-    return {name: (x, middle + (1.5 - index) * 2.4 * radius) for index, name in enumerate(_ICONS)}
+    pitch, margin = _PITCH * radius, 1.4 * radius
+    overlap = projection.display.blend[0] * projection.wall_size[0]
+    if height := projection.display.button_height:
+        x = left + max(overlap, _COUPON_ROOM * min(projection.high - projection.low)) + margin
+        y = min(max(height, bottom + margin), top - margin)
+        return {name: (x + index * pitch, y) for index, name in enumerate(_ICONS)}
+    x, y = left + overlap + margin, bottom + 0.58 * (top - bottom) + 1.5 * pitch
+    return {
+        name: (x + column * pitch, y - row * pitch)
+        for row, names in enumerate(_BLOCK)
+        for column, name in enumerate(names)
+    }
 
 
 def button_at(projection: Projection, point: Point2) -> str | None:
-    reach = 1.2 * _radius(projection)
+    reach = _PITCH / 2 * _radius(projection)
     centres = button_centres(projection).items()
     return next((name for name, centre in centres if math.dist(point, centre) <= reach), None)
 
