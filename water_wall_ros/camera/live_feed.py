@@ -98,9 +98,15 @@ class LiveFeed:
                 self._read_at, self._changed_at, self._reads, self._changes = now, now, 0, 0
                 self._reader.start()
         elif fault := self._fault(self._reader, now):
+            self.release(now)
+            self._retry_at, self.problem = now + RETRY_S, fault
+
+    def release(self, now: float) -> None:
+        """Lets go of the source, until `supervise` is next called."""
+        if self._reader:
             self._reader.dismissed.set()
             self._dismissed.append((self._reader, now))
-            self._reader, self._retry_at, self.problem = None, now + RETRY_S, fault
+        self._reader, self.problem = None, ""
 
     def close(self) -> None:
         if self._reader:

@@ -1,10 +1,12 @@
 """The nodes' diagnostics, in words for people who do not know ROS."""
 
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from water_wall_ros.console.health_lines import LINES_KEY, decode_lines
+from water_wall_ros.console.opening import Opening
 from water_wall_ros.languages.catalogues import UNTRANSLATED, Catalogue
 from water_wall_ros.phrase import Phrase, then
 
@@ -30,6 +32,8 @@ _FIGURES = {
     "step_p95_ms": Phrase("The same at its worst (95%), ms"),
     "draw_ms": Phrase("Time to draw, ms"),
     "tracking_ms": Phrase("Time to find hands, ms"),
+    "packets_heard": Phrase("OSC and TUIO packets heard"),
+    "packets_dropped": Phrase("OSC and TUIO packets dropped"),
     "memory_mb": Phrase("Memory, MB"),
     "stock_left_cents": Phrase("Stock left today, cents"),
 }
@@ -80,6 +84,7 @@ class HealthBoard:
         self._expected = {name.strip("/").rpartition("/")[::2] for name in expected}
         self._began = now
         self.paused = self.blank = False
+        self.opening = Opening()
 
     def note(self, name: str, level: int, message: str, values: dict[str, str], now: float) -> Report | None:
         """Takes one diagnostic status. Returns None for one that is not from this wall's own nodes."""
@@ -110,7 +115,10 @@ class HealthBoard:
         ]
 
     def summary(self, now: float, catalogue: Catalogue = UNTRANSLATED) -> dict[str, Any]:
-        """`warnings` has all that is wrong, the worst first, and the headline is the first of them."""
+        """`warnings` has all that is wrong, the worst first, and then whether the wall is closed.
+
+        The headline is the first of them.
+        """
         reports, parts, lines = self._reports, [], []
         known = {*reports, *self._expected}
         known |= {("", node) for node in _ESSENTIAL if all(node != other for _, other in known)}
@@ -129,6 +137,8 @@ class HealthBoard:
                 }
             )
         lines.sort(key=lambda line: (-LEVELS.index(line.level), not line.pressing))
+        if notice := self.opening.notice(time.time()):
+            lines.append(_Line("ok", notice))
         worst = lines[0] if lines else _Line("ok", Phrase("All is well"))
         warnings = [{"level": line.level, "text": line.text} for line in lines]
         summary = {"level": worst.level, "headline": worst.text, "warnings": warnings, "parts": parts}
@@ -147,9 +157,10 @@ class HealthBoard:
                 _Line("error", then(Phrase("Not answering. It should come back by itself."), _IF_IT_LASTS))
             ]
         held = []
-        if report.node == "physics" and self.blank:
+        switched = report.node == "physics" and not self.opening.at_rest
+        if switched and self.blank:
             held.append(_Line("warn", Phrase("The wall is blank. Switch Blank off to show it again."), True))
-        if report.node == "physics" and self.paused:
+        if switched and self.paused:
             held.append(_Line("warn", Phrase("The wall is paused. Switch Pause off to let it flow."), True))
         if held and report.level == "ok":
             return held

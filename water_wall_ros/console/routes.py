@@ -45,18 +45,19 @@ class Api:
             web.get("/api/counts.csv", self.all_counts),
             web.get("/api/invitation", self.invitation),
             web.post(f"/api/command/{{name:{'|'.join(COMMANDS)}}}", self.command),
-            web.post(f"/api/switch/{{name:{'|'.join(OWNERS)}}}", self.switch),
+            web.post(f"/api/switch/{{name:{'|'.join(OWNERS)}|stay_open}}", self.switch),
             web.post("/api/coupon/{action:verify|redeem}", self.coupon),
         ]
 
     async def role(self, request: web.Request) -> web.Response:
         return web.json_response({"role": (self._gate.role(token_of(request)) or Role.PLAYER).value})
 
-    async def wall_state(self, _: web.Request) -> web.Response:
+    async def wall_state(self, request: web.Request) -> web.Response:
         """Why a player's finger may do nothing."""
         board = self._wall.board
         running = bool(board.stations("physics", time.monotonic()))
-        return web.json_response({"running": running, "paused": board.paused, "blank": board.blank})
+        closed = {"closed": board.opening.notice(time.time())} if board.opening.closed_s else {}
+        return answer(request, {"running": running, "paused": board.paused, "blank": board.blank} | closed)
 
     async def wall_picture(self, request: web.Request) -> web.Response:
         return await _picture(self._wall.wall_feed(), request)
@@ -67,6 +68,7 @@ class Api:
     async def state(self, request: web.Request) -> web.Response:
         view, now = self._wall.view(), time.monotonic()
         scenes = scene_choices(self._scene_folder, view.scenes_shown)
+        opening = self._wall.board.opening
         switches = {name: view.parameters.get(name) for name in OWNERS}
         currency = view.parameters.get("currency", "")
         return answer(
@@ -74,6 +76,8 @@ class Api:
             {
                 "health": self._wall.board.summary(now, catalogue_of(request)),
                 "switches": switches | {"scene": label_of(switches["scene"] or "", scenes)},
+                "stay_open": opening.stay_open,
+                "closed": opening.closed_s > 0,
                 "scenes": list(scenes),
                 "cameras": self._wall.board.stations("hand_tracker", now),
                 "currency": currency,

@@ -8,6 +8,7 @@ from pathlib import Path
 from water_wall_ros.scene.file import shipped_scenes
 
 MAX_SITE_SCENES = 200
+MAX_SCENES_SHOWN = 20
 
 
 def scene_choices(folder: Path, shown_before: Iterable[str]) -> dict[str, str]:
@@ -25,6 +26,17 @@ def scene_choices(folder: Path, shown_before: Iterable[str]) -> dict[str, str]:
 
 def label_of(scene: str, choices: dict[str, str]) -> str | None:
     return next((label for label, value in choices.items() if value in (scene, scene.lower())), None)
+
+
+def named_scene(name: str, folder: Path) -> str:
+    """For where a person may write a label or a path."""
+    choices = scene_choices(folder, ())
+    return choices.get(name) or choices.get(name.lower()) or name
+
+
+def note_shown(shown: tuple[str, ...], scene: str) -> tuple[str, ...]:
+    """The first is the one that the wall started with, which the staff must be able to go back to."""
+    return shown if scene in shown else (*shown[:1], *(*shown[1:], scene)[-MAX_SCENES_SHOWN:])
 
 
 def _site_scenes(folder: Path) -> list[str]:

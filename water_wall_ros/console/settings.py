@@ -8,11 +8,22 @@ from pathlib import Path
 from water_wall_ros.common.paths import data_folder, user_path
 from water_wall_ros.errors import WallError
 from water_wall_ros.rewards.settings import KeySettings
-from water_wall_ros.settings import setting
+from water_wall_ros.settings import Settings, setting
 
 
 @dataclass(frozen=True)
-class ConsoleSettings(KeySettings):
+class SceneFolderSettings(Settings):
+    scene_folder: str = setting(
+        "", "The site's own scenes, for the staff to choose from. Empty means scenes/ in the data folder."
+    )
+
+    @property
+    def scenes(self) -> Path:
+        return user_path(self.scene_folder) if self.scene_folder else data_folder() / "scenes"
+
+
+@dataclass(frozen=True)
+class ConsoleSettings(SceneFolderSettings, KeySettings):
     console_host: str = setting(
         "127.0.0.1", "The address to listen on; 0.0.0.0 is all. Off loopback, every browser needs a token."
     )
@@ -27,9 +38,6 @@ class ConsoleSettings(KeySettings):
     )
     expected_nodes: tuple[str, ...] = setting(
         (), "Other machines' nodes to name if they never report, like left/camera. Launch adds its own."
-    )
-    scene_folder: str = setting(
-        "", "The site's own scenes, for the staff to choose from. Empty means scenes/ in the data folder."
     )
 
     def check(self) -> None:
@@ -60,10 +68,6 @@ class ConsoleSettings(KeySettings):
     @property
     def needs_token(self) -> bool:
         return bool(self.console_names) or not ip_address(self.address).is_loopback
-
-    @property
-    def scenes(self) -> Path:
-        return user_path(self.scene_folder) if self.scene_folder else data_folder() / "scenes"
 
 
 def console_folder(namespace: str) -> Path:

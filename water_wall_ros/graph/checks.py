@@ -13,6 +13,8 @@ from typing import Any
 from water_wall_ros.camera.networks import LANDMARKS
 from water_wall_ros.camera.source import check_source
 from water_wall_ros.common.paths import user_path
+from water_wall_ros.console.scenes import named_scene
+from water_wall_ros.console.settings import SceneFolderSettings
 from water_wall_ros.errors import WallError
 from water_wall_ros.fluid.cost import check_live_cost, check_room
 from water_wall_ros.fluid.settings import FluidSettings
@@ -22,6 +24,7 @@ from water_wall_ros.languages.catalogues import check_language
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings, check_video_path
 from water_wall_ros.scene.file import load_scene
 from water_wall_ros.scene.scene import Scene
+from water_wall_ros.show.settings import ShowSettings
 
 # One node's parameters by name.
 Values = dict[str, Any]
@@ -66,6 +69,15 @@ def check_hand_model(values: Values) -> None:
 def check_gesture(values: Values) -> None:
     if values.get("calibration"):
         _apart(_check_calibration, values["calibration"])
+
+
+def check_show(values: Values) -> None:
+    folder = SceneFolderSettings.among(values).scenes
+    for scene in {named_scene(turn.scene, folder) for turn in ShowSettings.among(values).turns}:
+        try:
+            load_scene(scene)
+        except WallError as error:
+            raise WallError(f"show: parameter 'playlist': {error}") from None
 
 
 def _apart(check: Callable[..., object], *arguments: object) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from water_wall_ros.bodies.settings import BodySettings
 from water_wall_ros.camera.settings import CameraSettings
-from water_wall_ros.console.settings import ConsoleSettings
+from water_wall_ros.console.settings import ConsoleSettings, SceneFolderSettings
 from water_wall_ros.fluid.settings import FluidSettings
 from water_wall_ros.graph import checks, topics
 from water_wall_ros.graph.arguments import Arguments, boolean, number
@@ -18,6 +18,7 @@ from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings
 from water_wall_ros.rewards.settings import KeySettings, RewardSettings
 from water_wall_ros.settings import Settings
+from water_wall_ros.show.settings import ShowSettings
 
 # All nodes' parameters, by node.
 Graph = Mapping[str, Values]
@@ -153,6 +154,15 @@ ROLES = (
         settings=(RewardSettings,),
         wanted=lambda arguments, graph: graph["physics"].get("packets", True),
         start_delay_s=4.0,
+    ),
+    Role(
+        name="show",
+        title=Phrase("Show control"),
+        part="physics",
+        settings=(ShowSettings, SceneFolderSettings),
+        borrowed={"console": ("scene_folder",)},
+        wanted=lambda arguments, graph: ShowSettings.among(graph["show"]).wanted,
+        prepare=checks.check_show,
     ),
     Role(
         name="markers",

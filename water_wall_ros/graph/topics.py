@@ -92,7 +92,15 @@ WATER = Topic(
 )
 SCENE = _latched("scene", _MSG + "Scene", "The wall's size, fixed obstacles and basins.")
 INK = _latched("ink", _MSG + "Ink", "All strokes, on change.")
-WALL_STATE = _latched("wall_state", _MSG + "WallState", "Whether the wall is paused or blank.")
+WALL_STATE = _latched(
+    "wall_state", _MSG + "WallState", "Whether the wall is paused or blank. A closed one is both."
+)
+CLOSED_FOR = _latched(
+    "closed_for", "std_msgs/msg/Float64", "Seconds until opening time, or 0 while open. From `show`, at 1 Hz."
+)
+STAY_OPEN_FOR = _latched(
+    "stay_open_for", "std_msgs/msg/Float64", "Seconds left of `stay_open`, on a wall with opening hours."
+)
 PACKETS = Topic("packets", _MSG + "PacketArray", "Red packets and the score.")
 CATCHES = Topic("catches", _MSG + "Catch", "One for each packet opened, with signed evidence.", depth=50)
 CHALLENGE = _latched("challenge", _MSG + "Challenge", "The nonce that keeps catches fresh.")
@@ -113,6 +121,9 @@ _TRIGGER = "std_srvs/srv/Trigger"
 CLEAR = Interface("clear", _TRIGGER, "Removes all ink, as one step of `undo`.")
 UNDO = Interface("undo", _TRIGGER, "Takes back the last stroke, eraser pass or clear.")
 REDO = Interface("redo", _TRIGGER, "Repeats what `undo` took back.")
+STAY_OPEN = Interface(
+    "stay_open", "std_srvs/srv/SetBool", "Keeps the wall open for `stay_open_hours`, or ends that."
+)
 SPAWN_PACKET = Interface("spawn_packet", "water_wall_ros/srv/SpawnPacket", "Puts a red packet on the wall.")
 
 # What a bag holds unless more is asked for: no picture of a visitor, and nothing that can be redeemed.

@@ -29,6 +29,7 @@ from water_wall_ros.nodes.convert.hands import hands_from_message
 from water_wall_ros.nodes.shell.base import Health, WallNode
 from water_wall_ros.nodes.shell.images import ImageSource
 from water_wall_ros.nodes.shell.process import run_node
+from water_wall_ros.nodes.shell.rest import RESTING, Rest
 
 UPKEEP_PERIOD_S = 1.0
 
@@ -41,8 +42,9 @@ class BodyTrackerNode(WallNode):
         self._settings = self.settings(BodySettings, self._on_settings)
         self._view = self.settings(BodyViewSettings, self._on_view)
         depth = self._settings.depth_topic
+        self._rest = Rest(self)
         self._images = ImageSource(
-            self, "depth_topic" if depth else "image_topic", depth or self._view.image_topic
+            self, self._rest, "depth_topic" if depth else "image_topic", depth or self._view.image_topic
         )
         self._hands, self._scene = self.inbox(topics.HANDS), self.inbox(topics.SCENE)
         self._silhouettes, self._people = self.publisher(topics.SILHOUETTES), self.publisher(topics.PEOPLE)
@@ -65,7 +67,7 @@ class BodyTrackerNode(WallNode):
     def health(self) -> Health:
         now = time.monotonic()
         # The hand tracker speaks for the camera that both follow.
-        silent = self._settings.depth_topic and now - self._image_at > SILENT_S
+        silent = self._settings.depth_topic and now - self._image_at > SILENT_S and not self._rest.excused
         cause = silent and (self._images.problem or f"No depth images are arriving on {self._images.topic}")
         self.faults.set("depth", cause, "Check the depth camera and its driver.")
         rate = self._looks.rate(now)
@@ -75,6 +77,8 @@ class BodyTrackerNode(WallNode):
             "looking_ms": 1000 * self._looks.mean(now),
             "people": self._tracker.count if self._tracker and rate else 0,
         }
+        if self._rest.resting:
+            return Health(RESTING, values)
         return Health("Watching for people" if rate else "Waiting for images", values)
 
     def close(self) -> None:

@@ -26,6 +26,7 @@ from water_wall_ros.nodes.convert.hands import hands_to_message
 from water_wall_ros.nodes.shell.base import Health, Level, WallNode
 from water_wall_ros.nodes.shell.images import ImageSource
 from water_wall_ros.nodes.shell.process import run_node
+from water_wall_ros.nodes.shell.rest import RESTING, Rest
 
 ANNOTATED_PIXELS = 640
 ANNOTATED_PERIOD_S = 0.09
@@ -37,6 +38,7 @@ class HandTrackerNode(WallNode):
     def __init__(self) -> None:
         super().__init__("hand_tracker")
         self._settings = self.settings(TrackerSettings, self._on_settings)
+        self._rest = Rest(self, self._on_rest)
         model, problem = recall_model(self._settings.model, LastGood(self.run_folder))
         self.faults.set("model", problem)
         self._tracker = HandTracker(replace(self._settings, model=str(model.absolute())))
@@ -59,7 +61,9 @@ class HandTrackerNode(WallNode):
         self._check_view()
         self.every(1.0, self._check_view)
         # Last, because a video starts to play when it has a reader.
-        self._images = ImageSource(self, "image_topic", self._settings.image_topic, self._on_image)
+        self._images = ImageSource(
+            self, self._rest, "image_topic", self._settings.image_topic, self._on_image
+        )
 
     def health(self) -> Health:
         now = time.monotonic()
@@ -75,6 +79,8 @@ class HandTrackerNode(WallNode):
         }
         complaint = None if self._watch.silent(now) else self._watch.complaint()
         self.faults.set("picture", complaint)
+        if self._rest.resting or (self._rest.excused and self._watch.silent(now)):
+            return Health(RESTING, values)
         if self._watch.silent(now):
             silence = f"No images are arriving on {self._images.topic}. Check the camera."
             return Health(self._images.problem or self._refusal or silence, values, Level.WARN)
@@ -86,6 +92,9 @@ class HandTrackerNode(WallNode):
     def _on_settings(self, settings: TrackerSettings) -> None:
         self._settings = settings
         self._tracker.configure(settings)
+
+    def _on_rest(self) -> None:
+        self._watch = ImageWatch(time.monotonic())
 
     def _on_view(self, view: HandViewSettings) -> None:
         self._view = view

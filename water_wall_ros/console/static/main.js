@@ -59,12 +59,12 @@ async function findRole() {
 }
 
 async function refreshPlayer() {
-  const { running, paused, blank } = await json("wall");
+  const { running, paused, blank, closed } = await json("wall");
   const away = blank ? say("The wall is resting") : paused ? say("The wall is paused") : "";
   const advice = away && say("{state}. You can draw when the staff start it again.", { state: away });
-  const note = running ? advice : say("The wall is starting…");
+  const note = closed ?? (running ? advice : say("The wall is starting…"));
   showHeadline(note ? "warn" : "ok", note || say("Connected"));
-  setNote("state", running ? away : note);
+  setNote("state", running && !closed ? away : note);
 }
 
 addEventListener("hashchange", () => location.hash && location.reload());

@@ -71,8 +71,10 @@ async function sendSwitch(control) {
 function showSwitches(state) {
   const { paused, blank, prizes } = state.switches;
   setOptions($("scene"), state.scenes);
+  const values = { ...state.switches, stay_open: state.stay_open };
+  $("stay-open").hidden = state.stay_open === null;
   for (const control of switches) {
-    const value = state.switches[control.dataset.switch];
+    const value = values[control.dataset.switch];
     control.disabled = value === null;
     if (control.type === "checkbox") control.checked = Boolean(value);
     else if (control.value !== value && $("change-scene").hidden) control.value = value;
@@ -83,7 +85,8 @@ function showSwitches(state) {
   $("keep-prizes-off").hidden = !awaited || state.prizes_held_off;
   const hint = prizes === null ? whenAway : prizes ? whenOn : say("Off: every coupon is a demo");
   setText($("prizes-hint"), hint);
-  setNote("state", blank ? say("The wall is blank") : paused ? say("Paused") : "");
+  const held = blank ? say("The wall is blank") : paused ? say("Paused") : "";
+  setNote("state", state.closed ? say("The wall is closed") : held);
 }
 
 function showHealth(health) {

@@ -29,6 +29,7 @@ from water_wall_ros.nodes.convert.camera import camera_info
 from water_wall_ros.nodes.convert.common import serialize_image
 from water_wall_ros.nodes.shell.base import Health, Level, WallNode
 from water_wall_ros.nodes.shell.process import run_node
+from water_wall_ros.nodes.shell.rest import RESTING, Rest
 
 SUPERVISION_PERIOD_S = 0.25
 DEVICE_SEARCH_PERIOD_S = 2.0
@@ -56,6 +57,7 @@ class CameraNode(WallNode):
     def __init__(self) -> None:
         super().__init__("camera")
         self._settings = self.settings(CameraSettings, self._on_settings)
+        self._rest = Rest(self)
         device = self._settings.device
         self._images = self.publisher(topics.IMAGE)
         self._info = self.publisher(topics.CAMERA_INFO)
@@ -91,6 +93,8 @@ class CameraNode(WallNode):
             "frames": self._frames.total,
             "resolution": self._resolution,
         }
+        if self._rest.resting or (self._rest.excused and not rate):
+            return Health(RESTING, values)
         if self._complaint:
             failed = self._feed is not None and self._feed.problem
             step = _PLUG_IN if failed or not self._feed else "If hands work badly, call the technician."
@@ -136,7 +140,8 @@ class CameraNode(WallNode):
         now = self.seconds()
         elapsed, self._played_at = now - self._played_at, now
         watched = self._images.get_subscription_count() or self._info.get_subscription_count()
-        if self._playback and watched and elapsed > 0:  # simulated time can pause, or jump back
+        running = elapsed > 0 and not self._rest.resting  # simulated time can pause, or jump back
+        if self._playback and watched and running:
             picture = self._playback.advance(min(elapsed, MAX_PLAYBACK_STEP_S + 1.0 / self._playback.rate))
             if picture is not None:
                 self._publish(picture, self.header(self._settings.frame_id + PLAYBACK_SUFFIX))
@@ -160,6 +165,9 @@ class CameraNode(WallNode):
         self.every(SUPERVISION_PERIOD_S, lambda: self._supervise(feed))
 
     def _supervise(self, feed: LiveFeed) -> None:
+        if self._rest.resting:
+            feed.release(time.monotonic())
+            return
         try:
             feed.supervise(time.monotonic())
         except StuckReadError as error:

@@ -21,12 +21,13 @@ from water_wall_ros.graph.roles import ROLES
 from water_wall_ros.model.limits import are_lengths
 from water_wall_ros.model.pointers import PointerFrame
 from water_wall_ros.model.state import Layout
-from water_wall_ros.nodes.console.calls import NO_ANSWER, Calls, Reply, at_station
+from water_wall_ros.nodes.console.opening import OpeningWatch
 from water_wall_ros.nodes.console.pictures import CameraSource, PictureSource
 from water_wall_ros.nodes.console.switches import Switches
 from water_wall_ros.nodes.convert.common import status_fields
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.nodes.shell.base import Health, WallNode
+from water_wall_ros.nodes.shell.calls import Calls, Reply, at_station, service_reply
 from water_wall_ros.nodes.shell.process import run_node
 from water_wall_ros.rewards.settings import KeySettings
 from water_wall_ros.rewards.switch import PRIZES_OFF_FILE
@@ -51,6 +52,7 @@ class ConsoleNode(WallNode):
             self._calls.prepare(service)
         self._held = HeldSwitches(self._folder, self.run_folder)
         self._switches = Switches(self, self._calls, self._held)
+        self._opening = OpeningWatch(self, self._calls)
         self._look: dict[str, Any] = {}
         self._previews: dict[str, PictureSource] = {}
         self._cameras: dict[str, CameraSource] = {}
@@ -112,11 +114,13 @@ class ConsoleNode(WallNode):
 
     def command(self, name: str) -> "Future[str]":
         def start(done: Callable[[Reply], None]) -> None:
-            self._calls.call(_COMMANDS[name], lambda response: done(_reply(response)))
+            self._calls.call(_COMMANDS[name], lambda response: done(service_reply(response)))
 
         return self._in_own_thread(start)
 
     def switch(self, name: str, value: bool | str) -> "Future[str]":
+        if name == topics.STAY_OPEN.name:
+            return self._in_own_thread(lambda done: self._opening.stay_open(bool(value), done))
         return self._in_own_thread(lambda done: self._switches.set(name, value, done))
 
     def point(self, frame: PointerFrame) -> None:
@@ -141,6 +145,7 @@ class ConsoleNode(WallNode):
             source.tick()
         if state := self._wall_state.newest():
             self.board.paused, self.board.blank = state.paused, state.blank
+        self.board.opening = self._opening.read()
         self._gate.refresh()
         if not self._server:
             self._serve()
@@ -191,10 +196,6 @@ class ConsoleNode(WallNode):
         if self._gate.needs_token:
             notes.append(f"and its token is in {token_path(self._folder, Role.STAFF)}")
         self.get_logger().info(" ".join(notes))
-
-
-def _reply(response: Any) -> Reply:
-    return NO_ANSWER if response is None else Reply("" if response.success else response.message)
 
 
 def _whole_number(report: Report, key: str) -> int:

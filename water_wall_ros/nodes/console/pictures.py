@@ -12,9 +12,9 @@ from water_wall_ros.console.pictures import Feed, Frame
 from water_wall_ros.errors import WallError
 from water_wall_ros.graph import topics
 from water_wall_ros.hands.settings import GestureSettings
-from water_wall_ros.nodes.console.calls import Calls, at_station
 from water_wall_ros.nodes.convert.hands import hands_from_message
 from water_wall_ros.nodes.shell.base import WallNode
+from water_wall_ros.nodes.shell.calls import Calls, at_station
 from water_wall_ros.nodes.shell.inbox import Inbox
 
 _GRIP_PARAMETERS = ("pinch_close", "pinch_open", "fist_close", "fist_open", "confirm_frames")

@@ -6,13 +6,12 @@ from typing import Any
 
 from rclpy.parameter import parameter_value_to_python
 
+from water_wall_ros.console.scenes import note_shown
 from water_wall_ros.console.switches import OWNERS, HeldSwitches
 from water_wall_ros.graph import topics
-from water_wall_ros.nodes.console.calls import NO_ANSWER, Calls, Reply, getter, setter
 from water_wall_ros.nodes.shell.base import WallNode
+from water_wall_ros.nodes.shell.calls import NO_ANSWER, Calls, Reply, getter, setter
 from water_wall_ros.rewards.switch import PRIZES_OFF_FILE
-
-MAX_SCENES_SHOWN = 20
 
 _READ = {"physics": ("paused", "blank", "scene"), "rewards": ("prizes", "prize_sources", "rewards_folder")}
 _EVENTS = topics.Topic("/parameter_events", "rcl_interfaces/msg/ParameterEvent", "", depth=50)
@@ -88,10 +87,8 @@ class Switches:
     def _on_read(self, owner: str, values: dict[str, Any]) -> None:
         self._follow_changes()
         self.values[owner] = values
-        if "scene" in values and values["scene"] not in self.scenes_shown:
-            # The first is the one that the wall started with, which the staff must be able to go back to.
-            later = (*self.scenes_shown[1:], values["scene"])[-MAX_SCENES_SHOWN:]
-            self.scenes_shown = (*self.scenes_shown[:1], *later)
+        if "scene" in values:
+            self.scenes_shown = note_shown(self.scenes_shown, values["scene"])
         for name, value in self._held.of(owner).items():
             unsure = name == "prizes" and self.off_unconfirmed
             if (values[name] != value or unsure) and name not in self._writing:

@@ -26,6 +26,7 @@ from water_wall_ros.nodes.physics.outputs import PhysicsOutputs
 from water_wall_ros.nodes.shell.base import Health, WallNode
 from water_wall_ros.nodes.shell.loop import meanwhile
 from water_wall_ros.nodes.shell.process import run_node
+from water_wall_ros.nodes.shell.rest import RESTING, Rest
 from water_wall_ros.packets.settings import PacketSettings
 from water_wall_ros.rewards.evidence import CatchSigner
 from water_wall_ros.rewards.settings import KeySettings
@@ -48,6 +49,7 @@ class PhysicsNode(WallNode):
     def __init__(self) -> None:
         super().__init__("physics")
         self._settings = self.settings(PhysicsSettings, self._on_settings)
+        self._rest = Rest(self, self._on_rest)
         self._fluid = self.settings(FluidSettings)
         self._ink = self.settings(InkSettings, self._on_ink_settings)
         self._packets = self.settings(PacketSettings, self._on_packet_settings)
@@ -65,6 +67,7 @@ class PhysicsNode(WallNode):
         )
         self._state = self.publisher(topics.WALL_STATE)
         self._outputs.show(self._world)
+        self._rest.poll()
         self._on_settings(self._settings)
         for service in (topics.CLEAR, topics.UNDO, topics.REDO):
             self.create_service(service.type, service.name, partial(self._on_command, Command(service.name)))
@@ -85,7 +88,7 @@ class PhysicsNode(WallNode):
             "pointers": len(self._world.pointers),
             "dropped_inputs": self._inputs.dropped,
         }
-        running = not self._settings.paused
+        running = not (self._settings.paused or self._rest.excused)
         held_back = self._governor.shedding and self._world.particles > KEEPING_UP * self._governor.limit
         if running and rate * STEP_S < KEEPING_UP and not self.get_clock().ros_time_is_active:
             busy = "The machine is too busy, and the water runs slow"
@@ -96,14 +99,16 @@ class PhysicsNode(WallNode):
         self.faults.set("busy", busy, "Close other programs, or choose a scene with less water.")
         if now - self._refused_at > REFUSAL_S:
             self.faults.clear("next_scene")
-        return Health("The water is flowing" if running else "Paused", values)
+        if self._rest.resting:
+            return Health(RESTING, values)
+        return Health("Paused" if self._settings.paused else "The water is flowing", values)
 
     def close(self) -> None:
         self._outputs.end_pulse()
 
     def _tick(self) -> None:
         steps = self._step_clock.due(self.seconds())
-        if self._settings.paused:
+        if self._settings.paused or self._rest.resting:
             self._inputs.take()
             return
         for later_steps in reversed(range(steps)):
@@ -174,15 +179,30 @@ class PhysicsNode(WallNode):
             if settings.paused:
                 self._outputs.publish_still(self._world)
         if settings.paused != self._settings.paused:
-            self._world.let_go()
-            self._outputs.end_pulse()
-            self._outputs.publish_ink(self._world)
+            self._let_go()
         if not settings.shed_particles:
             self._governor = ParticleGovernor(self._fluid.max_particles)
             self._world.limit_particles(self._governor.limit)
         self._settings = settings
         self._inputs.aim_grip = Grip[settings.aim_grip.upper()]
-        self._state.publish(msg.WallState(header=self.header(), paused=settings.paused, blank=settings.blank))
+        self._publish_state()
+
+    def _on_rest(self) -> None:
+        self._let_go()
+        self._publish_state()
+        if self._settings.paused:
+            self._outputs.publish_still(self._world)
+
+    def _let_go(self) -> None:
+        self._world.let_go()
+        self._outputs.end_pulse()
+        self._outputs.publish_ink(self._world)
+
+    def _publish_state(self) -> None:
+        paused, blank = (
+            switch or self._rest.resting for switch in (self._settings.paused, self._settings.blank)
+        )
+        self._state.publish(msg.WallState(header=self.header(), paused=paused, blank=blank))
 
     def _on_ink_settings(self, settings: InkSettings) -> None:
         self._ink = settings

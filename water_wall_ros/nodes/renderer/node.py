@@ -3,6 +3,7 @@
 import secrets
 import time
 from collections import deque
+from dataclasses import replace
 
 from rclpy.client import Client
 from rclpy.task import Future
@@ -20,6 +21,7 @@ from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.nodes.renderer.feed import StageFeed
 from water_wall_ros.nodes.shell.base import Health, Level, WallNode
 from water_wall_ros.nodes.shell.process import run_node
+from water_wall_ros.nodes.shell.rest import RESTING, Rest
 from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.cpu.water import DETAILS
 from water_wall_ros.render.display.governor import Governor
@@ -41,6 +43,7 @@ _OLDEST_STAMP_S = 2.0
 _LONGEST_FRAME_S = 0.25
 # After a frame this slow, the next may well outlast the watchdog's patience without being a hang.
 _SLOW_FRAME_S = 1.5
+_RESTING_FRAME_S = 0.2
 _MAX_PENDING_CALLS = 16
 
 
@@ -50,6 +53,7 @@ class RendererNode(WallNode):
     def __init__(self) -> None:
         super().__init__("renderer")
         look, self._display = self.settings(RenderSettings), self.settings(DisplaySettings)
+        self._rest = Rest(self)
         name = self.get_fully_qualified_name()
         self._source = f"touch:{name[-100:]}:{secrets.token_hex(3)}"
         warp_file = warp_path(self._display.projector_file, name)
@@ -72,6 +76,7 @@ class RendererNode(WallNode):
         self._draws, self._camera_ages = Meter(), Meter(window_s=5.0)
         only_filmed = self._display.video and self._display.display == "none"
         self._frame_s = 1 / LiveVideo.FPS if only_filmed else STEP_S
+        self._rest.poll()
         self.every(self._frame_s, self._frame)
         self.every(1.0, self._note_refresh)
 
@@ -80,7 +85,9 @@ class RendererNode(WallNode):
         self._governor.refresh_s = window.refresh_s if window else self._frame_s
 
     def _frame(self) -> None:
-        now = time.monotonic()
+        now, resting = time.monotonic(), self._rest.resting
+        if resting and now - self._last_frame < _RESTING_FRAME_S:
+            return
         elapsed, self._last_frame = now - self._last_frame, now
         if elapsed > _SLOW_FRAME_S:
             self.expect_delay()
@@ -91,16 +98,18 @@ class RendererNode(WallNode):
 
         began = time.monotonic()
         view = self._stage.advance(min(elapsed, _LONGEST_FRAME_S) if self._clock_runs(now) else 0.0)
+        if resting:  # without waiting for `physics` to say so
+            view = replace(view, blank=True)
         image = self._show.draw(view, now)
         draw_s = time.monotonic() - began
         self._draws.add(now, draw_s)
-        if self._seconds_shown > SETTLING_S:
+        if self._seconds_shown > SETTLING_S and not self._rest.excused:
             self._governor.note(draw_s, elapsed)
         if self._show.screen.window:
             self._show.screen.window.show(image)
         self._note_camera_ages(stamps, now)
 
-        if self._started is None and view.water is not None:
+        if self._started is None and (view.water is not None or resting):
             self._started = now
         if self._started is not None:
             self._frames += 1
@@ -170,15 +179,23 @@ class RendererNode(WallNode):
         faults.set(
             "monitor", show.screen.problem, Phrase("Check the projector's power and cable."), Level.ERROR
         )
-        lost = self._stage.physics_lost and Phrase("Waiting for water from physics")
+        lost = (
+            self._stage.physics_lost and not self._rest.excused and Phrase("Waiting for water from physics")
+        )
         faults.set(
             "water", lost, Phrase("If this lasts a minute, check the network, or restart the computer.")
         )
-        busy = self._governor.coarseness and Phrase("The computer is busy, so the water is drawn coarser")
+        busy = (
+            self._governor.coarseness
+            and not self._rest.resting
+            and Phrase("The computer is busy, so the water is drawn coarser")
+        )
         faults.set("busy", busy, Phrase("Close other programs, or lower the resolution."))
         faults.set("font", show.picture.writer.problem)
         for key, problem in (self._pictures.problems | {"video": show.video_problem}).items():
             faults.set(key, problem)
+        if self._rest.resting:
+            return Health(RESTING, values)
         return Health(
             Phrase("Drawing") if self._show.screen.window else Phrase("Drawing, without a screen"), values
         )

@@ -11,15 +11,24 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.graph import topics
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.inbox import Inbox
+from water_wall_ros.nodes.shell.rest import Rest
 
 _MATCH_PERIOD_S = 0.5
 
 
 class ImageSource:
-    """Each image goes to `on_image`. Without that, the node asks for the `newest` when it is ready."""
+    """Each image goes to `on_image`. Without that, the node asks for the `newest` when it is ready.
+
+    During the node's `rest` there is no subscription, since another driver's camera goes on sending.
+    """
 
     def __init__(
-        self, node: WallNode, parameter: str, name: str, on_image: Callable[[Any], None] | None = None
+        self,
+        node: WallNode,
+        rest: Rest,
+        parameter: str,
+        name: str,
+        on_image: Callable[[Any], None] | None = None,
     ) -> None:
         try:
             self.topic = str(node.resolve_topic_name(name))
@@ -29,6 +38,7 @@ class ImageSource:
             ) from None
         self.problem = ""  # when the topic carries something else
         self._node, self._parameter, self._name, self._on_image = node, parameter, name, on_image
+        self._rest = rest
         self._subscription: Subscription | None = None
         self._inbox: Inbox | None = None
         self._type = topics.IMAGE_TYPES[0]
@@ -49,6 +59,9 @@ class ImageSource:
     def _match_publisher(self) -> None:
         """Subscribes with the type that is published: a node cannot take one topic as two types."""
         flowing, self._flowing = self._flowing, False
+        if self._rest.resting:
+            self._unsubscribe()
+            return
         if flowing:
             self.problem = ""
             return
@@ -68,5 +81,9 @@ class ImageSource:
             )
         elif wanted != self._type:
             # The executor lets go of it a moment later, so the new one is made at the next call.
+            self._unsubscribe()
+
+    def _unsubscribe(self) -> None:
+        if self._subscription:
             self._node.destroy_subscription(self._subscription)
-            self._subscription = self._inbox = None
+        self._subscription = self._inbox = None

@@ -1,4 +1,4 @@
-"""The console's calls to other nodes. None blocks, and none is waited on for ever."""
+"""Calls to other nodes. None blocks, and none is waited on for ever."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -28,6 +28,10 @@ class Calls:
         self._node = node
         self._clients: dict[str, Client] = {}
         self._pending: dict[Future, tuple[Client, float, Callable[[Any], None]]] = {}
+
+    @property
+    def idle(self) -> bool:
+        return not self._pending
 
     def prepare(self, service: topics.Interface) -> Client:
         """A new client takes a moment to find its server, so one that must work at once is made early."""
@@ -71,6 +75,11 @@ class Calls:
     def _finish(self, future: Future) -> None:
         if entry := self._pending.pop(future, None):
             entry[2](future.result())
+
+
+def service_reply(response: Any) -> Reply:
+    """From a response with `success` and `message`, or None."""
+    return NO_ANSWER if response is None else Reply("" if response.success else response.message)
 
 
 def getter(node: str) -> topics.Interface:

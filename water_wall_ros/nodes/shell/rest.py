@@ -1,0 +1,47 @@
+"""Follows the wall's opening hours, as the `show` node tells them."""
+
+import math
+import time
+from collections.abc import Callable
+
+from water_wall_ros.graph import topics
+from water_wall_ros.nodes.shell.base import WallNode
+from water_wall_ros.phrase import Phrase
+
+RESTING = Phrase("Resting outside opening hours")
+
+# If `show` falls silent, a node rests on through its restart, but never past opening time or this long.
+LONGEST_SILENCE_S = 600.0
+# After a rest, pictures and water take this long to flow as usual.
+WAKING_S = 6.0
+# No weekly hours give a longer wait, so a message that does is ignored.
+LONGEST_WAIT_S = 16 * 86_400.0
+_POLL_S = 0.25
+
+
+class Rest:
+    """Make it before a node's slow set-up and `poll` after that, so that a closed wall never lights up."""
+
+    def __init__(self, node: WallNode, on_change: Callable[[], None] = lambda: None) -> None:
+        self.resting = False
+        self.opens_at = -math.inf  # on the steady clock
+        self._heard_at = self._rested_at = -math.inf
+        self._on_change = on_change
+        self._closed_for = node.inbox(topics.CLOSED_FOR)
+        node.every(_POLL_S, self.poll)
+
+    @property
+    def excused(self) -> bool:
+        """Whether idleness is no fault now."""
+        return self.resting or time.monotonic() - self._rested_at < WAKING_S
+
+    def poll(self) -> None:
+        now = time.monotonic()
+        if (message := self._closed_for.newest()) and 0 <= message.data <= LONGEST_WAIT_S:
+            self._heard_at, self.opens_at = now, now + message.data
+        if self.resting:
+            self._rested_at = now
+        resting = now < min(self.opens_at, self._heard_at + LONGEST_SILENCE_S)
+        if resting != self.resting:
+            self.resting = resting
+            self._on_change()

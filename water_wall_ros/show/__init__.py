@@ -1,0 +1,1 @@
+"""Show control: opening hours, the playlist, OSC and TUIO."""

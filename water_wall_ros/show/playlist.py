@@ -1,0 +1,75 @@
+"""Scenes that follow each other, without taking the wall from under a visitor's hand."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from water_wall_ros.errors import WallError
+
+TURN_RANGE_S = (1.0, 86_400.0)
+# A busy hall is never empty, so people who only stand in the water delay a change no longer than this.
+LONGEST_WAIT_FOR_PEOPLE_S = 120.0
+
+_UNITS_S = {"s": 1, "min": 60, "h": 3600}
+
+
+class Turn(NamedTuple):
+    scene: str
+    seconds: float
+
+
+def parse_turn(entry: str, usual_s: float) -> Turn:
+    """From a scene, with or without a length after it, as in "garden 10 min"."""
+    match = re.fullmatch(r"(.*\S)\s+(\d+(?:\.\d+)?)\s*(s|min|h)", entry)
+    turn = Turn(match[1], float(match[2]) * _UNITS_S[match[3]]) if match else Turn(entry, usual_s)
+    if not TURN_RANGE_S[0] <= turn.seconds <= TURN_RANGE_S[1]:
+        raise WallError(f"parameter 'playlist' cannot hold '{entry}'; give a scene from 1 s to 24 h")
+    return turn
+
+
+class Playlist:
+    """Its time passes only in `advance`, so it stands still with the wall."""
+
+    def __init__(self, turns: Sequence[Turn], guest_s: float, quiet_s: float) -> None:
+        """A scene that is not in the list stays for `guest_s`. Visitors have finished after `quiet_s`."""
+        self._turns, self._guest_s, self._quiet_s = turns, guest_s, quiet_s
+        self._place = -1
+        self._shown: str | None = None
+        self._left_s = 0.0
+        self._no_hands_s = self._nobody_s = quiet_s
+
+    @property
+    def waiting(self) -> bool:
+        """Whether the present scene's time is up."""
+        return self._shown is not None and self._left_s <= 0
+
+    def note_scene(self, scene: str) -> None:
+        """Whoever chose it, it gets a whole turn. Only the scene that the wall started with may get none."""
+        first, self._shown = self._shown is None, scene
+        count = len(self._turns)
+        onward = ((max(self._place, 0) + step) % count for step in range(count))
+        place = next((place for place in onward if self._turns[place].scene == scene), None)
+        if place is not None:
+            self._place, self._left_s = place, self._turns[place].seconds
+        elif not first:
+            self._left_s = self._guest_s
+
+    def note_hands(self) -> None:
+        self._no_hands_s = 0.0
+
+    def note_people(self) -> None:
+        self._nobody_s = 0.0
+
+    def advance(self, seconds: float) -> str | None:
+        """Returns the scene to change to now, if any."""
+        self._no_hands_s += seconds
+        self._nobody_s += seconds
+        if self._shown is None or not self._turns:
+            return None
+        self._left_s -= seconds
+        watched = self._nobody_s < self._quiet_s and -self._left_s < LONGEST_WAIT_FOR_PEOPLE_S
+        if self._left_s > 0 or self._no_hands_s < self._quiet_s or watched:
+            return None
+        self._place = (self._place + 1) % len(self._turns)
+        scene, self._left_s = self._turns[self._place]
+        return None if scene == self._shown else scene
