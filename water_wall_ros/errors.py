@@ -1,5 +1,6 @@
 """The error that users see."""
 
+import errno
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -8,11 +9,27 @@ from water_wall_ros.phrase import Phrase
 __all__ = ["WallError"]
 
 
+# The system's own words for the failures that staff are likely to meet.
+_SYSTEM_CAUSES = {
+    errno.EACCES: Phrase("Permission denied"),
+    errno.EIO: Phrase("Input/output error"),
+    errno.EISDIR: Phrase("Is a directory"),
+    errno.ENOENT: Phrase("No such file or directory"),
+    errno.ENOSPC: Phrase("No space left on device"),
+    errno.ENOTDIR: Phrase("Not a directory"),
+    errno.EROFS: Phrase("Read-only file system"),
+}
+
+
 class WallError(Exception):
     """A mistake that the user can mend. The message is one line: the thing, the cause and the fix.
 
     One that can reach the console or the wall is a `Phrase`.
     """
+
+
+def system_cause(error: OSError) -> str:
+    return _SYSTEM_CAUSES.get(error.errno or 0) or error.strerror or str(error)
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

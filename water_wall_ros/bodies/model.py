@@ -4,6 +4,7 @@ import hashlib
 from pathlib import Path
 
 from water_wall_ros.camera.networks import BODIES, body_model_path, fetch_unless
+from water_wall_ros.phrase import Phrase
 
 
 def has_body_model() -> bool:
@@ -14,5 +15,9 @@ def has_body_model() -> bool:
 
 
 def ensure_body_model() -> Path:
-    fetch_unless(has_body_model, "body model", f"or copy {body_model_path()} from another wall")
+    fetch_unless(
+        has_body_model,
+        Phrase("body model"),
+        Phrase("or copy {path} from another wall", path=body_model_path()),
+    )
     return body_model_path()

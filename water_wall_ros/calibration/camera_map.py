@@ -12,6 +12,7 @@ from water_wall_ros.common.last_good import LastGood
 from water_wall_ros.common.paths import data_folder, file_signature, user_path
 from water_wall_ros.common.yaml_file import read_yaml, save_yaml
 from water_wall_ros.errors import WallError
+from water_wall_ros.phrase import Phrase
 
 Points = NDArray[np.float64]
 
@@ -69,27 +70,39 @@ def save_map(path: Path, camera_map: CameraMap, notes: dict[str, Any]) -> Path |
         "mesh_x": mesh[..., 0].tolist(),
         "mesh_y": mesh[..., 1].tolist(),
     }
-    return save_yaml(path, "calibration file", "Camera to wall, written by `water-wall calibrate`.", document)
+    return save_yaml(
+        path, Phrase("calibration file"), "Camera to wall, written by `water-wall calibrate`.", document
+    )
 
 
 def load_map(path: Path) -> CameraMap:
-    document = read_yaml(path, "calibration file")
+    document = read_yaml(path, Phrase("calibration file"))
     try:
         return _from_document(document)
     except ValueError as error:
-        raise WallError(f"calibration file {path}: {error}; run `water-wall calibrate` again") from None
+        raise WallError(
+            Phrase(
+                "calibration file {path}: {cause}; run `water-wall calibrate` again", path=path, cause=error
+            )
+        ) from None
 
 
 def _from_document(document: Any) -> CameraMap:
     if not isinstance(document, dict) or "homography" not in document:
-        raise ValueError("it has no 'homography', so it is not a camera's calibration")
+        raise ValueError(Phrase("it has no 'homography', so it is not a camera's calibration"))
     if document.get("version") != FORMAT_VERSION:
-        raise ValueError(f"its version is {document.get('version')}, and only {FORMAT_VERSION} is known")
+        raise ValueError(
+            Phrase(
+                "its version is {version}, and only {known} is known",
+                version=document.get("version"),
+                known=FORMAT_VERSION,
+            )
+        )
     homography, mesh_x, mesh_y = (_table(document, key) for key in ("homography", "mesh_x", "mesh_y"))
     if homography.shape != (3, 3) or np.linalg.matrix_rank(homography) < 3:
-        raise ValueError("'homography' is not an invertible 3 x 3 matrix")
+        raise ValueError(Phrase("'homography' is not an invertible 3 x 3 matrix"))
     if mesh_x.shape != mesh_y.shape:
-        raise ValueError("'mesh_x' and 'mesh_y' differ in size")
+        raise ValueError(Phrase("'mesh_x' and 'mesh_y' differ in size"))
     return CameraMap(homography, np.stack([mesh_x, mesh_y], axis=-1))
 
 
@@ -99,7 +112,7 @@ def _table(document: dict[str, Any], key: str) -> NDArray[np.float64]:
     except (KeyError, TypeError, ValueError, OverflowError):
         table = np.empty(0)
     if table.ndim != 2 or min(table.shape) < 2 or not np.isfinite(table).all():
-        raise ValueError(f"'{key}' is not a table of numbers")
+        raise ValueError(Phrase("'{key}' is not a table of numbers", key=key))
     return table
 
 

@@ -19,6 +19,7 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.geometry.triangles import barycentric
 from water_wall_ros.geometry.vectors import Vec2
 from water_wall_ros.kernels.compiling import compiled
+from water_wall_ros.phrase import Phrase
 
 Points = NDArray[np.float64]
 
@@ -157,7 +158,10 @@ def save_warp(path: Path, warp: ProjectorWarp) -> None:
         "mesh_y": warp.nodes[..., 1].round(6).tolist(),
     }
     save_yaml(
-        path, "projector file", "Wall to projector. Press Ctrl+A in the wall's window to adjust.", document
+        path,
+        Phrase("projector file"),
+        "Wall to projector. Press Ctrl+A in the wall's window to adjust.",
+        document,
     )
 
 
@@ -165,26 +169,40 @@ def load_warp(path: Path) -> ProjectorWarp:
     """A file that does not exist yet means no warp."""
     if not path.exists():
         return ProjectorWarp()
-    document = read_yaml(path, "projector file")
+    document = read_yaml(path, Phrase("projector file"))
     try:
         return _from_document(document)
     except ValueError as error:
-        raise WallError(f"projector file {path}: {error}; delete it and align the picture again") from None
+        raise WallError(
+            Phrase(
+                "projector file {path}: {cause}; delete it and align the picture again",
+                path=path,
+                cause=error,
+            )
+        ) from None
 
 
 def _from_document(document: Any) -> ProjectorWarp:
     if not isinstance(document, dict) or "corners" not in document:
-        raise ValueError("it has no 'corners', so it is not a projector's alignment")
+        raise ValueError(Phrase("it has no 'corners', so it is not a projector's alignment"))
     if document.get("version") != FORMAT_VERSION:
-        raise ValueError(f"its version is {document.get('version')}, and only {FORMAT_VERSION} is known")
+        raise ValueError(
+            Phrase(
+                "its version is {version}, and only {known} is known",
+                version=document.get("version"),
+                known=FORMAT_VERSION,
+            )
+        )
     try:
         corners = np.array(document["corners"], np.float64)
         nodes = np.stack([np.array(document[key], np.float64) for key in ("mesh_x", "mesh_y")], axis=-1)
     except (KeyError, TypeError, ValueError, OverflowError):
-        raise ValueError("'corners', 'mesh_x' and 'mesh_y' must be tables of numbers") from None
+        raise ValueError(Phrase("'corners', 'mesh_x' and 'mesh_y' must be tables of numbers")) from None
     if corners.shape != (4, 2) or nodes.shape not in [(size, size, 2) for size in MESH_SIZES]:
-        raise ValueError(f"it needs four corners, and a square mesh with a side among {MESH_SIZES}")
+        raise ValueError(
+            Phrase("it needs four corners, and a square mesh with a side among {sizes}", sizes=MESH_SIZES)
+        )
     warp = ProjectorWarp(corners, nodes)
     if not (np.isfinite(corners).all() and np.isfinite(nodes).all()) or warp.is_folded:
-        raise ValueError("its points are not finite, or fold the picture over")
+        raise ValueError(Phrase("its points are not finite, or fold the picture over"))
     return warp

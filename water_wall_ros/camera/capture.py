@@ -11,6 +11,7 @@ from water_wall_ros.camera.encodings import RgbImage
 from water_wall_ros.camera.recording import Recording, plausible_rate
 from water_wall_ros.camera.settings import CameraSettings
 from water_wall_ros.common.quiet import c_warnings_silenced
+from water_wall_ros.phrase import Phrase
 
 # Cameras on a network can take several seconds to answer, and more to send their first key frame.
 STREAM_TIMEOUT_MS = 10_000
@@ -74,10 +75,12 @@ class Capture:
 def open_device(path: Path, settings: CameraSettings) -> Capture:
     """Follows `path`'s links afresh, since a camera that is plugged in again can get another number."""
     if not path.exists():
-        raise OSError("it is not plugged in")
+        raise OSError(Phrase("it is not plugged in"))
     if not os.access(path, os.R_OK | os.W_OK):
-        raise OSError("permission denied; add this user to the group 'video' and log in again")
-    video = _open(str(path.resolve()), cv2.CAP_V4L2, [], "another program has it, or it is not a camera")
+        raise OSError(Phrase("permission denied; add this user to the group 'video' and log in again"))
+    video = _open(
+        str(path.resolve()), cv2.CAP_V4L2, [], Phrase("another program has it, or it is not a camera")
+    )
     return Capture(video, tuple(_ask_for_mode(video, settings)), lambda: _lock_controls(video, settings))
 
 
@@ -86,7 +89,7 @@ def open_stream(url: str) -> Capture:
     timeouts += [cv2.CAP_PROP_READ_TIMEOUT_MSEC, STREAM_TIMEOUT_MS]
     # Each further decoding thread holds one more frame back.
     options = [*timeouts, cv2.CAP_PROP_N_THREADS, 1]
-    video = _open(url, cv2.CAP_FFMPEG, options, "no video came; check the address and the password")
+    video = _open(url, cv2.CAP_FFMPEG, options, Phrase("no video came; check the address and the password"))
     video.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # which is off in OpenCV 4.11
     return Capture(video)
 
@@ -127,7 +130,11 @@ def _open(name: str, backend: int, options: list[int], cause: str) -> Any:
 
 def _format_of(video: Any) -> str:
     code = (int(video.get(cv2.CAP_PROP_FOURCC)) & 0xFFFFFFFF).to_bytes(4, "little").decode("latin-1")
-    return code if code.isprintable() else "an unknown format"
+    return code if code.isprintable() else Phrase("an unknown format")
+
+
+def _mode(format: str, size: str, rate: float) -> str:
+    return Phrase("{format} {size} at {rate} Hz", format=format, size=size, rate=f"{rate:.0f}")
 
 
 def _ask_for_mode(video: Any, settings: CameraSettings) -> list[str]:
@@ -137,11 +144,17 @@ def _ask_for_mode(video: Any, settings: CameraSettings) -> list[str]:
     video.set(cv2.CAP_PROP_FRAME_HEIGHT, settings.height)
     video.set(cv2.CAP_PROP_FPS, settings.rate)
     size = f"{video.get(cv2.CAP_PROP_FRAME_WIDTH):.0f}x{video.get(cv2.CAP_PROP_FRAME_HEIGHT):.0f}"
-    asked = f"MJPG {settings.width}x{settings.height} at {settings.rate:.0f} Hz"
-    given = f"{_format_of(video)} {size} at {video.get(cv2.CAP_PROP_FPS):.0f} Hz"
+    asked = _mode("MJPG", f"{settings.width}x{settings.height}", settings.rate)
+    given = _mode(_format_of(video), size, video.get(cv2.CAP_PROP_FPS))
     if given == asked:
         return []
-    return [f"asked for {asked} and got {given}; `v4l2-ctl --list-formats-ext` lists its modes"]
+    return [
+        Phrase(
+            "asked for {asked} and got {given}; `v4l2-ctl --list-formats-ext` lists its modes",
+            asked=asked,
+            given=given,
+        )
+    ]
 
 
 def _lock_controls(video: Any, settings: CameraSettings) -> list[str]:
@@ -156,4 +169,7 @@ def _lock_controls(video: Any, settings: CameraSettings) -> list[str]:
         video.set(cv2.CAP_PROP_AUTOFOCUS, 0)
         if not video.set(cv2.CAP_PROP_FOCUS, settings.focus):
             refused.append("focus")
-    return [f"its {name} cannot be locked; `v4l2-ctl --list-ctrls` lists its controls" for name in refused]
+    return [
+        Phrase("its {name} cannot be locked; `v4l2-ctl --list-ctrls` lists its controls", name=name)
+        for name in refused
+    ]

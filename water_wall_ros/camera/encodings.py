@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from water_wall_ros.camera.labels import luma_and_chroma_are_swapped, other_pixel_size
 from water_wall_ros.common.quiet import c_warnings_silenced
+from water_wall_ros.phrase import Phrase
 
 RgbImage = NDArray[np.uint8]  # (height, width, 3), RGB, contiguous
 Warn = Callable[[str], object]
@@ -77,31 +78,53 @@ def decode_raw(
     """Decodes the fields of a `sensor_msgs/Image`. The result may share memory with `data`."""
 
     def mislabelled(finding: str) -> None:
-        warn(f"images labelled '{encoding[:40]}' {finding}; correct the driver's pixel format")
+        warn(
+            Phrase(
+                "images labelled '{encoding}' {finding}; correct the driver's pixel format",
+                encoding=encoding[:40],
+                finding=finding,
+            )
+        )
 
     name = encoding.lower()
     _check_size(width, height)
     raw = np.frombuffer(data, np.uint8)
     if _holds_compressed(raw, width, height):
-        mislabelled("hold JPEG or PNG data, and are read as that")
+        mislabelled(Phrase("hold JPEG or PNG data, and are read as that"))
         return decode_compressed("", raw)
     if name in _HALF_CHROMA:
         if width % 2 or height % 2:
-            raise ValueError(f"{name} needs an even width and height, not {width}x{height}")
+            raise ValueError(
+                Phrase(
+                    "{name} needs an even width and height, not {width}x{height}",
+                    name=name,
+                    width=width,
+                    height=height,
+                )
+            )
         return _converted(_rows(raw, height * 3 // 2, width, step), _HALF_CHROMA[name])
     if name == "nv24":
         return _decode_nv24(raw, width, height, step)
     if name not in _PACKED:
-        raise ValueError(f"the encoding '{encoding[:40]}' is not a known colour or grey picture")
+        raise ValueError(
+            Phrase("the encoding '{encoding}' is not a known colour or grey picture", encoding=encoding[:40])
+        )
     size, channels, conversion = _PACKED[name]
     if channels == 2 and width % 2:
-        raise ValueError(f"{name} needs an even width, not {width}")
+        raise ValueError(Phrase("{name} needs an even width, not {width}", name=name, width=width))
     pixels = _rows(raw, height, width * channels * size, step)
-    if other := other_pixel_size(width, step or raw.size // height, channels * size):
-        mislabelled(f"have room for {other} bytes a pixel, not {channels * size}, and may be garbled")
+    expected = channels * size
+    if other := other_pixel_size(width, step or raw.size // height, expected):
+        mislabelled(
+            Phrase(
+                "have room for {other} bytes a pixel, not {expected}, and may be garbled",
+                other=other,
+                expected=expected,
+            )
+        )
     if channels == 2 and luma_and_chroma_are_swapped(pixels, is_yuyv := conversion == cv2.COLOR_YUV2RGB_YUY2):
         actual = "uyvy" if is_yuyv else "yuyv"
-        mislabelled(f"hold {actual}, and are read as that")
+        mislabelled(Phrase("hold {actual}, and are read as that", actual=actual))
         conversion = _PACKED[actual][2]
     if size == 2:
         pixels = _to_eight_bits(np.ascontiguousarray(pixels).view(">u2" if is_bigendian else "<u2"))
@@ -111,7 +134,7 @@ def decode_raw(
 def decode_compressed(format: str, data: Any) -> RgbImage:
     """Decodes the fields of a `sensor_msgs/CompressedImage` that holds a JPEG or a PNG."""
     if "compresseddepth" in format.lower():
-        raise ValueError("it is a depth image; use the camera's colour or infrared topic")
+        raise ValueError(Phrase("it is a depth image; use the camera's colour or infrared topic"))
     raw = np.frombuffer(data, np.uint8)
     _check_size(*_compressed_size(raw.data, format))
     try:
@@ -120,7 +143,7 @@ def decode_compressed(format: str, data: Any) -> RgbImage:
     except cv2.error:
         pixels = None
     if pixels is None:
-        raise ValueError("its compressed data is damaged")
+        raise ValueError(Phrase("its compressed data is damaged"))
     if pixels.dtype == np.uint16:
         pixels = _to_eight_bits(pixels)
     if pixels.ndim == 2:
@@ -142,18 +165,36 @@ def _holds_compressed(raw: NDArray[np.uint8], width: int, height: int) -> bool:
 
 def _check_size(width: int, height: int) -> None:
     if width < 1 or height < 1:
-        raise ValueError(f"it is empty ({width}x{height})")
+        raise ValueError(Phrase("it is empty ({width}x{height})", width=width, height=height))
     if width * height > MAX_PIXELS:
-        raise ValueError(f"{width}x{height} is over the limit of {MAX_PIXELS:,} pixels")
+        raise ValueError(
+            Phrase(
+                "{width}x{height} is over the limit of {limit} pixels",
+                width=width,
+                height=height,
+                limit=f"{MAX_PIXELS:,}",
+            )
+        )
 
 
 def _rows(raw: NDArray[np.uint8], count: int, length: int, step: int) -> NDArray[np.uint8]:
     """The first `length` bytes of each of `count` rows. Publishers that leave `step` at 0 do not pad."""
     step = step or length
     if step < length:
-        raise ValueError(f"its step is {step} bytes, but a row needs {length}")
+        raise ValueError(
+            Phrase("its step is {step} bytes, but a row needs {length}", step=step, length=length)
+        )
     if raw.size < count * step:
-        raise ValueError(f"it holds {raw.size:,} bytes, but {count} rows of {step} need {count * step:,}")
+        needed = count * step
+        raise ValueError(
+            Phrase(
+                "it holds {size} bytes, but {count} rows of {step} need {needed}",
+                size=f"{raw.size:,}",
+                count=count,
+                step=step,
+                needed=f"{needed:,}",
+            )
+        )
     return raw[: count * step].reshape(count, step)[:, :length]
 
 
@@ -176,7 +217,7 @@ def _converted(pixels: NDArray[Any], conversion: int | None) -> RgbImage:
     try:
         return np.ascontiguousarray(pixels if conversion is None else cv2.cvtColor(pixels, conversion))
     except cv2.error as error:
-        raise ValueError(f"OpenCV cannot convert it ({error.err})") from None
+        raise ValueError(Phrase("OpenCV cannot convert it ({cause})", cause=error.err)) from None
 
 
 def _compressed_size(data: memoryview, format: str) -> tuple[int, int]:
@@ -187,8 +228,8 @@ def _compressed_size(data: memoryview, format: str) -> tuple[int, int]:
         if data[:2] == b"\xff\xd8":
             return _jpeg_size(data)
     except struct.error:
-        raise ValueError("its compressed data is cut short") from None
-    raise ValueError(f"its data (format '{format[:40]}') is neither JPEG nor PNG")
+        raise ValueError(Phrase("its compressed data is cut short")) from None
+    raise ValueError(Phrase("its data (format '{format}') is neither JPEG nor PNG", format=format[:40]))
 
 
 def _jpeg_size(data: memoryview) -> tuple[int, int]:
@@ -202,4 +243,4 @@ def _jpeg_size(data: memoryview) -> tuple[int, int]:
             return width, height
         else:
             offset += 2 + length
-    raise ValueError("its JPEG data has no frame header")
+    raise ValueError(Phrase("its JPEG data has no frame header"))

@@ -20,7 +20,8 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from water_wall_ros.common.paths import data_folder, write_atomically
-from water_wall_ros.errors import WallError
+from water_wall_ros.errors import WallError, system_cause
+from water_wall_ros.phrase import Phrase
 
 
 class Network(NamedTuple):
@@ -77,11 +78,19 @@ def fetch_unless(is_sound: Callable[[], bool], name: str, other_way: str) -> Non
                 _fetch()
     except OSError as error:
         raise WallError(
-            f"{name}: cannot write to {data_folder()} ({error.strerror}); "
-            f"set XDG_DATA_HOME to a folder with room, {other_way}"
+            Phrase(
+                "{name}: cannot write to {folder} ({cause}); "
+                "set XDG_DATA_HOME to a folder with room, {other_way}",
+                name=name,
+                folder=data_folder(),
+                cause=system_cause(error),
+                other_way=other_way,
+            )
         ) from None
     except WallError as error:
-        raise WallError(f"{name}: {error}, {other_way}") from None
+        raise WallError(
+            Phrase("{name}: {cause}, {other_way}", name=name, cause=error, other_way=other_way)
+        ) from None
 
 
 def _fetch() -> None:
@@ -104,7 +113,7 @@ def _pip() -> list[str]:
         return [sys.executable, "-m", "pip"]
     if program := shutil.which("pip3") or shutil.which("pip"):
         return [program]
-    raise WallError("fetching it needs pip; run 'sudo apt install python3-pip'")
+    raise WallError(Phrase("fetching it needs pip; run 'sudo apt install python3-pip'"))
 
 
 def _download_wheel(folder: Path) -> Path:
@@ -119,12 +128,14 @@ def _download_wheel(folder: Path) -> Path:
             check=True,
         )
     except subprocess.TimeoutExpired:
-        cause = f"no end after {DOWNLOAD_TIMEOUT_S} s"
+        cause = Phrase("no end after {seconds} s", seconds=DOWNLOAD_TIMEOUT_S)
     except subprocess.CalledProcessError as error:
         cause = f"pip: {(error.stderr.strip().splitlines() or ['no reason given'])[-1]}"
     else:
         return next(folder.glob("*.whl"))
-    raise WallError(f"the download failed ({cause}); connect this machine to the internet once")
+    raise WallError(
+        Phrase("the download failed ({cause}); connect this machine to the internet once", cause=cause)
+    )
 
 
 def _unpack(wheel: Path, network: Network) -> bytes:
@@ -135,6 +146,10 @@ def _unpack(wheel: Path, network: Network) -> bytes:
         data = b""
     if hashlib.sha256(data).hexdigest() != network.sha256:
         raise WallError(
-            f"{network.member} in {wheel.name} has the wrong checksum; check pip's mirror and try again"
+            Phrase(
+                "{member} in {name} has the wrong checksum; check pip's mirror and try again",
+                member=network.member,
+                name=wheel.name,
+            )
         )
     return data

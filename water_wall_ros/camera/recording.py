@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from water_wall_ros.camera.encodings import RgbImage
+from water_wall_ros.phrase import Phrase
 
 # Files with no rate of their own report 0, or their time base of 1,000 or 90,000.
 MAX_RATE_HZ = 480.0
@@ -35,7 +36,7 @@ class Recording:
         import av  # a live camera has no use for its memory
 
         self._fault = av.FFmpegError
-        cause = "it is not a video that can be played"
+        cause = Phrase("it is not a video that can be played")
         try:
             self._file: Any = av.open(str(path.absolute()), metadata_errors="ignore")
         except av.FFmpegError:

@@ -4,7 +4,8 @@ import re
 from enum import Enum
 from pathlib import Path
 
-from water_wall_ros.errors import WallError
+from water_wall_ros.errors import WallError, system_cause
+from water_wall_ros.phrase import Phrase
 
 # Ends the `frame_id` of pictures that do not come from a real sensor in real time.
 PLAYBACK_SUFFIX = "_playback"
@@ -57,12 +58,16 @@ def check_source(device: str) -> None:
     path = local_path(device)
     try:
         if path.is_fifo():
-            raise WallError(f"camera {path}: a pipe cannot be looped; serve it as a stream")
+            raise WallError(Phrase("camera {path}: a pipe cannot be looped; serve it as a stream", path=path))
         path.open("rb").close()
     except OSError as error:
         raise WallError(
-            f"camera {redact(device)}: {error.strerror}; "
-            "give a video file, an index, a device path, a stream URL, auto or sim"
+            Phrase(
+                "camera {device}: {cause}; "
+                "give a video file, an index, a device path, a stream URL, auto or sim",
+                device=redact(device),
+                cause=system_cause(error),
+            )
         ) from None
     # Only a file needs OpenCV, which takes longer to import than all the rest of the launcher.
     from water_wall_ros.camera.video_file import VideoFile

@@ -5,6 +5,7 @@ from pathlib import Path
 from water_wall_ros.camera.encodings import RgbImage
 from water_wall_ros.camera.recording import Recording
 from water_wall_ros.errors import WallError
+from water_wall_ros.phrase import Phrase
 
 
 class VideoFile:
@@ -14,7 +15,9 @@ class VideoFile:
         playable = trial.read() is not None
         trial.close()
         if not playable:
-            raise WallError(f"camera {path}: no frame of it can be decoded; convert it to MP4 (H.264)")
+            raise WallError(
+                Phrase("camera {path}: no frame of it can be decoded; convert it to MP4 (H.264)", path=path)
+            )
         self._capture = self._open()
         self.rate = self._capture.rate
         self._owed_s = -1 / self.rate  # how long ago the next frame fell due
@@ -47,4 +50,6 @@ class VideoFile:
         try:
             return Recording(self._path)
         except OSError as error:
-            raise WallError(f"camera {self._path}: {error}; convert it to MP4") from None
+            raise WallError(
+                Phrase("camera {path}: {cause}; convert it to MP4", path=self._path, cause=error)
+            ) from None

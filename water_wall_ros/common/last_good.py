@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from water_wall_ros.common.paths import ensure_private_folder, write_atomically
 from water_wall_ros.errors import WallError
+from water_wall_ros.phrase import Phrase
 
 T = TypeVar("T")
 
@@ -30,10 +31,14 @@ class LastGood:
         data, copy = _contents(path), self._copy(path)
         kept = _contents(copy) if copy else None
         if kept and data is None and not path.is_file():
-            raise WallError(f"{path} has gone; put it back before the wall is next started")
+            raise WallError(Phrase("{path} has gone; put it back before the wall is next started", path=path))
         ends_early = kept and data is not None and data != kept and kept.startswith(data)
         if ends_early and not (edited and data and data.endswith(b"\n")):
-            raise WallError(f"{path} has been cut short; restore it, or restart the wall to use it as it is")
+            raise WallError(
+                Phrase(
+                    "{path} has been cut short; restore it, or restart the wall to use it as it is", path=path
+                )
+            )
         value = reader(path)
         if data != kept:
             self._keep(path, data)
@@ -46,7 +51,9 @@ class LastGood:
         except WallError as error:
             if (copy := self._copy(path)) and _contents(copy):
                 with suppress(WallError):
-                    return reader(copy), f"The last good copy of {path.name} is in use: {error}"
+                    return reader(copy), Phrase(
+                        "The last good copy of {name} is in use: {cause}", name=path.name, cause=error
+                    )
             return None, str(error)
 
     def note_saved(self, path: Path) -> None:

@@ -8,7 +8,8 @@ import yaml
 
 from water_wall_ros.common.paths import write_atomically
 from water_wall_ros.common.yaml_loader import Loader
-from water_wall_ros.errors import WallError
+from water_wall_ros.errors import WallError, system_cause
+from water_wall_ros.phrase import Phrase
 
 # A scene with 10,000 line points is about 200 kB. Parsing takes about a second for each 200 kB.
 MAX_BYTES = 1_000_000
@@ -20,33 +21,44 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252")
 
 def read_yaml(path: Path, kind: str) -> Any:
     """Returns the document in `path`. `kind` names the file in errors, as in "scene file"."""
+
+    def refusal(cause: str, place: object = path) -> WallError:
+        return WallError(Phrase("{kind} {path}: {cause}", kind=kind, path=place, cause=cause))
+
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise WallError(f"{kind} {path}: {error.strerror}") from None
+        raise refusal(system_cause(error)) from None
     if len(data) > MAX_BYTES:
-        raise WallError(f"{kind} {path}: larger than the limit of {MAX_BYTES:,} bytes")
+        raise refusal(Phrase("larger than the limit of {limit} bytes", limit=f"{MAX_BYTES:,}"))
     try:
         return yaml.load(decode_text(data), Loader)
     except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise WallError(f"{kind} {path}{line}: {_cause(error)}") from None
+        mark = error.problem_mark
+        place = Phrase("{path}, line {line}", path=path, line=mark.line + 1) if mark else path
+        raise refusal(_cause(error), place) from None
     except UnicodeDecodeError:
-        raise WallError(f"{kind} {path}: not YAML text in a known encoding; save it as UTF-8") from None
+        raise refusal(Phrase("not YAML text in a known encoding; save it as UTF-8")) from None
     except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise WallError(f"{kind} {path}: not YAML text ({str(error).splitlines()[0]})") from None
+        raise refusal(Phrase("not YAML text ({cause})", cause=str(error).splitlines()[0])) from None
 
 
 def _cause(error: yaml.MarkedYAMLError) -> str:
     mark, start = error.problem_mark, error.context_mark
     found = mark.buffer[mark.pointer] if mark and mark.buffer else ""
     if found == "\t":
-        return "a tab is not allowed here; use spaces"
+        return Phrase("a tab is not allowed here; use spaces")
     if "\uff01" <= found <= "\uff5e":
-        return f"'{found}' is a full-width sign; type the plain one"
-    begun = f" ({error.context} on line {start.line + 1})" if error.context and start else ""
-    return f"{error.problem}{begun}"
+        return Phrase("'{found}' is a full-width sign; type the plain one", found=found)
+    if error.context and start:
+        return Phrase(
+            "{cause} ({context} on line {line})",
+            cause=error.problem,
+            context=error.context,
+            line=start.line + 1,
+        )
+    return str(error.problem)
 
 
 def save_yaml(path: Path, kind: str, comment: str, document: dict[str, Any]) -> Path | None:
@@ -58,7 +70,11 @@ def save_yaml(path: Path, kind: str, comment: str, document: dict[str, Any]) -> 
             write_atomically(previous, path.read_bytes())
         write_atomically(path, f"# {comment}\n{text}".encode())
     except OSError as error:
-        raise WallError(f"{kind} {path} cannot be written: {error.strerror}") from None
+        raise WallError(
+            Phrase(
+                "{kind} {path} cannot be written: {cause}", kind=kind, path=path, cause=system_cause(error)
+            )
+        ) from None
     return previous
 
 

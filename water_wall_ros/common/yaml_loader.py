@@ -6,6 +6,8 @@ from typing import Any
 
 import yaml
 
+from water_wall_ros.phrase import Phrase
+
 # In characters, with every alias written out. It is twice what a file may hold.
 MAX_EXPANDED = 2_000_000
 
@@ -62,7 +64,10 @@ class Loader(yaml.SafeLoader):
         if not is_alias:
             self._sizes[node] = 1 + self._size_within(node)
         if self._sizes.get(node, MAX_EXPANDED + 1) > MAX_EXPANDED:  # one inside itself has no size yet
-            problem = f"its aliases (*) repeat to over the limit of {MAX_EXPANDED:,} characters; use fewer"
+            problem = Phrase(
+                "its aliases (*) repeat to over the limit of {limit} characters; use fewer",
+                limit=f"{MAX_EXPANDED:,}",
+            )
             raise yaml.MarkedYAMLError(problem=problem, problem_mark=mark)
         return node
 
@@ -80,7 +85,7 @@ def _refuse_repeated_keys(node: yaml.MappingNode) -> None:
     for key, _ in node.value:
         if isinstance(key, yaml.ScalarNode):
             if key.value.lower() in seen:
-                problem = f"the key '{key.value}' appears twice; keep one"
+                problem = Phrase("the key '{key}' appears twice; keep one", key=key.value)
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
             seen.add(key.value.lower())
 
@@ -89,23 +94,40 @@ def _slip(text: str, leading: bool, in_brackets: bool, line: int, lines: int) ->
     """What is wrong with one line of a value without quotes, if it looks like mistyped punctuation."""
     if lines == 1 and re.fullmatch(r"[\w.+]*|-[\d.]+", text):
         return ""
-    shown, or_quote = repr(text[:40]), "or put straight quotes round it if it is all one text"
+    shown, or_quote = repr(text[:40]), Phrase("or put straight quotes round it if it is all one text")
     if _CURLY_QUOTES.fullmatch(text):
-        return f'{shown} is in curly quotes; type straight ones, as in "text"'
+        return Phrase('{text} is in curly quotes; type straight ones, as in "text"', text=shown)
     if (leading or line) and re.match(rf"[\w/*.-]+\s*{_WIDE_COLON}", text, re.ASCII):
-        return f"{shown} has a full-width colon; type ': ' in its place, {or_quote}"
+        return Phrase(
+            "{text} has a full-width colon; type ': ' in its place, {alternative}",
+            text=shown,
+            alternative=or_quote,
+        )
     if _WIDE_BRACKETS.fullmatch(text):
-        return f"{shown} is in full-width brackets; type [ ] or {{ }}, {or_quote}"
+        return Phrase(
+            "{text} is in full-width brackets; type [ ] or { }, {alternative}",
+            text=shown,
+            alternative=or_quote,
+        )
     is_prose = any(letter.isalpha() and not letter.isascii() for letter in text)
     comma = re.search(f"[{_WIDE_COMMAS}]", text)
     if comma and (leading or (in_brackets and not is_prose)):
-        return f"{shown} has the full-width comma '{comma[0]}'; type ', ' in its place, {or_quote}"
+        return Phrase(
+            "{text} has the full-width comma '{comma}'; type ', ' in its place, {alternative}",
+            text=shown,
+            comma=comma[0],
+            alternative=or_quote,
+        )
     if leading and lines > 1 and re.match(r"\w+:\S", text):
-        return f"{shown} needs a space after its colon"
+        return Phrase("{text} needs a space after its colon", text=shown)
     if leading and re.match(r"-[^\W\d]", text):
-        return f"{shown} needs a space after its dash, {or_quote}"
+        return Phrase("{text} needs a space after its dash, {alternative}", text=shown, alternative=or_quote)
     if leading and re.search("[,;]", text):
-        return f"{shown} looks like a list; write it as [one, two], {or_quote}"
+        return Phrase(
+            "{text} looks like a list; write it as [one, two], {alternative}",
+            text=shown,
+            alternative=or_quote,
+        )
     return ""
 
 

@@ -14,7 +14,8 @@ import psutil
 
 from water_wall_ros.common.paths import write_atomically
 from water_wall_ros.console.settings import ConsoleSettings
-from water_wall_ros.errors import WallError
+from water_wall_ros.errors import WallError, system_cause
+from water_wall_ros.phrase import Phrase
 
 _OWNER_ONLY = 0o600
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{16,200}")
@@ -39,9 +40,19 @@ def _read_token(path: Path) -> str:
             path.chmod(_OWNER_ONLY)
         token = path.read_text("utf-8-sig", errors="replace").strip()
     except OSError as error:
-        raise WallError(f"token {path}: {error.strerror}; check the disk and the folder's owner") from None
+        raise WallError(
+            Phrase(
+                "token {path}: {cause}; check the disk and the folder's owner",
+                path=path,
+                cause=system_cause(error),
+            )
+        ) from None
     if not _TOKEN.fullmatch(token):
-        raise WallError(f"token {path}: not 16 to 200 letters, digits, - and _; delete it to get a new one")
+        raise WallError(
+            Phrase(
+                "token {path}: not 16 to 200 letters, digits, - and _; delete it to get a new one", path=path
+            )
+        )
     return token
 
 
@@ -67,7 +78,9 @@ class Gate:
                 problems[role] = str(error)
         if len(set(tokens.values())) < len(tokens):
             tokens = {}
-            problems[Role.STAFF] = f"tokens in {self._folder}: both are the same; delete them to get new ones"
+            problems[Role.STAFF] = Phrase(
+                "tokens in {folder}: both are the same; delete them to get new ones", folder=self._folder
+            )
         self.tokens, self.problems = tokens, problems
 
     def knows_host(self, header: str, local_address: str) -> bool:
@@ -102,7 +115,7 @@ class Gate:
             return f"https://{settings.console_names[0]}/"
         if _is_loopback(urlsplit(url := self.url(port)).hostname or ""):
             raise WallError(
-                "this computer has no network address that a phone could reach; connect its network"
+                Phrase("this computer has no network address that a phone could reach; connect its network")
             )
         return url
 

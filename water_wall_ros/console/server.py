@@ -9,6 +9,7 @@ from pathlib import Path
 from water_wall_ros.console.access import Gate
 from water_wall_ros.console.wall import Wall
 from water_wall_ros.errors import WallError
+from water_wall_ros.phrase import Phrase
 
 # This many ports are tried in a row, and then any free one.
 PORTS_TRIED = 20
@@ -25,8 +26,12 @@ def listen(address: str, port: int) -> socket.socket:
             if cause not in (errno.EADDRINUSE, errno.EACCES):
                 break
     raise WallError(
-        f"cannot listen on {address} ({errno.errorcode.get(cause or 0, 'no such address')}); "
-        "connect the network, or set 'console_host' to an address of this machine"
+        Phrase(
+            "cannot listen on {address} ({cause}); "
+            "connect the network, or set 'console_host' to an address of this machine",
+            address=address,
+            cause=errno.errorcode.get(cause or 0, Phrase("no such address")),
+        )
     )
 
 

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from water_wall_ros.common.paths import write_atomically
-from water_wall_ros.errors import WallError
+from water_wall_ros.errors import WallError, system_cause
+from water_wall_ros.phrase import Phrase
 
 FORMAT_VERSION = 1
 # Ten years of counts take about 300 kB.
@@ -13,7 +14,9 @@ MAX_BYTES = 2_000_000
 
 
 def damaged(path: Path, key: str) -> WallError:
-    return WallError(f"{key} file {path}: damaged; restore it from a backup, or delete it")
+    return WallError(
+        Phrase("{key} file {path}: damaged; restore it from a backup, or delete it", key=key, path=path)
+    )
 
 
 def load(path: Path, key: str) -> dict[str, Any]:
@@ -25,13 +28,20 @@ def load(path: Path, key: str) -> dict[str, Any]:
         return {key: {}}
     except OSError as error:
         raise WallError(
-            f"{key} file {path} cannot be read: {error.strerror}; check the disk and its owner"
+            Phrase(
+                "{key} file {path} cannot be read: {cause}; check the disk and its owner",
+                key=key,
+                path=path,
+                cause=system_cause(error),
+            )
         ) from None
     except (ValueError, RecursionError):
         document = None
     version = document.get("version") if isinstance(document, dict) else None
     if isinstance(version, int) and version > FORMAT_VERSION:
-        raise WallError(f"{key} file {path}: from a newer version of the wall; update this one")
+        raise WallError(
+            Phrase("{key} file {path}: from a newer version of the wall; update this one", key=key, path=path)
+        )
     if version != FORMAT_VERSION or not isinstance(document.get(key), dict):
         raise damaged(path, key)
     return dict(document)
@@ -42,5 +52,10 @@ def save(path: Path, key: str, content: dict[str, Any], **more: Any) -> None:
         write_atomically(path, json.dumps({"version": FORMAT_VERSION, key: content, **more}).encode())
     except OSError as error:
         raise WallError(
-            f"{key} file {path} cannot be written: {error.strerror}; check the disk and the folder's owner"
+            Phrase(
+                "{key} file {path} cannot be written: {cause}; check the disk and the folder's owner",
+                key=key,
+                path=path,
+                cause=system_cause(error),
+            )
         ) from None

@@ -5,6 +5,7 @@ from typing import Any
 
 from water_wall_ros.console import stored
 from water_wall_ros.errors import WallError
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.rewards.switch import PRIZES_OFF_FILE, says_off, write_off
 
 # Each switch is a live parameter of a node.
@@ -28,8 +29,9 @@ class HeldSwitches:
             kept = stored.load(self._path, "switches")["switches"] if self._path else {}
             self.values = {name: value for name, value in kept.items() if OWNERS.get(name) == "physics"}
         except WallError:
-            self.problems[SWITCHES_FILE] = (
-                f"Pause, Blank and Scene are forgotten, since {self._path} is damaged. Set one of them again."
+            self.problems[SWITCHES_FILE] = Phrase(
+                "Pause, Blank and Scene are forgotten, since {path} is damaged. Set one of them again.",
+                path=self._path,
             )
         if says_off(self._prizes_off):
             self.values["prizes"] = False
@@ -59,8 +61,9 @@ class HeldSwitches:
             elif says_off(self._prizes_off):
                 self._prizes_off.unlink(missing_ok=True)
         except (WallError, OSError) as error:
-            self.problems[file] = (
-                f"A switch may be forgotten at a restart: {error}. Call the technician to check the disk."
+            self.problems[file] = Phrase(
+                "A switch may be forgotten at a restart: {cause}. Call the technician to check the disk.",
+                cause=error,
             )
         else:
             self.problems.pop(file, None)

@@ -10,6 +10,7 @@ from water_wall_ros.common.yaml_file import read_yaml
 from water_wall_ros.errors import WallError, suggestion
 from water_wall_ros.graph.roles import ROLES, Role
 from water_wall_ros.graph.settings import NodeSettings
+from water_wall_ros.phrase import Phrase
 
 _MARKER = "ros__parameters"
 _ROLES = {role.name: role for role in ROLES}
@@ -34,13 +35,13 @@ class Section:
 
 def read_site_file(path: Path) -> list[Section]:
     """Takes ROS's own form. A bare node name, with or without `ros__parameters`, means any namespace."""
-    document = read_yaml(path, "parameter file")
+    document = read_yaml(path, Phrase("parameter file"))
     try:
         sections = list(_sections(document or {}, "", 0))
         for section in sections:
             _check_names(section)
     except WallError as error:
-        raise WallError(f"parameter file {path}: {error}") from None
+        raise WallError(Phrase("parameter file {path}: {cause}", path=path, cause=error)) from None
     return sections
 
 
@@ -53,8 +54,18 @@ def values_for(sections: list[Section], role: Role, full_name: str) -> dict[str,
 
 def _sections(mapping: Any, prefix: str, depth: int) -> Iterator[Section]:
     if not isinstance(mapping, dict) or depth > _MAX_DEPTH:
-        where = f"'{prefix.strip('/')}' holds no parameters" if prefix else "not a list of nodes"
-        raise WallError(f"{where}; write a node's name, under it {_MARKER}, and under that the parameters")
+        where = (
+            Phrase("'{key}' holds no parameters", key=prefix.strip("/"))
+            if prefix
+            else Phrase("not a list of nodes")
+        )
+        raise WallError(
+            Phrase(
+                "{where}; write a node's name, under it {marker}, and under that the parameters",
+                where=where,
+                marker=_MARKER,
+            )
+        )
     for key, content in mapping.items():
         pattern = f"{prefix}/{str(key).strip('/')}"
         if not prefix and "/" not in str(key) and str(key).lower() in _ROLES:
@@ -62,27 +73,41 @@ def _sections(mapping: Any, prefix: str, depth: int) -> Iterator[Section]:
         content = content or {}
         if isinstance(content, dict) and _MARKER in content:
             if stray := [name for name in content if name != _MARKER]:
-                raise WallError(f"'{stray[0]}' stands beside {_MARKER}; indent it further")
+                raise WallError(
+                    Phrase("'{key}' stands beside {marker}; indent it further", key=stray[0], marker=_MARKER)
+                )
             content = content[_MARKER] or {}
         elif not isinstance(content, dict) or any(isinstance(value, dict) for value in content.values()):
             if str(key).startswith("ros_"):
-                raise WallError(f"unknown key '{key}'; did you mean '{_MARKER}'?")
+                raise WallError(
+                    Phrase("unknown key '{key}'; did you mean '{marker}'?", key=key, marker=_MARKER)
+                )
             if pattern.rpartition("/")[2] not in _ROLES:
                 yield from _sections(content, pattern, depth + 1)
                 continue
         if not isinstance(content, dict):
-            raise WallError(f"'{key}' holds no parameters; write each as 'name: value' on a line of its own")
+            raise WallError(
+                Phrase(
+                    "'{key}' holds no parameters; write each as 'name: value' on a line of its own", key=key
+                )
+            )
         yield Section(pattern, {str(name).lower(): value for name, value in content.items()})
 
 
 def _check_names(section: Section) -> None:
     node = section.pattern.rpartition("/")[2]
     if node not in _ROLES and node not in ("*", "**"):
-        raise WallError(f"unknown node '{node}'; {suggestion(node, _ROLES)}")
+        raise WallError(Phrase("unknown node '{node}'; {fix}", node=node, fix=suggestion(node, _ROLES)))
     roles = [_ROLES[node]] if node in _ROLES else ROLES
     known = {"use_sim_time", *(name for role in roles for name in role.parameter_names)}
     for name in section.values:
         if name not in known and name.partition(".")[0] not in _DUMPED:
             owners = [role.name for role in ROLES if name in role.parameter_names]
-            fix = f"it belongs to '{owners[0]}'" if owners else suggestion(name, {*known, _MARKER})
-            raise WallError(f"'{node}' has no parameter '{name}'; {fix}")
+            fix = (
+                Phrase("it belongs to '{node}'", node=owners[0])
+                if owners
+                else suggestion(name, {*known, _MARKER})
+            )
+            raise WallError(
+                Phrase("'{node}' has no parameter '{name}'; {fix}", node=node, name=name, fix=fix)
+            )

@@ -11,6 +11,7 @@ from water_wall_ros.hands.gestures import GestureTracker
 from water_wall_ros.hands.hand import HandFrame
 from water_wall_ros.hands.settings import GestureSettings
 from water_wall_ros.model.pointers import Grip
+from water_wall_ros.phrase import Phrase
 
 HOLD_S = 0.8
 # However slow the camera, a point is the median of at least this many frames.
@@ -57,7 +58,7 @@ class Session:
         self._shown_at = now + patience  # the technician first has to walk to the wall
         self._skips = 0
         self._released = False  # a pinch that began before its target was shown does not count
-        self._caption = "Waiting for the camera"
+        self._caption = Phrase("Waiting for the camera")
         self.index = 0
 
     @property
@@ -80,7 +81,7 @@ class Session:
         if hindrance := self._hindrance(len(pointers), pinches):
             self._samples, self._caption = [], hindrance
             return
-        self._caption = "Hold still"
+        self._caption = Phrase("Hold still")
         if not self._samples or np.linalg.norm(pinches[0] - self._centre()) > STILL_SHARE:
             self._samples, self._held_from = [], now
         self._samples.append(pinches[0])
@@ -104,14 +105,14 @@ class Session:
 
     def _hindrance(self, hands: int, pinches: list[Points]) -> str:
         if not hands:
-            return "Raise a hand where the camera can see it"
+            return Phrase("Raise a hand where the camera can see it")
         if not pinches:
-            return "Pinch the target and hold still"
+            return Phrase("Pinch the target and hold still")
         if len(pinches) > 1:
-            return "Only one hand may pinch"
+            return Phrase("Only one hand may pinch")
         last = next(reversed(self._seen.values()), None)
         if not self._released or (last is not None and np.linalg.norm(pinches[0] - last) < MOVED_SHARE):
-            return "Let go, then move to the target"
+            return Phrase("Let go, then move to the target")
         return ""
 
     def _centre(self) -> Points:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.camera.light import LAMP_LEVEL, white_of
+from water_wall_ros.phrase import Phrase, then
 
 # How long images must be missing, badly lit or all alike before that is reported.
 SILENT_S = 2.0
@@ -34,20 +35,27 @@ class Complaint(NamedTuple):
     fix: str
 
     def __str__(self) -> str:
-        return f"{self.cause.capitalize()}. {self.fix.capitalize()}."
+        return then(self.cause, self.fix)
 
 
-DARK = Complaint("the camera's picture is dark", "check the lens and the lights")
-DIM = Complaint("there is too little light to see hands well", "light the visitors from the front")
-ONE_COLOUR = Complaint("light of one colour hides the visitors' hands", "add white light from the front")
+DARK = Complaint(Phrase("The camera's picture is dark"), Phrase("Check the lens and the lights."))
+DIM = Complaint(
+    Phrase("There is too little light to see hands well"), Phrase("Light the visitors from the front.")
+)
+ONE_COLOUR = Complaint(
+    Phrase("Light of one colour hides the visitors' hands"), Phrase("Add white light from the front.")
+)
 GLARE = Complaint(
-    "the camera's picture is washed out", "turn the camera from windows and lamps, or shorten its 'exposure'"
+    Phrase("The camera's picture is washed out"),
+    Phrase("Turn the camera from windows and lamps, or shorten its 'exposure'."),
 )
 PROJECTED = Complaint(
-    "moving blue light, such as the projector's, hides the visitors' hands",
-    "keep the beam off the visitors, or add white light from the front",
+    Phrase("Moving blue light, such as the projector's, hides the visitors' hands"),
+    Phrase("Keep the beam off the visitors, or add white light from the front."),
 )
-FROZEN = Complaint("the camera's picture is frozen", "unplug the camera and plug it in again")
+FROZEN = Complaint(
+    Phrase("The camera's picture is frozen"), Phrase("Unplug the camera and plug it in again.")
+)
 
 
 class ImageWatch:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from water_wall_ros.camera.vision import BaseOptions, mediapipe, native_log_silenced, vision
 from water_wall_ros.errors import WallError
 from water_wall_ros.hands.hand import Hand
+from water_wall_ros.phrase import Phrase
 
 _BLANK = np.zeros((32, 32, 3), np.uint8)
 
@@ -34,7 +35,12 @@ class Landmarker:
         except (RuntimeError, ValueError) as error:
             cause = str(error).partition("\n")[0]
             raise WallError(
-                f"hand model {model}: MediaPipe cannot run it ({cause}); name another, or leave 'model' empty"
+                Phrase(
+                    "hand model {model}: MediaPipe cannot run it ({cause}); "
+                    "name another, or leave 'model' empty",
+                    model=model,
+                    cause=cause,
+                )
             ) from None
 
     def detect(self, rgb: NDArray[np.uint8]) -> list[Hand]:

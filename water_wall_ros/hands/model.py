@@ -7,12 +7,13 @@ from pathlib import Path
 from water_wall_ros.camera.networks import BUNDLE_MEMBERS, LANDMARKS, bundle_path, fetch_unless
 from water_wall_ros.common.last_good import LastGood
 from water_wall_ros.common.paths import user_path, write_atomically
-from water_wall_ros.errors import WallError
+from water_wall_ros.errors import WallError, system_cause
+from water_wall_ros.phrase import Phrase
 
 # Google's own bundle is under 10 MB.
 MAX_BUNDLE_BYTES = 200_000_000
 
-_OTHER_WAY = "or set the 'model' parameter to a HandLandmarker .task file"
+_OTHER_WAY = Phrase("or set the 'model' parameter to a HandLandmarker .task file")
 
 
 def ensure_model(model: str = "") -> Path:
@@ -21,10 +22,14 @@ def ensure_model(model: str = "") -> Path:
     if not _is_stock(model):
         if fault := _fault(path):
             raise WallError(
-                f"hand model {path}: {fault}; name a HandLandmarker .task file, or leave 'model' empty"
+                Phrase(
+                    "hand model {path}: {fault}; name a HandLandmarker .task file, or leave 'model' empty",
+                    path=path,
+                    fault=fault,
+                )
             )
         return path
-    fetch_unless(lambda: not _fault(path), "hand model", _OTHER_WAY)
+    fetch_unless(lambda: not _fault(path), Phrase("hand model"), _OTHER_WAY)
     return path
 
 
@@ -43,7 +48,9 @@ def recall_model(model: str, last_good: LastGood) -> tuple[Path, str]:
     if problem and _is_stock(model):
         with suppress(OSError):
             write_atomically(path, found.read_bytes())
-            problem = f"{path} was damaged, and has been restored. Have the technician check the disk."
+            problem = Phrase(
+                "{path} was damaged, and has been restored. Have the technician check the disk.", path=path
+            )
     return found, problem
 
 
@@ -55,17 +62,17 @@ def _fault(path: Path) -> str:
     """What is wrong with a bundle, or nothing. MediaPipe's own complaints run to many lines."""
     try:
         if path.stat().st_size > MAX_BUNDLE_BYTES:
-            return f"larger than the limit of {MAX_BUNDLE_BYTES:,} bytes"
+            return Phrase("larger than the limit of {limit} bytes", limit=f"{MAX_BUNDLE_BYTES:,}")
         with zipfile.ZipFile(path) as bundle:
             for name in BUNDLE_MEMBERS:
                 if name not in bundle.namelist():
-                    return f"holds no {name}"
+                    return Phrase("holds no {name}", name=name)
                 if bundle.getinfo(name).compress_type != zipfile.ZIP_STORED:
-                    return "is compressed, which MediaPipe cannot read (pack it with zip -0)"
+                    return Phrase("is compressed, which MediaPipe cannot read (pack it with zip -0)")
                 if bundle.read(name)[4:8] != b"TFL3":
-                    return f"its {name} is not a TensorFlow Lite network"
+                    return Phrase("its {name} is not a TensorFlow Lite network", name=name)
     except OSError as error:
-        return error.strerror or str(error)
+        return system_cause(error)
     except zipfile.BadZipFile:
-        return "not a model bundle, or damaged"
+        return Phrase("not a model bundle, or damaged")
     return ""

@@ -16,6 +16,7 @@ from water_wall_ros.graph import topics
 from water_wall_ros.nodes.convert.rewards import claim_from_message, coupon_to_message
 from water_wall_ros.nodes.shell.base import Health, Level, WallNode
 from water_wall_ros.nodes.shell.process import run_node
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.rewards.issuer import NONCE_PERIOD_S, Issuer
 from water_wall_ros.rewards.refusals import Refusal
 from water_wall_ros.rewards.settings import RewardSettings
@@ -52,7 +53,9 @@ class RewardsNode(WallNode):
             "refusals": sum(refusals.values()),
             **{f"refused_{reason.value}": count for reason, count in refusals.items()},
         }
-        return Health("Giving prizes" if self._gives_prizes else "Giving demo coupons only", values)
+        return Health(
+            Phrase("Giving prizes") if self._gives_prizes else Phrase("Giving demo coupons only"), values
+        )
 
     def close(self) -> None:
         if self._issuer:
@@ -78,8 +81,8 @@ class RewardsNode(WallNode):
         try:
             self._switch.turn_off()
         except WallError as error:
-            cause = f"Prizes are off, but a restart would switch them on: {error}"
-            self.faults.set("switch", cause, "Call the technician to check the disk.", Level.ERROR)
+            cause = Phrase("Prizes are off, but a restart would switch them on: {cause}", cause=error)
+            self.faults.set("switch", cause, Phrase("Call the technician to check the disk."), Level.ERROR)
         else:
             self.faults.clear("switch")
 
@@ -95,8 +98,8 @@ class RewardsNode(WallNode):
         damaged = " and ".join(map(str, self._switch.damaged_files()))
         self.faults.set(
             "switch_file",
-            damaged and f"Prizes stay off, though {damaged} cannot be read",
-            "Switch Prizes on to clear this, and off again if they should be off.",
+            damaged and Phrase("Prizes stay off, though {path} cannot be read", path=damaged),
+            Phrase("Switch Prizes on to clear this, and off again if they should be off."),
         )
         with self._reporting("upkeep"):
             self._issuer = self._issuer or Issuer(self._folder, self._settings, np.random.default_rng())
@@ -109,12 +112,17 @@ class RewardsNode(WallNode):
         self._stock_left = left
         spent = left < min(self._settings.prize_values_cents)
         for key, stands, cause, next_step in (
-            ("clock", clock_behind, "The clock has been set back", "Check the computer's date."),
+            (
+                "clock",
+                clock_behind,
+                Phrase("The clock has been set back"),
+                Phrase("Check the computer's date."),
+            ),
             (
                 "stock",
                 spent,
-                "Today's stock is spent",
-                "Nothing need be done: coupons are demos until tomorrow.",
+                Phrase("Today's stock is spent"),
+                Phrase("Nothing need be done: coupons are demos until tomorrow."),
             ),
         ):
             self.faults.set(key, cause if stands and self._gives_prizes else "", next_step)
@@ -128,8 +136,8 @@ class RewardsNode(WallNode):
             verdict = self._issuer.judge(claim, time.monotonic(), _calendar())
             self.faults.set(
                 "site_key",
-                "The last catch was not signed with the site's key" if verdict in KEY_TROUBLE else "",
-                "Call the technician to give the physics node this node's site.key.",
+                Phrase("The last catch was not signed with the site's key") if verdict in KEY_TROUBLE else "",
+                Phrase("Call the technician to give the physics node this node's site.key."),
             )
             if not isinstance(verdict, Refusal):
                 self._coupons.publish(
@@ -145,7 +153,12 @@ class RewardsNode(WallNode):
         except WallError as error:
             # A catch that fails for the standing cause must not keep it on show once it is mended.
             if task == "upkeep" or "upkeep" not in self.faults:
-                self.faults.set(task, f"No coupons: {error}", "Call the technician.", Level.ERROR)
+                self.faults.set(
+                    task,
+                    Phrase("No coupons: {cause}", cause=error),
+                    Phrase("Call the technician."),
+                    Level.ERROR,
+                )
             if task == "upkeep":
                 self.faults.clear("catch")
         else:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from water_wall_ros.nodes.shell.base import Health, Level, WallNode
 from water_wall_ros.nodes.shell.process import run_node
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.supervision.heartbeat import end_if_overdue, other_nodes, read_beat
 from water_wall_ros.supervision.launcher import SITE_FILE, launcher_is_gone
 from water_wall_ros.supervision.notices import standing_notices
@@ -49,16 +50,18 @@ class WatchdogNode(WallNode):
             "hangs": self._hangs,
         }
         name, when = self._last_hang
-        hang = f"The {name} node hung and was restarted" if time.monotonic() - when < REPORT_S else ""
-        self.faults.set("hang", hang, "If this comes back, call the technician.")
-        late = f"The computer's clock says {time.strftime('%Y')}" if time.time() >= 2**31 else ""
-        self.faults.set("clock", late, "Set its date, and if it is lost again, change its battery.")
+        recent = time.monotonic() - when < REPORT_S
+        hang = recent and Phrase("The {name} node hung and was restarted", name=name)
+        self.faults.set("hang", hang, Phrase("If this comes back, call the technician."))
+        late = time.time() >= 2**31 and Phrase("The computer's clock says {year}", year=time.strftime("%Y"))
+        self.faults.set("clock", late, Phrase("Set its date, and if it is lost again, change its battery."))
         if not self.run_folder:
-            return Health("Watching nothing: start the wall with a launch file", values, Level.WARN)
+            alone = Phrase("Watching nothing: start the wall with a launch file")
+            return Health(alone, values, Level.WARN, "no_launcher")
         self._pass_on(standing_notices(self.run_folder))
         if self._site_file:
             self.faults.set("site_file", self._site_file.problem())
-        return Health("No node is hung", values)
+        return Health(Phrase("No node is hung"), values)
 
     def _pass_on(self, notices: dict[str, str]) -> None:
         for cause in {*self._notices, *notices}:

@@ -14,6 +14,7 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from water_wall_ros.errors import WallError
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.rewards.keyboards import retypings
 
 PREFIX = "WW"
@@ -62,15 +63,23 @@ def decode(text: str, key: Ed25519PublicKey) -> Prize:
             key.verify(data[_PRIZE.size :], _CONTEXT + data[: _PRIZE.size])
             return _unpack(data[: _PRIZE.size])
     if codes:
-        raise WallError("the code is mistyped, forged or from another wall; scan it again")
+        raise WallError(Phrase("the code is mistyped, forged or from another wall; scan it again"))
     if PREFIX not in typed:
-        raise WallError(f"not a coupon's code, which starts with {PREFIX}; scan it again")
+        raise WallError(
+            Phrase("not a coupon's code, which starts with {prefix}; scan it again", prefix=PREFIX)
+        )
     length = len(typed) - typed.index(PREFIX)
-    raise WallError(f"the code has {length} characters where a coupon has {CODE_LENGTH}; scan it again")
+    raise WallError(
+        Phrase(
+            "the code has {length} characters where a coupon has {expected}; scan it again",
+            length=length,
+            expected=CODE_LENGTH,
+        )
+    )
 
 
 def _unpack(body: bytes) -> Prize:
     kind, serial, value, days = _PRIZE.unpack(body)
     if kind // 2 != VERSION:
-        raise WallError("the code is from a newer version of the wall; update this installation")
+        raise WallError(Phrase("the code is from a newer version of the wall; update this installation"))
     return Prize(serial.hex().upper(), int.from_bytes(value, "big"), bool(kind % 2), _EPOCH + timedelta(days))

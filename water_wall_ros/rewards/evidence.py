@@ -9,8 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from water_wall_ros.common.yaml_file import decode_text
-from water_wall_ros.errors import WallError
+from water_wall_ros.errors import WallError, system_cause
 from water_wall_ros.packets.traces import Opened
+from water_wall_ros.phrase import Phrase
 
 SITE_KEY_FILE = "site.key"
 SITE_KEY_LABEL = "water-wall-site-key-1"
@@ -73,7 +74,7 @@ class CatchSigner:
         self._sequence += 1
         claim = Claim(catch, self._sequence, self._nonce)
         if not self._nonce:
-            self.problem = "no challenge has come from the rewards node; check that it runs"
+            self.problem = Phrase("no challenge has come from the rewards node; check that it runs")
             return claim
         try:
             key = read_site_key(self._folder)
@@ -86,16 +87,20 @@ class CatchSigner:
 
 def read_site_key(folder: Path) -> bytes:
     path = folder / SITE_KEY_FILE
-    advice = "copy it from the machine that runs the rewards node"
+    advice = Phrase("copy it from the machine that runs the rewards node")
     try:
         label, digits = read_key_text(path).split()
         key = bytes.fromhex(digits)
     except OSError as error:
-        raise WallError(f"site key {path}: {error.strerror}; {advice}") from None
+        raise WallError(
+            Phrase("site key {path}: {cause}; {advice}", path=path, cause=system_cause(error), advice=advice)
+        ) from None
     except ValueError:
         label, key = "", b""
     if label != SITE_KEY_LABEL or len(key) != SITE_KEY_BYTES:
-        raise WallError(f"site key {path}: damaged, or not a site key; {advice}")
+        raise WallError(
+            Phrase("site key {path}: damaged, or not a site key; {advice}", path=path, advice=advice)
+        )
     return key
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from water_wall_ros.errors import WallError
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.rewards.books import Books
 from water_wall_ros.rewards.copies import PathMemory, trace_path
 from water_wall_ros.rewards.coupons import Prize, encode
@@ -119,7 +120,10 @@ class Issuer:
         if key_stamps(self._folder) != self._key_stamps:
             if not has_signed(self._folder):
                 raise WallError(
-                    f"keys in {self._folder}: gone; restore them, or restart the wall for new ones"
+                    Phrase(
+                        "keys in {folder}: gone; restore them, or restart the wall for new ones",
+                        folder=self._folder,
+                    )
                 )
             self._keys, self._key_stamps = ensure_keys(self._folder), key_stamps(self._folder)
 

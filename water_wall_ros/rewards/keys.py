@@ -12,7 +12,8 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from filelock import FileLock
 
 from water_wall_ros.common.paths import sync_folder, write_atomically
-from water_wall_ros.errors import WallError
+from water_wall_ros.errors import WallError, system_cause
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.rewards.evidence import (
     SITE_KEY_BYTES,
     SITE_KEY_FILE,
@@ -46,7 +47,13 @@ def ensure_keys(folder: Path) -> Keys:
                 (folder / name).chmod(OWNER_ONLY)
         sync_folder(folder)
     except OSError as error:
-        raise WallError(f"keys in {folder}: {error.strerror}; mend that, or set 'rewards_folder'") from None
+        raise WallError(
+            Phrase(
+                "keys in {folder}: {cause}; mend that, or set 'rewards_folder'",
+                folder=folder,
+                cause=system_cause(error),
+            )
+        ) from None
     return keys
 
 
@@ -63,15 +70,25 @@ def key_stamps(folder: Path) -> list[Stamp]:
 
 
 def read_public_key(path: Path) -> Ed25519PublicKey:
-    advice = f"start the wall once, or copy {PUBLIC_KEY_FILE} from its machine"
+    advice = Phrase("start the wall once, or copy {file} from its machine", file=PUBLIC_KEY_FILE)
     try:
         key = pem.load_pem_public_key(read_key_text(path).encode())
     except OSError as error:
-        raise WallError(f"public key {path}: {error.strerror}; {advice}") from None
+        raise WallError(
+            Phrase(
+                "public key {path}: {cause}; {advice}", path=path, cause=system_cause(error), advice=advice
+            )
+        ) from None
     except (ValueError, UnsupportedAlgorithm):
         key = None
     if not isinstance(key, Ed25519PublicKey):
-        raise WallError(f"public key {path}: damaged, or not a public key; use the wall's {PUBLIC_KEY_FILE}")
+        raise WallError(
+            Phrase(
+                "public key {path}: damaged, or not a public key; use the wall's {file}",
+                path=path,
+                file=PUBLIC_KEY_FILE,
+            )
+        )
     return key
 
 
@@ -86,7 +103,11 @@ def _ensure_coupon_key(folder: Path) -> Ed25519PrivateKey:
     if not private.exists():
         if public.exists():
             raise WallError(
-                f"coupon key {private}: missing; restore it, or delete {PUBLIC_KEY_FILE} to void all coupons"
+                Phrase(
+                    "coupon key {path}: missing; restore it, or delete {file} to void all coupons",
+                    path=private,
+                    file=PUBLIC_KEY_FILE,
+                )
             )
         new = Ed25519PrivateKey.generate()
         text = new.private_bytes(pem.Encoding.PEM, pem.PrivateFormat.PKCS8, pem.NoEncryption())
@@ -96,11 +117,19 @@ def _ensure_coupon_key(folder: Path) -> Ed25519PrivateKey:
     except (ValueError, TypeError, UnsupportedAlgorithm):
         key = None
     if not isinstance(key, Ed25519PrivateKey):
-        raise WallError(f"coupon key {private}: damaged, or not a coupon key; restore it from a backup")
+        raise WallError(
+            Phrase("coupon key {path}: damaged, or not a coupon key; restore it from a backup", path=private)
+        )
     if not public.exists():
         write_atomically(public, _public_text(key.public_key()), OWNER_ONLY)
     if _public_text(read_public_key(public)) != _public_text(key.public_key()):
-        raise WallError(f"public key {public}: belongs to another {PRIVATE_KEY_FILE}; move it away")
+        raise WallError(
+            Phrase(
+                "public key {path}: belongs to another {file}; move it away",
+                path=public,
+                file=PRIVATE_KEY_FILE,
+            )
+        )
     return key
 
 

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from water_wall_ros.errors import WallError
+from water_wall_ros.errors import WallError, system_cause
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.rewards.stamps import Stamp, stamp
 
 LEDGER_FILE = "ledger.sqlite"
@@ -17,7 +18,7 @@ SCHEMA_VERSION = 1
 # How long to wait for another process's transaction. The wall takes a node that blocks for 5 s as hung.
 LOCK_WAIT_S = 3.0
 
-RESTORE = "restore it from a backup, or give up its coupons with `water-wall coupon new-ledger`"
+RESTORE = Phrase("restore it from a backup, or give up its coupons with `water-wall coupon new-ledger`")
 
 _SCHEMA = (
     """CREATE TABLE coupons (
@@ -86,8 +87,8 @@ class Ledger:
         self.close()
         self._left_as = stamp(self.path)
         if self._left_as is None:
-            advice = f"if this is the folder of the wall's rewards node, {RESTORE}"
-            raise LostLedgerError(f"ledger {self.path}: missing; {advice}")
+            advice = Phrase("if this is the folder of the wall's rewards node, {advice}", advice=RESTORE)
+            raise LostLedgerError(Phrase("ledger {path}: missing; {advice}", path=self.path, advice=advice))
         address = f"{self.path.absolute().as_uri()}?mode=rw"
         self._connection = connection = sqlite3.connect(address, LOCK_WAIT_S, isolation_level=None, uri=True)
         # EXTRA also syncs the folder when the journal is removed, so a commit survives a power cut.
@@ -99,10 +100,14 @@ class Ledger:
                 for statement in _SCHEMA:
                     connection.execute(statement)
             elif version > SCHEMA_VERSION:
-                raise WallError(f"ledger {self.path}: from a newer version of the wall; update this one")
+                raise WallError(
+                    Phrase("ledger {path}: from a newer version of the wall; update this one", path=self.path)
+                )
             elif version != SCHEMA_VERSION:
-                cause = "empty" if empty else "not a wall's ledger"
-                raise LostLedgerError(f"ledger {self.path}: {cause}; {RESTORE}")
+                cause = Phrase("empty") if empty else Phrase("not a wall's ledger")
+                raise LostLedgerError(
+                    Phrase("ledger {path}: {cause}; {advice}", path=self.path, cause=cause, advice=RESTORE)
+                )
         return connection
 
     @contextmanager
@@ -114,13 +119,21 @@ class Ledger:
             if isinstance(error, WallError):
                 raise
             if isinstance(error, OSError):
-                raise WallError(f"ledger {self.path}: {error.strerror}; mend that") from None
+                raise WallError(
+                    Phrase("ledger {path}: {cause}; mend that", path=self.path, cause=system_cause(error))
+                ) from None
             if isinstance(error, sqlite3.OperationalError):
                 raise WallError(
-                    f"ledger {self.path}: {error}; close any other program that has it open, "
-                    "and check that the disk has room and that the folder can be written"
+                    Phrase(
+                        "ledger {path}: {cause}; close any other program that has it open, "
+                        "and check that the disk has room and that the folder can be written",
+                        path=self.path,
+                        cause=error,
+                    )
                 ) from None
-            raise LostLedgerError(f"ledger {self.path}: {error}; {RESTORE}") from None
+            raise LostLedgerError(
+                Phrase("ledger {path}: {cause}; {advice}", path=self.path, cause=error, advice=RESTORE)
+            ) from None
 
 
 @contextmanager
@@ -138,14 +151,18 @@ def start_afresh(folder: Path, suffix: str) -> Path | None:
     path = folder / LEDGER_FILE
     with suppress(LostLedgerError), closing(Ledger(folder)) as ledger, ledger.transaction() as database:
         if database.execute("PRAGMA quick_check(1)").fetchone() == ("ok",):
-            raise WallError(f"ledger {path}: it is sound, and is kept; move it away first to give it up")
+            raise WallError(
+                Phrase("ledger {path}: it is sound, and is kept; move it away first to give it up", path=path)
+            )
     kept = path.with_name(f"{LEDGER_FILE}.{suffix}")
     try:
         for ending in ("-journal", ""):
             with suppress(FileNotFoundError):
                 Path(f"{path}{ending}").rename(f"{kept}{ending}")
     except OSError as error:
-        raise WallError(f"ledger {path}: {error.strerror}; mend that") from None
+        raise WallError(
+            Phrase("ledger {path}: {cause}; mend that", path=path, cause=system_cause(error))
+        ) from None
     Ledger(folder, create=True).close()
     return kept if kept.exists() else None
 

@@ -5,7 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from water_wall_ros.common.paths import sync_folder, write_atomically
-from water_wall_ros.errors import WallError
+from water_wall_ros.errors import WallError, system_cause
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.rewards.stamps import Stamp, stamp
 
 PRIZES_OFF_FILE = "prizes-off"
@@ -55,11 +56,11 @@ class PrizeSwitch:
                 if not says_off(path):
                     write_off(path)
             except OSError as error:
-                cause = error.strerror
+                cause = system_cause(error)
         with suppress(OSError):
             self._heeded = stamp(self._consoles)
         if not self.is_off:
-            raise WallError(f"{self._own} cannot be written: {cause}")
+            raise WallError(Phrase("{path} cannot be written: {cause}", path=self._own, cause=cause))
 
     def turn_on(self) -> None:
         """Raises `WallError`, and stays off, unless both files can go."""
@@ -67,14 +68,20 @@ class PrizeSwitch:
             if (latest := stamp(self._consoles)) not in (None, self._heeded):
                 # This request may have waited out a hang, during which the staff changed their minds.
                 self._heeded = latest
-                raise WallError("prizes have just been switched off in the console; switch them on again")
+                raise WallError(
+                    Phrase("prizes have just been switched off in the console; switch them on again")
+                )
             for path in (self._consoles, self._own):
                 if says_off(path):
                     path.unlink(missing_ok=True)
         except OSError as error:
             raise WallError(
-                f"prizes stay off, since {error.filename} cannot be removed: {error.strerror}; "
-                "check the disk and the folder's owner"
+                Phrase(
+                    "prizes stay off, since {path} cannot be removed: {cause}; "
+                    "check the disk and the folder's owner",
+                    path=error.filename,
+                    cause=system_cause(error),
+                )
             ) from None
 
 

@@ -14,6 +14,7 @@ import yaml
 from water_wall_ros.common.paths import ensure_private_folder, user_path
 from water_wall_ros.graph.network import PROFILE, network_environment
 from water_wall_ros.graph.plan import Process
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.settings import as_parameter
 from water_wall_ros.supervision.launcher import LAUNCHER_PID, REFUSAL_FILE, SITE_FILE
 from water_wall_ros.supervision.notices import leave_notice, notice_file
@@ -66,8 +67,11 @@ class RunFolder:
             if path in self._written:
                 leave_notice(
                     notice_file(self.path, "run_folder"),
-                    f"The wall's working file {path} was lost or damaged, and has been written again. "
-                    "If this comes back, have the technician find what cleans that folder.",
+                    Phrase(
+                        "The wall's working file {path} was lost or damaged, and has been written again. "
+                        "If this comes back, have the technician find what cleans that folder.",
+                        path=path,
+                    ),
                 )
         self._written.add(path)
         return path

@@ -7,6 +7,7 @@ from water_wall_ros.common.last_good import LastGood
 from water_wall_ros.common.paths import file_signature
 from water_wall_ros.errors import WallError
 from water_wall_ros.graph.site_file import read_site_file
+from water_wall_ros.phrase import Phrase
 
 
 class SiteWatch:
@@ -23,7 +24,11 @@ class SiteWatch:
             try:
                 self._last_good.read(self._path, read_site_file)
                 if signature and not signature[-1]:
-                    self._problem = f"{self._path} is empty, so nothing is set. Restore it, and restart."
+                    self._problem = Phrase(
+                        "{path} is empty, so nothing is set. Restore it, and restart.", path=self._path
+                    )
             except WallError as error:
-                self._problem = f"The wall runs on, but may not start like this again: {error}"
+                self._problem = Phrase(
+                    "The wall runs on, but may not start like this again: {cause}", cause=error
+                )
         return self._problem

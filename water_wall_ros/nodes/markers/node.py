@@ -10,6 +10,7 @@ from water_wall_ros.nodes.convert.markers import deletion
 from water_wall_ros.nodes.markers.feed import MarkerFeed
 from water_wall_ros.nodes.shell.base import Health, WallNode
 from water_wall_ros.nodes.shell.process import run_node
+from water_wall_ros.phrase import Phrase
 
 PERIOD_S = 1 / 15
 AUDIENCE_PERIOD_S = 1.0
@@ -32,7 +33,9 @@ class MarkersNode(WallNode):
         self.every(AUDIENCE_PERIOD_S, self._follow_audience)
 
     def health(self) -> Health:
-        return Health("Showing the wall" if self._feed else "Idle", {"markers": len(self._shown)})
+        return Health(
+            Phrase("Showing the wall") if self._feed else Phrase("Idle"), {"markers": len(self._shown)}
+        )
 
     def _follow_audience(self) -> None:
         watched = self._publisher.get_subscription_count() > 0

@@ -18,6 +18,7 @@ from water_wall_ros.common.heap import TRIM_PERIOD_S, trim_heap, tune_heap
 from water_wall_ros.errors import WallError
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.loop import spin
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.supervision.addresses import AddressWatch, machine_addresses
 from water_wall_ros.supervision.launcher import REFUSAL_FILE
 from water_wall_ros.supervision.notices import NOTICE_S, leave_notice
@@ -53,7 +54,14 @@ def run_node(make_node: Callable[[], WallNode]) -> int:
     except WallError as error:
         print(f"error: {error}", file=sys.stderr)
         if refusal:
-            leave_notice(refusal, f"The {refusal.stem} node cannot run, and is being tried again: {error}")
+            leave_notice(
+                refusal,
+                Phrase(
+                    "The {name} node cannot run, and is being tried again: {cause}",
+                    name=refusal.stem,
+                    cause=error,
+                ),
+            )
         return CONFIGURATION_ERROR
     finally:
         rclpy.try_shutdown()
@@ -93,8 +101,10 @@ def _watch_addresses(node: WallNode, at_start: frozenset[str]) -> Callable[[], b
 def _report_damaged_kernels(node: WallNode, started: float) -> None:
     kernels = sys.modules.get("water_wall_ros.kernels.cache")  # only some nodes load numba
     if kernels and kernels.damaged_folders and time.monotonic() - started < NOTICE_S:
-        cause = f"Compiled code in {min(kernels.damaged_folders)} was damaged, and has been made again"
-        node.faults.set("kernels", cause, "Shut the computer down before its power is cut.")
+        cause = Phrase(
+            "Compiled code in {name} was damaged, and has been made again", name=min(kernels.damaged_folders)
+        )
+        node.faults.set("kernels", cause, Phrase("Shut the computer down before its power is cut."))
     else:
         node.faults.clear("kernels")
 
