@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar, TypeVar, get_args, get_origin, get_type_hints
 
 from water_wall_ros.errors import WallError, suggestion
@@ -71,6 +71,15 @@ class Settings:
     def among(cls: type[S], values: Mapping[str, Any]) -> S:
         """Made from those of `values` that are its own."""
         return cls(**{name: values[name] for name in cls.definitions() if name in values})
+
+    def scaled(self: S, factor: float) -> S:
+        """With its lengths and speeds multiplied, as far as their ranges allow."""
+        changes = {
+            name: min(max(factor * getattr(self, name), definition.within[0]), definition.within[1])
+            for name, definition in self.definitions().items()
+            if definition.within and definition.unit in ("m", "m/s")
+        }
+        return replace(self, **changes)
 
     def check(self) -> None:
         """Raises `WallError` when fields that are each valid do not go together."""

@@ -82,12 +82,12 @@ class World:
         recorded_packets: bool = False,
     ) -> None:
         water_rng, packet_rng = np.random.default_rng(seed).spawn(2)
-        packets = packets or PacketSettings()
+        packets = (packets or PacketSettings()).scaled(scene.scenery.scale)
         self.scene = scene
         self.pointers: list[PointerMove] = []  # during the last step
         self.movers: list[Mover] = []  # the same for other exhibits' obstacles
         self._fluid = Fluid(scene, fluid or FluidSettings(), water_rng)
-        self._ink = InkTools(scene.size, ink or InkSettings())
+        self._ink = InkTools(scene.size, (ink or InkSettings()).scaled(scene.scenery.scale))
         self._game = (
             RecordedPackets(scene, packets, np.random.default_rng(seed))
             if recorded_packets
@@ -137,10 +137,10 @@ class World:
         self._fluid.particle_limit = limit
 
     def configure_ink(self, settings: InkSettings) -> None:
-        self._ink.slate.settings = settings
+        self._ink.slate.settings = settings.scaled(self.scene.scenery.scale)
 
     def configure_packets(self, settings: PacketSettings) -> None:
-        self._game.settings = settings
+        self._game.settings = settings.scaled(self.scene.scenery.scale)
 
     def spawn_packet(self, position: Point3, velocity: Point3) -> int:
         """Returns its id. Raises `WallError` past the game's limits."""
@@ -190,9 +190,8 @@ class World:
             self._ink_revision, self._capsules = self._ink.slate.revision, self.ink_capsules()
             self._fluid.set_ink(self._capsules)
             events.ink_changed = True
-        hands = [
-            mover for move in self.pointers if move.after.grip == Grip.OPEN for mover in hand_movers(move)
-        ]
+        open_hands = (move for move in self.pointers if move.after.grip == Grip.OPEN)
+        hands = [mover for move in open_hands for mover in hand_movers(move, self.scene.scenery.scale)]
         self._fluid.step([*hands, *self.movers], figures)
         return events
 

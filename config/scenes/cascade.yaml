@@ -1,5 +1,6 @@
 # Water steps down from bowl to bowl on the left, and rides slides on the right.
-version: 1
+version: 2
+title: {en: Cascade, zh: 叠瀑}
 emitters:
   - {from: 0.25, to: 0.33, speed: 1.2}
   - {from: 1.56, to: 1.64, speed: 1.2}

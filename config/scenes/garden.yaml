@@ -1,5 +1,6 @@
 # Five streams over a pond. The middle is left free to draw in.
-version: 1
+version: 2
+title: {en: Garden, zh: 花园}
 emitters:
   - {from: 0.14, to: 0.22, speed: 1.2}
   - {from: 0.79, to: 0.87, speed: 1.2}

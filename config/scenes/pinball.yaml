@@ -1,5 +1,6 @@
 # Streams that scatter off pegs, diamonds and wedges into a trough.
-version: 1
+version: 2
+title: {en: Pinball, zh: 弹珠台}
 emitters:
   - {from: 0.52, to: 0.68, speed: 1.2}
   - {from: 1.52, to: 1.68, speed: 1.2}

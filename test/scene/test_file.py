@@ -7,7 +7,8 @@ import pytest
 from water_wall_ros.errors import WallError
 from water_wall_ros.model.shapes import Box, Circle, Line, Polygon
 from water_wall_ros.model.state import Basin, Layout
-from water_wall_ros.scene.file import DEFAULT_SCENE, LINE_RADIUS, load_scene, shipped_scenes
+from water_wall_ros.scene.file import DEFAULT_SCENE, load_scene, shipped_scenes
+from water_wall_ros.scene.obstacles import LINE_RADIUS
 from water_wall_ros.scene.scene import Block, Emitter, Scene
 
 EVERY_KEY = """\
@@ -89,7 +90,7 @@ def test_line_may_have_thousands_of_points(load):
         ("obstacles: [circle: {centre: [1, 1], radius: 0,1}]", "write decimals with a point"),
         ("obstacles: [circle: {centre: [1, .nan], radius: 1}]", "circle.centre[1] must be a number"),
         ("obstacles: [circle: {centre: [1, 1], radius: -1}]", "radius must be a number from 0.001"),
-        ("obstacles: [polygon: [[0, 0], [2, 0], [1, 0.2], [1, 1]]]", "obstacles[0].polygon is concave"),
+        ("obstacles: [polygon: [[0, 0], [2, 0], [0, 1], [2, 1]]]", "polygon has no area, or crosses itself"),
         ("obstacles: [line: [[0, 0]]]", "needs at least two points"),
         ("obstacles: [{}]", "exactly one of line, circle, box, polygon"),
         ("obstacles: {line: []}", "obstacles must be a list"),
@@ -111,7 +112,7 @@ def test_line_may_have_thousands_of_points(load):
         ("basins: [{name: my pot, min: [0, 0], max: [1, 1]}]", "names a ROS topic"),
         ("basins: [{name: 2nd, min: [0, 0], max: [1, 1]}]", "names a ROS topic"),
         ("basins: [&a {name: a, min: [0, 0], max: [1, 1]}, *a]", "repeats 'a'"),
-        ("version: 2", "version must be 1"),
+        ("version: 3", "version must be 1 to 2"),
         ("- size", "must hold keys"),
     ],
 )

@@ -1,10 +1,11 @@
-"""The scene that a bag was recorded in. A bag holds its name and its solid parts, but not its streams."""
+"""The scene that a bag was recorded in. A bag holds its name, look and solid parts, but not its streams."""
 
 import math
 from dataclasses import replace
 
 from water_wall_ros.model.state import Layout
 from water_wall_ros.scene.file import DEFAULT_SCENE, load_scene, shipped_scenes
+from water_wall_ros.scene.fit import fit_scene
 from water_wall_ros.scene.scene import MAX_WALL_PARTICLES, SIZE_RANGE, SPACING_RANGE, Scene
 
 
@@ -13,9 +14,14 @@ def shipped_scene_of(layout: Layout) -> Scene | None:
     if layout.name not in shipped_scenes():
         return None
     scene = load_scene(layout.name)
+    if layout.scenery.scale != 1.0:
+        scene = fit_scene(scene, (round(layout.size[0], 5), round(layout.size[1], 5)))
     lengths = zip((*scene.size, scene.spacing), (*layout.size, layout.spacing), strict=True)
     alike = all(math.isclose(a, b, rel_tol=1e-6) for a, b in lengths)  # a message holds float32
-    return scene if alike and len(scene.obstacles) == len(layout.obstacles) else None
+    if not alike or len(scene.obstacles) != len(layout.obstacles):
+        return None
+    # Lettering depends on the language and the font of the site that recorded it.
+    return replace(scene, obstacles=layout.obstacles, scenery=layout.scenery) if scene.origins else scene
 
 
 def stand_in_for(layout: Layout) -> Scene:
@@ -37,4 +43,5 @@ def stand_in_for(layout: Layout) -> Scene:
         obstacles=layout.obstacles,
         basins=layout.basins,
         name=layout.name,
+        scenery=layout.scenery,
     )

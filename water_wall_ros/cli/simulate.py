@@ -53,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise WallError(f"--npz {arguments.npz}: name a file in a folder that exists")
     site = SiteSettings(arguments.params)
     physics = site.settings(PhysicsSettings)
-    scene = load_scene(arguments.scene)
+    scene = load_scene(arguments.scene, site.venue())
     fluid = _fluid(site, scene, arguments.threads)
     packets = PacketSettings(packets=False)
     World(scene, fluid=fluid, packets=packets).step()  # so that loading the kernels is not counted

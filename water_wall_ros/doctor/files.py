@@ -24,13 +24,16 @@ from water_wall_ros.rewards.keys import PRIVATE_KEY_FILE, PUBLIC_KEY_FILE, ensur
 from water_wall_ros.rewards.ledger import LEDGER_FILE, RESTORE
 from water_wall_ros.rewards.settings import KeySettings, RewardSettings
 from water_wall_ros.scene.file import load_scene
+from water_wall_ros.scene.venue import VenueSettings
 
 _SECRETS = (SITE_KEY_FILE, PRIVATE_KEY_FILE)
 
 
 def check_scene(site: Site) -> Iterator[Finding]:
     check_physics(site.processes["physics"].parameters)
-    scene = load_scene(site.settings("physics", PhysicsSettings).scene)
+    scene = load_scene(
+        site.settings("physics", PhysicsSettings).scene, site.settings("physics", VenueSettings)
+    )
     yield ok(f"{scene.name}, {scene.size[0]:g} x {scene.size[1]:g} m")
 
 

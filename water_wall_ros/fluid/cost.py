@@ -5,7 +5,7 @@ import math
 from water_wall_ros.errors import WallError
 from water_wall_ros.fluid.constants import DEFAULT_SUBSTEPS, RADIUS_IN_SPACINGS
 from water_wall_ros.fluid.settings import FluidSettings
-from water_wall_ros.model.shapes import Circle, Line, Shape
+from water_wall_ros.model.shapes import Circle, Line, Shape, parts_of
 from water_wall_ros.scene.scene import Scene
 
 # Work is counted in moves of one particle through one substep. This is a full default wall's, for a step.
@@ -24,6 +24,8 @@ def substeps_for(scene: Scene) -> int:
         return scene.substeps
     # With little gravity it is hands that set the speeds, so the count stops falling.
     weight = max(math.sqrt(scene.gravity / Scene.gravity), 0.5)
+    # A small wall's water is shallow and falls less far, so it can be that much softer.
+    weight *= math.sqrt(min(scene.scenery.scale, 1.0))
     return max(math.ceil(DEFAULT_SUBSTEPS * weight * Scene.spacing / scene.spacing - 1e-6), 2)
 
 
@@ -41,7 +43,8 @@ def check_live_cost(scene: Scene, settings: FluidSettings) -> None:
     # Streams are not charged for a raised limit, since a busy wall narrows them.
     poured = FluidSettings.max_particles if scene.emitters else 0
     particles = min(max(scene.starting_particles, poured), settings.max_particles, room)
-    looks = sum(min(near, room) for shape in scene.obstacles for near in _places_near(shape, scene.spacing))
+    shapes = (shape for obstacle in scene.obstacles for shape in parts_of(obstacle))
+    looks = sum(min(near, room) for shape in shapes for near in _places_near(shape, scene.spacing))
     substeps = substeps_for(scene)
     cost = substeps * (particles + looks * _SIDE_WORK + room * _PLACE_WORK) / DEFAULT_WORK
     if cost > (limit := MAX_LIVE_COST * settings.threads):

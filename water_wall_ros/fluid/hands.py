@@ -18,19 +18,19 @@ MIN_PALM_M = 0.04
 _PALM_BONES = ((0, 5), (0, 9), (0, 13), (0, 17), (0, 1), (1, 5))
 
 
-def hand_movers(move: PointerMove) -> list[Mover]:
+def hand_movers(move: PointerMove, disc_scale: float = 1.0) -> list[Mover]:
     """The palm and fingers as capsules scaled to the skeleton, or a disc when there is no skeleton."""
-    after = _shapes(move.after)
-    before = _shapes(move.before)
+    after = _shapes(move.after, disc_scale)
+    before = _shapes(move.before, disc_scale)
     if len(before) != len(after):
         before = after
     return [Mover(*pair) for pair in zip(before, after, strict=True)]
 
 
-def _shapes(pointer: Pointer) -> list[Shape]:
+def _shapes(pointer: Pointer, disc_scale: float) -> list[Shape]:
     skeleton = pointer.skeleton
     if skeleton is None:
-        return [Circle(pointer.palm[:2], DISC_RADIUS)]
+        return [Circle(pointer.palm[:2], DISC_RADIUS * disc_scale)]
     joints = [(x, y) for x, y in skeleton.tolist()]
     length = max(math.dist(joints[9], joints[0]), MIN_PALM_M)
     return [

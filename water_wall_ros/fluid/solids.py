@@ -11,7 +11,7 @@ from water_wall_ros.fluid.constants import JUMP_SPEED, REACH
 from water_wall_ros.fluid.grid import BINS_PER_RADIUS, ORIGIN
 from water_wall_ros.fluid.tables import BOX, CAPSULE, SPAN, Record, Records, Solids, Tank
 from water_wall_ros.kernels.compiling import compiled
-from water_wall_ros.model.shapes import Box, Circle, Line, Mover, Shape
+from water_wall_ros.model.shapes import Box, Circle, Line, Mover, Obstacle, Region
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -21,8 +21,10 @@ Segment = tuple[float, float, float, float, float]  # ax, ay, bx, by, radius
 _FURTHEST = 1e6
 
 
-def outline(shape: Shape) -> list[Segment]:
+def outline(shape: Obstacle) -> list[Segment]:
     """A shape as capsules. Those of a box or a polygon are its sides, anticlockwise and of no thickness."""
+    if isinstance(shape, Region):
+        return [side for ring in shape.outlines for side in outline(ring)]
     if isinstance(shape, Circle):
         return [(*shape.centre, *shape.centre, shape.radius)]
     if isinstance(shape, Line):
@@ -34,7 +36,7 @@ def outline(shape: Shape) -> list[Segment]:
 class FixedSolids:
     """The scene's obstacles, to which ink is added. `scale` is kernel radii to the metre."""
 
-    def __init__(self, obstacles: Sequence[Shape], scale: float, tank: Tank) -> None:
+    def __init__(self, obstacles: Sequence[Obstacle], scale: float, tank: Tank) -> None:
         self._scale, self._tank = scale, tank
         boxes = [shape for shape in obstacles if isinstance(shape, Box)]
         others = [shape for shape in obstacles if not isinstance(shape, Box)]

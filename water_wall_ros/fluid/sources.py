@@ -12,7 +12,7 @@ from water_wall_ros.fluid.solids import Floats, Integers, outline
 from water_wall_ros.fluid.tables import DENSITY, ID, PARTICLE_ROWS, VX, VY, Records, Table, Tank, X, Y
 from water_wall_ros.geometry.segments import point_segment_distance
 from water_wall_ros.kernels.compiling import compiled, inlined, stage
-from water_wall_ros.model.shapes import Box, Polygon
+from water_wall_ros.model.shapes import Box, Polygon, Region
 from water_wall_ros.scene.scene import Scene
 
 # One column of an emitter.
@@ -114,7 +114,7 @@ def _clear_of_obstacles(points: Floats, scene: Scene) -> NDArray[np.bool_]:
     outlines = [outline(shape) for shape in scene.obstacles]
     sides = np.array([side for sides in outlines for side in sides], np.float64).reshape(-1, 5)
     starts = np.cumsum([0, *map(len, outlines)], dtype=np.int64)
-    filled = np.array([isinstance(shape, Box | Polygon) for shape in scene.obstacles], np.bool_)
+    filled = np.array([isinstance(shape, Box | Polygon | Region) for shape in scene.obstacles], np.bool_)
     by_x = np.argsort(points[:, 0])
     xs, ys = points[by_x, 0], points[by_x, 1]
     spans = np.sort(sides[:, [0, 2]]) + np.outer(sides[:, 4] + 0.4 * scene.spacing, (-1, 1))
@@ -135,10 +135,11 @@ def _strike(
     gap: float,
     struck: NDArray[np.bool_],
 ) -> None:
-    """Marks the points within `gap` of a side, or inside a filled shape.
+    """Marks the points within `gap` of a side, or under an odd number of a filled shape's sides.
 
     Shape k has the sides from `starts[k]`, and each side can reach only the points in its span.
     """
+    inside = np.zeros(len(xs), np.bool_)
     for shape in range(len(filled)):
         first, end = len(xs), 0
         for side in range(starts[shape], starts[shape + 1]):
@@ -148,16 +149,17 @@ def _strike(
             for index in range(spans[side, 0], spans[side, 1]):
                 if not struck[index] and min(a[1], b[1]) - reach < ys[index] < max(a[1], b[1]) + reach:
                     struck[index] = point_segment_distance((xs[index], ys[index]), a, b) < reach
+                if filled[shape] and _is_under(xs[index], ys[index], sides[side]):
+                    inside[index] = not inside[index]
         for index in range(first, end if filled[shape] else first):
-            side = starts[shape]
-            while side < starts[shape + 1] and _is_left_of(xs[index], ys[index], sides[side]):
-                side += 1
-            struck[index] |= side == starts[shape + 1]
+            struck[index] |= inside[index]
+            inside[index] = False
 
 
 @inlined
-def _is_left_of(x: float, y: float, side: Floats) -> bool:
-    return bool((x - side[0]) * (side[1] - side[3]) + (y - side[1]) * (side[2] - side[0]) > 0)
+def _is_under(x: float, y: float, side: Floats) -> bool:
+    ax, ay, bx, by = side[0], side[1], side[2], side[3]
+    return bool((ax <= x) != (bx <= x) and y < ay + (x - ax) * (by - ay) / (bx - ax))
 
 
 @inlined

@@ -24,6 +24,7 @@ from water_wall_ros.languages.catalogues import check_language
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings, check_video_path
 from water_wall_ros.scene.file import load_scene
 from water_wall_ros.scene.scene import Scene
+from water_wall_ros.scene.venue import VenueSettings
 from water_wall_ros.show.settings import ShowSettings
 
 # One node's parameters by name.
@@ -31,10 +32,12 @@ Values = dict[str, Any]
 
 
 def check_physics(values: Values) -> None:
-    scene, fluid = load_scene(PhysicsSettings.among(values).scene), FluidSettings.among(values)
-    check_live_cost(scene, fluid)
-    if scene.starting_particles > fluid.max_particles:
-        _apart(_check_starting_water, scene, fluid)
+    _apart(
+        _check_scene,
+        PhysicsSettings.among(values).scene,
+        VenueSettings.among(values),
+        FluidSettings.among(values),
+    )
 
 
 def check_renderer(values: Values) -> None:
@@ -75,7 +78,7 @@ def check_show(values: Values) -> None:
     folder = SceneFolderSettings.among(values).scenes
     for scene in {named_scene(turn.scene, folder) for turn in ShowSettings.among(values).turns}:
         try:
-            load_scene(scene)
+            _apart(load_scene, scene)
         except WallError as error:
             raise WallError(f"show: parameter 'playlist': {error}") from None
 
@@ -85,10 +88,13 @@ def _apart(check: Callable[..., object], *arguments: object) -> None:
         apart.submit(check, *arguments).result()
 
 
-def _check_starting_water(scene: Scene, fluid: FluidSettings) -> None:
-    from water_wall_ros.fluid.sources import starting_positions
+def _check_scene(name: str, venue: VenueSettings, fluid: FluidSettings) -> None:
+    scene = load_scene(name, venue)
+    check_live_cost(scene, fluid)
+    if scene.starting_particles > fluid.max_particles:
+        from water_wall_ros.fluid.sources import starting_positions
 
-    check_room(scene, len(starting_positions(scene)), fluid)
+        check_room(scene, len(starting_positions(scene)), fluid)
 
 
 def _check_backdrop(look: RenderSettings) -> None:

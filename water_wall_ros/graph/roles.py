@@ -17,6 +17,7 @@ from water_wall_ros.packets.settings import PacketSettings
 from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings
 from water_wall_ros.rewards.settings import KeySettings, RewardSettings
+from water_wall_ros.scene.venue import VenueSettings
 from water_wall_ros.settings import Settings
 from water_wall_ros.show.settings import ShowSettings
 
@@ -73,11 +74,12 @@ ROLES = (
         name="physics",
         title=Phrase("Water"),
         part="physics",
-        settings=(PhysicsSettings, FluidSettings, InkSettings, PacketSettings, KeySettings),
+        settings=(PhysicsSettings, VenueSettings, FluidSettings, InkSettings, PacketSettings, KeySettings),
         given=lambda arguments, station: {
             "scene": arguments.scene,
             "packets": arguments.packets and boolean("packets", arguments.packets),
         },
+        borrowed={"renderer": ("language", "font")},  # for text obstacles
         prepare=checks.check_physics,
         segment_mb=lambda values: 8,
     ),

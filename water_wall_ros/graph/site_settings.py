@@ -8,6 +8,8 @@ from water_wall_ros.graph.arguments import Arguments
 from water_wall_ros.graph.plan import absolute
 from water_wall_ros.graph.roles import ROLES
 from water_wall_ros.graph.site_file import read_site_file, values_for
+from water_wall_ros.render.settings import RenderSettings
+from water_wall_ros.scene.venue import VenueSettings
 from water_wall_ros.settings import S
 
 
@@ -23,3 +25,7 @@ class SiteSettings:
         role = next(role for role in ROLES if kind in role.settings)
         values = values_for(self._sections, role, absolute(self._namespace, station, role.name))
         return kind.among(defaults | values)
+
+    def venue(self) -> VenueSettings:
+        look = self.settings(RenderSettings)
+        return self.settings(VenueSettings, language=look.language, font=look.font)

@@ -50,6 +50,15 @@ class Typeface:
             _characters(self._faces[0].path)
             _open(self._faces[0], _SMALLEST_SIZE)
 
+    @property
+    def files(self) -> list[Path]:
+        return [face.path for face in self._faces]
+
+    @property
+    def family(self) -> str:
+        """The name of the font that is tried first."""
+        return _open(self._faces[0], _SMALLEST_SIZE).getname()[0] or ""
+
     def lacks(self, text: str) -> str:
         """The characters of `text` that no font has, each once. `draw` leaves them out."""
         return "".join(letter for letter in dict.fromkeys(_one_line(text)) if not self._face_for(letter))

@@ -42,7 +42,21 @@ class Polygon:
     points: tuple[Point2, ...]
 
 
+@dataclass(frozen=True)
+class Region:
+    """Any area, in any number of parts: all that an odd number of these closed rings go round."""
+
+    rings: tuple[tuple[Point2, ...], ...]
+
+    @property
+    def outlines(self) -> tuple[Line, ...]:
+        """Each ring as a line of no thickness, which ends where it starts."""
+        return tuple(Line((*ring, ring[0]), 0.0) for ring in self.rings)
+
+
 Shape = Circle | Line | Box | Polygon
+# What stands in a scene. Only a `Shape` can move.
+Obstacle = Shape | Region
 
 
 @dataclass(frozen=True)
@@ -51,6 +65,15 @@ class Mover:
 
     before: Shape
     after: Shape
+
+
+def parts_of(obstacle: Obstacle) -> tuple[Shape, ...]:
+    """Shapes that stop the same water. A region's are hollow."""
+    return obstacle.outlines if isinstance(obstacle, Region) else (obstacle,)
+
+
+def point_count(obstacle: Obstacle) -> int:
+    return sum(1 if isinstance(part, Circle) else len(part.points) for part in parts_of(obstacle))
 
 
 def convex_polygon(points: tuple[Point2, ...]) -> Polygon:

@@ -1,6 +1,6 @@
 """What the `World` shows of itself: all that a renderer or another exhibit needs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.model.pointers import Point3
-from water_wall_ros.model.shapes import Shape
+from water_wall_ros.model.scenery import Scenery
+from water_wall_ros.model.shapes import Obstacle
 
 # The fixed step. The fluid's stiffness derives from it, so it is never stretched.
 STEP_S = 1 / 60
@@ -71,6 +72,7 @@ class Layout:
 
     size: tuple[float, float] = (3.2, 1.8)
     spacing: float = 0.016
-    obstacles: tuple[Shape, ...] = ()
+    obstacles: tuple[Obstacle, ...] = ()
     basins: tuple[Basin, ...] = ()
     name: str = ""
+    scenery: Scenery = field(default_factory=Scenery)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.model.shapes import Box, Circle, Line, Mover, Point2, Shape
+from water_wall_ros.model.shapes import Box, Circle, Line, Mover, Obstacle, Point2, Shape, parts_of
 from water_wall_ros.model.state import STEP_S
 
 # A moving obstacle faster than this has jumped, and must not fire packets across the wall.
@@ -35,7 +35,8 @@ def ink_solids(ink: NDArray[np.float32]) -> Solids:
     return Solids(corners, starts, radius, np.zeros((count, 2)), np.zeros(count, np.bool_))
 
 
-def shape_solids(shapes: Iterable[Shape]) -> Solids:
+def shape_solids(obstacles: Iterable[Obstacle]) -> Solids:
+    shapes = (shape for obstacle in obstacles for shape in parts_of(obstacle))
     parts = [(*part, isinstance(shape, Box)) for shape in shapes for part in _convex_parts(shape)]
     return Solids(
         np.array([corner for corners, _, _ in parts for corner in corners], np.float64).reshape(-1, 2),

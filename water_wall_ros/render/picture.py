@@ -15,6 +15,7 @@ from water_wall_ros.render.cpu.backend import CpuBackend
 from water_wall_ros.render.gpu.backend import GpuBackend
 from water_wall_ros.render.gpu.device import Gpu
 from water_wall_ros.render.painters.buttons import paint_buttons
+from water_wall_ros.render.painters.captions import CaptionPainter
 from water_wall_ros.render.painters.cards import paint_target
 from water_wall_ros.render.painters.coupons import paint_coupon
 from water_wall_ros.render.painters.cursors import CursorPainter
@@ -25,6 +26,7 @@ from water_wall_ros.render.painters.packets import paint_burst, paint_packets, p
 from water_wall_ros.render.painters.writer import Writer
 from water_wall_ros.render.projection import Projection
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings, parse_colour
+from water_wall_ros.render.stage.look import with_scenery
 from water_wall_ros.render.stage.timeline import blend_water
 from water_wall_ros.render.stage.view import CouponCard, View
 
@@ -78,6 +80,8 @@ class Picture:
     ) -> None:
         if min(size) < MIN_SIDE:
             raise WallError(f"a picture of {size[0]}x{size[1]} is too small; use sides of {MIN_SIDE} or more")
+        scenery = layout.scenery
+        settings = with_scenery(settings, scenery)
         self.projection = Projection(layout.size, size, display, warp)
         self.backend: Backend = (
             GpuBackend(gpu, self.projection, layout.spacing, settings)
@@ -88,10 +92,11 @@ class Picture:
         self.writer = Writer(settings)
         self._settings = settings
         self._canvas = self.backend.canvas
-        self._ink = InkPainter(self._canvas, settings)
-        self._cursors = CursorPainter(self._canvas, settings.eraser_radius)
+        self._ink = InkPainter(self._canvas, settings, scenery.scale)
+        self._cursors = CursorPainter(self._canvas, settings.eraser_radius, scenery.scale)
         self._obstacle_colour = parse_colour(settings.obstacle_colour)
-        self._obstacles = obstacle_layer(self._canvas, layout.obstacles, self._obstacle_colour)
+        self._obstacles = obstacle_layer(self._canvas, layout, self._obstacle_colour)
+        self._captions = CaptionPainter(self._canvas, self.writer, scenery.captions)
 
     def draw(self, view: View, *, for_projector: bool = False, reuse: bool = False) -> NDArray[np.uint8]:
         """Returns a (height, width, 4) BGRA image, which is opaque.
@@ -134,6 +139,7 @@ class Picture:
         canvas.paint(self._obstacles)
         for shape in view.movers:
             paint_mover(canvas, shape, self._obstacle_colour)
+        self._captions.paint()
         self._ink.paint(view.strokes)
         if view.idle_seconds is not None:
             paint_ghost(canvas, view.idle_seconds, settings.packets)

@@ -1,19 +1,25 @@
 """Scene files."""
 
-import math
 import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from water_wall_ros.common.paths import config_folder, user_path
 from water_wall_ros.common.yaml_file import read_yaml
 from water_wall_ros.errors import WallError, suggestion
-from water_wall_ros.model.shapes import Box, Circle, Line, Point2, Polygon, Shape, convex_polygon
+from water_wall_ros.model.scenery import Look, Scenery
+from water_wall_ros.model.shapes import Point2
 from water_wall_ros.model.state import Basin
+from water_wall_ros.model.text import Text
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.scene.entry import Entry
+from water_wall_ros.scene.look import read_captions, read_look
+from water_wall_ros.scene.obstacles import Obstacles
 from water_wall_ros.scene.scene import (
     EDGES,
     GRAVITY_RANGE,
-    LENGTH_RANGE,
     MAX_PARTICLES,
     MAX_WALL_PARTICLES,
     SIZE_RANGE,
@@ -24,14 +30,11 @@ from water_wall_ros.scene.scene import (
     Emitter,
     Scene,
 )
+from water_wall_ros.scene.venue import VenueSettings
 
 DEFAULT_SCENE = "garden"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
-# Half the thickness of a scene's lines, in metres.
-LINE_RADIUS = 0.012
-
-MAX_SCENE_POINTS = 50_000
 MAX_BASINS = 64
 
 
@@ -39,17 +42,46 @@ def shipped_scenes() -> list[str]:
     return sorted(path.stem for path in (config_folder() / "scenes").glob("*.yaml"))
 
 
-def load_scene(name_or_path: str) -> Scene:
+def load_scene(name_or_path: str, venue: VenueSettings | None = None) -> Scene:
     """Reads a shipped scene or a scene file. Raises `WallError`, naming the key, for any mistake in it."""
-    return read_scene(scene_path(name_or_path))
+    return read_scene(scene_path(name_or_path), venue)
 
 
-def read_scene(path: Path) -> Scene:
+def read_scene(path: Path, venue: VenueSettings | None = None, folder: Path | None = None) -> Scene:
+    """The files that it names are in `folder`, or else beside it."""
     if re.fullmatch(r"[\w-]{1,100}|\.", str(path)) and not path.is_file():
         hint = suggestion(str(path), shipped_scenes())
-        raise WallError(f"scene '{path}' is neither a shipped scene nor a file; {hint}")
-    document = read_yaml(path, "scene file")
-    return _scene(Entry({} if document is None else document, f"scene file {path}"), path.stem)
+        raise WallError(
+            Phrase("scene '{path}' is neither a shipped scene nor a file; {hint}", path=path, hint=hint)
+        )
+    venue = venue or VenueSettings()
+    scene = _scene(_document(path), path.stem, folder or path.parent, venue)
+    if not venue.wall_size:
+        return scene
+    from water_wall_ros.scene.fit import fit_scene  # needs Shapely
+
+    width, height = venue.wall_size
+    return fit_scene(scene, (width, height))
+
+
+def scene_title(path: Path) -> Text:
+    """Reads no artwork. Empty for a file that has no title, or cannot be read."""
+    with suppress(WallError):
+        return next((title.text() for title in _found(_document(path), "title")), Text())
+    return Text()
+
+
+def scene_files(path: Path) -> list[Path]:
+    """The scene's own file and all that it names, even in a scene with mistakes, and even missing ones."""
+    files = [path]
+    with suppress(WallError):
+        document = _document(path)
+        for name in (
+            *_found(document, "look", "backdrop"),
+            *_found(document, "obstacles", "picture", "file"),
+        ):
+            files.append(name.path(path.parent))
+    return list(dict.fromkeys(files))
 
 
 def scene_path(name_or_path: str) -> Path:
@@ -59,20 +91,50 @@ def scene_path(name_or_path: str) -> Path:
     return user_path(name_or_path)
 
 
-def _scene(document: Entry, name: str) -> Scene:
-    lists = ("solid_edges", "emitters", "water", "obstacles", "basins")
-    keys = document.keys(optional=("version", "size", "gravity", "spacing", "substeps", *lists))
-    if "version" in keys and keys["version"].value != FORMAT_VERSION:
-        raise keys["version"].error(f"must be {FORMAT_VERSION}, the only format that this release reads")
+def _document(path: Path) -> Entry:
+    value = read_yaml(path, "scene file")
+    document = Entry({} if value is None else value, path)
+    version = value.get("version") if isinstance(value, dict) else None
+    if version not in (None, *range(1, FORMAT_VERSION + 1)):
+        raise document.error(
+            Phrase(
+                "version must be 1 to {newest}, the formats that this release reads", newest=FORMAT_VERSION
+            )
+        )
+    return replace(document, version=version)
+
+
+def _found(entry: Entry, key: str, *deeper: str) -> Iterator[Entry]:
+    """What lies under these keys, in one mapping or in each of a list. All else is passed over."""
+    for item in entry.value if isinstance(entry.value, list) else [entry.value]:
+        if isinstance(item, dict) and item.get(key) is not None:
+            inner = replace(entry, value=item[key])
+            yield from _found(inner, *deeper) if deeper else [inner]
+
+
+def _scene(document: Entry, name: str, folder: Path, venue: VenueSettings) -> Scene:
+    lists = ("solid_edges", "emitters", "water", "obstacles", "basins", "captions")
+    keys = document.keys(
+        optional=("version", "title", "size", "gravity", "spacing", "substeps", "look", *lists)
+    )
+    for key in keys.keys() & {"title", "look", "captions"}:
+        keys[key].needs_version(2)
     size = keys["size"].pair(SIZE_RANGE) if "size" in keys else Scene.size
     spacing = keys["spacing"].number(SPACING_RANGE) if "spacing" in keys else Scene.spacing
     room = size[0] * size[1] / spacing**2
     if room > MAX_WALL_PARTICLES:
         raise document.error(
-            f"this size and spacing make room for {room:,.0f} particles, over the limit of "
-            f"{MAX_WALL_PARTICLES:,}; choose a smaller size or a larger spacing"
+            Phrase(
+                "this size and spacing make room for {room} particles, over the limit of {limit}; "
+                "choose a smaller size or a larger spacing",
+                room=f"{room:,.0f}",
+                limit=f"{MAX_WALL_PARTICLES:,}",
+            )
         )
-    edges, emitters, water, obstacles, basins = (keys[key].items() if key in keys else [] for key in lists)
+    edges, emitters, water, solids, basins, captions = (
+        keys[key].items() if key in keys else [] for key in lists
+    )
+    obstacles = Obstacles(solids, folder, spacing, venue)
     scene = Scene(
         size=size,
         gravity=keys["gravity"].number(GRAVITY_RANGE) if "gravity" in keys else Scene.gravity,
@@ -81,14 +143,24 @@ def _scene(document: Entry, name: str) -> Scene:
         solid_edges=tuple(entry.choice(EDGES) for entry in edges),
         emitters=_emitters(emitters, size[0]),
         water=tuple(Block(*_region(entry, entry.keys(("min", "max")), size)) for entry in water),
-        obstacles=_obstacles(obstacles),
+        obstacles=tuple(obstacles.shapes),
         basins=_basins(basins, size),
         name=name,
+        title=keys["title"].text() if "title" in keys else Text(),
+        scenery=Scenery(
+            look=read_look(keys["look"], folder) if "look" in keys else Look(),
+            finishes=tuple(obstacles.finishes),
+            captions=read_captions(captions, size),
+        ),
+        origins=obstacles.origins,
     )
     if scene.starting_particles > MAX_PARTICLES:
         raise keys["water"].error(
-            f"needs {scene.starting_particles:,} particles, over the limit of {MAX_PARTICLES:,}; "
-            "choose less water or a larger spacing"
+            Phrase(
+                "needs {count} particles, over the limit of {limit}; choose less water or a larger spacing",
+                count=f"{scene.starting_particles:,}",
+                limit=f"{MAX_PARTICLES:,}",
+            )
         )
     return scene
 
@@ -99,9 +171,9 @@ def _emitters(entries: list[Entry], width: float) -> tuple[Emitter, ...]:
         keys = entry.keys(("from", "to"), optional=("speed",))
         start, end = keys["from"].number((0.0, width)), keys["to"].number((0.0, width))
         if start >= end:
-            raise entry.error("must have 'from' left of 'to'")
+            raise entry.error(Phrase("must have 'from' left of 'to'"))
         if any(start < other.end and other.start < end for other in emitters):
-            raise entry.error("overlaps an earlier emitter; give each its own span")
+            raise entry.error(Phrase("overlaps an earlier emitter; give each its own span"))
         speed = keys["speed"].number(SPEED_RANGE) if "speed" in keys else Emitter.speed
         emitters.append(Emitter(start, end, speed))
     return tuple(emitters)
@@ -111,9 +183,15 @@ def _region(entry: Entry, keys: dict[str, Entry], size: Point2) -> tuple[Point2,
     """The part of a rectangle that is on the wall."""
     (left, bottom), (right, top) = keys["min"].pair(), keys["max"].pair()
     if left >= right or bottom >= top:
-        raise entry.error("must have 'min' left of and below 'max'")
+        raise entry.error(Phrase("must have 'min' left of and below 'max'"))
     if right <= 0 or top <= 0 or left >= size[0] or bottom >= size[1]:
-        raise entry.error(f"lies off the wall, which is {size[0]:g} by {size[1]:g} m")
+        raise entry.error(
+            Phrase(
+                "lies off the wall, which is {width} by {height} m",
+                width=f"{size[0]:g}",
+                height=f"{size[1]:g}",
+            )
+        )
     return (max(left, 0.0), max(bottom, 0.0)), (min(right, size[0]), min(top, size[1]))
 
 
@@ -121,57 +199,18 @@ def _basins(entries: list[Entry], size: Point2) -> tuple[Basin, ...]:
     basins: dict[str, Basin] = {}
     for entry in entries:
         if len(basins) == MAX_BASINS:
-            raise entry.error(f"is over the limit of {MAX_BASINS} basins")
+            raise entry.error(Phrase("is over the limit of {limit} basins", limit=MAX_BASINS))
         keys = entry.keys(("name", "min", "max"))
         name = keys["name"].value
         if not isinstance(name, str) or len(name) > 64 or not re.fullmatch(r"[A-Za-z](_?[A-Za-z0-9])*", name):
             raise keys["name"].error(
-                f"cannot be {keys['name'].shown}, because it names a ROS topic; start with a letter, and use "
-                "up to 64 letters, digits and single underscores between them"
+                Phrase(
+                    "cannot be {value}, because it names a ROS topic; start with a letter, and use up to "
+                    "64 letters, digits and single underscores between them",
+                    value=keys["name"].shown,
+                )
             )
         if name in basins:
-            raise keys["name"].error(f"repeats '{name}'; give each basin its own name")
+            raise keys["name"].error(Phrase("repeats '{name}'; give each basin its own name", name=name))
         basins[name] = Basin(name, *_region(entry, keys, size))
     return tuple(basins.values())
-
-
-def _obstacles(entries: list[Entry]) -> tuple[Shape, ...]:
-    readers = {"line": _line, "circle": _circle, "box": _box, "polygon": _polygon}
-    shapes: list[Shape] = []
-    points = 0
-    for entry in entries:
-        keys = entry.keys(optional=tuple(readers))
-        if len(keys) != 1:
-            raise entry.error(f"must be exactly one of {', '.join(readers)}; start each shape with '- '")
-        ((kind, description),) = keys.items()
-        shape = readers[kind](description)
-        points += 1 if isinstance(shape, Circle) else len(shape.points)
-        if points > MAX_SCENE_POINTS:
-            raise entry.error(f"takes the obstacles over the limit of {MAX_SCENE_POINTS:,} points")
-        shapes.append(shape)
-    return tuple(shapes)
-
-
-def _line(entry: Entry) -> Shape:
-    points = tuple(point.pair() for point in entry.items())
-    if len(points) < 2:
-        raise entry.error("needs at least two points")
-    return Line(points, LINE_RADIUS)
-
-
-def _circle(entry: Entry) -> Shape:
-    keys = entry.keys(("centre", "radius"))
-    return Circle(keys["centre"].pair(), keys["radius"].number(LENGTH_RANGE))
-
-
-def _box(entry: Entry) -> Shape:
-    keys = entry.keys(("centre", "size"), optional=("angle_deg",))
-    angle = math.radians(keys["angle_deg"].number()) if "angle_deg" in keys else 0.0
-    return Box(keys["centre"].pair(), keys["size"].pair(LENGTH_RANGE), angle)
-
-
-def _polygon(entry: Entry) -> Polygon:
-    try:
-        return convex_polygon(tuple(point.pair() for point in entry.items()))
-    except ValueError as error:
-        raise entry.error(str(error)) from None

@@ -1,10 +1,14 @@
 """A scene: the wall's size, and its streams, pools, obstacles and basins."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
 
-from water_wall_ros.model.shapes import Point2, Shape
+from water_wall_ros.model.scenery import Scenery
+from water_wall_ros.model.shapes import Obstacle, Point2
 from water_wall_ros.model.state import Basin, Layout
+from water_wall_ros.model.text import Text
 
 EDGES = ("left", "right", "bottom", "top")
 
@@ -21,6 +25,7 @@ SUBSTEPS_RANGE = (1, 1024)
 MAX_WALL_PARTICLES = 4_000_000
 # A particle takes about 100 bytes.
 MAX_PARTICLES = 1_000_000
+MAX_SCENE_POINTS = 50_000
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,14 @@ class Block:
 
 
 @dataclass(frozen=True)
+class Lettering:
+    """The words of a text obstacle, and how high their ink is as a share of the text's height."""
+
+    text: Text
+    ink_share: float
+
+
+@dataclass(frozen=True)
 class Scene:
     size: Point2 = Layout.size
     gravity: float = 9.81
@@ -54,13 +67,17 @@ class Scene:
     solid_edges: tuple[str, ...] = ()
     emitters: tuple[Emitter, ...] = ()
     water: tuple[Block, ...] = ()
-    obstacles: tuple[Shape, ...] = ()
+    obstacles: tuple[Obstacle, ...] = ()
     basins: tuple[Basin, ...] = ()
     name: str = ""
+    title: Text = field(default_factory=Text)
+    scenery: Scenery = field(default_factory=Scenery)
+    # The file or the words behind each obstacle that was traced, by its place among the obstacles.
+    origins: Mapping[int, Path | Lettering] = field(default_factory=dict, compare=False)
 
     @property
     def layout(self) -> Layout:
-        return Layout(self.size, self.spacing, self.obstacles, self.basins, self.name)
+        return Layout(self.size, self.spacing, self.obstacles, self.basins, self.name, self.scenery)
 
     @property
     def starting_particles(self) -> int:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import shapely
 from builtin_interfaces.msg import Duration
 from geometry_msgs.msg import Point, Pose, Quaternion
 from std_msgs.msg import ColorRGBA, Header
@@ -14,7 +15,7 @@ from visualization_msgs.msg import Marker
 from water_wall_ros.graph.topics import WALL_FRAME
 from water_wall_ros.model.figures import SOLID_LEVEL, Mask
 from water_wall_ros.model.pointers import FINGER_BONES, PALM_BONES, Grip, Pointer
-from water_wall_ros.model.shapes import Box, Circle, Line, Point2, Shape
+from water_wall_ros.model.shapes import Box, Circle, Line, Obstacle, Point2, Region, Shape
 from water_wall_ros.model.state import PACKET_ASPECT, Layout, Packet, PacketState, Stroke
 from water_wall_ros.nodes.convert.common import to_vector
 
@@ -34,6 +35,8 @@ _FRONT = 0.02
 _THIN, _CURSOR, _TEXT = 0.008, 0.05, 0.06
 # A line of more points is a smooth curve, whose bends need no rounding.
 _MAX_BALLS = 32
+# A region with more sides is shown by its outlines alone, which is less than half as much to send.
+_MOST_FILLED_SIDES = 1500
 # The rows and columns in which people are shown. A dozen of them take about a thousand ends.
 _BARS, _MOST_BAR_ENDS = (72, 192), 3000
 
@@ -52,8 +55,9 @@ def deletion(namespace: str, number: int) -> Marker:
 
 def layout_markers(layout: Layout) -> Iterator[Marker]:
     yield _rectangle("wall", (0.0, 0.0), layout.size, _FIXED)
-    for shape in layout.obstacles:
-        yield from _shape("obstacles", shape, _FIXED)
+    colours = {finish.obstacle: _colour(finish.colour) for finish in layout.scenery.finishes if finish.colour}
+    for index, shape in enumerate(layout.obstacles):
+        yield from _shape("obstacles", shape, colours.get(index, _FIXED))
     for basin in layout.basins:
         yield _rectangle("basins", basin.min, basin.max, _BASIN)
         above = ((basin.min[0] + basin.max[0]) / 2, basin.max[1] + _TEXT, _FRONT)
@@ -106,7 +110,14 @@ def pointer_markers(pointer: Pointer) -> Iterator[Marker]:
         yield _marker("hands", Marker.LINE_LIST, (_THIN, 0, 0), colour, points=ends)
 
 
-def _shape(namespace: str, shape: Shape, colour: Colour) -> list[Marker]:
+def _colour(text: str) -> Colour:
+    red, green, blue = (value / 255 for value in bytes.fromhex(text[1:]))
+    return red, green, blue
+
+
+def _shape(namespace: str, shape: Obstacle, colour: Colour) -> list[Marker]:
+    if isinstance(shape, Region):
+        return _region(namespace, shape, colour)
     if isinstance(shape, Circle):
         size = (2 * shape.radius, 2 * shape.radius, 2 * _FRONT)
         return [_marker(namespace, Marker.CYLINDER, size, colour, (*shape.centre, 0.0))]
@@ -118,6 +129,21 @@ def _shape(namespace: str, shape: Shape, colour: Colour) -> list[Marker]:
     first, *others = _points(shape.points)
     fan = [corner for pair in pairwise(others) for corner in (first, *pair)]
     return [_marker(namespace, Marker.TRIANGLE_LIST, (1, 1, 1), colour, points=fan)]
+
+
+def _region(namespace: str, region: Region, colour: Colour) -> list[Marker]:
+    """Its outlines show the strokes that are too thin to have an area."""
+    sides = [side for ring in region.outlines for side in pairwise(ring.points)]
+    ends = _points(end for side in sides for end in side)
+    markers = [_marker(namespace, Marker.LINE_LIST, (_THIN / 4, 0, 0), colour, points=ends)]
+    if len(sides) > _MOST_FILLED_SIDES:
+        return markers
+    area = shapely.build_area(shapely.union_all(shapely.linestrings(sides)))
+    triangles = shapely.get_parts(shapely.orient_polygons(shapely.constrained_delaunay_triangles(area)))
+    if len(triangles):
+        corners = _points(shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3].reshape(-1, 2))
+        markers.append(_marker(namespace, Marker.TRIANGLE_LIST, (1, 1, 1), colour, points=corners))
+    return markers
 
 
 def _capsules(

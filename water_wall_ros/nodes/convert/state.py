@@ -1,16 +1,20 @@
 """The world's ink and layout to and from their messages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 from std_msgs.msg import Header
 
 from water_wall_ros import msg
+from water_wall_ros.model.shapes import Obstacle, Region, Shape
 from water_wall_ros.model.state import Basin, Layout, Stroke
 from water_wall_ros.nodes.convert.common import to_floats, to_point
 from water_wall_ros.nodes.convert.shapes import shape_from_message, shape_to_message
-from water_wall_ros.scene.file import MAX_SCENE_POINTS
-from water_wall_ros.scene.scene import SIZE_RANGE, SPACING_RANGE
+from water_wall_ros.scene.scene import MAX_SCENE_POINTS, SIZE_RANGE, SPACING_RANGE
+
+# Of the rings that stand for a region. A radius of 0 would mean that of ink.
+_RING_RADIUS_M = 0.001
 
 
 def ink_to_message(strokes: Iterable[Stroke], header: Header) -> msg.Ink:
@@ -49,9 +53,17 @@ def layout_to_message(layout: Layout, header: Header) -> msg.Scene:
         width=float(layout.size[0]),
         height=float(layout.size[1]),
         spacing=float(layout.spacing),
-        obstacles=[shape_to_message(shape, index) for index, shape in enumerate(layout.obstacles)],
+        obstacles=[shape_to_message(shape, index) for index, shape in enumerate(_shapes(layout.obstacles))],
         basins=[msg.Basin(name=b.name, min=to_point(b.min), max=to_point(b.max)) for b in layout.basins],
     )
+
+
+def _shapes(obstacles: Iterable[Obstacle]) -> Iterator[Shape]:
+    for obstacle in obstacles:
+        if isinstance(obstacle, Region):
+            yield from (replace(ring, radius=_RING_RADIUS_M) for ring in obstacle.outlines)
+        else:
+            yield obstacle
 
 
 def check_scene_message(message: msg.Scene) -> None:

@@ -32,6 +32,7 @@ from water_wall_ros.rewards.evidence import CatchSigner
 from water_wall_ros.rewards.settings import KeySettings
 from water_wall_ros.scene.file import DEFAULT_SCENE, read_scene, scene_path
 from water_wall_ros.scene.scene import Scene
+from water_wall_ros.scene.venue import VenueSettings
 from water_wall_ros.srv import SpawnPacket
 from water_wall_ros.world import Command, World
 
@@ -50,6 +51,7 @@ class PhysicsNode(WallNode):
         super().__init__("physics")
         self._settings = self.settings(PhysicsSettings, self._on_settings)
         self._rest = Rest(self, self._on_rest)
+        self._venue = self.settings(VenueSettings, self._on_venue)
         self._fluid = self.settings(FluidSettings)
         self._ink = self.settings(InkSettings, self._on_ink_settings)
         self._packets = self.settings(PacketSettings, self._on_packet_settings)
@@ -135,7 +137,7 @@ class PhysicsNode(WallNode):
         """The launcher has checked the scene, so under one a fault is damage, and must not stop the water."""
 
         def build(path: Path) -> World:
-            return self._new_world(self._settings, self._read_scene(path))
+            return self._new_world(self._settings, self._read_scene(path, self._settings, self._venue))
 
         if not self.run_folder:
             return build(scene_path(self._settings.scene))
@@ -146,9 +148,10 @@ class PhysicsNode(WallNode):
         self.faults.set("scene", problem if world else f"The default scene is shown: {problem}")
         return world or build(scene_path(DEFAULT_SCENE))
 
-    def _next_world(self, settings: PhysicsSettings) -> World:
+    def _next_world(self, settings: PhysicsSettings, venue: VenueSettings) -> World:
         def build(path: Path) -> World:
-            scene = meanwhile(self.steady_timers, partial(self._read_scene, path))  # 1 MB takes seconds
+            read = partial(self._read_scene, path, settings, venue)
+            scene = meanwhile(self.steady_timers, read)  # 1 MB, or artwork, takes seconds
             self.expect_delay()
             return self._new_world(settings, scene)
 
@@ -162,22 +165,31 @@ class PhysicsNode(WallNode):
         self.faults.clear("next_scene")
         return world
 
-    def _read_scene(self, path: Path) -> Scene:
+    def _read_scene(self, path: Path, settings: PhysicsSettings, venue: VenueSettings) -> Scene:
+        """`path` may be the last good copy, which has none of the scene's other files beside it."""
         if path.is_fifo() or path.is_char_device():
             raise WallError(f"scene file {path}: reading a pipe or a device might never end; name a file")
-        scene = read_scene(path)
+        scene = read_scene(path, venue, scene_path(settings.scene).parent)
         check_live_cost(scene, self._fluid)
         return scene
 
     def _new_world(self, settings: PhysicsSettings, scene: Scene) -> World:
         return World(scene, settings.seed or secrets.randbits(64), self._fluid, self._ink, self._packets)
 
+    def _change_world(self, settings: PhysicsSettings, venue: VenueSettings) -> None:
+        self._world = self._next_world(settings, venue)
+        self._outputs.show(self._world)
+        if settings.paused:
+            self._outputs.publish_still(self._world)
+
+    def _on_venue(self, venue: VenueSettings) -> None:
+        if venue != self._venue:
+            self._change_world(self._settings, venue)
+        self._venue = venue
+
     def _on_settings(self, settings: PhysicsSettings) -> None:
         if settings.scene != self._settings.scene:
-            self._world = self._next_world(settings)
-            self._outputs.show(self._world)
-            if settings.paused:
-                self._outputs.publish_still(self._world)
+            self._change_world(settings, self._venue)
         if settings.paused != self._settings.paused:
             self._let_go()
         if not settings.shed_particles:

@@ -24,13 +24,15 @@ _ERASER = Pen((255, 130, 165), 0.009, 0.016)
 _OPEN_M, _CLOSED_M = 0.085, 0.03
 
 
-def paint_cursor(canvas: Canvas, pointer: Pointer, eraser_radius: float, opacity: float = 1.0) -> None:
-    for layer, strength in _trace_cursor(canvas, pointer, eraser_radius):
+def paint_cursor(canvas: Canvas, pointer: Pointer, eraser_radius: float, size: float, opacity: float) -> None:
+    for layer, strength in _trace_cursor(canvas, pointer, eraser_radius, size):
         canvas.paint(layer, strength * opacity)
 
 
-def _trace_cursor(canvas: Canvas, pointer: Pointer, eraser_radius: float) -> list[tuple[Layer, float]]:
-    """Layers with their opacities."""
+def _trace_cursor(
+    canvas: Canvas, pointer: Pointer, eraser_radius: float, size: float
+) -> list[tuple[Layer, float]]:
+    """Layers with their opacities. `size` is 1 on the default wall."""
     parts: list[tuple[ArrayLike, Pen, float]] = []
     if (skeleton := pointer.skeleton) is not None:
         parts += [
@@ -41,12 +43,16 @@ def _trace_cursor(canvas: Canvas, pointer: Pointer, eraser_radius: float) -> lis
     if pointer.grip == Grip.PINCH:
         parts += _edged(tip, _NIB)
     elif pointer.grip == Grip.FIST:
-        parts.append(([pointer.palm[:2]] * 2, Pen(_ERASER.colour, eraser_radius, hollow=True), 1.0))
+        parts.append(([pointer.palm[:2]] * 2, Pen(_ERASER.colour, eraser_radius / size, hollow=True), 1.0))
         parts += _edged(arc(pointer.palm, eraser_radius), _ERASER)
     else:
         radius = _OPEN_M + (_CLOSED_M - _OPEN_M) * min(1.0, max(0.0, pointer.closure))
-        parts += [*_edged(arc(pointer.tip, radius), _RING), (tip, Pen(WHITE, 0.01), 1.0)]
-    return [(canvas.trace(segments, pen), opacity) for segments, pen, opacity in parts]
+        parts += [*_edged(arc(pointer.tip, radius * size), _RING), (tip, Pen(WHITE, 0.01), 1.0)]
+    return [(canvas.trace(segments, _resized(pen, size)), opacity) for segments, pen, opacity in parts]
+
+
+def _resized(pen: Pen, size: float) -> Pen:
+    return Pen(pen.colour, pen.radius * size, pen.glow * size, pen.hollow)
 
 
 def _edged(segments: ArrayLike, pen: Pen) -> list[tuple[ArrayLike, Pen, float]]:
@@ -56,13 +62,14 @@ def _edged(segments: ArrayLike, pen: Pen) -> list[tuple[ArrayLike, Pen, float]]:
 class CursorPainter:
     """Traces each pointer once. A camera's stays the same object for two frames or more."""
 
-    def __init__(self, canvas: Canvas, eraser_radius: float) -> None:
-        self._canvas, self._eraser_radius = canvas, eraser_radius
+    def __init__(self, canvas: Canvas, eraser_radius: float, size: float) -> None:
+        self._canvas, self._eraser_radius, self._size = canvas, eraser_radius, size
         self._traced: dict[Pointer, list[tuple[Layer, float]]] = {}
 
     def paint(self, pointers: Sequence[Pointer]) -> None:
         self._traced = {
-            pointer: self._traced.get(pointer) or _trace_cursor(self._canvas, pointer, self._eraser_radius)
+            pointer: self._traced.get(pointer)
+            or _trace_cursor(self._canvas, pointer, self._eraser_radius, self._size)
             for pointer in pointers
         }
         for layers in self._traced.values():

@@ -6,7 +6,7 @@ import numpy as np
 
 from water_wall_ros.hands.visitor.pose import pose_hand
 from water_wall_ros.model.pointers import Grip, Pointer
-from water_wall_ros.model.state import Packet, PacketState
+from water_wall_ros.model.state import Layout, Packet, PacketState
 from water_wall_ros.render.canvas import Canvas, Pen, chain, ramp
 from water_wall_ros.render.painters.artwork import NIGHT
 from water_wall_ros.render.painters.cursors import BONES, paint_cursor
@@ -71,7 +71,7 @@ def paint_ghost(canvas: Canvas, idle_seconds: float, packets: bool) -> None:
     pointer = Pointer(
         0, grip, (tip[0], tip[1], 0.0), (palm[0], palm[1], 0.0), max(pinch, fist), joints.astype(np.float32)
     )
-    paint_cursor(canvas, pointer, 0.1 * unit, opacity)
+    paint_cursor(canvas, pointer, 0.1 * unit, unit / min(Layout.size), opacity)
     if packets:
         _paint_catch(canvas, seconds, middle + unit * np.array(_CATCH), unit)
 

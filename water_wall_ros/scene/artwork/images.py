@@ -1,0 +1,125 @@
+"""A scene's pictures, text and backdrop, as WebP images within the limits of a message."""
+
+import hashlib
+import io
+import math
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from water_wall_ros.common.images import BACKDROP, PICTURE, read_image
+from water_wall_ros.common.paths import file_signature
+from water_wall_ros.errors import WallError
+from water_wall_ros.languages.fonts import Typeface, lacking_message
+from water_wall_ros.model.scenery import (
+    MAX_DECALS,
+    MAX_IMAGE_BYTES,
+    MAX_IMAGE_PIXELS,
+    MAX_IMAGE_SIDE,
+    Backdrop,
+)
+from water_wall_ros.phrase import Phrase
+from water_wall_ros.scene.artwork.svg import draw_svg
+
+MAX_FILE_BYTES = 100_000_000
+
+# The size of text in pixels, unless its line would then be longer than an image may be.
+_TEXT_SIZE = 400
+
+
+def picture_image(path: Path, font: str) -> bytes:
+    _check_file(path, PICTURE)
+    return _picture_image(path, file_signature(path), font)
+
+
+@lru_cache(maxsize=MAX_DECALS)
+def _picture_image(path: Path, signature: object, font: str) -> bytes:
+    is_svg = path.suffix.lower() in (".svg", ".svgz")
+    image = draw_svg(path, font) if is_svg else read_image(path, PICTURE)
+    return _encoded(image, try_lossless=True)
+
+
+def text_image(text: str, font: str) -> tuple[bytes, float]:
+    """White text, cut to its ink; and how high that is, as a share of the text's size."""
+    typeface, lines = Typeface(font), text.splitlines()
+    if lacking := "".join(dict.fromkeys("".join(map(typeface.lacks, lines)))):
+        raise WallError(lacking_message(lacking))
+    longest = max(typeface.draw(line, 20).shape[1] for line in lines) / 20
+    size = min(_TEXT_SIZE, MAX_IMAGE_SIDE / longest)
+    rows = [Image.fromarray(np.rint(255 * typeface.draw(line, size)).astype(np.uint8)) for line in lines]
+    alpha = Image.new("L", (max(row.width for row in rows), len(rows) * rows[0].height))
+    for index, row in enumerate(rows):
+        alpha.paste(row, ((alpha.width - row.width) // 2, index * row.height))
+    alpha = alpha.crop(alpha.getbbox())
+    image = Image.new("RGB", alpha.size, "white")
+    image.putalpha(alpha)
+    return _encoded(image, try_lossless=True), image.height / size
+
+
+def read_backdrop(path: Path) -> Backdrop:
+    _check_file(path, BACKDROP)
+    return _backdrop(path, file_signature(path))
+
+
+@lru_cache(maxsize=8)
+def _backdrop(path: Path, signature: object) -> Backdrop:
+    image = _encoded(read_image(path, BACKDROP), try_lossless=False)
+    return Backdrop(str(path), file_digest(path), image)
+
+
+def file_digest(path: Path) -> str:
+    """Empty for what is not a readable file within the limit."""
+    try:
+        fits = path.is_file() and path.stat().st_size <= MAX_FILE_BYTES
+        return hashlib.sha256(path.read_bytes()).hexdigest() if fits else ""
+    except (OSError, ValueError):
+        return ""
+
+
+def decoded(image: bytes) -> Image.Image:
+    """In RGBA. Raises `ValueError` for bytes that no scene could have led to."""
+    if len(image) > MAX_IMAGE_BYTES:
+        raise ValueError(f"an image is over the limit of {MAX_IMAGE_BYTES:,} bytes")
+    try:
+        with Image.open(io.BytesIO(image), formats=["WEBP"]) as opened:
+            if max(opened.size) > MAX_IMAGE_SIDE or math.prod(opened.size) > MAX_IMAGE_PIXELS:
+                raise ValueError(f"an image of {opened.width}x{opened.height} is over the limit")
+            return opened.convert("RGBA")
+    except (OSError, EOFError, Image.DecompressionBombError):
+        raise ValueError("an image is damaged, or not WebP") from None
+
+
+def _check_file(path: Path, kind: str) -> None:
+    if not file_signature(path) or not path.is_file():
+        raise WallError(
+            Phrase(
+                "{kind} {path}: there is no such file; put it beside the scene, or mend its name",
+                kind=kind,
+                path=path,
+            )
+        )
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise WallError(
+            Phrase(
+                "{kind} {path}: over the limit of {limit} bytes; save it smaller",
+                kind=kind,
+                path=path,
+                limit=f"{MAX_FILE_BYTES:,}",
+            )
+        )
+
+
+def _encoded(image: Image.Image, try_lossless: bool) -> bytes:
+    """Flat artwork stays exact. A photograph loses a little, and then shrinks until it fits."""
+    factor = min(1.0, MAX_IMAGE_SIDE / max(image.size), math.sqrt(MAX_IMAGE_PIXELS / math.prod(image.size)))
+    while True:
+        size = max(int(image.width * factor), 1), max(int(image.height * factor), 1)
+        small = image.resize(size, Image.Resampling.HAMMING, reducing_gap=3.0)
+        data = io.BytesIO()
+        small.save(data, "WEBP", lossless=try_lossless, quality=25 if try_lossless else 85, method=1)
+        if data.tell() <= MAX_IMAGE_BYTES:
+            return data.getvalue()
+        factor *= 1.0 if try_lossless else 0.9 * math.sqrt(MAX_IMAGE_BYTES / data.tell())
+        try_lossless = False

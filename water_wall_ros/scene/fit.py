@@ -1,0 +1,232 @@
+"""Fits a scene to a wall of another size.
+
+Places stretch with the wall, and shapes keep their proportions. Obstacles that all but touch form a group,
+which moves and grows as one, with the water, basins and streams that belong to it. So a jar of two lines
+stays a jar, and a stream still falls into its bowl.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from water_wall_ros.model.scenery import Caption, Finish
+from water_wall_ros.model.shapes import Box, Circle, Line, Obstacle, Point2, Polygon, Region
+from water_wall_ros.model.state import Basin
+from water_wall_ros.scene.scene import SPACING_RANGE, SPEED_RANGE, SUBSTEPS_RANGE, Block, Emitter, Scene
+
+# The lower left corner and the upper right one, as rows; or several such.
+Bounds = NDArray[np.float64]
+Rectangle = TypeVar("Rectangle", Block, Basin)
+
+# Obstacles with less than this many spacings between their bounds are one group.
+_JOINED = 4.0
+# Water, a basin or a stream belongs to a group that it is centred on, unless it is this many times as large.
+_BELONGS = 2.0
+# With more groups than this, the room between them is not worked out, and they do not grow into it.
+_MOST_GROUPS = 1000
+
+
+@dataclass(frozen=True)
+class _Move:
+    """Takes a point p to `factor * p + shift`."""
+
+    factor: NDArray[np.float64]
+    shift: NDArray[np.float64]
+
+    def point(self, point: Point2) -> Point2:
+        return self.points((point,))[0]
+
+    def points(self, points: tuple[Point2, ...]) -> tuple[Point2, ...]:
+        return tuple((x, y) for x, y in (self.factor * points + self.shift).tolist())
+
+
+def fit_scene(scene: Scene, size: Point2) -> Scene:
+    """The wall has room for as many particles as before. Gravity stays real, and streams keep their arcs."""
+    scenery = replace(scene.scenery, scale=math.sqrt(math.prod(size) / math.prod(Scene.size)))
+    if size == scene.size:
+        return replace(scene, scenery=scenery)
+    fitting = _Fitting(scene, size)
+    moves = fitting.obstacle_moves()
+    scale = fitting.scale
+    return replace(
+        scene,
+        size=size,
+        spacing=_within(scene.spacing * scale, SPACING_RANGE),
+        substeps=scene.substeps and round(_within(scene.substeps / math.sqrt(scale), SUBSTEPS_RANGE)),
+        emitters=tuple(fitting.emitters()),
+        water=tuple(map(fitting.rectangle, scene.water)),
+        basins=tuple(map(fitting.rectangle, scene.basins)),
+        obstacles=tuple(
+            _moved(shape, move, fitting.growth) for shape, move in zip(scene.obstacles, moves, strict=True)
+        ),
+        scenery=replace(
+            scenery,
+            finishes=tuple(_moved_finish(finish, moves[finish.obstacle]) for finish in scenery.finishes),
+            captions=tuple(map(fitting.caption, scenery.captions)),
+        ),
+    )
+
+
+class _Fitting:
+    """`scale` is the square root of how much the wall's area grows, and `growth` is how much shapes do."""
+
+    def __init__(self, scene: Scene, size: Point2) -> None:
+        self._scene, self._size = scene, size
+        self._stretch = np.divide(size, scene.size)
+        self._with_wall = _Move(self._stretch, np.zeros(2))
+        self.scale = math.sqrt(self._stretch.prod())
+        self._bounds = np.reshape([_bounds(shape) for shape in scene.obstacles], (-1, 2, 2))
+        self._groups, self._group_of = _grouped(self._bounds, _JOINED * scene.spacing)
+        self.growth = min(self.scale, self._room_to_grow())
+        self._moves = [self._group_move(group) for group in self._groups]
+
+    def obstacle_moves(self) -> list[_Move]:
+        moves = []
+        for shape, bounds, group in zip(self._scene.obstacles, self._bounds, self._group_of, strict=True):
+            move = self._moves[group]
+            if move.factor[0] != move.factor[1] and not self._stretches(len(moves), shape, bounds):
+                anchor = self._anchors(bounds)
+                move = _Move(np.full(2, self.growth), move.shift + (move.factor - self.growth) * anchor)
+            moves.append(move)
+        return moves
+
+    def rectangle(self, rectangle: Rectangle) -> Rectangle:
+        bounds = np.array([rectangle.min, rectangle.max])
+        owners = np.flatnonzero(self._holds(bounds).all(axis=1))
+        move = self._moves[owners[0]] if len(owners) else self._with_wall
+        (left, bottom), (right, top) = np.clip(
+            move.points((rectangle.min, rectangle.max)), 0, self._size
+        ).tolist()
+        return replace(rectangle, min=(left, bottom), max=(right, top))
+
+    def emitters(self) -> Iterator[Emitter]:
+        """Each goes with the highest group under it, and yields to its neighbour on the left."""
+        taken = 0.0
+        for emitter in sorted(self._scene.emitters, key=lambda emitter: emitter.start):
+            ends = (emitter.start, 0.0), (emitter.end, 0.0)
+            owners = np.flatnonzero(self._holds(np.array(ends))[:, 0])
+            move = (
+                self._moves[owners[self._groups[owners, 1, 1].argmax()]] if len(owners) else self._with_wall
+            )
+            start, end = (_within(x, (taken, self._size[0])) for x, _ in move.points(ends))
+            if start < end:
+                yield Emitter(start, end, _within(emitter.speed * math.sqrt(self.scale), SPEED_RANGE))
+                taken = end
+
+    def caption(self, caption: Caption) -> Caption:
+        return replace(caption, at=self._with_wall.point(caption.at), height=caption.height * self.growth)
+
+    def _holds(self, bounds: Bounds) -> NDArray[np.bool_]:
+        """For each group and axis, whether something with these bounds belongs to it."""
+        low, high, centre = self._groups[:, 0], self._groups[:, 1], bounds.mean(axis=0)
+        small = bounds[1] - bounds[0] <= _BELONGS * (high - low)
+        spans_alike = self._spans(self._groups) | ~self._spans(bounds)
+        return (low <= centre) & (centre <= high) & small & spans_alike
+
+    def _stretches(self, index: int, shape: Obstacle, bounds: Bounds) -> bool:
+        """Of a group that reaches across the wall, lines and floors stretch, or water would get past them."""
+        if isinstance(shape, Circle) or index in self._scene.origins:
+            return False
+        return isinstance(shape, Line) or bool(self._spans(bounds).any())
+
+    def _group_move(self, group: Bounds) -> _Move:
+        factor = np.where(self._spans(group), self._stretch, self.growth)
+        return _Move(factor, (self._stretch - factor) * self._anchors(group))
+
+    def _touches(self, bounds: Bounds) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        """For each axis, whether the bounds reach the wall's near edge, and its far one."""
+        gap = self._scene.spacing
+        return bounds[..., 0, :] < gap, bounds[..., 1, :] > np.subtract(self._scene.size, gap)
+
+    def _spans(self, bounds: Bounds) -> NDArray[np.bool_]:
+        near, far = self._touches(bounds)
+        return near & far
+
+    def _anchors(self, bounds: Bounds) -> NDArray[np.float64]:
+        """The points that stretch with the wall: on an edge that is touched, or else in the middle."""
+        near, far = self._touches(bounds)
+        return np.select([near & ~far, far & ~near], [0.0, np.array(self._scene.size)], bounds.mean(axis=-2))
+
+    def _room_to_grow(self) -> float:
+        """The growth that halves the first gap, along the axis that stretches less."""
+        axis = int(self._stretch.argmin())
+        least = float(self._stretch[axis])
+        crowded = len(self._groups) + len(self._scene.emitters) > _MOST_GROUPS
+        if crowded or self._spans(self._groups)[:, axis].any():
+            return least
+        things = np.concatenate([self._groups, self._surroundings()])
+        low, high, anchors = things[:, 0], things[:, 1], self._anchors(things)[:, axis]
+        gaps = low[None, :, axis] - high[:, None, axis]
+        reaches = anchors[None, :] - anchors[:, None] - gaps
+        abreast = low[None, :, 1 - axis] < high[:, None, 1 - axis]
+        meeting = abreast & abreast.T & (gaps >= 0) & (reaches > 1e-9)
+        return least * (1 + float((gaps[meeting] / reaches[meeting]).min(initial=math.inf)) / 2)
+
+    def _surroundings(self) -> Bounds:
+        """What a group must not grow into: the wall's edges, the streams' paths and the captions."""
+        width, height = self._scene.size
+        edges = [(0, 0, 0, height), (width, 0, width, height), (0, 0, width, 0), (0, height, width, height)]
+        streams = [(emitter.start, 0, emitter.end, height) for emitter in self._scene.emitters]
+        captions = [_caption_bounds(caption) for caption in self._scene.scenery.captions]
+        return np.array([*edges, *streams, *captions], np.float64).reshape(-1, 2, 2)
+
+
+def _grouped(bounds: Bounds, gap: float) -> tuple[Bounds, NDArray[np.intp]]:
+    """The bounds of each group, and the group of each obstacle."""
+    boxes = shapely.box(*(bounds + np.array([[-gap / 2], [gap / 2]])).reshape(-1, 4).T)
+    islands = shapely.get_parts(shapely.union_all(boxes))
+    group_of = np.zeros(len(bounds), np.intp)
+    groups, members = shapely.STRtree(shapely.points(bounds.mean(axis=1))).query(islands, "contains")
+    group_of[members] = groups
+    return shapely.bounds(islands).reshape(-1, 2, 2) - np.array([[-gap / 2], [gap / 2]]), group_of
+
+
+def _bounds(shape: Obstacle) -> Bounds:
+    if isinstance(shape, Region):
+        points = np.concatenate(shape.rings)
+    else:
+        points = np.array([shape.centre] if isinstance(shape, Circle) else shape.points)
+    radius = shape.radius if isinstance(shape, Circle | Line) else 0.0
+    return np.array([points.min(axis=0) - radius, points.max(axis=0) + radius])
+
+
+def _caption_bounds(caption: Caption) -> tuple[float, float, float, float]:
+    """Roughly, and in its longest language: a letter is about 0.6 as wide as a Chinese character."""
+    versions = [words.splitlines() for _, words in caption.text.versions]
+    widths = [
+        sum(0.6 if letter.isascii() else 1.0 for letter in line) for lines in versions for line in lines
+    ]
+    (x, y), across, up = (
+        caption.at,
+        max(widths) * caption.height / 2,
+        max(map(len, versions)) * caption.height / 2,
+    )
+    return x - across, y - up, x + across, y + up
+
+
+def _moved(shape: Obstacle, move: _Move, growth: float) -> Obstacle:
+    if isinstance(shape, Circle):
+        return Circle(move.point(shape.centre), shape.radius * growth)
+    if isinstance(shape, Line):
+        return Line(move.points(shape.points), shape.radius * growth)
+    if isinstance(shape, Region):
+        return Region(tuple(map(move.points, shape.rings)))
+    if isinstance(shape, Box) and move.factor[0] == move.factor[1]:
+        return Box(move.point(shape.centre), (shape.size[0] * growth, shape.size[1] * growth), shape.angle)
+    return Polygon(move.points(shape.points))
+
+
+def _moved_finish(finish: Finish, move: _Move) -> Finish:
+    if not (decal := finish.decal):
+        return finish
+    width, height = (move.factor * decal.size).tolist()
+    return replace(finish, decal=replace(decal, centre=move.point(decal.centre), size=(width, height)))
+
+
+def _within(value: float, limits: tuple[float, float]) -> float:
+    return min(max(value, limits[0]), limits[1])
