@@ -1,10 +1,16 @@
-"""CPU time to draw a frame, beside the usual way to draw liquid with numpy and OpenCV."""
+"""Time to draw a frame with each back end, beside numpy and OpenCV, or beside another checkout."""
 
 import argparse
+import os
+import pickle
+import subprocess
+import sys
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import cv2
@@ -16,8 +22,10 @@ from water_wall_ros.fluid.settings import FluidSettings
 from water_wall_ros.hands.visitor.pose import pose_hand
 from water_wall_ros.model.pointers import Grip, Pointer
 from water_wall_ros.model.state import STEP_S, Layout, Packet, PacketState, Stroke, Water
-from water_wall_ros.render.cpu.water import DETAILS
-from water_wall_ros.render.picture import Picture
+from water_wall_ros.render.display.graphics import Graphics
+from water_wall_ros.render.gpu.backend import GpuBackend
+from water_wall_ros.render.gpu.device import Gpu, is_software
+from water_wall_ros.render.picture import COARSEST, Picture
 from water_wall_ros.render.settings import RenderSettings
 from water_wall_ros.render.stage.timeline import blend_water
 from water_wall_ros.render.stage.view import Burst, CouponCard, View
@@ -27,27 +35,135 @@ Draw = Callable[[View], Any]
 
 # Frames drawn in a row by each contender before the next has its turn.
 _TURN = 10
+_WARP = ProjectorWarp(0.05 + 0.9 * SQUARE).with_mesh_size(5).with_handle(2, 2, np.array([0.52, 0.48]))
+_GPU_PARTICLES = 20_000
+_WORKER = Path(__file__).with_name("render_worker.py")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--scene", default="garden")
     parser.add_argument("--quick", action="store_true", help="720p only, and fewer frames")
+    parser.add_argument("--only", choices=("cpu", "gpu"), help="one back end")
+    parser.add_argument(
+        "--against",
+        type=Path,
+        metavar="CHECKOUT",
+        help="instead, race the CPU back end against another checkout's",
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
     cv2.setNumThreads(0)
     layout, cup, steps = _simulate(arguments.scene, 20 if arguments.quick else 120)
     quiet = View(strokes=[cup], pointers=[_hand(1.0)])
-    print(f"{layout.name}, {len(steps[-1].x):,} particles, one thread; interpolation is included\n")
-    print(f"{'size':<11}{'case':<40}{'median ms':>10}{'95% ms':>8}{'speed':>8}")
-    for size in [(1280, 720)] if arguments.quick else [(1280, 720), (1920, 1080)]:
-        times = _race(_contenders(layout, size, quiet), steps)
-        baseline = np.median(next(iter(times.values())))
-        for name, seconds in times.items():
-            median, high = np.percentile(seconds, (50, 95))
-            label = f"{size[0]}x{size[1]}"
-            print(f"{label:<11}{name:<40}{median * 1e3:>10.2f}{high * 1e3:>8.2f}{baseline / median:>7.1f}x")
+    print(f"{layout.name}, {len(steps[-1].x):,} particles, one thread")
+    sizes = [(1280, 720)] if arguments.quick else [(1280, 720), (1920, 1080)]
+    if arguments.against:
+        for size in sizes:
+            _report(size, _race_checkouts(arguments.against, (arguments.scene, size, cup.points), steps))
+        return 0
+    if arguments.only != "gpu":
+        print("\nThe CPU back end. Interpolation is included.")
+        for size in sizes:
+            _report(size, _race(_contenders(layout, size, quiet), steps))
+    if arguments.only != "cpu":
+        _time_gpu(layout, quiet, [_multiplied(step, _GPU_PARTICLES) for step in steps])
     return 0
+
+
+def _report(size: tuple[int, int], times: dict[str, list[float]]) -> None:
+    print(f"\n{f'{size[0]}x{size[1]}':<40}{'median ms':>10}{'95% ms':>8}{'speed':>8}")
+    baseline = np.median(next(iter(times.values())))
+    for name, seconds in times.items():
+        median, high = np.percentile(seconds, (50, 95))
+        print(f"{name:<40}{median * 1e3:>10.2f}{high * 1e3:>8.2f}{baseline / median:>7.2f}x")
+
+
+def _time_gpu(layout: Layout, quiet: View, steps: list[Water]) -> None:
+    graphics = Graphics("gpu")
+    software = is_software(graphics.device)
+    if software:
+        # Mesa then takes every call and draws nothing, which leaves what the CPU does beside a real GPU.
+        os.environ["GALLIUM_NOOP"] = "1"
+    name, gpu = graphics.device, graphics.gpu()
+    if not gpu:
+        print(f"\nThe GPU back end cannot be timed: {graphics.problem}")
+        return
+    print(f"\nThe GPU back end on {name}, {_GPU_PARTICLES:,} particles. Interpolation is included.")
+    print("This thread's CPU time, with OpenGL's calls" + (" but not its rasteriser" if software else ""))
+    cases = {"a cup and a hand": quiet, "4 hands, 12 lines, a shower": _busy(quiet)}
+    sizes = [(1280, 720), (3840, 2160)]
+    drawers = {size: _GpuDrawer(gpu, layout, size) for size in sizes}
+    contenders: dict[str, tuple[Draw, View]] = {
+        f"{size[0]}x{size[1]}, {case}": (drawers[size], view)
+        for case, view in cases.items()
+        for size in sizes
+    }
+    for case, seconds in _race(contenders, steps).items():
+        median, high = 1e3 * np.percentile(seconds, (50, 95))
+        print(f"{case:<40}{median:>10.2f} ms, 95% {high:.2f}")
+    if not software:
+        for (width, height), drawer in drawers.items():
+            print(f"{width}x{height} takes the GPU {1e3 * np.median(drawer.gpu_seconds):.2f} ms")
+    graphics.close()
+
+
+class _GpuDrawer:
+    """Does what the renderer does for a window: paints, warps, and reads nothing back."""
+
+    def __init__(self, gpu: Gpu, layout: Layout, size: tuple[int, int]) -> None:
+        self.gpu_seconds: list[float] = []
+        self._gpu, self._screen = gpu, gpu.target(size)
+        self._picture = Picture(layout, size, RenderSettings(), warp=_WARP, gpu=gpu)
+        self._picture.warm_up()
+
+    def __call__(self, view: View) -> None:
+        assert isinstance(self._picture.backend, GpuBackend)
+        with self._gpu.timed():
+            self._picture.paint(view, for_projector=True)
+            self._picture.backend.project(self._screen)
+        self.gpu_seconds.append(self._gpu.busy_s)
+
+
+def _multiplied(water: Water, count: int) -> Water:
+    """Just so many particles: the scene's, and copies of them higher up."""
+    copy, index = np.divmod(np.arange(count), len(water.x))
+    more = Water(*(column[index] for column in water))
+    return more._replace(
+        y=more.y + np.float32(0.45) * copy.astype(np.float32), id=more.id + (copy << 13).astype(np.uint32)
+    )
+
+
+def _race_checkouts(other: Path, set_up: tuple[Any, ...], steps: list[Water]) -> dict[str, list[float]]:
+    """Each draws the same water in a process of its own, and they take turns."""
+    checkouts = {str(other): other.resolve(), "this checkout": _WORKER.parents[1]}
+    times: dict[str, list[float]] = {name: [] for name in checkouts}
+    frames = [(index * STEP_S, tuple(water)) for index, water in enumerate(steps)]
+    with ExitStack() as stack:
+        workers = {name: stack.enter_context(_worker(folder)) for name, folder in checkouts.items()}
+        for worker in workers.values():
+            _send(worker, set_up)
+        for first in range(0, len(frames), _TURN):
+            for name, worker in workers.items():
+                _send(worker, frames[first : first + _TURN])
+                times[name] += pickle.load(worker.stdout)
+        for worker in workers.values():
+            _send(worker, None)
+    return times
+
+
+def _worker(checkout: Path) -> Any:
+    if not (checkout / "water_wall_ros").is_dir():
+        raise SystemExit(f"{checkout} is not a checkout of this project; make one with `git worktree add`")
+    environment = os.environ | {"PYTHONPATH": str(checkout)}
+    return subprocess.Popen(
+        [sys.executable, _WORKER], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
+    )
+
+
+def _send(worker: Any, request: object) -> None:
+    pickle.dump(request, worker.stdin)
+    worker.stdin.flush()
 
 
 def _simulate(scene_name: str, frames: int) -> tuple[Layout, Stroke, list[Water]]:
@@ -68,15 +184,9 @@ def _hand(x: float) -> Pointer:
     return Pointer(0, Grip.OPEN, (x, 1.1, 0.0), (x, 1.0, 0.0), 0.3, joints)
 
 
-def _contenders(layout: Layout, size: tuple[int, int], quiet: View) -> dict[str, tuple[Draw, View]]:
-    def ours(coarseness: int = 0, warp: ProjectorWarp | None = None) -> Draw:
-        picture = Picture(layout, size, RenderSettings(), warp=warp)
-        picture.water.set_coarseness(coarseness)
-        picture.warm_up()
-        return partial(picture.draw, reuse=True)
-
+def _busy(quiet: View) -> View:
     cup = quiet.strokes[0]
-    busy = View(
+    return View(
         strokes=[replace(cup, points=cup.points + np.float32(0.05 * shift)) for shift in range(-6, 6)],
         pointers=[_hand(x) for x in (0.6, 1.2, 1.9, 2.6)],
         packets=[
@@ -86,14 +196,22 @@ def _contenders(layout: Layout, size: tuple[int, int], quiet: View) -> dict[str,
         bursts=[Burst(1, (1.0, 1.0), 0.3, 888)],
         coupons=[CouponCard("WW" + "A7" * 60, 888, True, place) for place in (0, 5)],
     )
-    warp = ProjectorWarp(0.05 + 0.9 * SQUARE).with_mesh_size(5).with_handle(2, 2, np.array([0.52, 0.48]))
+
+
+def _contenders(layout: Layout, size: tuple[int, int], quiet: View) -> dict[str, tuple[Draw, View]]:
+    def ours(coarseness: int = 0, warp: ProjectorWarp | None = None) -> Draw:
+        picture = Picture(layout, size, RenderSettings(), warp=warp)
+        picture.water.set_coarseness(coarseness)
+        picture.warm_up()
+        return partial(picture.draw, reuse=True)
+
     backdrop = Picture(layout, size, RenderSettings()).draw(View())[..., :3].copy()
     return {
         "numpy and OpenCV, water alone": (partial(_plain_draw, layout, backdrop), quiet),
         "ours: a cup and a hand": (ours(), quiet),
-        "ours: 4 hands, 12 lines, a shower": (ours(), busy),
-        "ours: corner pin and mesh": (ours(warp=warp), quiet),
-        **{f"ours: coarseness {level}": (ours(level), quiet) for level in range(1, len(DETAILS))},
+        "ours: 4 hands, 12 lines, a shower": (ours(), _busy(quiet)),
+        "ours: corner pin and mesh": (ours(warp=_WARP), quiet),
+        **{f"ours: coarseness {level}": (ours(level), quiet) for level in range(1, COARSEST + 1)},
     }
 
 

@@ -13,6 +13,7 @@ from water_wall_ros.inputs.aim import aimed_point
 from water_wall_ros.inputs.frames import Pose
 from water_wall_ros.model.state import Layout
 from water_wall_ros.render.display.aligner import Aligner
+from water_wall_ros.render.display.graphics import Graphics
 from water_wall_ros.render.display.pictures import Pictures
 from water_wall_ros.render.display.show import Show
 from water_wall_ros.render.display.window import Key
@@ -24,7 +25,7 @@ def loaded():
     return {(kernel.__qualname__, signature) for kernel in kernels for signature in kernel.signatures}
 
 look, display = RenderSettings(), DisplaySettings(display="none", resolution="320x180")
-show = Show(Pictures(look, Path("warp.yaml"), LastGood(None), lambda: None), display, 0.0)
+show = Show(Pictures(look, Path("warp.yaml"), LastGood(None), lambda: None), display, Graphics("cpu"), 0.0)
 aimed_point(Pose(), Pose())
 at_start = loaded()
 

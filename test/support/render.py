@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from water_wall_ros.model.state import Layout, Water
+from water_wall_ros.render.gpu.device import Gpu, GpuError
 
 SPACING = Layout.spacing
 
@@ -51,6 +52,18 @@ def video_frames(path):
     while (read := capture.read())[0]:
         yield read[1]
     capture.release()
+
+
+@contextmanager
+def software_gpu():
+    try:
+        gpu = Gpu.headless()
+    except GpuError as error:
+        pytest.skip(f"needs OpenGL through EGL: {error}")
+    try:
+        yield gpu
+    finally:
+        gpu.close()
 
 
 class Desktop:

@@ -8,14 +8,14 @@ from water_wall_ros.console.health import Report
 from water_wall_ros.doctor import files
 from water_wall_ros.doctor.camera import check_camera
 from water_wall_ros.doctor.disk import check_folders
-from water_wall_ros.doctor.display import check_display
+from water_wall_ros.doctor.display import check_display, check_graphics
 from water_wall_ros.doctor.findings import Finding, fail, failure, note, ok
 from water_wall_ros.doctor.service import check_kernels, check_paths
 from water_wall_ros.doctor.site import Site
 from water_wall_ros.errors import WallError
 from water_wall_ros.graph.plan import absolute
 from water_wall_ros.packets.settings import PacketSettings
-from water_wall_ros.render.settings import DisplaySettings
+from water_wall_ros.render.settings import DisplaySettings, RenderSettings
 from water_wall_ros.rewards.settings import KeySettings
 
 Check = Callable[[], Iterable[Finding]]
@@ -29,6 +29,10 @@ def checks_for(site: Site, running: list[Report]) -> dict[str, Check]:
         "scene": (site.runs("physics"), lambda: files.check_scene(site)),
         "camera": (site.runs("hand_tracker"), lambda: _camera(site, running)),
         "display": (site.runs("renderer"), lambda: check_display(site.settings("renderer", DisplaySettings))),
+        "graphics": (
+            site.runs("renderer"),
+            lambda: check_graphics(site.settings("renderer", RenderSettings)),
+        ),
         "picture": (site.runs("renderer"), lambda: files.check_picture(site)),
         "model": (site.runs("hand_tracker"), lambda: files.check_model(site)),
         "bodies": (site.runs("body_tracker"), lambda: files.check_bodies(site)),

@@ -1,14 +1,18 @@
-"""Checks that the screen which was asked for is there. It opens no window."""
+"""Checks that the screen which was asked for is there, and what will draw on it. It opens no window."""
 
 from collections.abc import Iterator
 
 from water_wall_ros.doctor.findings import Finding, fail, note, ok
+from water_wall_ros.render.display.graphics import Graphics
 from water_wall_ros.render.display.monitors import choose_monitor, describe, list_monitors
 from water_wall_ros.render.display.window import connect
+from water_wall_ros.render.gpu.device import is_software
 from water_wall_ros.render.sdl import pygame
-from water_wall_ros.render.settings import DisplaySettings
+from water_wall_ros.render.settings import DisplaySettings, RenderSettings
 
 _FIND_SCREEN = "run this on the wall's desktop, or set DISPLAY (often :0); display:=none needs no screen"
+_MEND_DRIVER = "install the GPU's driver, libegl1 and libgl1, and add this user to the group 'render'"
+_ALLOW_CPU = "set the renderer's parameter 'graphics' to auto"
 
 
 def check_display(settings: DisplaySettings) -> Iterator[Finding]:
@@ -33,3 +37,15 @@ def check_display(settings: DisplaySettings) -> Iterator[Finding]:
     else:
         width, height = monitors[index].size
         yield ok(f"full screen on monitor {index}, {width}x{height}")
+
+
+def check_graphics(settings: RenderSettings) -> Iterator[Finding]:
+    graphics = Graphics(settings.graphics)
+    if graphics.problem:
+        yield note(graphics.problem, _MEND_DRIVER)
+    elif is_software(graphics.device):
+        yield note(f"the GPU back end, on software OpenGL ({graphics.device}), which is slow", _ALLOW_CPU)
+    elif graphics.device:
+        yield ok(f"the GPU back end, on {graphics.device}")
+    else:
+        yield ok("the CPU back end, as " + ("asked" if settings.graphics == "cpu" else "there is no GPU"))

@@ -48,6 +48,11 @@ def check_video_path(path: Path) -> None:
 class RenderSettings(Settings):
     """What the picture looks like."""
 
+    graphics: str = setting(
+        "auto",
+        "What draws. auto takes the GPU if there is a real one, and gpu takes software OpenGL too.",
+        choices=("auto", "gpu", "cpu"),
+    )
     water_colour: str = setting("#1cb8ee", "Colour of shallow water.")
     deep_water_colour: str = setting("#043a8c", "Colour of deep water.")
     ink_colours: tuple[str, ...] = setting(

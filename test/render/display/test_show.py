@@ -4,6 +4,7 @@ import pytest
 
 from water_wall_ros.calibration.projector import load_warp
 from water_wall_ros.common.last_good import LastGood
+from water_wall_ros.render.display.graphics import Graphics
 from water_wall_ros.render.display.pictures import Pictures
 from water_wall_ros.render.display.show import Show
 from water_wall_ros.render.sdl import pygame
@@ -15,7 +16,10 @@ def show(monkeypatch, tmp_path):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     display = DisplaySettings(display="window", resolution="320x180")
     show = Show(
-        Pictures(RenderSettings(), tmp_path / "warp.yaml", LastGood(None), lambda: None), display, 0.0
+        Pictures(RenderSettings(), tmp_path / "warp.yaml", LastGood(None), lambda: None),
+        display,
+        Graphics("cpu"),
+        0.0,
     )
     yield show
     show.close(0.0)

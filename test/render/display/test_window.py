@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from water_wall_ros.render.display.graphics import Graphics
 from water_wall_ros.render.display.touch import Phase, Touch
 from water_wall_ros.render.display.window import Key, Window, connect
 from water_wall_ros.render.sdl import pygame
@@ -10,7 +11,7 @@ from water_wall_ros.render.sdl import pygame
 def window(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     assert connect()
-    window = Window((400, 100))
+    window = Window((400, 100), Graphics("cpu"))
     yield window
     window.close()
     pygame.display.quit()

@@ -23,12 +23,14 @@ from water_wall_ros.nodes.shell.base import Health, Level, WallNode
 from water_wall_ros.nodes.shell.process import run_node
 from water_wall_ros.nodes.shell.rest import RESTING, Rest
 from water_wall_ros.phrase import Phrase
-from water_wall_ros.render.cpu.water import DETAILS
 from water_wall_ros.render.display.governor import Governor
+from water_wall_ros.render.display.graphics import NEXT_STEP, Graphics
+from water_wall_ros.render.display.pacer import Pacer
 from water_wall_ros.render.display.pictures import Pictures
 from water_wall_ros.render.display.screen import check_screen
 from water_wall_ros.render.display.show import Show
 from water_wall_ros.render.display.video import LiveVideo
+from water_wall_ros.render.picture import COARSEST
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings
 from water_wall_ros.render.stage.stage import Stage
 from water_wall_ros.render.stage.view import View
@@ -45,6 +47,8 @@ _LONGEST_FRAME_S = 0.25
 _SLOW_FRAME_S = 1.5
 _RESTING_FRAME_S = 0.2
 _MAX_PENDING_CALLS = 16
+# A renderer that dies after this long did not die of a driver that cannot be used.
+_PROVEN_S = 600.0
 
 
 class RendererNode(WallNode):
@@ -60,10 +64,14 @@ class RendererNode(WallNode):
         if not self.run_folder:  # a launcher has looked already, and a screen that has gone since may return
             check_screen(self._display)
         self._pictures = Pictures(look, warp_file, LastGood(self.run_folder), self.expect_delay)
-        self._show = Show(self._pictures, self._display, time.monotonic())
+        self.expect_delay()  # the graphics driver may be slow to answer
+        self._graphics = Graphics(
+            look.graphics, self.run_folder and self.run_folder / f"{self.get_name()}.gpu"
+        )
+        self._show = Show(self._pictures, self._display, self._graphics, time.monotonic())
         self._stage = Stage(look, self._display, start=time.time())
         self._feed = StageFeed(self, self._stage, self._source)
-        self._governor = Governor(len(DETAILS) - 1 if self._display.shed_resolution else 0)
+        self._governor = Governor(COARSEST if self._display.shed_resolution else 0)
         self._pointers, self._preview = self.publisher(topics.POINTERS), self.publisher(topics.PREVIEW)
         self._calls = {
             service.name: self.client(service) for service in (topics.CLEAR, topics.UNDO, topics.REDO)
@@ -77,17 +85,25 @@ class RendererNode(WallNode):
         only_filmed = self._display.video and self._display.display == "none"
         self._frame_s = 1 / LiveVideo.FPS if only_filmed else STEP_S
         self._rest.poll()
-        self.every(self._frame_s, self._frame)
+        self._pacer = Pacer(self._frame_s)
+        self._frame_timer = self.every(self._frame_s, self._tick)
         self.every(1.0, self._note_refresh)
+        self.every(_PROVEN_S, self._graphics.note_sound)
 
     def _note_refresh(self) -> None:
         window = self._show.screen.window
         self._governor.refresh_s = window.refresh_s if window else self._frame_s
+        self._pacer.refresh_s = self._governor.refresh_s if window and window.has_opengl else 0.0
+        self._frame_timer.period_s = self._pacer.timer_period_s
 
-    def _frame(self) -> None:
+    def _tick(self) -> None:
         now, resting = time.monotonic(), self._rest.resting
         if resting and now - self._last_frame < _RESTING_FRAME_S:
             return
+        with self._show.surviving_the_gpu(now):
+            self._frame(now, resting)
+
+    def _frame(self, now: float, resting: bool) -> None:
         elapsed, self._last_frame = now - self._last_frame, now
         if elapsed > _SLOW_FRAME_S:
             self.expect_delay()
@@ -97,23 +113,23 @@ class RendererNode(WallNode):
         self._show.picture.water.set_coarseness(self._governor.coarseness)
 
         began = time.monotonic()
-        view = self._stage.advance(min(elapsed, _LONGEST_FRAME_S) if self._clock_runs(now) else 0.0)
+        step_s = self._pacer.step(min(elapsed, _LONGEST_FRAME_S))
+        view = self._stage.advance(step_s if self._clock_runs(now) else 0.0)
         if resting:  # without waiting for `physics` to say so
             view = replace(view, blank=True)
-        image = self._show.draw(view, now)
+        self._show.draw(view, now)
         draw_s = time.monotonic() - began
         self._draws.add(now, draw_s)
         if self._seconds_shown > SETTLING_S and not self._rest.excused:
-            self._governor.note(draw_s, elapsed)
-        if self._show.screen.window:
-            self._show.screen.window.show(image)
+            self._governor.note(draw_s, elapsed, self._show.gpu.busy_s if self._show.gpu else 0.0)
+        self._show.present()
         self._note_camera_ages(stamps, now)
 
         if self._started is None and (view.water is not None or resting):
             self._started = now
         if self._started is not None:
             self._frames += 1
-            self._show.record(view, image, self._seconds_shown)
+            self._show.record(view, self._seconds_shown)
             if 0 < self._display.duration <= self._seconds_shown:
                 self.finish()
         self._publish_preview(view, now)
@@ -169,9 +185,12 @@ class RendererNode(WallNode):
             "frames": self._draws.total,
             "draw_ms": 1e3 * self._draws.percentile(now),
             "resolution": f"{width}x{height}",
+            "graphics": self._graphics.back_end,
             "coarseness": self._governor.coarseness,
             "coupons_waiting": len(self._stage.coupons.waiting),
         }
+        if self._show.gpu:
+            values["gpu_ms"] = 1e3 * self._show.gpu.busy_s
         if self._camera_ages.rate(now):
             values["camera_age_ms"] = 1e3 * self._camera_ages.percentile(now)
             values["camera_age_p95_ms"] = 1e3 * self._camera_ages.percentile(now, 95)
@@ -191,6 +210,7 @@ class RendererNode(WallNode):
             and Phrase("The computer is busy, so the water is drawn coarser")
         )
         faults.set("busy", busy, Phrase("Close other programs, or lower the resolution."))
+        faults.set("gpu", self._graphics.problem, NEXT_STEP)
         faults.set("font", show.picture.writer.problem)
         for key, problem in (self._pictures.problems | {"video": show.video_problem}).items():
             faults.set(key, problem)

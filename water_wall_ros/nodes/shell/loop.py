@@ -37,17 +37,17 @@ class Timer:
     """On the steady clock. Ticks that are missed are skipped."""
 
     def __init__(self, period_s: float, callback: Callable[[], None]) -> None:
-        self._period_s, self._callback = period_s, callback
+        self.period_s, self._callback = period_s, callback
         self.reset()
 
     def reset(self) -> None:
-        self.due = time.monotonic() + self._period_s
+        self.due = time.monotonic() + self.period_s
 
     def cancel(self) -> None:
         self.due = math.inf
 
     def tick(self, now: float) -> None:
-        self.due += self._period_s * (1 + (now - self.due) // self._period_s)
+        self.due += self.period_s * (1 + (now - self.due) // self.period_s)
         self._callback()
 
 

@@ -23,16 +23,19 @@ class Governor:
         self.refresh_s = 0.0  # of a monitor that frames wait for
         self._coarsest = coarsest
         self._draws: list[float] = []
-        self._elapsed = self._calm = 0.0
+        self._elapsed = self._calm = self._gpu_s = 0.0
         self._wait, self._since_recovery = _FIRST_WAIT_S, _LONGEST_WAIT_S
 
-    def note(self, draw_s: float, frame_s: float) -> None:
-        """Takes one frame's drawing time, and the time since the frame before."""
+    def note(self, draw_s: float, frame_s: float, gpu_s: float = 0.0) -> None:
+        """Takes one frame's drawing time, the time since the frame before, and the GPU's time."""
         self._draws.append(draw_s)
+        self._gpu_s = gpu_s
         self._elapsed += min(frame_s, _WINDOW_S / 4)  # one stall is not a slow machine
         if self._elapsed >= _WINDOW_S:
             period_s = max(STEP_S, self.refresh_s)
-            self._judge(median(self._draws) / period_s, len(self._draws) * period_s / self._elapsed < 0.92)
+            dropping = len(self._draws) * period_s / self._elapsed < 0.92
+            # A GPU slows its clock to fit the work, so its time means something only when frames are dropped.
+            self._judge(max(median(self._draws), self._gpu_s * dropping) / period_s, dropping)
             self._draws, self._elapsed = [], 0.0
 
     def _judge(self, load: float, dropping: bool) -> None:

@@ -11,6 +11,7 @@ from water_wall_ros.common.paths import file_signature, user_path
 from water_wall_ros.errors import WallError
 from water_wall_ros.model.state import Layout
 from water_wall_ros.phrase import Phrase
+from water_wall_ros.render.gpu.device import Gpu
 from water_wall_ros.render.picture import Picture
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings
 
@@ -28,12 +29,14 @@ class Pictures:
         self._seen = self._signatures()
         self._warp = self._read_warp()
 
-    def make(self, layout: Layout, size: tuple[int, int], display: DisplaySettings | None = None) -> Picture:
+    def make(
+        self, layout: Layout, size: tuple[int, int], gpu: Gpu | None, display: DisplaySettings | None = None
+    ) -> Picture:
         """With `display` it is the projector's, and is warped."""
 
         def with_backdrop(path: Path | str) -> Picture:
             look = replace(self._look, backdrop=str(path))
-            return Picture(layout, size, look, display, self._warp if display else None)
+            return Picture(layout, size, look, display, self._warp if display else None, gpu)
 
         self._warn_of_wait()
         if not self._look.backdrop:

@@ -5,8 +5,10 @@ import os
 
 from water_wall_ros.errors import WallError
 from water_wall_ros.phrase import Phrase
-from water_wall_ros.render.display.monitors import choose_monitor, describe, list_monitors
+from water_wall_ros.render.display.graphics import Graphics
+from water_wall_ros.render.display.monitors import Monitor, choose_monitor, describe, list_monitors
 from water_wall_ros.render.display.window import Window, connect
+from water_wall_ros.render.gpu.device import GpuError
 from water_wall_ros.render.sdl import pygame
 from water_wall_ros.render.settings import DEFAULT_SIZE, DisplaySettings
 
@@ -22,7 +24,8 @@ def check_screen(settings: DisplaySettings) -> None:
 class Screen:
     """`window` is None when headless, and while the monitor is awaited; `problem` then says so."""
 
-    def __init__(self, settings: DisplaySettings) -> None:
+    def __init__(self, settings: DisplaySettings, graphics: Graphics) -> None:
+        self._graphics = graphics
         self.window: Window | None = None
         self.problem = ""
         self._wanted, self._resolution = settings.display.strip(), settings.size
@@ -43,9 +46,13 @@ class Screen:
 
     def follow_monitor(self, now: float) -> None:
         self._strand_if_alone()
-        if self._mode == "none" or now < self._next_look:
-            return
-        self._next_look = now + LOOK_EVERY_S
+        if self._mode != "none" and now >= self._next_look:
+            self._next_look = now + LOOK_EVERY_S
+            self._look()
+        if self.window and self.window.has_opengl and not self._graphics.device:
+            self._replace_window(self.window)
+
+    def _look(self) -> None:
         if self._stranded:
             pygame.event.get()  # which is how SDL hears of a monitor
             if not pygame.display.get_num_displays():
@@ -54,7 +61,7 @@ class Screen:
         if self.follows_monitor:
             self._fill_monitor()
         elif not self.window:
-            self.window = Window(self._size) if connect() else None
+            self.window = self._new_window() if connect() else None
             expected = self._mode == "window" or any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY")))
             self.problem = Phrase("Waiting for a screen") if expected and not self.window else ""
 
@@ -83,8 +90,26 @@ class Screen:
                 found = Phrase("there is only {monitors}", monitors=describe(monitors))
             self.problem = Phrase("Waiting for the monitor '{name}'; {found}", name=self._wanted, found=found)
         else:
-            self.window, self.problem = Window(self._size, monitors[index]), ""
+            self.window, self.problem = self._new_window(monitors[index]), ""
             self._monitors = list_monitors()
+
+    def _new_window(self, monitor: Monitor | None = None) -> Window:
+        try:
+            return Window(self._size, self._graphics, monitor)
+        except GpuError as error:
+            self._graphics.give_up(error)
+        connect()  # which closes what there was of that window, and forgets that it asked for OpenGL
+        return Window(self._size, self._graphics, monitor)
+
+    def _replace_window(self, failed: Window) -> None:
+        """With one that needs no OpenGL."""
+        self._close_window()
+        if self.follows_monitor:
+            self._fill_monitor()
+        elif connect():
+            self.window = self._new_window()
+            if failed.full_screen:
+                self.window.toggle_full_screen()
 
     def _close_window(self) -> None:
         if self.window:

@@ -1,10 +1,11 @@
 """Puts views on the screen and into the video, and acts on the mouse, fingers and keys."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any
 
 import cv2
-import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.calibration.projector import ProjectorWarp
@@ -12,11 +13,14 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.model.state import Layout
 from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.display.aligner import Aligner
+from water_wall_ros.render.display.graphics import Graphics
 from water_wall_ros.render.display.pictures import Pictures
 from water_wall_ros.render.display.screen import Screen
 from water_wall_ros.render.display.touch import Touch, TouchInput
 from water_wall_ros.render.display.video import LiveVideo
 from water_wall_ros.render.display.window import Key, Window
+from water_wall_ros.render.gpu.backend import GpuBackend
+from water_wall_ros.render.gpu.device import Gpu, GpuError
 from water_wall_ros.render.picture import MIN_SIDE, Picture
 from water_wall_ros.render.settings import DisplaySettings
 from water_wall_ros.render.stage.view import View
@@ -28,19 +32,32 @@ _COMMANDS = {"escape": "quit", "close": "quit", "c": "clear", "z": "undo", "y": 
 
 
 class Show:
-    def __init__(self, pictures: Pictures, display: DisplaySettings, now: float) -> None:
+    def __init__(self, pictures: Pictures, display: DisplaySettings, graphics: Graphics, now: float) -> None:
+        self.graphics = graphics
+        self.gpu: Gpu | None = None  # that the pictures were made with
         self._pictures, self._display, self._layout = pictures, display, Layout()
         self._aligner: Aligner | None = None
         self._preview: Picture | None = None
         self.touch = TouchInput(display.buttons)
         # The window comes first, so that the projector shows black, not a desktop, while kernels compile.
-        self.screen = Screen(display)
+        self.screen = Screen(display, graphics)
         self.screen.follow_monitor(now)
-        self.picture = self._new_picture()
-        self.picture.warm_up()
+        with self.surviving_the_gpu(now):
+            self._make_pictures()
+            self.picture.warm_up()
         ProjectorWarp().with_mesh_size(3)  # loads the aligner's kernel
         self.video_problem = ""
         self._video = LiveVideo(display.video, self.screen.size) if display.video else None
+
+    @contextmanager
+    def surviving_the_gpu(self, now: float) -> Iterator[None]:
+        """If the GPU fails within, that work is dropped, and the CPU takes over."""
+        try:
+            yield
+        except GpuError as error:
+            self.graphics.give_up(error)
+            self.screen.follow_monitor(now)
+            self._make_pictures()
 
     def fit(self, layout: Layout, now: float) -> None:
         """Follows the scene, the screen, and files that have been mended."""
@@ -49,9 +66,10 @@ class Show:
             self.touch.release_all()
             self._aligner = None
         resized = self.screen.size != self.picture.projection.size
-        if resized or self._pictures.try_again() or layout != self._layout:
-            self._layout, self._preview, self._aligner = layout, None, None
-            self.picture = self._new_picture()
+        outdated = self.graphics.gpu() is not self.gpu or self._pictures.try_again()
+        if resized or outdated or layout != self._layout:
+            self._layout = layout
+            self._make_pictures()
 
     def read_input(self, now: float) -> list[str]:
         """Returns the commands given since the last call: quit, clear, undo or redo."""
@@ -59,19 +77,24 @@ class Show:
         commands = [self._handle(event, window, now) for event in window.events()] if window else []
         return [command for command in commands if command]
 
-    def draw(self, view: View, now: float) -> NDArray[np.uint8]:
-        """The projector's image, which lasts until the next call of `draw` or `record`."""
-        if self._aligner:
-            return self._aligner.image()
-        view = replace(view, buttons=self.touch.buttons(now))
-        return self.picture.draw(view, for_projector=self.screen.window is not None, reuse=True)
+    def draw(self, view: View, now: float) -> None:
+        """Makes the projector's frame, for `present` and then `record`."""
+        if not self._aligner:
+            view = replace(view, buttons=self.touch.buttons(now))
+            with self.gpu.timed() if self.gpu else nullcontext():
+                self.picture.paint(view, for_projector=self.screen.window is not None)
 
-    def record(self, view: View, image: NDArray[np.uint8], seconds: float) -> None:
-        """Adds `image` to the video, if a frame is due. With a real code in it, `view` is drawn anew."""
+    def present(self) -> None:
+        if window := self.screen.window:
+            backend = self.picture.backend
+            window.show(backend if isinstance(backend, GpuBackend) and not self._aligner else self._image())
+
+    def record(self, view: View, seconds: float) -> None:
+        """Adds the frame to the video, if one is due. With a real code in it, `view` is drawn anew."""
         if self._video and self._video.wants(seconds):
             secret = self.screen.window and not all(card.demo for card in view.coupons)
             try:
-                self._video.add(self.picture.draw(view, reuse=True) if secret else image, seconds)
+                self._video.add(self.picture.draw(view, reuse=True) if secret else self._image(), seconds)
                 if self._video.failure:
                     raise self._video.failure
             except WallError as error:
@@ -86,16 +109,22 @@ class Show:
         if not self._preview:
             scale = PREVIEW_SIDE / max(self._layout.size)
             width, height = (max(round(side * scale), MIN_SIDE) for side in self._layout.size)
-            self._preview = self._pictures.make(self._layout, (width, height))
+            self._preview = self._pictures.make(self._layout, (width, height), self.gpu)
         return cv2.cvtColor(self._preview.draw(view, reuse=True), cv2.COLOR_BGRA2RGB)
 
     def close(self, seconds: float) -> None:
         if self._video:
             self._video.close(seconds)
+        self.graphics.note_sound()
+        self.graphics.close()
         self.screen.close()
 
-    def _new_picture(self) -> Picture:
-        return self._pictures.make(self._layout, self.screen.size, self._display)
+    def _image(self) -> NDArray[Any]:
+        return self._aligner.image() if self._aligner else self.picture.backend.image()
+
+    def _make_pictures(self) -> None:
+        self.gpu, self._preview, self._aligner = self.graphics.gpu(), None, None
+        self.picture = self._pictures.make(self._layout, self.screen.size, self.gpu, self._display)
 
     def _handle(self, event: Touch | Key, window: Window, now: float) -> str | None:
         if isinstance(event, Key) and event.is_typing:
@@ -128,7 +157,6 @@ class Show:
             except WallError as error:
                 aligner.say(str(error))
                 return
-            self._aligner = None
-            self.picture = self._new_picture()
+            self._make_pictures()
         else:
             aligner.handle(event)

@@ -2,19 +2,27 @@
 
 import os
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from water_wall_ros.model.shapes import Point2
+from water_wall_ros.render.display.graphics import Graphics
 from water_wall_ros.render.display.monitors import Monitor, list_monitors, monitor_at
+from water_wall_ros.render.display.surfaces import (
+    CopiedSurface,
+    Frame,
+    OpenGlSurface,
+    ask_for_opengl,
+    frame_size,
+)
 from water_wall_ros.render.display.touch import Phase, Touch
-from water_wall_ros.render.sdl import pygame, video
+from water_wall_ros.render.gpu.device import GpuError
+from water_wall_ros.render.gpu.probe import has_gpu_device
+from water_wall_ros.render.sdl import pygame
 
 _HINTS = {
     "SDL_NO_SIGNAL_HANDLERS": "1",
+    # Or SDL's plain copying would itself go through OpenGL, which may be slow software or a broken driver.
+    "SDL_FRAMEBUFFER_ACCELERATION": "0",
     "SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS": "0",
     "SDL_MOUSE_FOCUS_CLICKTHROUGH": "1",
     "SDL_TOUCH_MOUSE_EVENTS": "0",
@@ -38,17 +46,10 @@ class Key(NamedTuple):
         return not self.ctrl and self.name not in _BARE_KEYS
 
 
-def _has_gpu() -> bool:
-    """Without one, SDL would use software OpenGL, which takes several times as long as plain copying."""
-    return any(Path("/dev").glob("dri/*")) or any(Path("/dev").glob("nvidia*"))
-
-
 def connect() -> bool:
     """Connects to the desktop afresh, which also finds new monitors. False if there is no screen."""
     for name, value in _HINTS.items():
         os.environ.setdefault(name, value)
-    if not _has_gpu():
-        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
     # Without this variable, SDL's try at Wayland would print an error on a machine that merely has no screen.
     os.environ.setdefault("XDG_RUNTIME_DIR", f"/run/user/{os.getuid()}")
     pygame.display.quit()
@@ -61,23 +62,44 @@ def connect() -> bool:
 
 
 class Window:
-    """Shows frames of any size, scaled to fit. Given a `monitor`, it fills that."""
+    """Shows frames of any size, scaled to fit. Given a `monitor`, it fills that.
 
-    def __init__(self, size: tuple[int, int], monitor: Monitor | None = None) -> None:
+    While `graphics` has a GPU, the window holds its context, and raises `GpuError` if none can be had.
+    """
+
+    def __init__(self, size: tuple[int, int], graphics: Graphics, monitor: Monitor | None = None) -> None:
         self.full_screen = False
+        self.has_opengl = bool(graphics.device)
         self._held: set[int] = set()
-        if monitor:
-            self._window = pygame.Window("Water wall", monitor.size, monitor.position, borderless=True)
-            self.toggle_full_screen()
+        self._frame_size = size
+        self._surface: CopiedSurface | OpenGlSurface
+        if self.has_opengl:
+            self._open_for_opengl(graphics, monitor)
         else:
-            self._window = pygame.Window("Water wall", size, resizable=True)
+            self._open(monitor)
+            self._surface = CopiedSurface(self._window, has_gpu_device() and not graphics.problem)
         pygame.display.set_allow_screensaver(False)
         pygame.key.set_repeat(350, 30)
-        self._renderer = video.Renderer(self._window, accelerated=-1 if _has_gpu() else 0, vsync=_has_gpu())
-        self._texture = video.Texture(self._renderer, size, streaming=True, scale_quality=1)
-        self._renderer.draw_color = "black"
-        self._renderer.clear()
-        self._renderer.present()
+
+    def _open(self, monitor: Monitor | None) -> None:
+        if monitor:
+            self._window = pygame.Window(
+                "Water wall", monitor.size, monitor.position, borderless=True, opengl=self.has_opengl
+            )
+            self.toggle_full_screen()
+        else:
+            self._window = pygame.Window(
+                "Water wall", self._frame_size, resizable=True, opengl=self.has_opengl
+            )
+
+    def _open_for_opengl(self, graphics: Graphics, monitor: Monitor | None) -> None:
+        graphics.close()
+        try:
+            ask_for_opengl()
+            self._open(monitor)
+            self._surface = OpenGlSurface(self._window, graphics)
+        except pygame.error as error:
+            raise GpuError(str(error)) from None
 
     @property
     def size(self) -> tuple[int, int]:
@@ -86,7 +108,7 @@ class Window:
     @property
     def refresh_s(self) -> float:
         """How long `show` may wait for the monitor; 0 if it does not, or that is not known."""
-        rates = pygame.display.get_desktop_refresh_rates() if _has_gpu() else []
+        rates = pygame.display.get_desktop_refresh_rates() if self._surface.waits_for_monitor else []
         index = monitor_at(self._window.position, self.size, list_monitors()) if rates else 0
         return 1 / rates[index] if rates and rates[index] > 0 else 0.0
 
@@ -103,17 +125,10 @@ class Window:
     def show_cursor(self, even_in_full_screen: bool) -> None:
         pygame.mouse.set_visible(even_in_full_screen or not self.full_screen)
 
-    def show(self, image: NDArray[np.uint8]) -> None:
-        """Takes a BGRA image. With a GPU, this waits for the monitor's next refresh."""
-        size = (image.shape[1], image.shape[0])
-        if self._texture.get_rect().size != size:
-            self._texture = video.Texture(self._renderer, size, streaming=True, scale_quality=1)
-        self._texture.update(pygame.image.frombuffer(image.data, size, "BGRA"))
-        area = self._area()
-        if area.size != self.size:
-            self._renderer.clear()
-        self._texture.draw(dstrect=area)
-        self._renderer.present()
+    def show(self, frame: Frame) -> None:
+        """With a GPU, this waits for the monitor's next refresh."""
+        self._frame_size = frame_size(frame)
+        self._surface.show(frame, self._area())
 
     def events(self) -> Iterator[Touch | Key]:
         for event in pygame.event.get():
@@ -129,7 +144,7 @@ class Window:
                 yield touch
 
     def close(self) -> None:
-        del self._texture, self._renderer  # they must go before the window that they belong to
+        self._surface.close()
         self._window.destroy()
 
     def _touch(self, event: Any) -> Touch | None:
@@ -145,9 +160,9 @@ class Window:
         return Touch(phase, None, self._in_frame((event.pos[0] + 0.5, event.pos[1] + 0.5)), erases)
 
     def _area(self) -> Any:
-        return self._texture.get_rect().fit(pygame.Rect((0, 0), self.size))
+        return pygame.Rect((0, 0), self._frame_size).fit(pygame.Rect((0, 0), self.size))
 
     def _in_frame(self, point: Point2) -> Point2:
         area = self._area()
-        zoom = self._texture.width / max(area.width, 1)
+        zoom = self._frame_size[0] / max(area.width, 1)
         return (point[0] - area.x) * zoom, (point[1] - area.y) * zoom

@@ -14,6 +14,9 @@ from water_wall_ros.render.gpu.water import GpuWater
 from water_wall_ros.render.projection import Projection
 from water_wall_ros.render.settings import RenderSettings, parse_colour
 
+# In frames. An error stands until it is asked for, and asking costs a wait.
+_CHECK_EVERY = 60
+
 
 class GpuBackend:
     def __init__(self, gpu: Gpu, projection: Projection, spacing: float, settings: RenderSettings) -> None:
@@ -25,6 +28,7 @@ class GpuBackend:
         self._figures = GpuFigures(gpu, parse_colour(settings.body_colour))
         self._warp = Warp(gpu, flat, projection)
         self._readable: tuple[moderngl.Framebuffer, NDArray[np.uint8]] | None = None
+        self._frames = 0
         gpu.check()
 
     def paint_water(self, water: Water | None, seconds: float) -> None:
@@ -36,6 +40,9 @@ class GpuBackend:
     def finish(self) -> None:
         self.canvas.flush()
         self._gpu.context.gc()
+        self._frames += 1
+        if self._frames % _CHECK_EVERY == 0:
+            self._gpu.check()
 
     def project(self, target: moderngl.Framebuffer, *, to_memory: bool = False) -> None:
         self._warp.draw(self.canvas.target.color_attachments[0], target, to_memory=to_memory)

@@ -1,6 +1,8 @@
 """An OpenGL context, and the programs compiled for it."""
 
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from importlib.resources import files
 from types import SimpleNamespace
 from typing import Any
@@ -18,8 +20,15 @@ SAMPLERS = ("image", "table", "backdrop", "crowd", "spread", "haze", "body", "ri
 PREMULTIPLIED = (moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)
 ADDITIVE = (moderngl.ONE, moderngl.ONE)
 
+# Timing is read this many frames late, when it needs no wait. No more can then pile up in the driver.
+_FRAMES_IN_FLIGHT = 2
+
 _SHADERS = files(__package__) / "shaders"
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "swiftshader", "basic render")
+
+
+def is_software(name: str) -> bool:
+    return any(word in name.lower() for word in _SOFTWARE)
 
 
 class Gpu:
@@ -34,6 +43,8 @@ class Gpu:
         context.enable_only(moderngl.BLEND)
         self._programs: dict[tuple[str, str], moderngl.Program] = {}
         self._headless = context.screen is None
+        self._timings: deque[moderngl.Query] = deque()
+        self.busy_s = 0.0  # with a recent frame
 
     @classmethod
     def headless(cls) -> "Gpu":
@@ -48,10 +59,6 @@ class Gpu:
         """Adopts the context that a window has made."""
         moderngl.init_context(SimpleNamespace(load_opengl_function=find_function, release=lambda: None))
         return cls(moderngl.get_context())
-
-    @property
-    def is_software(self) -> bool:
-        return any(word in self.name.lower() for word in _SOFTWARE)
 
     def program(self, vertex: str, fragment: str) -> moderngl.Program:
         if (vertex, fragment) not in self._programs:
@@ -83,6 +90,18 @@ class Gpu:
 
     def target(self, size: Sequence[int], kind: str = "f1", layers: int = 1) -> moderngl.Framebuffer:
         return self.context.framebuffer([self.texture(size, 4, kind) for _ in range(layers)])
+
+    @contextmanager
+    def timed(self) -> Iterator[None]:
+        """For the drawing of one frame."""
+        if len(self._timings) < _FRAMES_IN_FLIGHT:
+            timing = self.context.query(time=True)
+        else:
+            timing = self._timings.popleft()
+            self.busy_s = timing.elapsed * 1e-9
+        self._timings.append(timing)
+        with timing:
+            yield
 
     def check(self) -> None:
         """Raises if a call has failed since the last check. It makes a threaded driver wait."""

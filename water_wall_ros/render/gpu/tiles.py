@@ -18,7 +18,7 @@ QUAD_FLOATS = 12
 def sort_into_tiles(
     segments: NDArray[np.float64], reach: float, side: float, width: int, height: int
 ) -> tuple[Table, Table]:
-    """A quad for each tile that (n, 4) segments reach, and the segments again, tile by tile. All in pixels."""
+    """A quad for each tile that (n, 4) segments reach, and the segments again, tile by tile, in pixels."""
     columns, rows = math.ceil(width / side), math.ceil(height / side)
     keys = [np.int64(0) for _ in range(0)]
     for index in range(len(segments)):

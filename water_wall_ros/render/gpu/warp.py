@@ -9,8 +9,8 @@ import numpy as np
 from water_wall_ros.render.gpu.device import Gpu, bind, draw_into
 from water_wall_ros.render.projection import Projection
 
-# Cells along each side of the mesh. Each of a warp's cells holds whole ones, and a corner pin's perspective is
-# followed to a fraction of a pixel.
+# Cells along each side of the mesh. Each of a warp's cells holds whole ones, and a corner pin's perspective
+# is followed to a fraction of a pixel.
 _CELLS = 128
 # A warp may put its corners far outside the frame. The flat picture grows no more than this to match.
 _LARGEST_ZOOM = 1.25

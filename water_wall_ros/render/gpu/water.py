@@ -102,7 +102,7 @@ class GpuWater:
 
     def _upload(self, water: Water) -> None:
         for column, field, values in zip(self._columns, Water._fields, water, strict=True):
-            # The driver hands over fresh memory, and so need not wait for the last frame. Its size seldom changes.
+            # The driver swaps in spare memory of the same size, and need not wait for the last frame.
             column.orphan(max(column.size, 1 << (4 * len(values)).bit_length()))
             column.write(np.ascontiguousarray(values, np.uint32 if field == "id" else np.float32))
 
