@@ -1,6 +1,6 @@
 """The map from a camera's image to the wall, and the file that keeps it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -8,6 +8,7 @@ from urllib.parse import quote
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from water_wall_ros.calibration.made_for import MadeFor
 from water_wall_ros.common.last_good import LastGood
 from water_wall_ros.common.paths import data_folder, file_signature, user_path
 from water_wall_ros.common.yaml_file import read_yaml, save_yaml
@@ -36,6 +37,7 @@ class CameraMap:
     homography: NDArray[np.float64]
     # (rows, columns, 2) metres to add at the vertices of an even grid from image (0, 0) to (1, 1).
     mesh: NDArray[np.float64] | None = None
+    made_for: MadeFor = field(default_factory=MadeFor)
 
     def to_wall(self, points: ArrayLike) -> Points:
         """Maps (n, 2) points of the unmirrored image, 0..1 from its top left, to metres on the wall."""
@@ -103,7 +105,7 @@ def _from_document(document: Any) -> CameraMap:
         raise ValueError(Phrase("'homography' is not an invertible 3 x 3 matrix"))
     if mesh_x.shape != mesh_y.shape:
         raise ValueError(Phrase("'mesh_x' and 'mesh_y' differ in size"))
-    return CameraMap(homography, np.stack([mesh_x, mesh_y], axis=-1))
+    return CameraMap(homography, np.stack([mesh_x, mesh_y], axis=-1), MadeFor.noted_in(document))
 
 
 def _table(document: dict[str, Any], key: str) -> NDArray[np.float64]:

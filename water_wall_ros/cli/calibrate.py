@@ -3,6 +3,7 @@
 import argparse
 import math
 import re
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -36,6 +37,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the part of the wall that this camera covers, in metres (default: all)",
     )
     add(
+        "--wall-size",
+        type=_positive,
+        nargs=2,
+        metavar=("WIDTH", "HEIGHT"),
+        help="with --points: the wall that they were measured on, in metres",
+    )
+    add(
         "--patience", type=_positive, default=30.0, metavar="S", help="skip a target after this (default: 30)"
     )
     add("--max-error", type=_positive, metavar="MM", help="default: 3%% of the points' extent")
@@ -63,15 +71,17 @@ def _from_file(arguments: argparse.Namespace, max_error: float | None) -> int:
         fit = fit_camera_map(pairs, max_error, area)
     except WallError as error:
         raise WallError(f"points file {points}: {error}") from None
-    _save(fit, pairs, out)
+    _save(fit, pairs, arguments.wall_size, out)
     return 0
 
 
 def _on_wall(arguments: argparse.Namespace, max_error: float | None) -> int:
+    if arguments.wall_size:
+        raise WallError("--wall-size goes with --points; a running wall has the parameter 'wall_size'")
     require_ros()
     from water_wall_ros.cli.calibrate_on_wall import measure  # `--points` works without ROS
 
-    pairs, area, out = measure(arguments)
+    pairs, area, wall_size, out = measure(arguments)
     try:
         fit = fit_camera_map(pairs, max_error, area)
     except WallError as error:
@@ -81,16 +91,18 @@ def _on_wall(arguments: argparse.Namespace, max_error: float | None) -> int:
         except OSError:
             raise error from None
         raise WallError(f"{error}. The calibration is unchanged, and the points are in {refused}") from None
-    _save(fit, pairs, out)
+    _save(fit, pairs, wall_size, out)
     return 0
 
 
-def _save(fit: Fit, pairs: Pairs, out: Path) -> None:
-    notes = {
+def _save(fit: Fit, pairs: Pairs, wall_size: Sequence[float] | None, out: Path) -> None:
+    notes: dict[str, object] = {
         "made": datetime.now().astimezone().isoformat(timespec="seconds"),
         "error_mm": round(1000 * fit.error, 1),
         "points": np.hstack([pairs.image, pairs.wall]).round(5).tolist(),
     }
+    if wall_size:
+        notes["wall_size"] = [round(side, 4) for side in wall_size]
     previous = save_map(out, fit.camera_map, notes)
     print(
         f"Error on left-out points: {1000 * fit.error:.1f} mm (root mean square; "

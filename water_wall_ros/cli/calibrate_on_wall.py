@@ -17,6 +17,7 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.graph.arguments import parse_arguments, split_words
 from water_wall_ros.graph.plan import plan
 from water_wall_ros.hands.calibrating import Session, grid_targets
+from water_wall_ros.model.shapes import Point2
 from water_wall_ros.nodes.tools.calibrator import DISCOVERY_S, Calibrator
 from water_wall_ros.supervision.heartbeat import SLOW_PATIENCE_S
 from water_wall_ros.supervision.launcher import LAUNCHER_PID
@@ -28,8 +29,8 @@ FIRST_FRAME_S = 60.0
 _HOW_TO_START = "start it first, or give its arguments, as in `water-wall calibrate camera:=0 display:=1`"
 
 
-def measure(arguments: argparse.Namespace) -> tuple[Pairs, Area, Path]:
-    """Returns the points, the area that they are for, and the file that the calibration belongs in."""
+def measure(arguments: argparse.Namespace) -> tuple[Pairs, Area, Point2, Path]:
+    """Returns the points, the area that they are for, the wall's size, and the calibration's file."""
     given = {"namespace": arguments.namespace, "network": arguments.network} | split_words(arguments.words)
     wall = parse_arguments(given)
     with ExitStack() as stack:
@@ -73,7 +74,7 @@ def _wait_for_wall(node: Calibrator, launcher: "subprocess.Popen[bytes] | None")
         )
 
 
-def _conduct(node: Calibrator, arguments: argparse.Namespace) -> tuple[Pairs, Area, Path]:
+def _conduct(node: Calibrator, arguments: argparse.Namespace) -> tuple[Pairs, Area, Point2, Path]:
     assert node.wall_size
     width, height = node.wall_size
     left, bottom, right, top = arguments.area or (0.0, 0.0, width, height)
@@ -90,4 +91,4 @@ def _conduct(node: Calibrator, arguments: argparse.Namespace) -> tuple[Pairs, Ar
     targets = grid_targets((left, bottom, right, top), *arguments.grid)
     session = Session(targets, arguments.patience, time.monotonic())
     node.conduct(session, source, say)
-    return session.pairs, (left, bottom, right, top), out
+    return session.pairs, (left, bottom, right, top), (width, height), out

@@ -7,6 +7,7 @@ from pathlib import Path
 from water_wall_ros.bodies.model import has_body_model
 from water_wall_ros.bodies.settings import BodySettings
 from water_wall_ros.calibration.camera_map import CalibrationFile
+from water_wall_ros.calibration.made_for import NEXT_STEP
 from water_wall_ros.calibration.projector import load_warp, warp_path
 from water_wall_ros.camera.networks import LANDMARKS, body_model_path, bundle_path
 from water_wall_ros.camera.settings import CameraSettings
@@ -24,6 +25,7 @@ from water_wall_ros.rewards.keys import PRIVATE_KEY_FILE, PUBLIC_KEY_FILE, ensur
 from water_wall_ros.rewards.ledger import LEDGER_FILE, RESTORE
 from water_wall_ros.rewards.settings import KeySettings, RewardSettings
 from water_wall_ros.scene.file import load_scene
+from water_wall_ros.scene.scene import Scene
 from water_wall_ros.scene.venue import VenueSettings
 
 _SECRETS = (SITE_KEY_FILE, PRIVATE_KEY_FILE)
@@ -31,10 +33,13 @@ _SECRETS = (SITE_KEY_FILE, PRIVATE_KEY_FILE)
 
 def check_scene(site: Site) -> Iterator[Finding]:
     check_physics(site.processes["physics"].parameters)
-    scene = load_scene(
-        site.settings("physics", PhysicsSettings).scene, site.settings("physics", VenueSettings)
-    )
+    scene = _scene(site)
     yield ok(f"{scene.name}, {scene.size[0]:g} x {scene.size[1]:g} m")
+
+
+def _scene(site: Site) -> Scene:
+    name, venue = site.settings("physics", PhysicsSettings).scene, site.settings("physics", VenueSettings)
+    return load_scene(name, venue)
 
 
 def check_picture(site: Site) -> Iterator[Finding]:
@@ -81,7 +86,14 @@ def check_calibration(site: Site) -> Iterator[Finding]:
     source = site.settings("hand_tracker", TrackerSettings).source
     calibration = CalibrationFile(site.settings("gesture", GestureSettings).calibration, source)
     device = site.settings("camera", CameraSettings).device.lower() if site.runs("camera") else ""
-    if calibration.poll():
+    camera_map = calibration.poll()
+    if (
+        camera_map
+        and site.runs("physics")
+        and (mismatch := camera_map.made_for.mismatch(source, _scene(site).size))
+    ):
+        yield note(mismatch, NEXT_STEP)
+    elif camera_map:
         yield ok(f"camera '{source}' has {calibration.path}")
     elif device == "sim":
         yield ok("the simulated visitor needs none")

@@ -4,6 +4,7 @@ from std_msgs.msg import Header
 
 from water_wall_ros import msg
 from water_wall_ros.calibration.camera_map import CalibrationFile
+from water_wall_ros.calibration.made_for import NEXT_STEP
 from water_wall_ros.common.last_good import LastGood
 from water_wall_ros.graph import topics
 from water_wall_ros.hands.gestures import GestureTracker, GripEvent
@@ -46,7 +47,7 @@ class GestureNode(WallNode):
         self._settings = self.settings(GestureSettings, self._on_settings)
         if self._settings.calibration and not self.run_folder:  # a launcher has checked it already
             CalibrationFile(self._settings.calibration, "")
-        self._wall_size = Layout.size
+        self._wall_size, self._has_scene = Layout.size, False
         self._cameras: dict[str, _Camera] = {}
         self._pointers = self.publisher(topics.POINTERS)
         self._events = self.publisher(topics.GESTURE_EVENTS)
@@ -68,7 +69,7 @@ class GestureNode(WallNode):
 
     def _on_scene(self, scene: msg.Scene) -> None:
         if are_lengths(scene.width, scene.height):
-            self._wall_size = (scene.width, scene.height)
+            self._wall_size, self._has_scene = (scene.width, scene.height), True
 
     def _on_hands(self, message: msg.HandArray) -> None:
         try:
@@ -95,12 +96,18 @@ class GestureNode(WallNode):
         for source, camera in list(self._cameras.items()):
             camera.poll_calibration()
             self.faults.set(f"calibration {source}", camera.file.problem)
+            calibration = camera.gestures.calibration
+            mismatch = (
+                calibration and self._has_scene and calibration.made_for.mismatch(source, self._wall_size)
+            )
+            self.faults.set(f"calibration_size {source}", mismatch, NEXT_STEP)
             silence = abs(self.seconds() - camera.heard_at)  # simulated time can jump back
             if silence > SOURCE_TIMEOUT_S:
                 self._publish_events(camera.gestures.release(), source, self.header())
             if silence > FORGET_S:
                 del self._cameras[source]
                 self.faults.clear(f"calibration {source}")
+                self.faults.clear(f"calibration_size {source}")
 
     def _publish_events(self, events: list[GripEvent], source: str, header: Header) -> None:
         for event in events:
