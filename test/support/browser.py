@@ -35,9 +35,9 @@ def chromium():
 
 
 @contextmanager
-def open_page(browser, url, size):
+def open_page(browser, url, size, locale="en-GB"):
     """Fails if the page throws, breaks its content policy, or asks for anything from elsewhere."""
-    with browser.new_context(**SIZES[size]) as context:
+    with browser.new_context(**SIZES[size], locale=locale) as context:
         page, faults = context.new_page(), []
         own = (url.partition("#")[0], "data:", "blob:")
         page.set_default_timeout(TIMEOUT_MS)

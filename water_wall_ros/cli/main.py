@@ -22,6 +22,7 @@ COMMANDS = {
     "calibrate": "align the camera with the wall",
     "doctor": "check this machine",
     "coupon": "verify, redeem and export coupons",
+    "language": "write the file in which to translate the wall: language CODE",
     "bench": "run a benchmark (in a checkout)",
 }
 

@@ -1,5 +1,6 @@
 """The gettext catalogues: the shipped ones, and the site's own, which add to them or override them."""
 
+import codecs
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -7,10 +8,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from babel.messages.catalog import Catalog
 from babel.messages.pofile import PoFileError, read_po
 
 from water_wall_ros.common.paths import data_folder, file_signature
-from water_wall_ros.errors import WallError
+from water_wall_ros.errors import WallError, system_cause
 from water_wall_ros.phrase import Phrase, placeholders
 
 ENGLISH = "en"
@@ -21,6 +23,8 @@ MAX_BYTES = 2_000_000
 _TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
 # Poedit and browsers have these names for what is `zh` here.
 _SIMPLIFIED_CHINESE = re.compile(r"zh-(cn|sg|hans.*)")
+# Babel takes a text whose closing quote is missing, less its last character.
+_SOUND_LINE = re.compile(rb'|#.*|(msg\S+\s+)?".*"')
 
 
 @dataclass(frozen=True)
@@ -139,23 +143,41 @@ def read_catalogue(path: Path) -> dict[str, str]:
     """The finished translations in a .po file, by their English."""
     if not language_tag(path.stem):
         raise WallError(Phrase("its name is no language's code; name it like fr.po or pt_BR.po"))
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise WallError(Phrase("larger than the limit of {limit} bytes", limit=f"{MAX_BYTES:,}"))
-        messages = read_po(path.read_text("utf-8-sig").split("\n"), abort_invalid=True)
-    except OSError as error:
-        raise WallError(Phrase("it cannot be read ({cause})", cause=error.strerror)) from None
-    except UnicodeDecodeError:
-        raise WallError(Phrase("it is not UTF-8 text; save it as UTF-8")) from None
-    except PoFileError as error:
-        raise WallError(
-            Phrase("line {line} is not valid; mend it in Poedit", line=error.lineno + 1)
-        ) from None
-    except (ValueError, LookupError):
-        raise WallError(Phrase("its header is not valid; mend it in Poedit")) from None
     return {
         message.id: message.string
-        for message in messages
+        for message in read_messages(path)
         if isinstance(message.id, str) and isinstance(message.string, str)
         if message.id and message.string and not message.fuzzy
     }
+
+
+def read_messages(path: Path) -> Catalog:
+    lines = _lines(path)
+    for number, line in enumerate(lines, 1):
+        if not _SOUND_LINE.fullmatch(line.strip()):
+            raise _invalid_line(number)
+    try:
+        return read_po(lines, abort_invalid=True)
+    except PoFileError as error:
+        raise _invalid_line(error.lineno + 1) from None
+    except UnicodeDecodeError:
+        raise WallError(Phrase("it is not UTF-8 text; save it as UTF-8")) from None
+    except (ValueError, LookupError):
+        raise WallError(Phrase("its header is not valid; mend it in Poedit")) from None
+
+
+def _lines(path: Path) -> list[bytes]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise WallError(Phrase("it cannot be read ({cause})", cause=system_cause(error))) from None
+    if len(data) > MAX_BYTES:
+        raise WallError(Phrase("larger than the limit of {limit} bytes", limit=f"{MAX_BYTES:,}"))
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise WallError(Phrase("it is not UTF-8 text; save it as UTF-8"))
+    return data.removeprefix(codecs.BOM_UTF8).splitlines()
+
+
+def _invalid_line(number: int) -> WallError:
+    return WallError(Phrase("line {line} is not valid; mend it in Poedit", line=number))
