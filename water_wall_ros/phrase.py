@@ -1,7 +1,7 @@
 """Text that people read, marked so that it can be put into their language."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -41,6 +41,14 @@ class Phrase(str):
 
 def placeholders(template: str) -> set[str]:
     return set(_PLACEHOLDER.findall(template))
+
+
+def phrases_in(text: str) -> Iterator[Phrase]:
+    """Itself, if it is one, and all that it is made of."""
+    if isinstance(text, Phrase):
+        yield text
+        for value in text.values.values():
+            yield from phrases_in(value)
 
 
 def then(first: object, second: object) -> Phrase:

@@ -48,7 +48,7 @@ def bare_words(node):
         case ast.Constant(str()) | ast.JoinedStr():
             parts = getattr(node, "values", [node])
             text = "".join(part.value if isinstance(part, ast.Constant) else "{}" for part in parts)
-            if WORDS.search(text):
+            if WORDS.search(text) and not text.startswith("parameter '"):  # the launcher refuses those
                 yield text
             return
         case ast.FunctionDef() | ast.AsyncFunctionDef():

@@ -9,6 +9,7 @@ import numpy as np
 
 from water_wall_ros.camera.capture import STREAM_TIMEOUT_MS, Capture
 from water_wall_ros.camera.encodings import RgbImage
+from water_wall_ros.phrase import Phrase
 
 # Takes a picture, and whether it is live rather than from a recording.
 Deliver = Callable[[RgbImage, bool], None]
@@ -39,7 +40,7 @@ class _Reader(threading.Thread):
         self.capture: Capture | None = None
         self.reads = 0
         self.changes = 0
-        self.fault = "it stopped sending"
+        self.fault = Phrase("it stopped sending")
 
     def run(self) -> None:
         try:
@@ -91,7 +92,9 @@ class LiveFeed:
         """Opens the source, and again when it fails, blocks or freezes. `now` is on a steady clock."""
         self._dismissed = [(reader, since) for reader, since in self._dismissed if reader.is_alive()]
         if any(now - since > STUCK_S for _, since in self._dismissed):
-            raise StuckReadError(f"a read has been blocked for over {STUCK_S:.0f} s")
+            raise StuckReadError(
+                Phrase("a read has been blocked for over {seconds} s", seconds=f"{STUCK_S:.0f}")
+            )
         if self._reader is None:
             if now >= self._retry_at:
                 self._reader = _Reader(self._open_capture, self._deliver)
@@ -124,8 +127,8 @@ class LiveFeed:
         if not reader.is_alive():
             return reader.fault
         if now - self._read_at > (self._stall_time if self._reads else max(OPENING_S, self._stall_time)):
-            return "it does not answer"
+            return Phrase("it does not answer")
         if self._read_at - self._changed_at > self._patience:
             self._patience = max(min(2.0 * self._patience, MAX_PATIENCE_S), self._stall_time)
-            return "it repeats one picture; it is frozen, covered or in the dark"
+            return Phrase("it repeats one picture; it is frozen, covered or in the dark")
         return ""

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 from water_wall_ros.console.health_lines import LINES_KEY, decode_lines
 from water_wall_ros.console.opening import Opening
 from water_wall_ros.languages.catalogues import UNTRANSLATED, Catalogue
-from water_wall_ros.phrase import Phrase, then
+from water_wall_ros.phrase import Phrase, phrases_in, then
 
 LEVELS = ("ok", "warn", "error")
 # Nodes report once a second.
@@ -113,6 +113,11 @@ class HealthBoard:
         return [
             item.station for item in self.reports() if item.node == node and now - item.heard_at < SILENT_S
         ]
+
+    def phrase_for(self, english: str) -> Phrase | None:
+        """The same words in a form that can be translated, if a node has reported them."""
+        lines = (line for report in self._reports.values() for line in report.lines)
+        return next((phrase for line in lines for phrase in phrases_in(line) if phrase == english), None)
 
     def summary(self, now: float, catalogue: Catalogue = UNTRANSLATED) -> dict[str, Any]:
         """`warnings` has all that is wrong, the worst first, and then whether the wall is closed.

@@ -6,6 +6,7 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.fluid.constants import DEFAULT_SUBSTEPS, RADIUS_IN_SPACINGS
 from water_wall_ros.fluid.settings import FluidSettings
 from water_wall_ros.model.shapes import Circle, Line, Shape, parts_of
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.scene.scene import Scene
 
 # Work is counted in moves of one particle through one substep. This is a full default wall's, for a step.
@@ -32,8 +33,13 @@ def substeps_for(scene: Scene) -> int:
 def check_room(scene: Scene, particles: int, settings: FluidSettings) -> None:
     if particles > settings.max_particles:
         raise WallError(
-            f"scene '{scene.name}' starts with {particles:,} particles, but max_particles is "
-            f"{settings.max_particles:,}; raise it, or choose less water or a larger spacing"
+            Phrase(
+                "scene '{name}' starts with {particles} particles, but max_particles is {max_particles}; "
+                "raise it, or choose less water or a larger spacing",
+                name=scene.name,
+                particles=f"{particles:,}",
+                max_particles=f"{settings.max_particles:,}",
+            )
         )
 
 
@@ -48,12 +54,20 @@ def check_live_cost(scene: Scene, settings: FluidSettings) -> None:
     substeps = substeps_for(scene)
     cost = substeps * (particles + looks * _SIDE_WORK + room * _PLACE_WORK) / DEFAULT_WORK
     if cost > (limit := MAX_LIVE_COST * settings.threads):
-        crowded = looks * _SIDE_WORK > particles
+        load, remedy = Phrase("{count} particles", count=f"{particles:,.0f}"), Phrase("a larger spacing")
+        if looks * _SIDE_WORK > particles:
+            load, remedy = Phrase("its obstacles"), Phrase("fewer obstacles")
         raise WallError(
-            f"scene '{scene.name}' would cost {cost:,.0f} times a full default wall "
-            f"({'its obstacles' if crowded else f'{particles:,.0f} particles'} in {substeps:,} substeps), "
-            f"over a live wall's limit of {limit}; "
-            f"choose {'fewer obstacles' if crowded else 'a larger spacing'} or fewer substeps"
+            Phrase(
+                "scene '{name}' would cost {cost} times a full default wall ({load} in {substeps} substeps), "
+                "over a live wall's limit of {limit}; choose {remedy} or fewer substeps",
+                name=scene.name,
+                cost=f"{cost:,.0f}",
+                load=load,
+                substeps=f"{substeps:,}",
+                limit=limit,
+                remedy=remedy,
+            )
         )
 
 

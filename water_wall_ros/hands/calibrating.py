@@ -97,8 +97,12 @@ class Session:
         self._skips += 1
         if self._skips >= MAX_SKIPS:
             raise WallError(
-                f"nobody pinched {MAX_SKIPS} targets in a row (the wall said '{self._caption}'); "
-                "check that the camera sees the hand, or give --area for the part of the wall that it covers"
+                Phrase(
+                    "nobody pinched {count} targets in a row (the wall said '{caption}'); check that "
+                    "the camera sees the hand, or give --area for the part of the wall that it covers",
+                    count=MAX_SKIPS,
+                    caption=self._caption,
+                )
             )
         self._next(now)
         return True

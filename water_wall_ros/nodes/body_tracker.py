@@ -30,6 +30,7 @@ from water_wall_ros.nodes.shell.base import Health, WallNode
 from water_wall_ros.nodes.shell.images import ImageSource
 from water_wall_ros.nodes.shell.process import run_node
 from water_wall_ros.nodes.shell.rest import RESTING, Rest
+from water_wall_ros.phrase import Phrase
 
 UPKEEP_PERIOD_S = 1.0
 
@@ -59,7 +60,11 @@ class BodyTrackerNode(WallNode):
         self._image_at = time.monotonic()
         self._upkeep()
         if not self._tracker:
-            self.faults.set("model", "The body model is being fetched", "Until it is here, only hands work.")
+            self.faults.set(
+                "model",
+                Phrase("The body model is being fetched"),
+                Phrase("Until it is here, only hands work."),
+            )
             threading.Thread(target=self._fetch_model, daemon=True).start()
         self.every(UPKEEP_PERIOD_S, self._upkeep)
         self.every(1 / self._settings.body_rate, self._look)
@@ -68,8 +73,11 @@ class BodyTrackerNode(WallNode):
         now = time.monotonic()
         # The hand tracker speaks for the camera that both follow.
         silent = self._settings.depth_topic and now - self._image_at > SILENT_S and not self._rest.excused
-        cause = silent and (self._images.problem or f"No depth images are arriving on {self._images.topic}")
-        self.faults.set("depth", cause, "Check the depth camera and its driver.")
+        cause = silent and (
+            self._images.problem
+            or Phrase("No depth images are arriving on {topic}", topic=self._images.topic)
+        )
+        self.faults.set("depth", cause, Phrase("Check the depth camera and its driver."))
         rate = self._looks.rate(now)
         values: dict[str, float | int | str] = {
             "fps": rate,
@@ -79,7 +87,7 @@ class BodyTrackerNode(WallNode):
         }
         if self._rest.resting:
             return Health(RESTING, values)
-        return Health("Watching for people" if rate else "Waiting for images", values)
+        return Health(Phrase("Watching for people") if rate else Phrase("Waiting for images"), values)
 
     def close(self) -> None:
         if self._tracker:
@@ -97,7 +105,10 @@ class BodyTrackerNode(WallNode):
             ensure_body_model()
         except WallError as error:
             if not self._tracker:
-                self.faults.set("model", f"People do not stand in the water, though hands work: {error}")
+                self.faults.set(
+                    "model",
+                    Phrase("People do not stand in the water, though hands work: {cause}", cause=error),
+                )
 
     def _upkeep(self) -> None:
         if not self._tracker and (self._settings.depth_topic or has_body_model()):
@@ -133,8 +144,10 @@ class BodyTrackerNode(WallNode):
         try:
             pixels: Any = decode_depth(image) if depth else decode_image(image)
         except ValueError as error:
-            cause = depth and f"Dropped an image from {self._images.topic}: {error}"
-            self.faults.set("image", cause, "Check 'depth_topic'.")
+            cause = depth and Phrase(
+                "Dropped an image from {topic}: {cause}", topic=self._images.topic, cause=error
+            )
+            self.faults.set("image", cause, Phrase("Check 'depth_topic'."))
             return False
         self.faults.clear("image")
         (tracker.see_depth if depth else tracker.see)(pixels, now)

@@ -27,6 +27,7 @@ from water_wall_ros.nodes.shell.base import Health, Level, WallNode
 from water_wall_ros.nodes.shell.images import ImageSource
 from water_wall_ros.nodes.shell.process import run_node
 from water_wall_ros.nodes.shell.rest import RESTING, Rest
+from water_wall_ros.phrase import Phrase
 
 ANNOTATED_PIXELS = 640
 ANNOTATED_PERIOD_S = 0.09
@@ -82,9 +83,9 @@ class HandTrackerNode(WallNode):
         if self._rest.resting or (self._rest.excused and self._watch.silent(now)):
             return Health(RESTING, values)
         if self._watch.silent(now):
-            silence = f"No images are arriving on {self._images.topic}. Check the camera."
-            return Health(self._images.problem or self._refusal or silence, values, Level.WARN)
-        return Health("Tracking", values)
+            silence = Phrase("No images are arriving on {topic}. Check the camera.", topic=self._images.topic)
+            return Health(self._images.problem or self._refusal or silence, values, Level.WARN, "no_images")
+        return Health(Phrase("Tracking"), values)
 
     def close(self) -> None:
         self._tracker.close()
@@ -109,11 +110,15 @@ class HandTrackerNode(WallNode):
             rgb = decode_image(image, doubts.append)
         except ValueError as error:
             self._dropped += 1
-            self._refusal = f"Dropped an image from {self._images.topic}: {error}"
+            self._refusal = Phrase(
+                "Dropped an image from {topic}: {cause}", topic=self._images.topic, cause=error
+            )
             self.warn("image", self._refusal)
             return
         self._refusal = ""
-        self.faults.set("label", f"{self._images.topic}: {doubts[0]}" if doubts else "")
+        self.faults.set(
+            "label", doubts and Phrase("{subject}: {text}", subject=self._images.topic, text=doubts[0])
+        )
         stamp = stamp_seconds(image.header.stamp)
         live = not (
             image.header.frame_id.endswith(PLAYBACK_SUFFIX) or self.get_parameter("use_sim_time").value

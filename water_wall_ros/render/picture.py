@@ -10,6 +10,7 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.inputs.crowd import warm_up_crowd
 from water_wall_ros.model.figures import Figures
 from water_wall_ros.model.state import Layout, Water
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.canvas import Canvas
 from water_wall_ros.render.cpu.backend import CpuBackend
 from water_wall_ros.render.gpu.backend import GpuBackend
@@ -79,7 +80,14 @@ class Picture:
         gpu: Gpu | None = None,
     ) -> None:
         if min(size) < MIN_SIDE:
-            raise WallError(f"a picture of {size[0]}x{size[1]} is too small; use sides of {MIN_SIDE} or more")
+            raise WallError(
+                Phrase(
+                    "a picture of {width}x{height} is too small; use sides of {least} or more",
+                    width=size[0],
+                    height=size[1],
+                    least=MIN_SIDE,
+                )
+            )
         scenery = layout.scenery
         settings = with_scenery(settings, scenery)
         self.projection = Projection(layout.size, size, display, warp)

@@ -92,7 +92,7 @@ def scene_path(name_or_path: str) -> Path:
 
 
 def _document(path: Path) -> Entry:
-    value = read_yaml(path, "scene file")
+    value = read_yaml(path, Phrase("scene file"))
     document = Entry({} if value is None else value, path)
     version = value.get("version") if isinstance(value, dict) else None
     if version not in (None, *range(1, FORMAT_VERSION + 1)):

@@ -13,7 +13,7 @@ from water_wall_ros.phrase import Phrase
 class SiteWatch:
     def __init__(self, path: Path, run_folder: Path | None, expect_delay: Callable[[], None]) -> None:
         self._path, self._last_good, self._expect_delay = path, LastGood(run_folder), expect_delay
-        self._seen: object = "nothing yet"
+        self._seen: object = object()
         self._problem = ""
 
     def problem(self) -> str:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
 from typing import Protocol
 
@@ -30,6 +31,7 @@ from water_wall_ros.nodes.convert.common import serialize_image
 from water_wall_ros.nodes.shell.base import Health, Level, WallNode
 from water_wall_ros.nodes.shell.process import run_node
 from water_wall_ros.nodes.shell.rest import RESTING, Rest
+from water_wall_ros.phrase import Phrase, then
 
 SUPERVISION_PERIOD_S = 0.25
 DEVICE_SEARCH_PERIOD_S = 2.0
@@ -48,7 +50,7 @@ class Player(Protocol):
     def close(self) -> None: ...
 
 
-_PLUG_IN = "Check the camera's cable, and plug it in again."
+_PLUG_IN = Phrase("Check the camera's cable, and plug it in again.")
 
 
 class CameraNode(WallNode):
@@ -81,7 +83,9 @@ class CameraNode(WallNode):
         else:
             self._simulate()
             if kind is Kind.AUTO:
-                self._complaint = "No camera is plugged in, so the simulated visitor plays until one is"
+                self._complaint = Phrase(
+                    "No camera is plugged in, so the simulated visitor plays until one is"
+                )
                 self.get_logger().info(self._complaint)
                 self._search = self.every(DEVICE_SEARCH_PERIOD_S, self._look_for_device)
 
@@ -97,13 +101,17 @@ class CameraNode(WallNode):
             return Health(RESTING, values)
         if self._complaint:
             failed = self._feed is not None and self._feed.problem
-            step = _PLUG_IN if failed or not self._feed else "If hands work badly, call the technician."
-            return Health(f"{self._complaint}. {step}", values, Level.ERROR if failed else Level.WARN)
+            step = (
+                _PLUG_IN if failed or not self._feed else Phrase("If hands work badly, call the technician.")
+            )
+            level, code = (Level.ERROR, "camera_failed") if failed else (Level.WARN, "camera")
+            return Health(then(self._complaint, step), values, level, code)
         if self._playback:
-            return Health(f"Playing {self._name}", values)
+            return Health(Phrase("Playing {name}", name=self._name), values)
         if not rate:
-            return Health(f"Waiting for camera {self._name}. {_PLUG_IN}", values, Level.WARN)
-        return Health("Capturing", values)
+            waiting = Phrase("Waiting for camera {name}", name=self._name)
+            return Health(then(waiting, _PLUG_IN), values, Level.WARN, "no_images")
+        return Health(Phrase("Capturing"), values)
 
     def close(self) -> None:
         for source in (self._feed, self._playback):
@@ -128,7 +136,7 @@ class CameraNode(WallNode):
         # Only the simulated visitor needs numba, which is slow to load and large.
         from water_wall_ros.nodes.camera.simulated import SimulatedCamera
 
-        self._name = "the simulated visitor"
+        self._name = Phrase("the simulated visitor")
         self._play(SimulatedCamera(self, self._settings))
 
     def _play(self, playback: Player) -> None:
@@ -173,7 +181,9 @@ class CameraNode(WallNode):
         except StuckReadError as error:
             raise SystemExit(f"camera {self._name}: {error}; exiting to free it and be restarted") from None
         causes = [feed.problem] if feed.problem else feed.capture.warnings if feed.capture else ()
-        complaint = f"camera {self._name}: {'; '.join(causes)}" if causes else ""
+        complaint = ""
+        if causes:
+            complaint = Phrase("camera {name}: {cause}", name=self._name, cause=reduce(_both, causes))
         if complaint and complaint != self._complaint:
             self.warn(complaint, complaint)
         self._complaint = complaint
@@ -197,6 +207,10 @@ class CameraNode(WallNode):
             self._images.publish(serialize_image(picture, header))
         if self._info.get_subscription_count():
             self._info.publish(camera_info(picture, header, settings.field_of_view, settings.rotation))
+
+
+def _both(first: str, second: str) -> str:
+    return Phrase("{first}; {second}", first=first, second=second)
 
 
 def main() -> int:

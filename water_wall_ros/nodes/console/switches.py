@@ -11,6 +11,7 @@ from water_wall_ros.console.switches import OWNERS, HeldSwitches
 from water_wall_ros.graph import topics
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.calls import NO_ANSWER, Calls, Reply, getter, setter
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.rewards.switch import PRIZES_OFF_FILE
 
 _READ = {"physics": ("paused", "blank", "scene"), "rewards": ("prizes", "prize_sources", "rewards_folder")}
@@ -99,8 +100,10 @@ class Switches:
             self._node.get_logger().info(f"Set {name} to {value} again, as the staff left it")
         elif reply.answered and name != "prizes":
             self._held.release(name)
-            cause = f"The {name} cannot be set as the staff left it: {reply.refusal}"
-            self._node.faults.set(f"restoring_{name}", cause, "Set it again under Controls.")
+            cause = Phrase(
+                "The {name} cannot be set as the staff left it: {cause}", name=name, cause=reply.refusal
+            )
+            self._node.faults.set(f"restoring_{name}", cause, Phrase("Set it again under Controls."))
 
     def _follow_changes(self) -> None:
         for event in self._events.take():

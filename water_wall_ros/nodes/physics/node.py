@@ -28,6 +28,7 @@ from water_wall_ros.nodes.shell.loop import meanwhile
 from water_wall_ros.nodes.shell.process import run_node
 from water_wall_ros.nodes.shell.rest import RESTING, Rest
 from water_wall_ros.packets.settings import PacketSettings
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.rewards.evidence import CatchSigner
 from water_wall_ros.rewards.settings import KeySettings
 from water_wall_ros.scene.file import DEFAULT_SCENE, read_scene, scene_path
@@ -42,6 +43,12 @@ KEEPING_UP = 0.9
 SLOW_STEP_S = 0.5
 # A scene that was refused stays in the diagnostics for this long, since the console may have asked for it.
 REFUSAL_S = 120.0
+
+_NOTHING_TO_DO = {
+    Command.CLEAR: Phrase("there is nothing to clear"),
+    Command.UNDO: Phrase("there is nothing to undo"),
+    Command.REDO: Phrase("there is nothing to redo"),
+}
 
 
 class PhysicsNode(WallNode):
@@ -93,17 +100,17 @@ class PhysicsNode(WallNode):
         running = not (self._settings.paused or self._rest.excused)
         held_back = self._governor.shedding and self._world.particles > KEEPING_UP * self._governor.limit
         if running and rate * STEP_S < KEEPING_UP and not self.get_clock().ros_time_is_active:
-            busy = "The machine is too busy, and the water runs slow"
+            busy = Phrase("The machine is too busy, and the water runs slow")
         elif running and held_back:
-            busy = "The machine is busy, so there is less water"
+            busy = Phrase("The machine is busy, so there is less water")
         else:
             busy = ""
-        self.faults.set("busy", busy, "Close other programs, or choose a scene with less water.")
+        self.faults.set("busy", busy, Phrase("Close other programs, or choose a scene with less water."))
         if now - self._refused_at > REFUSAL_S:
             self.faults.clear("next_scene")
         if self._rest.resting:
             return Health(RESTING, values)
-        return Health("Paused" if self._settings.paused else "The water is flowing", values)
+        return Health(Phrase("Paused") if self._settings.paused else Phrase("The water is flowing"), values)
 
     def close(self) -> None:
         self._outputs.end_pulse()
@@ -144,8 +151,12 @@ class PhysicsNode(WallNode):
         path = scene_path(self._settings.scene)
         world, problem = self._last_good.read_or_recall(path, build)
         if world and not problem and not path.stat().st_size:
-            problem = f"{path} is empty, so there is no water. Restore it, or choose another scene."
-        self.faults.set("scene", problem if world else f"The default scene is shown: {problem}")
+            problem = Phrase(
+                "{path} is empty, so there is no water. Restore it, or choose another scene.", path=path
+            )
+        self.faults.set(
+            "scene", problem if world else Phrase("The default scene is shown: {cause}", cause=problem)
+        )
         return world or build(scene_path(DEFAULT_SCENE))
 
     def _next_world(self, settings: PhysicsSettings, venue: VenueSettings) -> World:
@@ -159,7 +170,7 @@ class PhysicsNode(WallNode):
             world = self._last_good.read(scene_path(settings.scene), build)
         except WallError as error:
             self._refused_at = time.monotonic()
-            self.faults.set("next_scene", f"The scene was not changed: {error}")
+            self.faults.set("next_scene", Phrase("The scene was not changed: {cause}", cause=error))
             raise
         self.faults.clear("scene")
         self.faults.clear("next_scene")
@@ -168,7 +179,11 @@ class PhysicsNode(WallNode):
     def _read_scene(self, path: Path, settings: PhysicsSettings, venue: VenueSettings) -> Scene:
         """`path` may be the last good copy, which has none of the scene's other files beside it."""
         if path.is_fifo() or path.is_char_device():
-            raise WallError(f"scene file {path}: reading a pipe or a device might never end; name a file")
+            raise WallError(
+                Phrase(
+                    "scene file {path}: reading a pipe or a device might never end; name a file", path=path
+                )
+            )
         scene = read_scene(path, venue, scene_path(settings.scene).parent)
         check_live_cost(scene, self._fluid)
         return scene
@@ -230,7 +245,7 @@ class PhysicsNode(WallNode):
         changed = self._world.command(command)
         self._outputs.publish_ink(self._world)
         response.success = changed or command is Command.CLEAR
-        response.message = "done" if changed else f"there is nothing to {command.value}"
+        response.message = "done" if changed else _NOTHING_TO_DO[command]
         return response
 
     def _on_spawn(self, request: SpawnPacket.Request, response: SpawnPacket.Response) -> SpawnPacket.Response:

@@ -12,6 +12,7 @@ from water_wall_ros.graph import topics
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.inbox import Inbox
 from water_wall_ros.nodes.shell.rest import Rest
+from water_wall_ros.phrase import Phrase
 
 _MATCH_PERIOD_S = 0.5
 
@@ -34,7 +35,12 @@ class ImageSource:
             self.topic = str(node.resolve_topic_name(name))
         except (InvalidTopicNameException, RuntimeError, ValueError):
             raise WallError(
-                f"parameter '{parameter}': '{name}' is not a topic name; give one such as /usb_cam/image_raw"
+                Phrase(
+                    "parameter '{parameter}': '{name}' is not a topic name; "
+                    "give one such as /usb_cam/image_raw",
+                    parameter=parameter,
+                    name=name,
+                )
             ) from None
         self.problem = ""  # when the topic carries something else
         self._node, self._parameter, self._name, self._on_image = node, parameter, name, on_image
@@ -69,7 +75,12 @@ class ImageSource:
         wanted = next((name for name in topics.IMAGE_TYPES if name in published), self._type)
         foreign = published and wanted not in published
         self.problem = (
-            f"{self.topic} carries {min(published)}, not images. Check '{self._parameter}'."
+            Phrase(
+                "{topic} carries {name}, not images. Check '{parameter}'.",
+                topic=self.topic,
+                name=min(published),
+                parameter=self._parameter,
+            )
             if foreign
             else ""
         )

@@ -18,7 +18,7 @@ LOOK_EVERY_S = 2.0
 def check_screen(settings: DisplaySettings) -> None:
     """For a start. A screen that goes later is waited for."""
     if settings.display.strip().lower() == "window" and not connect():
-        raise WallError("display 'window': there is no screen; set DISPLAY, or use display:=none")
+        raise WallError(Phrase("display 'window': there is no screen; set DISPLAY, or use display:=none"))
 
 
 class Screen:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.gpu.device import Gpu, GpuError
 
 # A first start compiles every shader, which later ones find in the driver's cache.
@@ -25,7 +26,7 @@ def probe() -> str:
             [sys.executable, "-m", __name__], capture_output=True, errors="replace", timeout=PATIENCE_S
         )
     except subprocess.TimeoutExpired:
-        raise GpuError(f"no answer in {PATIENCE_S:.0f} s") from None
+        raise GpuError(Phrase("no answer in {seconds} s", seconds=f"{PATIENCE_S:.0f}")) from None
     if trial.returncode < 0:
         raise GpuError(signal.strsignal(-trial.returncode))
     last_line = (trial.stdout.strip() or trial.stderr.strip()).rpartition("\n")[2]
