@@ -9,6 +9,7 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from water_wall_ros.console.access import Gate
+from water_wall_ros.console.gallery import Gallery
 from water_wall_ros.console.guard import add_headers, guard
 from water_wall_ros.console.language import catalogue_of, serve_translations
 from water_wall_ros.console.routes import Api
@@ -28,6 +29,9 @@ async def serve(
     application = web.Application(middlewares=[guard(gate)], client_max_size=MAX_REQUEST_BYTES)
     application.on_response_prepare.append(add_headers)
     application.add_routes(Api(wall, gate, scene_folder).routes())
+    gallery = Gallery(wall, scene_folder)
+    application.add_routes(gallery.routes())
+    application.on_cleanup.append(gallery.close)
     application.router.add_get("/", _page)
     application.router.add_get("/translations.js", serve_translations)
     application.router.add_get(r"/{name:[a-z]{1,20}\.(?:css|js|svg)}", _static)

@@ -6,7 +6,6 @@ import time
 from concurrent.futures import Future
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any
 
 import segno
 from aiohttp import web
@@ -17,7 +16,8 @@ from water_wall_ros.console.drawing import Drawing
 from water_wall_ros.console.guard import token_of
 from water_wall_ros.console.language import answer, catalogue_of
 from water_wall_ros.console.pictures import Feed
-from water_wall_ros.console.scenes import label_of, scene_choices
+from water_wall_ros.console.posted import body_of, field_of
+from water_wall_ros.console.scenes import label_of, offered, scene_choices
 from water_wall_ros.console.switches import OWNERS
 from water_wall_ros.console.wall import COMMANDS, Wall
 from water_wall_ros.errors import WallError
@@ -78,7 +78,7 @@ class Api:
                 "switches": switches | {"scene": label_of(switches["scene"] or "", scenes)},
                 "stay_open": opening.stay_open,
                 "closed": opening.closed_s > 0,
-                "scenes": list(scenes),
+                "scenes": offered(scenes, self._scene_folder, switches["scene"] or ""),
                 "cameras": self._wall.board.stations("hand_tracker", now),
                 "currency": currency,
                 "money": with_currency("{amount}", currency),
@@ -116,12 +116,12 @@ class Api:
         )
 
     async def command(self, request: web.Request) -> web.Response:
-        await _body(request)
+        await body_of(request)
         return await _outcome(self._wall.command(request.match_info["name"]))
 
     async def switch(self, request: web.Request) -> web.Response:
         name = request.match_info["name"]
-        value = await _field(request, "value", str if name == "scene" else bool)
+        value = await field_of(request, "value", str if name == "scene" else bool)
         if name == "scene":
             scenes = scene_choices(self._scene_folder, self._wall.view().scenes_shown)
             if value not in scenes:
@@ -132,9 +132,9 @@ class Api:
         return await _outcome(self._wall.switch(name, value))
 
     async def coupon(self, request: web.Request) -> web.Response:
-        code, desk = await _field(request, "code", str), Desk(self._wall.view().rewards_folder)
+        code, desk = await field_of(request, "code", str), Desk(self._wall.view().rewards_folder)
         if request.match_info["action"] == "redeem":
-            attempt = (await _body(request)).get("attempt", "")
+            attempt = (await body_of(request)).get("attempt", "")
             if not (isinstance(attempt, str) and attempt.isascii() and len(attempt) <= MAX_ATTEMPT_LENGTH):
                 raise web.HTTPBadRequest(
                     text=f"'attempt' must be at most {MAX_ATTEMPT_LENGTH} ASCII characters."
@@ -164,23 +164,6 @@ async def _picture(feed: Feed | None, request: web.Request) -> web.Response:
         return web.Response(status=204)
     headers = {"X-Frame": str(frame.number), "X-Hands": json.dumps(frame.hands)}
     return web.Response(body=frame.jpeg, content_type="image/jpeg", headers=headers)
-
-
-async def _body(request: web.Request) -> Any:
-    """Insists on JSON's content type, which another site's form cannot send."""
-    if request.content_type != "application/json":
-        raise web.HTTPUnsupportedMediaType(text="Send application/json.")
-    try:
-        return json.loads(await request.read())
-    except (ValueError, RecursionError):
-        raise web.HTTPBadRequest(text="The body is not JSON.") from None
-
-
-async def _field(request: web.Request, name: str, kind: type) -> Any:
-    body = await _body(request)
-    if not (isinstance(body, dict) and isinstance(body.get(name), kind)):
-        raise web.HTTPBadRequest(text=f"'{name}' must be {'text' if kind is str else 'true or false'}.")
-    return body[name]
 
 
 async def _outcome(future: "Future[str]") -> web.Response:

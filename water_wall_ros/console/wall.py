@@ -1,7 +1,7 @@
 """What the web server needs of the wall."""
 
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -21,6 +21,7 @@ class WallView:
     scenes_shown: tuple[str, ...]
     rewards_folder: Path
     prizes_held_off: bool = False
+    setup: dict[str, Any] = field(default_factory=dict)  # what a scene's picture depends on
 
 
 class Wall(Protocol):
@@ -39,5 +40,8 @@ class Wall(Protocol):
     def command(self, name: str) -> "Future[str]": ...
 
     def switch(self, name: str, value: bool | str) -> "Future[str]": ...
+
+    def drawn_scene(self) -> "Future[tuple[str, str]]":
+        """A refusal, or else the scene with the drawing in it, as JSON."""
 
     def point(self, frame: PointerFrame) -> None: ...

@@ -1,11 +1,13 @@
 """Turns a scene back into the contents of a file."""
 
 import math
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from water_wall_ros.model.scenery import Caption, Decal, Look
 from water_wall_ros.model.shapes import Box, Circle, Line, Obstacle, Point2, Region
+from water_wall_ros.model.state import Stroke
 from water_wall_ros.model.text import Text
 from water_wall_ros.scene.file import FORMAT_VERSION
 from water_wall_ros.scene.scene import LENGTH_RANGE, Lettering, Scene
@@ -33,6 +35,15 @@ def scene_document(scene: Scene) -> Document:
     }
     filled = {key: value for key, value in document.items() if value not in (None, [], {})}
     return filled | {"obstacles": _obstacles(scene)}
+
+
+def drawn_document(scene: Scene, strokes: Iterable[Stroke]) -> Document:
+    """The scene, with each stroke as one more obstacle."""
+    document = scene_document(scene)
+    for stroke in strokes:
+        points = tuple((x, y) for x, y in stroke.points.tolist())
+        document["obstacles"].append(shape_document(Line(points, stroke.radius)))
+    return document
 
 
 def shape_document(shape: Obstacle) -> Document:

@@ -21,8 +21,9 @@ export function setText(target, text) {
 
 export function setOptions(select, values, label = (value) => value) {
   if (JSON.stringify([...select.options].map((option) => option.value)) !== JSON.stringify(values)) {
-    select.replaceChildren(...values.map((value) => element("option", { value }, label(value))));
+    select.replaceChildren(...values.map((value) => element("option", { value })));
   }
+  for (const option of select.options) setText(option, label(option.value));
 }
 
 export function showHeadline(level, text) {

@@ -4,6 +4,7 @@ import { json, repeat } from "./api.js";
 import { showCameras, startCamera } from "./camera.js";
 import { startCounts } from "./counts.js";
 import { setMoneyTemplate, startDesk } from "./desk.js";
+import { markScene, startGallery, titleOf } from "./gallery.js";
 import { $, element, sentence, setOptions, setText, showHeadline, toast } from "./page.js";
 import { setNote } from "./wall.js";
 import { say } from "./words.js";
@@ -23,6 +24,7 @@ export function startStaff() {
   for (const control of switches) control.onchange = () => sendSwitch(control);
   $("keep-prizes-off").onclick = () => json("switch/prizes", { value: false }).catch((error) => toast(error.message));
   startSceneList();
+  startGallery();
   startDesk();
   startCamera();
   startCounts();
@@ -70,7 +72,8 @@ async function sendSwitch(control) {
 
 function showSwitches(state) {
   const { paused, blank, prizes } = state.switches;
-  setOptions($("scene"), state.scenes);
+  setOptions($("scene"), state.scenes, titleOf);
+  markScene(state.switches.scene);
   const values = { ...state.switches, stay_open: state.stay_open };
   $("stay-open").hidden = state.stay_open === null;
   for (const control of switches) {

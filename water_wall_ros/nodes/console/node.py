@@ -23,12 +23,14 @@ from water_wall_ros.model.pointers import PointerFrame
 from water_wall_ros.model.state import Layout
 from water_wall_ros.nodes.console.opening import OpeningWatch
 from water_wall_ros.nodes.console.pictures import CameraSource, PictureSource
+from water_wall_ros.nodes.console.setup import Setup
 from water_wall_ros.nodes.console.switches import Switches
 from water_wall_ros.nodes.convert.common import status_fields
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.nodes.shell.base import Health, WallNode
-from water_wall_ros.nodes.shell.calls import Calls, Reply, at_station, service_reply
+from water_wall_ros.nodes.shell.calls import NO_ANSWER, Calls, Reply, service_reply
 from water_wall_ros.nodes.shell.process import run_node
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.rewards.settings import KeySettings
 from water_wall_ros.rewards.switch import PRIZES_OFF_FILE
 
@@ -48,12 +50,12 @@ class ConsoleNode(WallNode):
         self.counts = DailyCounts(self._folder / COUNTS_FILE)
         self.size = Layout.size
         self._calls = Calls(self)
-        for service in _COMMANDS.values():
+        for service in (*_COMMANDS.values(), topics.DRAWN_SCENE):
             self._calls.prepare(service)
         self._held = HeldSwitches(self._folder, self.run_folder)
         self._switches = Switches(self, self._calls, self._held)
         self._opening = OpeningWatch(self, self._calls)
-        self._look: dict[str, Any] = {}
+        self._setup = Setup(self._calls)
         self._previews: dict[str, PictureSource] = {}
         self._cameras: dict[str, CameraSource] = {}
         self._pointers = self.publisher(topics.POINTERS)
@@ -93,7 +95,7 @@ class ConsoleNode(WallNode):
 
     def view(self) -> WallView:
         self._viewed_at = now = time.monotonic()
-        parameters = dict(self._look)
+        parameters = dict(self._setup.look)
         for owner, values in self._switches.values.items():
             parameters |= values if self.board.stations(owner, now) else {}
         folder = self._settings.rewards_folder or self._switches.values["rewards"].get("rewards_folder", "")
@@ -101,7 +103,7 @@ class ConsoleNode(WallNode):
         if held_off and "prizes" in parameters:
             parameters["prizes"] = False
         rewards_folder = KeySettings(folder).folder(self.get_namespace())
-        return WallView(parameters, self._switches.scenes_shown, rewards_folder, held_off)
+        return WallView(parameters, self._switches.scenes_shown, rewards_folder, held_off, self._setup.values)
 
     def wall_feed(self) -> Feed | None:
         sources = (
@@ -123,6 +125,14 @@ class ConsoleNode(WallNode):
             return self._in_own_thread(lambda done: self._opening.stay_open(bool(value), done))
         return self._in_own_thread(lambda done: self._switches.set(name, value, done))
 
+    def drawn_scene(self) -> "Future[tuple[str, str]]":
+        future: Future[tuple[str, str]] = Future()
+        assert self.executor
+        self.executor.create_task(
+            self._calls.call, topics.DRAWN_SCENE, lambda response: future.set_result(_drawing(response))
+        )
+        return future
+
     def point(self, frame: PointerFrame) -> None:
         self._pointers.publish(pointers_to_message(frame, self.header()))
 
@@ -139,8 +149,8 @@ class ConsoleNode(WallNode):
         self._calls.expire()
         watched = now - self._viewed_at < WANTED_S
         self._switches.tick(watched)
-        if watched and not self._look and (stations := self.board.stations("renderer", now)):
-            self._calls.read(at_station(stations[0], "renderer"), ["currency"], self._look.update)
+        if watched:
+            self._setup.read(self.board.stations("renderer", now))
         for source in (*self._previews.values(), *self._cameras.values()):
             source.tick()
         if state := self._wall_state.newest():
@@ -196,6 +206,14 @@ class ConsoleNode(WallNode):
         if self._gate.needs_token:
             notes.append(f"and its token is in {token_path(self._folder, Role.STAFF)}")
         self.get_logger().info(" ".join(notes))
+
+
+def _drawing(response: Any) -> tuple[str, str]:
+    if response is None:
+        return NO_ANSWER.refusal, ""
+    if not response.success:
+        return Phrase("nothing is drawn on the wall; draw first, and save before the lines fade"), ""
+    return "", response.message
 
 
 def _whole_number(report: Report, key: str) -> int:
