@@ -58,7 +58,7 @@ function catchTyping(event) {
 }
 
 function takeFocus() {
-  if (document.activeElement === $("code")) return;
+  if ([$("code"), $("scene-name")].includes(document.activeElement)) return;
   $("code").value = "";
   $("code").focus();
 }

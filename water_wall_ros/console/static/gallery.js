@@ -16,6 +16,7 @@ export function startGallery() {
   $("hide-shipped").onchange = ({ target }) => act(() => json("scenes/hide_shipped", { value: target.checked }));
   $("save-scene").onsubmit = (event) => {
     event.preventDefault();
+    $("scene-name").blur(); // or a scanner would type the next coupon here
     act(save);
   };
   repeat(REFRESH_MS, refresh);
