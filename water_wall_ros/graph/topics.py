@@ -122,7 +122,9 @@ CLEAR = Interface("clear", _TRIGGER, "Removes all ink, as one step of `undo`.")
 UNDO = Interface("undo", _TRIGGER, "Takes back the last stroke, eraser pass or clear.")
 REDO = Interface("redo", _TRIGGER, "Repeats what `undo` took back.")
 DRAWN_SCENE = Interface(
-    "drawn_scene", _TRIGGER, "Gives a scene file, as JSON, with the ink among its obstacles. Fails with no ink."
+    "drawn_scene",
+    _TRIGGER,
+    "Gives a scene file, as JSON, with the ink among its obstacles. Fails with no ink.",
 )
 STAY_OPEN = Interface(
     "stay_open", "std_srvs/srv/SetBool", "Keeps the wall open for `stay_open_hours`, or ends that."

@@ -1,5 +1,6 @@
 """The `physics` node."""
 
+import json
 import math
 import secrets
 import time
@@ -23,6 +24,7 @@ from water_wall_ros.model.state import STEP_S
 from water_wall_ros.nodes.convert.common import from_point
 from water_wall_ros.nodes.physics.inputs import PhysicsInputs
 from water_wall_ros.nodes.physics.outputs import PhysicsOutputs
+from water_wall_ros.nodes.physics.reloader import Reloader
 from water_wall_ros.nodes.shell.base import Health, WallNode
 from water_wall_ros.nodes.shell.loop import meanwhile
 from water_wall_ros.nodes.shell.process import run_node
@@ -34,6 +36,7 @@ from water_wall_ros.rewards.settings import KeySettings
 from water_wall_ros.scene.file import DEFAULT_SCENE, read_scene, scene_path
 from water_wall_ros.scene.scene import Scene
 from water_wall_ros.scene.venue import VenueSettings
+from water_wall_ros.scene.writing import drawn_document
 from water_wall_ros.srv import SpawnPacket
 from water_wall_ros.world import Command, World
 
@@ -64,6 +67,7 @@ class PhysicsNode(WallNode):
         self._packets = self.settings(PacketSettings, self._on_packet_settings)
         self._last_good = LastGood(self.run_folder)
         self._refused_at = -math.inf
+        self._reloader = Reloader(self, scene_path(self._settings.scene), self._reload)
         self._world = self._first_world()
         self._world.step()  # compiles or loads the solver, before anyone is told that the wall is up
         self._governor = ParticleGovernor(self._fluid.max_particles)
@@ -81,6 +85,7 @@ class PhysicsNode(WallNode):
         for service in (topics.CLEAR, topics.UNDO, topics.REDO):
             self.create_service(service.type, service.name, partial(self._on_command, Command(service.name)))
         self.create_service(topics.SPAWN_PACKET.type, topics.SPAWN_PACKET.name, self._on_spawn)
+        self.create_service(topics.DRAWN_SCENE.type, topics.DRAWN_SCENE.name, self._on_drawn_scene)
         self.every(STEP_S, self._tick)
 
     def health(self) -> Health:
@@ -192,10 +197,17 @@ class PhysicsNode(WallNode):
         return World(scene, settings.seed or secrets.randbits(64), self._fluid, self._ink, self._packets)
 
     def _change_world(self, settings: PhysicsSettings, venue: VenueSettings) -> None:
-        self._world = self._next_world(settings, venue)
+        with self._reloader.loading(scene_path(settings.scene)):
+            self._world = self._next_world(settings, venue)
         self._outputs.show(self._world)
         if settings.paused:
             self._outputs.publish_still(self._world)
+
+    def _reload(self) -> None:
+        try:
+            self._change_world(self._settings, self._venue)
+        finally:
+            self.faults.clear("next_scene")  # the reloader reports a mistake for as long as it lasts
 
     def _on_venue(self, venue: VenueSettings) -> None:
         if venue != self._venue:
@@ -246,6 +258,12 @@ class PhysicsNode(WallNode):
         self._outputs.publish_ink(self._world)
         response.success = changed or command is Command.CLEAR
         response.message = "done" if changed else _NOTHING_TO_DO[command]
+        return response
+
+    def _on_drawn_scene(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        strokes = self._world.strokes()
+        response.success = bool(strokes)
+        response.message = json.dumps(drawn_document(self._world.scene, strokes))
         return response
 
     def _on_spawn(self, request: SpawnPacket.Request, response: SpawnPacket.Response) -> SpawnPacket.Response:
