@@ -112,7 +112,7 @@ def _solids(canvas: Canvas, layout: Layout, finishes: dict[int, Finish]) -> list
         frames += _frames_covered(canvas, segments, radius)
         affordable = radius <= _THICK_M or frames <= _SCENE_FRAMES
         filled = [] if isinstance(obstacle, Circle | Line) else skeletons
-        rings = [_fixed_point(canvas, ring)[:, 0] for ring, _ in filled]
+        rings = [_fixed_point(canvas, ring)[:, 0].copy() for ring, _ in filled]
         solids.append(_Solid(segments, max(thinnest, radius * affordable), rings, finish.colour))
     return solids
 
