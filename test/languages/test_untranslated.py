@@ -5,9 +5,11 @@ import re
 
 import pytest
 
+from water_wall_ros.console.figures import FIGURE_TITLES
 from water_wall_ros.languages.catalogues import SHIPPED_FOLDER, read_catalogue
 from water_wall_ros.languages.extraction import PACKAGE_FOLDER, marked_text
 from water_wall_ros.phrase import placeholders
+from water_wall_ros.rewards.refusals import Refusal
 
 CHINESE = read_catalogue(SHIPPED_FOLDER / "zh.po")
 
@@ -108,6 +110,15 @@ def test_python_shows_no_unmarked_text():
         for text in unmarked_in_python(path.read_bytes())
     ]
     assert not found, "\n".join(f"{name}: {text}" for name, text in found)
+
+
+def test_each_figure_in_a_nodes_health_has_a_title():
+    keys = {f"refused_{reason.value}" for reason in Refusal}
+    for path in (PACKAGE_FOLDER / "nodes").rglob("*.py"):
+        for body in re.findall(r"def health\(.*?\n\n", path.read_text("utf-8"), re.DOTALL):
+            keys.update(re.findall(r'"(\w+)"(?:: |\] = )', body))
+    assert "fps" in keys
+    assert keys - set(FIGURE_TITLES) == set()
 
 
 def test_scripts_and_styles_show_no_unmarked_text():

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
+from water_wall_ros.console.figures import FIGURE_TITLES
 from water_wall_ros.console.health_lines import LINES_KEY, decode_lines
 from water_wall_ros.console.opening import Opening
 from water_wall_ros.languages.catalogues import UNTRANSLATED, Catalogue
@@ -22,21 +23,6 @@ MAX_VALUES = 32
 # No wall is without these, on whichever machine they run.
 _ESSENTIAL = ("physics", "renderer")
 _IF_IT_LASTS = Phrase("If this stays for five minutes, restart its computer, and then call the technician.")
-
-_FIGURES = {
-    "fps": Phrase("Pictures a second"),
-    "frames": Phrase("Pictures since it started"),
-    "camera_age_ms": Phrase("Delay from camera to wall, ms"),
-    "camera_age_p95_ms": Phrase("The same at its worst (95%), ms"),
-    "step_ms": Phrase("Time for a step, ms"),
-    "step_p95_ms": Phrase("The same at its worst (95%), ms"),
-    "draw_ms": Phrase("Time to draw, ms"),
-    "tracking_ms": Phrase("Time to find hands, ms"),
-    "packets_heard": Phrase("OSC and TUIO packets heard"),
-    "packets_dropped": Phrase("OSC and TUIO packets dropped"),
-    "memory_mb": Phrase("Memory, MB"),
-    "stock_left_cents": Phrase("Stock left today, cents"),
-}
 
 
 class KnownNode(Protocol):
@@ -174,6 +160,6 @@ class HealthBoard:
 
 def _figures(report: Report) -> list[tuple[str, str]]:
     return [
-        (_FIGURES.get(key) or key.replace("_", " ").capitalize(), value)
+        (FIGURE_TITLES.get(key) or key.replace("_", " ").capitalize(), value)
         for key, value in report.values.items()
     ]
