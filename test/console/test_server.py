@@ -11,6 +11,7 @@ import aiohttp
 import pytest
 from PIL import Image
 from support.console import Client, issue_coupon
+from support.languages import add_translation
 
 from water_wall_ros.console.access import Gate, Role
 from water_wall_ros.console.counts import DailyCounts
@@ -230,3 +231,22 @@ def test_players_cannot_lock_out_the_staff_or_fill_the_wall(site):
 def test_a_taken_port_gives_way_to_another():
     with listen("127.0.0.1", 0) as first, listen("127.0.0.1", first.getsockname()[1]) as second:
         assert second.getsockname()[1] != first.getsockname()[1]
+
+
+@pytest.mark.parametrize(
+    ("wishes", "language", "title"),
+    [("", "en", "Water"), ("de, en;q=0.5, zh-CN;q=0.8", "zh", "水流"), ("zh;q=0, *", "en", "Water")],
+)
+def test_the_page_and_the_routes_follow_the_browsers_language(site, wishes, language, title):
+    headers = {"Accept-Language": wishes}
+    assert f'<html lang="{language}">' in site.stranger.ask("/", headers=headers).body.decode()
+    part = site.staff.ask("/api/state", headers=headers).json["health"]["parts"][0]
+    assert (part["node"], part["level"], part["title"]) == ("physics", "error", title)
+
+
+def test_markup_in_a_sites_translation_stays_text(site, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    add_translation("fr.po", {"Undo": "<b>Annuler", "Token": '\\"><b>'})
+    page = site.stranger.ask("/", headers={"Accept-Language": "fr-CH"}).body.decode()
+    assert "&lt;b&gt;Annuler" in page
+    assert "<b>" not in page

@@ -1,6 +1,7 @@
 """The page in real Chromium, in front of real physics, renderer and rewards nodes."""
 
 import csv
+import re
 import time
 from datetime import datetime
 from types import SimpleNamespace
@@ -10,6 +11,7 @@ import pytest
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from support.browser import SIZES, chromium, drag, open_page
 from support.console import issue_coupon, start_console
+from support.languages import add_translation
 
 from benchmarks.harness import Wall
 from water_wall_ros.console.access import Role, token_path
@@ -257,3 +259,33 @@ def test_every_warning_is_whole_on_a_phone_and_players_are_told_of_a_pause(site,
         expect(player.locator("#wall-note")).to_have_text("The wall is paused")
         site.wall.set_parameter("physics", "paused", False)
         expect(player.locator("#headline")).to_have_text("Connected")
+
+
+def english_on(page):
+    """Every run of English words, in rows that are open or shut. Names and paths are one word each."""
+    texts = page.evaluate(
+        """[...document.querySelectorAll("body *:not(noscript, code, option, script)")].flatMap((element) => [
+          ...[...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE).map((node) => node.data),
+          ...["aria-label", "alt", "placeholder", "title"].map((name) => element.getAttribute(name) ?? ""),
+        ])"""
+    )
+    return [text for text in texts if re.search(r"[a-z]{2} [a-z]{2}|^\s*[A-Z][a-z]+\s*$", text)]
+
+
+def test_a_chinese_browser_gets_chinese_and_the_sites_own_words(site):
+    with open_page(site.browser, f"{site.url}#{site.tokens[Role.STAFF]}", "phone", "zh-CN") as page:
+        expect(page.locator("#parts")).to_contain_text("只发演示券")
+        page.get_by_label("券码").fill(issue_coupon(KeySettings().folder(site.wall.namespace)))
+        page.get_by_role("button", name="核销", exact=True).click()
+        expect(page.locator("#verdict")).to_contain_text("请发放奖品")
+        assert english_on(page) == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= SIZES["phone"]["viewport"]["width"]
+
+        broken = add_translation("fr.po", b"msgid")
+        expect(page.locator("#parts")).to_contain_text(f"翻译文件 {broken} 未被使用")
+        broken.unlink()
+    own = add_translation("zh_CN.po", {"Connected": "欢迎光临"})
+    with open_page(site.browser, f"{site.url}#{site.tokens[Role.PLAYER]}", "phone", "zh-CN") as page:
+        expect(page.locator("#headline")).to_have_text("欢迎光临")
+        assert english_on(page) == []
+    own.unlink()
