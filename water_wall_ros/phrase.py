@@ -1,7 +1,7 @@
 """Text that people read, marked so that it can be put into their language."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -56,6 +56,13 @@ def then(first: object, second: object) -> Phrase:
     if str(first).endswith("."):
         return Phrase("{first} {second}", first=first, second=second)
     return Phrase("{first}. {second}", first=first, second=second)
+
+
+def joined(texts: Sequence[str]) -> str:
+    """With semicolons between them."""
+    if len(texts) < 2:
+        return texts[0] if texts else ""
+    return Phrase("{first}; {second}", first=texts[0], second=joined(texts[1:]))
 
 
 def to_plain(text: str) -> Any:

@@ -265,7 +265,7 @@ def english_on(page):
     """Every run of English words, in rows that are open or shut. Names and paths are one word each."""
     texts = page.evaluate(
         """[...document.querySelectorAll("body *:not(noscript, code, option, script)")].flatMap((element) => [
-          ...[...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE).map((node) => node.data),
+          ...[...element.childNodes].map((node) => (node instanceof Text ? node.data : "")),
           ...["aria-label", "alt", "placeholder", "title"].map((name) => element.getAttribute(name) ?? ""),
         ])"""
     )

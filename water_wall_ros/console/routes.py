@@ -21,12 +21,15 @@ from water_wall_ros.console.scenes import label_of, offered, scene_choices
 from water_wall_ros.console.switches import OWNERS
 from water_wall_ros.console.wall import COMMANDS, Wall
 from water_wall_ros.errors import WallError
+from water_wall_ros.languages.catalogues import Catalogue
 from water_wall_ros.languages.money import with_currency
 from water_wall_ros.phrase import Phrase
 from water_wall_ros.rewards.desk import Desk
 
 RECENT_DAYS = 14
 MAX_ATTEMPT_LENGTH = 64
+# Nodes report once a second, and the console reads their reports twice a second.
+REPORT_WAIT_S = 2.0
 
 
 class Api:
@@ -117,7 +120,7 @@ class Api:
 
     async def command(self, request: web.Request) -> web.Response:
         await body_of(request)
-        return await _outcome(self._wall.command(request.match_info["name"]))
+        return await self._outcome(request, self._wall.command(request.match_info["name"]))
 
     async def switch(self, request: web.Request) -> web.Response:
         name = request.match_info["name"]
@@ -129,7 +132,7 @@ class Api:
                     Phrase("there is no scene called '{name}'; choose one from the list", name=value[:100])
                 )
             value = scenes[value]
-        return await _outcome(self._wall.switch(name, value))
+        return await self._outcome(request, self._wall.switch(name, value))
 
     async def coupon(self, request: web.Request) -> web.Response:
         code, desk = await field_of(request, "code", str), Desk(self._wall.view().rewards_folder)
@@ -153,6 +156,23 @@ class Api:
             },
         )
 
+    async def _outcome(self, request: web.Request, future: "Future[str]") -> web.Response:
+        # Shielded, because the wall goes on with it even when the browser has gone.
+        if refusal := await asyncio.shield(asyncio.wrap_future(future)):
+            raise WallError(await self._translated(refusal, catalogue_of(request)))
+        return web.json_response({})
+
+    async def _translated(self, refusal: str, catalogue: Catalogue) -> str:
+        """A service refuses in plain English. If that has values in it, they follow in the node's health."""
+        if isinstance(refusal, Phrase) or not catalogue.templates:
+            return refusal
+        if refusal in catalogue.templates:
+            return catalogue.translate(refusal)
+        deadline = time.monotonic() + REPORT_WAIT_S
+        while not (phrase := self._wall.board.phrase_for(refusal)) and time.monotonic() < deadline:
+            await asyncio.sleep(0.1)
+        return phrase or refusal
+
     async def _days(self) -> Days:
         ledger = await asyncio.to_thread(Desk(self._wall.view().rewards_folder).daily_counts)
         return merged(self._wall.counts.days(), ledger)
@@ -164,10 +184,3 @@ async def _picture(feed: Feed | None, request: web.Request) -> web.Response:
         return web.Response(status=204)
     headers = {"X-Frame": str(frame.number), "X-Hands": json.dumps(frame.hands)}
     return web.Response(body=frame.jpeg, content_type="image/jpeg", headers=headers)
-
-
-async def _outcome(future: "Future[str]") -> web.Response:
-    # Shielded, because the wall goes on with it even when the browser has gone.
-    if refusal := await asyncio.shield(asyncio.wrap_future(future)):
-        raise WallError(refusal)
-    return web.json_response({})

@@ -19,6 +19,7 @@ ENGLISH = "en"
 SHIPPED_FOLDER = Path(__file__).parent
 # A whole catalogue is about 100 kB.
 MAX_BYTES = 2_000_000
+_MAX_PROBLEMS = 5
 
 _TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
 # Poedit and browsers have these names for what is `zh` here.
@@ -108,8 +109,9 @@ def check_language(language: str) -> None:
 
 
 def catalogue_problems() -> list[str]:
-    """A line for each file that is left out, in whole or in part."""
-    return [problem for path in _paths() if (problem := _read(path, file_signature(path)).problem)]
+    """A line for each file that is left out, in whole or in part, up to a few."""
+    problems = (_read(path, file_signature(path)).problem for path in _paths())
+    return list(filter(None, problems))[:_MAX_PROBLEMS]
 
 
 def _family(tag: str) -> str:

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from functools import reduce
 from pathlib import Path
 from typing import Protocol
 
@@ -31,7 +30,7 @@ from water_wall_ros.nodes.convert.common import serialize_image
 from water_wall_ros.nodes.shell.base import Health, Level, WallNode
 from water_wall_ros.nodes.shell.process import run_node
 from water_wall_ros.nodes.shell.rest import RESTING, Rest
-from water_wall_ros.phrase import Phrase, then
+from water_wall_ros.phrase import Phrase, joined, then
 
 SUPERVISION_PERIOD_S = 0.25
 DEVICE_SEARCH_PERIOD_S = 2.0
@@ -183,7 +182,7 @@ class CameraNode(WallNode):
         causes = [feed.problem] if feed.problem else feed.capture.warnings if feed.capture else ()
         complaint = ""
         if causes:
-            complaint = Phrase("camera {name}: {cause}", name=self._name, cause=reduce(_both, causes))
+            complaint = Phrase("camera {name}: {cause}", name=self._name, cause=joined(causes))
         if complaint and complaint != self._complaint:
             self.warn(complaint, complaint)
         self._complaint = complaint
@@ -207,10 +206,6 @@ class CameraNode(WallNode):
             self._images.publish(serialize_image(picture, header))
         if self._info.get_subscription_count():
             self._info.publish(camera_info(picture, header, settings.field_of_view, settings.rotation))
-
-
-def _both(first: str, second: str) -> str:
-    return Phrase("{first}; {second}", first=first, second=second)
 
 
 def main() -> int:

@@ -18,6 +18,7 @@ from water_wall_ros.console.wall import WallView
 from water_wall_ros.errors import WallError
 from water_wall_ros.graph import topics
 from water_wall_ros.graph.roles import ROLES
+from water_wall_ros.languages.catalogues import catalogue_problems
 from water_wall_ros.model.limits import are_lengths
 from water_wall_ros.model.pointers import PointerFrame
 from water_wall_ros.model.state import Layout
@@ -30,13 +31,14 @@ from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.nodes.shell.base import Health, WallNode
 from water_wall_ros.nodes.shell.calls import NO_ANSWER, Calls, Reply, service_reply
 from water_wall_ros.nodes.shell.process import run_node
-from water_wall_ros.phrase import Phrase
+from water_wall_ros.phrase import Phrase, joined
 from water_wall_ros.rewards.settings import KeySettings
 from water_wall_ros.rewards.switch import PRIZES_OFF_FILE
 
 TICK_S = 0.5
 SAVE_PERIOD_S = 60.0
 _COMMANDS = {service.name: service for service in (topics.CLEAR, topics.UNDO, topics.REDO)}
+_PAGES = {Role.STAFF: Phrase("The staff page"), Role.PLAYER: Phrase("The player page")}
 
 
 class ConsoleNode(WallNode):
@@ -77,14 +79,20 @@ class ConsoleNode(WallNode):
         unheard = self._switches.off_unconfirmed and not self.board.stations("rewards", time.monotonic())
         self.faults.set(
             "prizes",
-            "Prizes has not yet confirmed that it is off" if unheard else "",
-            "If it runs on another computer it may still be giving prizes, so check it and its network.",
+            Phrase("Prizes has not yet confirmed that it is off") if unheard else "",
+            Phrase(
+                "If it runs on another computer it may still be giving prizes, so check it and its network."
+            ),
         )
         for role in Role:
             problem = self._gate.problems.get(role)
-            shut = "" if role in self._gate.tokens else f"The {role.value} page is not available yet: "
-            self.faults.set(f"{role.value}_token", problem and shut + problem)
-        return Health("Serving", {"address": self._gate.url(self._server.port) if self._server else ""})
+            if problem and role not in self._gate.tokens:
+                problem = Phrase("{page} is not available yet: {cause}", page=_PAGES[role], cause=problem)
+            self.faults.set(f"{role.value}_token", problem)
+        self.faults.set("translations", joined(catalogue_problems()))
+        return Health(
+            Phrase("Serving"), {"address": self._gate.url(self._server.port) if self._server else ""}
+        )
 
     def close(self) -> None:
         self.counts.save()
@@ -125,7 +133,7 @@ class ConsoleNode(WallNode):
             return self._in_own_thread(lambda done: self._opening.stay_open(bool(value), done))
         return self._in_own_thread(lambda done: self._switches.set(name, value, done))
 
-    def drawn_scene(self) -> "Future[tuple[str, str]]":
+    def drawn_scene(self) -> Phrase("Future[tuple[str, str]]"):
         future: Future[tuple[str, str]] = Future()
         assert self.executor
         self.executor.create_task(
@@ -193,7 +201,8 @@ class ConsoleNode(WallNode):
         try:
             listener = listen(self._settings.address, self._settings.console_port)
         except WallError as error:
-            self.faults.set("server", f"The staff's console is not available yet: {error}")
+            cause = Phrase("The staff's console is not available yet: {cause}", cause=error)
+            self.faults.set("server", cause)
             return
         self.faults.clear("server")
         self._server = Server(listener, self, self._gate, self._settings.scenes)

@@ -10,6 +10,7 @@ from rclpy.task import Future
 
 from water_wall_ros.graph import topics
 from water_wall_ros.nodes.shell.base import WallNode
+from water_wall_ros.phrase import Phrase
 
 # A change of scene builds a new world, which takes seconds on a busy machine.
 TIMEOUT_S = 10.0
@@ -20,7 +21,7 @@ class Reply(NamedTuple):
     answered: bool = True
 
 
-NO_ANSWER = Reply("that part of the wall is not answering; try again in a moment", answered=False)
+NO_ANSWER = Reply(Phrase("that part of the wall is not answering; try again in a moment"), answered=False)
 
 
 class Calls:

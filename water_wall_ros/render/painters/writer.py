@@ -6,9 +6,9 @@ from functools import lru_cache
 import cv2
 
 from water_wall_ros.errors import WallError
-from water_wall_ros.languages.catalogues import catalogue_for
+from water_wall_ros.languages.catalogues import catalogue_for, check_language
 from water_wall_ros.languages.fonts import Typeface, lacking_message
-from water_wall_ros.phrase import Phrase
+from water_wall_ros.phrase import Phrase, joined
 from water_wall_ros.render.painters.artwork import NIGHT, Artwork, Plane
 from water_wall_ros.render.pixels import Pixels
 from water_wall_ros.render.settings import Colour, RenderSettings
@@ -22,7 +22,11 @@ class Writer:
 
     def __init__(self, settings: RenderSettings) -> None:
         self.catalogue = catalogue_for(settings.language)
-        self._font_problem = self._left_out = ""
+        self._language_problem = self._font_problem = self._left_out = ""
+        try:
+            check_language(settings.language)
+        except WallError as error:
+            self._language_problem = Phrase("The wall is in English: {cause}", cause=error)
         try:
             self._typeface = Typeface(settings.font)
         except WallError as error:
@@ -32,9 +36,10 @@ class Writer:
     @property
     def problem(self) -> str:
         """What has kept any text so far from being drawn as it should be."""
-        if self._font_problem or not self._left_out:
-            return self._font_problem
-        return Phrase("Some text on the wall is left out: {cause}", cause=lacking_message(self._left_out))
+        gaps = self._left_out and Phrase(
+            "Some text on the wall is left out: {cause}", cause=lacking_message(self._left_out)
+        )
+        return joined([problem for problem in (self._language_problem, self._font_problem, gaps) if problem])
 
     def lettering(self, text: str, height: float, width: float = math.inf) -> Plane:
         """The alpha of one line of text, made smaller if it would be wider than `width`."""
