@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.console.figures import FIGURE_TITLES
 from water_wall_ros.languages.catalogues import SHIPPED_FOLDER, read_catalogue
 from water_wall_ros.languages.extraction import PACKAGE_FOLDER, marked_text
@@ -23,7 +24,7 @@ SHOWS = re.compile(r"(.*\.)?(Health|\w*WallError|faults\.set|leave_notice|label|
 LOGS = re.compile(
     r"(.*\.)?(print|setting|warn|info|warning|error|execute|ValueError|SystemExit|HTTPBadRequest)"
 )
-WORDS = re.compile(r"[a-z]{2}[,:;.]? [a-z]{2}|^[A-Z][a-z]+([ .…]|$)|\{\}[,:;]? [a-z]{2,} \{\}")
+WORDS = re.compile(r"[a-z]{2}[,:;.]? [a-z]{2}|^[A-Z][a-z]{2,}([ .…]|$)|\{\}[,:;]? [a-z]{2,} \{\}")
 # A comment, or a string with any mark before it.
 SCRIPT_TOKEN = re.compile(r'//.*|/\*.*|(say\(\s*)?("(?:[^"\\\n]|\\.)*"|`[^`]*`)')
 
@@ -116,7 +117,7 @@ def test_each_figure_in_a_nodes_health_has_a_title():
     keys = {f"refused_{reason.value}" for reason in Refusal}
     for path in (PACKAGE_FOLDER / "nodes").rglob("*.py"):
         for body in re.findall(r"def health\(.*?\n\n", path.read_text("utf-8"), re.DOTALL):
-            keys.update(re.findall(r'"(\w+)"(?:: |\] = )', body))
+            keys.update(re.findall(r'(?:\n +|, \{|values\[)"(\w+)"[:\]]', body))
     assert "fps" in keys
     assert keys - set(FIGURE_TITLES) == set()
 

@@ -133,7 +133,7 @@ class ConsoleNode(WallNode):
             return self._in_own_thread(lambda done: self._opening.stay_open(bool(value), done))
         return self._in_own_thread(lambda done: self._switches.set(name, value, done))
 
-    def drawn_scene(self) -> Phrase("Future[tuple[str, str]]"):
+    def drawn_scene(self) -> "Future[tuple[str, str]]":
         future: Future[tuple[str, str]] = Future()
         assert self.executor
         self.executor.create_task(
