@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 GpuError = moderngl.Error
 
 # A sampler's name in the shaders says which texture unit it reads.
-SAMPLERS = ("image", "table", "backdrop", "crowd", "spread", "haze", "body", "ripples")
+SAMPLERS = ("image", "table", "backdrop", "crowd", "spread", "swirl", "haze", "body", "ripples")
 
 PREMULTIPLIED = (moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)
 ADDITIVE = (moderngl.ONE, moderngl.ONE)

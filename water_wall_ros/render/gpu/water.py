@@ -23,8 +23,9 @@ from water_wall_ros.render.settings import RenderSettings, parse_colour
 # to a particle's width, and the specks that a particle may carry.
 DETAILS = ((1.0, 8.0, 16), (0.7, 5.0, 10), (0.5, 3.5, 6))
 
-# In particles' widths: a cell of the coarse grid, and how far both grids reach beyond the frame.
-_COARSE_CELL, _MARGIN = 0.9, 16.0
+# In particles' widths: a cell of the coarse grid, and how far both grids reach beyond the frame, which is as far
+# as `haze` looks. Neighbouring projectors then agree.
+_COARSE_CELL, _MARGIN = 0.9, 36.0
 # Particles that are fewer pixels apart are drawn this wide, or they would fall between the cells.
 _LEAST_GRAIN_PX = 2.0
 # A particle and its mirror images in the wall's nearest edges.
@@ -66,7 +67,7 @@ class GpuWater:
         extent = np.minimum(projection.high + margin, np.add(projection.wall_size, 2 * grain)) - low
 
         coarse, fine = (np.ceil(extent / side).astype(int).tolist() for side in (_COARSE_CELL * grain, cell))
-        self._crowd, self._body = gpu.target(coarse, "f2", layers=2), gpu.target(fine, "f2", layers=2)
+        self._crowd, self._body = gpu.target(coarse, "f2", layers=3), gpu.target(fine, "f2", layers=2)
         self._half_haze, self._haze = gpu.target(coarse, "f2"), gpu.target(coarse, "f2")
         shaded = [math.ceil(side * resolution) for side in projection.size]
         self._small_frame = gpu.target(shaded) if resolution < 1 else None
@@ -110,7 +111,8 @@ class GpuWater:
         self._crowd.clear()
         draw_into(self._crowd, ADDITIVE)
         self._crowd_pass.render(vertices=6 * _IMAGES, instances=count)
-        bind(crowd=self._crowd.color_attachments[0], spread=self._crowd.color_attachments[1])
+        crowd, spread, swirl = self._crowd.color_attachments
+        bind(crowd=crowd, spread=spread, swirl=swirl)
 
         for source, target in ((self._crowd, self._half_haze), (self._half_haze, self._haze)):
             draw_into(target)

@@ -5,12 +5,14 @@
 #include "particle.glsl"
 #include "neighbours.glsl"
 
+const int HOLES = 4;
+
 out vec2 in_ellipse;     // of length 1 at its edge
 out vec2 offset;         // from its middle, in grains
 out vec4 phases;         // of two ripples and two streaks, in radians
-flat out vec4 amounts;   // mass, foam, how freely it falls, and the strength of its waves
+flat out vec4 amounts;   // mass, foam, how freely it falls, and the strength of its streaks
 flat out vec4 slopes;    // of each ripple, at its steepest
-flat out vec3 hole;      // in the lace of foam: its middle, and its radius
+flat out vec3 holes[HOLES];  // in the lace of foam: the middle of each, and its radius
 
 // A particle is smeared over its path in this time, which joins up a stream that gravity pulls apart.
 const float SHUTTER_S = 0.011;
@@ -36,38 +38,37 @@ void main() {
     }
     Neighbours near = neighbours_at(particle.place);
     float speed = length(particle.velocity);
-    vec2 along = speed > 1e-3 ? particle.velocity / speed : vec2(0.0, -1.0), across = vec2(-along.y, along.x);
+    vec2 along = flow_direction(particle), across = vec2(-along.y, along.x);
     float outer = fade(0.65, 0.95, near.crowd);
-    float falling = smoothstep(0.7, 2.6, speed) * (1.0 - 0.6 * particle.foam);
+    float falling = smoothstep(0.8, 3.2, speed) * (1.0 - 0.6 * particle.foam);
 
     // Drawing particles toward their neighbours irons out sheets and surfaces.
-    vec2 middle = particle.place + 0.5 * outer * (1.0 - near.crowd) * near.mean * grain;
+    vec2 centre = particle.place + 0.5 * outer * (1.0 - near.crowd) * near.mean * grain;
     vec2 smear = along * min(speed * SHUTTER_S / grain, 3.2) * mix(0.45, 1.0, outer);
     vec3 variance = mix(vec3(0.5, 0.0, 0.5), vec3(0.1, 0.0, 0.1) + 0.5 * near.variance, outer);
     mat2 ellipse = sqrt(RADIUS_SQUARED) * cholesky(variance + vec3(smear.x * smear, smear.y * smear.y));
     in_ellipse = quad_corner();
     offset = ellipse * in_ellipse;
-    gl_Position = to_clip(in_grid(middle + offset * grain));
+    gl_Position = to_clip(in_grid(centre + offset * grain));
 
     // A particle on its own is left to its specks, since a drop as wide as it would be too large.
-    float company = smoothstep(0.07, 0.2, near.crowd / square(spacing / grain));
+    float company = smoothstep(0.1, 0.32, near.crowd / square(spacing / grain));
     float mass = square(spacing / grain) * 3.0 / (PI * determinant(ellipse)) * mix(0.25, 1.0, company);
-    float stir = saturate(0.05 + 0.45 * speed + 1.2 * particle.foam);
-    amounts = vec4(mass, particle.foam, falling, stir);
-
-    // Ripples run every way in slow water. Speed draws them out along the flow.
-    vec4 ways = luck(0), lengths = luck(1);
-    float squash = 1.0 / (1.0 + 1.6 * speed * (1.0 - 0.8 * particle.foam));
-    mat2 drawn_out = outerProduct(across, across) + squash * outerProduct(along, along);
-    vec2 first = drawn_out * heading(ways.x), second = drawn_out * heading(ways.y);
-    slopes = vec4(first, 0.7 * second);
+    vec4 ways = luck(1), lengths = luck(2), chance = luck(3);
+    // A few streaks are much stronger than the rest, and the eye follows those down.
+    amounts = vec4(mass, particle.foam, falling, mix(0.4, 2.2, pow(chance.w, 3.0)));
+    vec2 first = drawn_out(particle, ways.x), second = drawn_out(particle, ways.y);
+    slopes = vec4(first, 0.6 * second) * stir(particle);
     vec2 sway = 0.14 * (ways.zw - 0.5);
-    phases = TAU * luck(2) + vec4(
-        dot(offset, first) * wave_number(1.8, 4.0, lengths.x),
-        dot(offset, second) * wave_number(0.8, 1.8, lengths.y),
+    phases = TAU * fract(16.0 * ways.wzyx) + vec4(
+        dot(offset, first) * wave_number(1.5, 3.0, lengths.x),
+        dot(offset, second) * wave_number(0.6, 1.3, lengths.y),
         dot(offset, across + sway.x * along) * wave_number(0.7, 2.4, lengths.z),
         dot(offset, across + sway.y * along) * wave_number(0.3, 0.7, lengths.w));
 
-    vec4 chance = luck(3);
-    hole = vec3(0.6 * (chance.xy - 0.5), mix(0.45, 1.35, square(chance.z)));
+    for (int hole = 0; hole < HOLES; hole++) {
+        vec4 own = luck(-1 - hole);
+        vec2 middle = 0.45 * heading(chance.x + float(hole) / float(HOLES)) + 0.4 * (own.xy - 0.5);
+        holes[hole] = vec3(middle, mix(0.3, 0.75, own.z * own.z));
+    }
 }

@@ -4,9 +4,11 @@
 in vec2 offset;
 flat in float mass;
 flat in float foam;
-flat in float speed;
+in float phase;
+flat in vec2 slope;
 layout(location = 0) out vec4 crowd_sum;   // water, foam, and the way to the neighbours
-layout(location = 1) out vec4 spread_sum;  // that way's xx, xy and yy, and speed
+layout(location = 1) out vec4 spread_sum;  // that way's xx, xy and yy
+layout(location = 2) out vec4 swirl_sum;   // the slope of the long waves
 
 const float RADIUS = 3.4;
 
@@ -14,5 +16,6 @@ void main() {
     float rest = max(1.0 - dot(offset, offset) / (RADIUS * RADIUS), 0.0);
     float weight = mass * rest * rest;
     crowd_sum = weight * vec4(1.0, foam, -offset);
-    spread_sum = weight * vec4(offset.x * offset, offset.y * offset.y, speed);
+    spread_sum = weight * vec4(offset.x * offset, offset.y * offset.y, 0.0);
+    swirl_sum = weight * vec4(slope * sin(phase), 0.0, 0.0);
 }

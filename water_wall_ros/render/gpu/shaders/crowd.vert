@@ -1,12 +1,13 @@
 #version 330 core
-// Spreads a particle over its neighbourhood, on the coarse grid.
+// Spreads a particle over its neighbourhood, on the coarse grid, with a patch of one long wave.
 #include "wall.glsl"
 #include "particle.glsl"
 
 out vec2 offset;  // from the particle, in grains
 flat out float mass;
 flat out float foam;
-flat out float speed;
+out float phase;
+flat out vec2 slope;
 
 // In grains, as in crowd.frag.
 const float RADIUS = 3.4;
@@ -16,6 +17,9 @@ void main() {
     offset = RADIUS * quad_corner();
     mass = square(spacing / grain) * 3.0 / (PI * RADIUS * RADIUS);
     foam = particle.foam;
-    speed = length(particle.velocity);
+    vec4 chance = luck(0);
+    vec2 way = drawn_out(particle, chance.x);
+    phase = TAU * (chance.y + dot(offset, way) / mix(3.5, 7.0, chance.z));
+    slope = way * stir(particle);
     gl_Position = particle.exists ? to_clip(in_grid(particle.place + offset * grain)) : NOWHERE;
 }

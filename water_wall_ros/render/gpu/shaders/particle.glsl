@@ -40,6 +40,23 @@ Particle mirrored(Particle particle, int image, float reach) {
     return particle;
 }
 
+vec2 flow_direction(Particle particle) {
+    float speed = length(particle.velocity);
+    return speed > 1e-3 ? particle.velocity / speed : vec2(0.0, -1.0);
+}
+
+// Waves run every way in slow water, and speed draws them out along the flow. This gives one's wave vector.
+vec2 drawn_out(Particle particle, float turns) {
+    vec2 along = flow_direction(particle), way = heading(turns);
+    float stretch = 1.0 + 0.9 * length(particle.velocity) * (1.0 - 0.8 * particle.foam);
+    return way - along * dot(way, along) * (1.0 - 1.0 / stretch);
+}
+
+// How rough the water is, from 0 to 1.
+float stir(Particle particle) {
+    return saturate(0.08 + 0.7 * length(particle.velocity) + particle.foam);
+}
+
 // Four numbers from 0 to 1 that last as long as the particle does. Each `draw` gives another four.
 vec4 luck(int draw) {
     uint bits = particle_id * 0x9E3779B1u + uint(draw) * 0x7FEB352Du;

@@ -12,7 +12,7 @@ out vec2 offset;       // from the speck's middle, along its path and across, in
 flat out vec3 shape;   // half its path and its radius, in pixels; 1 for a bubble
 flat out vec4 paint;   // colour and opacity
 
-const float SHUTTER_S = 0.007;
+const float SHUTTER_S = 0.0035;
 const float GRAVITY = 9.81;
 // A speck narrower than this many pixels is drawn fainter instead, so that it does not twinkle.
 const float LEAST_RADIUS = 0.6;
@@ -37,11 +37,11 @@ vec2 life(float lives_a_second, float chance) {
 Speck drop(Particle particle, Neighbours near, int number) {
     vec4 chance = luck(4 + number);
     float speed = length(particle.velocity);
-    float alone = fade(0.1, 0.3, near.crowd), frayed = fade(0.3, 0.7, near.crowd) * smoothstep(1.0, 4.0, speed);
-    vec2 scatter = heading(chance.x) * sqrt(chance.y) * grain * (0.9 + 0.5 * particle.foam);
+    float alone = fade(0.1, 0.3, near.crowd), frayed = fade(0.5, 0.9, near.crowd) * smoothstep(1.5, 4.5, speed);
+    vec2 scatter = heading(chance.x) * grain * (0.9 * sqrt(chance.y) + 0.4 * speed * pow(chance.y, 6.0));
     vec2 place = particle.place + scatter + particle.velocity * 0.02 * (fract(7.0 * chance.w) - 0.5);
-    float radius = number == 0 ? mix(0.0022, 0.0042, chance.z) : mix(0.0007, 0.0026, chance.z * square(chance.z));
-    float opacity = max(alone, 0.75 * frayed * step(1.0, float(number)));
+    float radius = number == 0 ? mix(0.0018, 0.0036, chance.z) : mix(0.0006, 0.002, chance.z * square(chance.z));
+    float opacity = max(alone, frayed * float(number > 0));
     return Speck(place, particle.velocity, radius, opacity * mix(0.55, 1.0, chance.w), false);
 }
 
@@ -59,22 +59,22 @@ Speck spray(Particle particle, Neighbours near, int number) {
     float strength = smoothstep(0.1, 0.6, particle.foam) * fade(0.55, 0.85, near.crowd);
     float opacity = smoothstep(0.0, 0.3, strength - 0.7 * chance.z) * fade(0.5, 1.0, now.x);
     opacity *= smoothstep(-0.5, 0.5, flight.y / grain);
-    float radius = mix(0.0005, 0.0024, pow(throw_chance.z, 4.0));
+    float radius = mix(0.0006, 0.002, pow(throw_chance.z, 4.0));
     vec2 velocity = particle.velocity + launch - vec2(0.0, pull * age);
-    return Speck(particle.place + flight, velocity, radius, 0.9 * opacity, false);
+    return Speck(particle.place + flight, velocity, radius, opacity, false);
 }
 
-// Foam under water is bubbles. The smallest last longest, and a few stay in water that has cleared.
+// Foam under water is bubbles. They come in clusters, and the smallest last longest.
 Speck bubble(Particle particle, Neighbours near, int number) {
     vec4 chance = luck(4 + number);
     vec2 now = life(0.5, fract(13.0 * chance.x));
-    float size = pow(chance.z, 7.0);
+    float size = pow(chance.z, 14.0);
     vec2 place = particle.place + heading(chance.x) * sqrt(chance.y) * grain;
     place.y += (now.x - 0.5) * grain * (1.0 + 2.0 * size);
-    float needed = 0.9 * square(chance.w) + 0.1 * size;
+    float needed = 0.9 * chance.w * mix(0.15, 1.0, luck(3).x) + 0.1 * size + 0.06;
     float opacity = smoothstep(0.0, 0.12, particle.foam - needed) * smoothstep(0.5, 0.8, neighbours_at(place).crowd);
     opacity *= smoothstep(0.0, 0.15, now.x) * fade(0.85, 1.0, now.x);
-    return Speck(place, 0.3 * particle.velocity, mix(0.0008, 0.0058, size), 0.8 * opacity, true);
+    return Speck(place, 0.3 * particle.velocity, mix(0.0006 + 0.0007 * chance.z, 0.0058, size), mix(0.35, 0.9, fract(9.0 * chance.y)) * opacity, true);
 }
 
 Speck speck_of(Particle particle, int number) {
@@ -106,8 +106,8 @@ void main() {
 
     // Drops are bright against the dark, and dark against a pale wall.
     float pale = smoothstep(0.3, 0.8, brightness(textureLod(backdrop, in_frame(speck.place), 4.0).rgb));
-    vec3 tint = mix(shallow_colour.rgb, vec3(1.0), 0.78);
-    tint = mix(tint, mix(shallow_colour.rgb, deep_colour.rgb, 0.55), pale * float(!speck.hollow));
-    float smeared = inversesqrt(1.0 + 0.12 * half_path / radius);
+    vec3 tint = mix(shallow_colour.rgb, vec3(1.0), 0.8);
+    tint = mix(tint, mix(shallow_colour.rgb, deep_colour.rgb, 0.4), pale * float(!speck.hollow));
+    float smeared = inversesqrt(1.0 + 0.06 * half_path / radius);
     paint = vec4(tint, speck.opacity * smeared * true_radius / radius);
 }

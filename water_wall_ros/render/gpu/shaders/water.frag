@@ -3,6 +3,8 @@
 #include "wall.glsl"
 
 uniform sampler2D backdrop;
+uniform sampler2D crowd;
+uniform sampler2D swirl;
 uniform sampler2D haze;
 uniform sampler2D body;
 uniform sampler2D ripples;
@@ -14,7 +16,7 @@ out vec4 colour;
 // The density at the edge of still water.
 const float SURFACE = 0.4;
 // The farthest that the backdrop is moved.
-const float REFRACTION = 0.035;
+const float REFRACTION = 0.026;
 const vec3 WHITE = vec3(0.95, 0.985, 1.0);
 
 struct Water {
@@ -25,6 +27,7 @@ struct Water {
     vec2 ripple;     // a slope
     float streak;    // noise of about -1 to 1, drawn out along the flow
     vec2 inward;     // the density's gradient, for each grain
+    vec2 swirl;      // the slope of the longer waves, and of the rounding toward an edge
     float depth;
     float mist;
     float overhead;
@@ -41,7 +44,10 @@ Water water_at(vec2 place) {
     waves.xyz /= sqrt(max(sums.x * waves.w, 1e-6));
     vec2 shares = sums.yz / max(sums.x, 1e-3);
     vec3 blurred = texture(haze, at).xyz;
-    return Water(sums.x, shares.x, shares.y, sums.w, waves.xy, waves.z, inward, blurred.x, blurred.y, blurred.z);
+    vec4 near = texture(crowd, at);
+    vec2 long_slope = 3.2 * texture(swirl, at).xy / sqrt(max(near.x, 0.02)) - 0.5 * near.zw / max(near.x, 0.02);
+    return Water(
+        sums.x, shares.x, shares.y, sums.w, waves.xy, waves.z, inward, long_slope, blurred.x, blurred.y, blurred.z);
 }
 
 // A slow swell, as a sum of waves: its slope, and the light that it focuses on the wall behind.
@@ -66,56 +72,69 @@ float shafts(vec2 place) {
     return square(0.5 + dot(sin(phases), vec3(0.24, 0.16, 0.1)));
 }
 
-// What the surface mirrors: a bright strip toward the lamp, a weaker one opposite, and the sky at a graze.
-float reflection(vec2 slope) {
+// What the surface mirrors: a bright strip toward the lamp, and a weaker one opposite.
+float glint(vec2 slope) {
     float toward = dot(slope, LAMP), aside = dot(slope, vec2(LAMP.y, -LAMP.x));
-    float key = exp(-square((toward - 0.62) / 0.1) - square(aside / 0.75));
-    float fill = exp(-square((toward + 0.8) / 0.12) - square(aside / 0.8));
-    float graze = smoothstep(0.15, 2.2, dot(slope, slope));
-    return 0.95 * key + 0.4 * fill + 0.4 * graze;
+    float key = fade(0.05, 0.13, abs(toward - 0.66)) * fade(0.35, 1.0, abs(aside));
+    float fill = fade(0.02, 0.1, abs(toward + 0.75)) * fade(0.2, 1.1, abs(aside));
+    return key + 0.5 * fill;
 }
 
-// Foam is a net between round holes, which close as it thickens.
+// And the sky, which is brighter overhead, and at a graze.
+float sheen(vec2 slope) {
+    return 0.3 * smoothstep(0.1, 0.9, dot(slope, LAMP)) + 0.5 * smoothstep(0.2, 2.0, dot(slope, slope));
+}
+
+// Waves gather the light that passes through them into ribbons.
+float ribbons(vec2 slope) {
+    float toward = dot(slope, vec2(-0.35, 0.94));
+    return exp(-abs(toward - 0.3) / 0.07) * fade(0.1, 0.7, abs(dot(slope, vec2(0.94, 0.35))));
+}
+
+// Foam is a net between round holes, which close as it thickens. It comes in patches.
 float lace(Water water) {
-    float gap = mix(-0.1, 0.42, water.foam) + 0.1 * water.ripple.x;
-    return fade(gap - 0.16, gap + 0.06, water.hole) * smoothstep(0.12, 0.6, water.foam);
-}
-
-vec3 through(vec3 behind, float thickness) {
-    return behind * pow(mix(shallow_colour.rgb, vec3(1.0), 0.25), vec3(thickness));
+    float thickness = smoothstep(0.15, 0.95, water.foam + 0.25 * water.swirl.y + 0.12 * water.ripple.x);
+    float gap = mix(0.1, 0.62, thickness);
+    return fade(0.0, gap, water.hole) * thickness;
 }
 
 vec3 body_colour(Water water, vec2 place, float inside, float pale) {
     float still = smoothstep(0.45, 0.95, water.depth);
     vec3 waves = still > 0.0 ? swell(place) : vec3(0.0);
     vec2 outward = -water.inward / max(length(water.inward), 0.12);
-    float meniscus = square(fade(0.0, 0.55, inside)) * fade(0.7, 0.95, water.depth);
-    vec2 slope = 1.3 * meniscus * outward + 0.36 * water.ripple * (1.0 - 0.5 * still);
+    float meniscus = square(fade(0.0, 0.6, inside)) * fade(0.7, 0.95, water.depth);
+    float calm = still * (1.0 - water.falling);
+    vec2 slope = 0.9 * meniscus * outward + (water.swirl + 0.36 * water.ripple) * (1.0 - 0.7 * calm * smoothstep(0.3, 0.9, water.overhead));
 
     vec2 seen = place - REFRACTION * (slope + 0.05 * still * waves.xy);
-    vec3 behind = textureLod(backdrop, in_frame(seen), 0.4 + 2.0 * water.foam).rgb;
-    float thickness = 0.3 + 0.4 * water.depth + 0.45 * water.overhead;
-    float sunlit = 1.0 - 0.8 * water.overhead;
-    float focused = still * (waves.z * 0.5 + 0.5 * shafts(place)) * (0.35 + 0.65 * sunlit);
-    vec3 glow = mix(deep_colour.rgb, shallow_colour.rgb, square(sunlit)) * (0.2 + 0.2 * water.depth);
-    glow += shallow_colour.rgb * (0.3 * focused + 0.22 * dot(slope, LAMP) + 0.25 * water.foam);
-    vec3 lit = through(behind, thickness) * (mix(1.35, 0.88, pale) + 0.3 * focused) + glow * (1.0 - 0.8 * pale);
+    vec3 behind = textureLod(backdrop, in_frame(seen), 0.4 + 1.5 * water.foam).rgb;
+    float thickness = 0.15 + 0.35 * water.depth + 0.4 * water.overhead;
+    vec3 passed = pow(mix(shallow_colour.rgb, vec3(1.0), 0.25), vec3(thickness));
+    float sunlit = 1.0 - 0.85 * water.overhead;
+    float focused = still * (0.9 * waves.z + 0.6 * shafts(place)) * (0.3 + 0.7 * sunlit);
+    vec3 scattered = mix(deep_colour.rgb, shallow_colour.rgb, sunlit * sunlit) * (0.14 + 0.24 * water.depth);
+    scattered *= 1.0 + 0.9 * clamp(dot(slope, vec2(-0.3, 1.0)), -1.0, 1.0);
+    scattered += shallow_colour.rgb * (0.36 * focused + 0.3 * water.foam);
+    scattered += mix(shallow_colour.rgb, WHITE, 0.4) * 0.42 * ribbons(slope);
+    // A pale wall has no room for more light, so there the waves show by their shadows.
+    float unshadowed = 0.8 + 0.26 * focused + 0.3 * ribbons(slope) - 0.5 * ribbons(-slope) + 0.3 * slope.y;
+    passed = mix(passed, pow(passed, vec3(2.0 - 1.5 * unshadowed)) * mix(0.6, 1.0, saturate(unshadowed)), pale);
+    vec3 lit = behind * passed + scattered * (1.0 - 0.8 * pale);
 
-    // Against a pale wall, a steep surface shows the darker room instead.
-    lit = mix(lit, deep_colour.rgb, pale * 0.65 * smoothstep(0.1, 1.3, dot(slope, slope)));
-    float white = reflection(slope) * (1.0 - 0.55 * still) + lace(water) * 0.5 + 0.16 * square(water.foam);
-    return mix(lit, WHITE, saturate(white));
+    // Against a pale wall, a steep surface shows the darker room instead of the sky.
+    vec3 mirrored = mix(mix(shallow_colour.rgb, WHITE, 0.5), mix(deep_colour.rgb, shallow_colour.rgb, 0.2), pale);
+    lit = mix(lit, mirrored, saturate(sheen(slope)));
+    return mix(lit, WHITE, saturate(0.9 * glint(slope) + 0.8 * lace(water)));
 }
 
 // Falling water is a veil of threads, which catch the light, and is seen however thin it is.
-vec3 with_threads(vec3 under, Water water, float pale) {
-    float veil = water.falling * smoothstep(0.01, 0.22, water.density);
-    float bright = smoothstep(0.1, 2.6, water.streak + 0.5 * water.ripple.y);
-    float dark = fade(-2.0, 0.2, water.streak);
-    vec3 sheen = mix(shallow_colour.rgb, WHITE, 0.3);
-    under = mix(under, sheen, veil * (0.14 + 0.1 * pale + 0.25 * smoothstep(-0.8, 1.0, water.streak)));
-    under = mix(under, deep_colour.rgb, veil * dark * 0.5 * pale);
-    return mix(under, WHITE, veil * bright * 0.85);
+vec3 with_threads(vec3 under, Water water, float cover, float pale) {
+    float veil = water.falling * smoothstep(0.02, 0.25, water.density);
+    float light = water.streak + 0.6 * water.ripple.y + 0.9 * dot(water.swirl, LAMP);
+    vec3 film = mix(shallow_colour.rgb, WHITE, 0.22);
+    under = mix(under, film, veil * (0.14 + 0.48 * smoothstep(-0.7, 1.3, light)) * (1.0 - 0.35 * cover));
+    under = mix(under, deep_colour.rgb, veil * pale * 0.7 * fade(-1.6, 0.3, light));
+    return mix(under, WHITE, veil * smoothstep(0.3, 1.9, light));
 }
 
 void main() {
@@ -125,14 +144,14 @@ void main() {
     float pale = smoothstep(0.3, 0.8, brightness(textureLod(backdrop, share, 4.0).rgb));
 
     // Streaks fray the edge of what falls, and ripples that of what splashes.
-    float fray = 0.09 * water.falling * water.streak + 0.1 * water.foam * water.ripple.y;
+    float fray = 0.09 * water.falling * water.streak + 0.2 * water.foam * (water.ripple.y - water.hole);
     float level = water.density - SURFACE + fray * smoothstep(0.0, 0.2, water.density);
     float inside = level / max(length(water.inward), 0.15);  // in grains
-    float cover = saturate(0.5 + inside * grain / pixel) * (1.0 - 0.45 * water.falling);
+    float cover = saturate(0.5 + inside * grain / pixel) * (1.0 - 0.3 * water.falling);
     if (cover > 0.0) {
         shown = mix(shown, body_colour(water, place, inside, pale), cover);
     }
-    shown = with_threads(shown, water, pale);
-    vec3 mist = mix(shallow_colour.rgb, WHITE, 0.7 - 0.3 * pale);
-    colour = vec4(mix(shown, mist, (1.0 - exp(-5.0 * water.mist)) * 0.4 * (1.0 - 0.7 * cover)), 1.0);
+    shown = with_threads(shown, water, cover, pale);
+    vec3 mist = mix(shallow_colour.rgb, WHITE, 0.3);
+    colour = vec4(mix(shown, mist, (1.0 - exp(-5.0 * water.mist)) * mix(0.4, 0.22, pale) * (1.0 - 0.7 * cover)), 1.0);
 }
