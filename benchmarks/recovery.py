@@ -10,9 +10,10 @@ import psutil
 from benchmarks.harness import Process, Wall
 from benchmarks.scratch import scratch_wall
 from water_wall_ros.graph import topics
-from water_wall_ros.graph.roles import ROLES
+from water_wall_ros.graph.arguments import Arguments
+from water_wall_ros.graph.plan import processes_for
 
-NODES = tuple(role.name for role in ROLES)
+NODES = tuple(process.name for process in processes_for(Arguments()))
 FAULTS = (
     *((name, signal.SIGKILL) for name in NODES),
     *((name, signal.SIGSTOP) for name in ("physics", "hand_tracker", "watchdog")),

@@ -24,9 +24,9 @@ def with_site(tmp_path, content, *words):
     return planned(f"params:={path}", *words)
 
 
-def test_default_is_every_node_in_one_namespace():
+def test_default_is_every_node_but_show_in_one_namespace():
     processes = planned()
-    assert list(processes) == [role.name for role in ROLES]
+    assert list(processes) == [role.name for role in ROLES if role.name != "show"]
     assert {process.namespace for process in processes.values()} == {"/water_wall"}
 
 
@@ -163,3 +163,10 @@ def test_argument_wins_over_the_site_file(tmp_path):
 def test_mistake_in_the_site_file_is_named(tmp_path, old, new, cause):
     with pytest.raises(WallError, match=cause):
         with_site(tmp_path, SITE.replace(old, new))
+
+
+@pytest.mark.parametrize(
+    "line", ["opening_hours: 9-17", "playlist: [garden]", "tuio_port: 3333", "osc_targets: 53000"]
+)
+def test_show_starts_when_the_site_asks_for_it(tmp_path, line):
+    assert "show" in with_site(tmp_path, f"show:\n  {line}\n")

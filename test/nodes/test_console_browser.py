@@ -289,3 +289,31 @@ def test_a_chinese_browser_gets_chinese_and_the_sites_own_words(site):
         expect(page.locator("#headline")).to_have_text("欢迎光临")
         assert english_on(page) == []
     own.unlink()
+
+
+def test_staff_save_a_drawing_which_gets_a_picture_and_reloads_when_its_file_is_saved(site):
+    with open_page(site.browser, f"{site.url}#{site.tokens[Role.STAFF]}", "desktop") as page:
+        page.get_by_label("Hide the shipped scenes").check()
+        expect(page.locator("#scene option[value=curtain]")).to_have_count(0)
+        page.locator("#gallery").get_by_role("button", name="dry", exact=True).click()
+        site.wall.until(lambda: site.scenes[-1].name == "dry", "the scene is dry")
+        draw_a_line(site, page)
+        for toast in ("Saved as 0 滑梯", "already a scene"):
+            page.get_by_label("Name of the new scene").press_sequentially("0 滑梯")
+            page.get_by_role("button", name="Save the drawing").click()
+            expect(page.locator("#toast")).to_contain_text(toast)
+        tile = page.locator("#gallery").get_by_role("button", name="0 滑梯")
+        tile.click()
+        site.wall.until(lambda: site.scenes[-1].name == "0 滑梯", "the new scene is shown")
+        assert site.scenes[-1].obstacles
+
+        file = site.wall.folder / "0 滑梯.yaml"
+        file.write_text("sise: [1, 2]\n")
+        expect(page.locator("header, #warnings").filter(has_text="did you mean 'size'")).to_be_visible()
+        assert site.scenes[-1].obstacles
+        file.write_text("size: [1, 2]\n")
+        site.wall.until(lambda: site.scenes[-1].width == 1, "the mended scene is shown")
+        tile.scroll_into_view_if_needed()
+        expect(tile.locator("canvas")).to_have_js_property("width", 160)
+        page.get_by_label("Hide the shipped scenes").uncheck()
+        expect(page.locator("#scene option[value=curtain]")).to_have_count(1)

@@ -63,7 +63,9 @@ def test_wall_listens_on_loopback_only_and_ctrl_c_leaves_nothing(wall):
 
 
 def test_running_graph_has_exactly_the_topics_services_and_parameters_of_the_reference(wall):
-    start_whole(wall)
+    (wall.folder / "site.yaml").write_text("show: {opening_hours: all day}")
+    start_whole(wall, params="site.yaml")
+    wall.health("show")
     prefix = f"{wall.namespace}/"
     found = wall.probe.get_topic_names_and_types() + wall.probe.get_service_names_and_types()
     own = {name.removeprefix(prefix): kinds for name, kinds in found if name.startswith(prefix)}

@@ -70,7 +70,8 @@ def _wait_for_wall(node: Calibrator, launcher: "subprocess.Popen[bytes] | None")
         raise WallError("the wall did not come up; its own messages say why")
     if not node.frames:
         raise WallError(
-            "no camera's frames reach the hand tracker; check the camera with `water-wall doctor`"
+            "no camera's frames reach the hand tracker; check the camera with `water-wall doctor`, "
+            "or outside opening hours switch Stay open on in the console"
         )
 
 

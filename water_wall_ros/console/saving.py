@@ -19,13 +19,27 @@ MAX_NAME_LENGTH = 50  # which is at most 200 bytes, and so fits any file system
 _ONE_AT_A_TIME = threading.Lock()
 
 
+class _Dumper(yaml.SafeDumper):
+    """Quotes all but plain words, since the wall reads more as numbers and slips than PyYAML does."""
+
+    def represent_text(self, text: str) -> yaml.ScalarNode:
+        return self.represent_scalar("tag:yaml.org,2002:str", text, None if text.isidentifier() else '"')
+
+
+_Dumper.add_representer(str, _Dumper.represent_text)
+
+
 def save_scene(folder: Path, name: str, document: dict[str, Any]) -> str:
     """The name becomes the scene's title. Returns its label. No file is ever replaced."""
     title = _title(name)
     label = re.sub(r'^[.~]|[/\\:*?"<>|]', "_", title)  # what some system does not allow in a file's name
     path = folder / f"{label}.yaml"
-    text = yaml.safe_dump(
-        document | {"title": title}, sort_keys=False, default_flow_style=None, allow_unicode=True
+    text = yaml.dump(
+        document | {"title": title},
+        Dumper=_Dumper,
+        sort_keys=False,
+        default_flow_style=None,
+        allow_unicode=True,
     )
     if len(text.encode()) > MAX_BYTES:
         raise WallError(
