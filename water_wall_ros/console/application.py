@@ -7,6 +7,7 @@ from pathlib import Path
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
+from pylopdf_fonts_zh_cn import sans_path
 
 from water_wall_ros.console.access import Gate
 from water_wall_ros.console.gallery import Gallery
@@ -33,6 +34,7 @@ async def serve(
     application.add_routes(gallery.routes())
     application.on_cleanup.append(gallery.close)
     application.router.add_get("/", _page)
+    application.router.add_get("/chinese.otf", _chinese_font)
     application.router.add_get("/translations.js", serve_translations)
     application.router.add_get(r"/{name:[a-z]{1,20}\.(?:css|js|svg)}", _static)
     log = logging.getLogger(__name__)
@@ -56,6 +58,10 @@ async def _page(request: web.Request) -> web.Response:
         (_STATIC / "index.html").read_text("utf-8"), catalogue.language, catalogue.translate
     )
     return web.Response(text=page, content_type="text/html")
+
+
+async def _chinese_font(_: web.Request) -> web.FileResponse:
+    return web.FileResponse(sans_path(), headers={"Content-Type": "font/otf"})
 
 
 async def _static(request: web.Request) -> web.Response:
