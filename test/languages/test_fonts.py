@@ -60,3 +60,8 @@ def test_the_wall_translates_its_own_text_and_nobody_elses():
     writer = Writer(RenderSettings(language="zh"))
     assert np.array_equal(writer.lettering(Phrase("Undo"), 40), Typeface().draw("撤销", 40))
     assert np.array_equal(writer.lettering("Undo", 40), Typeface().draw("Undo", 40))
+
+
+def test_a_currency_or_a_language_that_cannot_be_shown_is_reported_at_once():
+    assert "U+C6D0" in Writer(RenderSettings(currency="원")).problem
+    assert "there is no language 'tlh'" in Writer(RenderSettings(language="tlh")).problem

@@ -22,7 +22,7 @@ class Writer:
 
     def __init__(self, settings: RenderSettings) -> None:
         self.catalogue = catalogue_for(settings.language)
-        self._language_problem = self._font_problem = self._left_out = ""
+        self._language_problem = self._font_problem = ""
         try:
             check_language(settings.language)
         except WallError as error:
@@ -31,6 +31,7 @@ class Writer:
             self._typeface = Typeface(settings.font)
         except WallError as error:
             self._give_up_font(error)
+        self._left_out = self._typeface.lacks(settings.currency)  # known before anybody wins
         self._cached_label = lru_cache(maxsize=64)(self._label)
 
     @property
