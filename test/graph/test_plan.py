@@ -62,6 +62,7 @@ def test_station_has_its_own_images_and_hands_but_shares_pointers():
         (f"model:={__file__}", "not a model"),
         ("duration:=soon", "must be a number"),
         ("duration:=-1", "outside its range"),
+        ("language:=tlh", "choose from en, zh"),
         ("resolution:=big", "like 1280x720"),
         ("packets:=maybe", "true or false"),
         ("network:=lan", "argument 'network'"),
@@ -80,6 +81,7 @@ def test_mistake_is_refused_in_one_line(word, cause):
     ("section", "content", "cause"),
     [
         ("renderer: {backdrop: FILE}", "", "backdrop"),
+        ("renderer: {font: FILE}", "", "not a font"),
         ("gesture: {calibration: FILE}", "version: 1", "not a camera's calibration"),
         ("physics: {scene: FILE}", "{spacing: 0.0013, substeps: 1024}", "would cost"),
         (

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.console.figures import FIGURE_TITLES
 from water_wall_ros.languages.catalogues import SHIPPED_FOLDER, read_catalogue
 from water_wall_ros.languages.extraction import PACKAGE_FOLDER, marked_text
@@ -86,6 +87,11 @@ def test_all_marked_text_has_its_chinese(marked):
 
 def test_the_catalogue_has_nothing_that_is_no_longer_used(marked):
     assert sorted(set(CHINESE) - marked) == []
+
+
+def test_the_catalogue_has_one_translation_of_each_text():
+    keywords = re.findall(r"^msg\w+", (SHIPPED_FOLDER / "zh.po").read_text("utf-8"), re.MULTILINE)
+    assert keywords == ["msgid", "msgstr"] * (1 + len(CHINESE))  # one more for the header
 
 
 def test_translations_have_the_placeholders_of_their_english():

@@ -40,7 +40,7 @@ class _Reader(threading.Thread):
         self.capture: Capture | None = None
         self.reads = 0
         self.changes = 0
-        self.fault = Phrase("it stopped sending")
+        self.fault: str = Phrase("it stopped sending")
 
     def run(self) -> None:
         try:

@@ -128,7 +128,7 @@ def _download_wheel(folder: Path) -> Path:
             check=True,
         )
     except subprocess.TimeoutExpired:
-        cause = Phrase("no end after {seconds} s", seconds=DOWNLOAD_TIMEOUT_S)
+        cause: str = Phrase("no end after {seconds} s", seconds=DOWNLOAD_TIMEOUT_S)
     except subprocess.CalledProcessError as error:
         cause = f"pip: {(error.stderr.strip().splitlines() or ['no reason given'])[-1]}"
     else:

@@ -21,7 +21,8 @@ _PATHS = {
     "model": model_path,
     "device": lambda device: local_path(device) if kind_of(device) is Kind.FILE else Path("/"),
     **dict.fromkeys(
-        ("backdrop", "video", "projector_file", "calibration", "rewards_folder", "scene_folder"), user_path
+        ("backdrop", "font", "video", "projector_file", "calibration", "rewards_folder", "scene_folder"),
+        user_path,
     ),
 }
 

@@ -58,7 +58,7 @@ class Session:
         self._shown_at = now + patience  # the technician first has to walk to the wall
         self._skips = 0
         self._released = False  # a pinch that began before its target was shown does not count
-        self._caption = Phrase("Waiting for the camera")
+        self._caption: str = Phrase("Waiting for the camera")
         self.index = 0
 
     @property

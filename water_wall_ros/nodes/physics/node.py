@@ -105,7 +105,7 @@ class PhysicsNode(WallNode):
         running = not (self._settings.paused or self._rest.excused)
         held_back = self._governor.shedding and self._world.particles > KEEPING_UP * self._governor.limit
         if running and rate * STEP_S < KEEPING_UP and not self.get_clock().ros_time_is_active:
-            busy = Phrase("The machine is too busy, and the water runs slow")
+            busy: str = Phrase("The machine is too busy, and the water runs slow")
         elif running and held_back:
             busy = Phrase("The machine is busy, so there is less water")
         else:
