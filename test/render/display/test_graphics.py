@@ -117,8 +117,10 @@ def test_window_comes_late_is_resized_and_outlasts_its_gpu(opengl, monkeypatch, 
         try:
             assert shows_the_code(desktop, 10.0)
             assert show.screen.window.has_opengl
-            desktop.xdotool("search", "--name", "Water wall", "windowmove", 0, 0, "windowsize", 960, 540)
-            assert any(frame(11.0) or desktop.screenshot()[..., 0].min() > 0 for _ in range(10))
+            found = desktop.xdotool("mousemove", 480, 270, "getmouselocation")
+            window = found.partition("window:")[2].strip()
+            desktop.xdotool("windowmove", window, 0, 0, "windowsize", window, 960, 540)
+            assert any(frame(11.0) or desktop.screenshot()[::539, ::959, 0].all() for _ in range(10))
 
             break_the_gpu(monkeypatch)
             frame(12.0)

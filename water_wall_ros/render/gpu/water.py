@@ -62,11 +62,15 @@ class GpuWater:
         grain = max(self._spacing, _LEAST_GRAIN_PX * pixel)
         cell = max(grain / cells_a_grain, pixel)
         top_left, bottom_right = projection.to_wall([(0, 0), projection.size])
-        margin = _MARGIN * grain
-        low = np.maximum(projection.low - margin, -2 * grain)
-        extent = np.minimum(projection.high + margin, np.add(projection.wall_size, 2 * grain)) - low
+        # The cells are counted from the wall's corner, so that they are the same in every viewport.
+        cells_in_one = max(round(_COARSE_CELL * grain / cell), 1)
+        coarse_cell = cells_in_one * cell
+        first = np.floor(np.maximum(projection.low - _MARGIN * grain, -2 * grain) / coarse_cell)
+        high = np.minimum(projection.high + _MARGIN * grain, np.add(projection.wall_size, 2 * grain))
+        counts = np.ceil(high / coarse_cell - first).astype(int)
+        low, extent = first * coarse_cell, counts * coarse_cell
 
-        coarse, fine = (np.ceil(extent / side).astype(int).tolist() for side in (_COARSE_CELL * grain, cell))
+        coarse, fine = counts.tolist(), (cells_in_one * counts).tolist()
         self._crowd, self._body = gpu.target(coarse, "f2", layers=3), gpu.target(fine, "f2", layers=2)
         self._half_haze, self._haze = gpu.target(coarse, "f2"), gpu.target(coarse, "f2")
         shaded = [math.ceil(side * resolution) for side in projection.size]

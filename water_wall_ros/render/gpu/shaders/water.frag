@@ -129,12 +129,14 @@ vec3 body_colour(Water water, vec2 place, float inside, float pale) {
 
 // Falling water is a veil of threads, which catch the light, and is seen however thin it is.
 vec3 with_threads(vec3 under, Water water, float cover, float pale) {
-    float veil = water.falling * smoothstep(0.02, 0.25, water.density);
+    float present = 0.6 * smoothstep(0.005, 0.07, water.density) + 0.4 * smoothstep(0.07, 0.3, water.density);
+    float veil = present * mix(sqrt(water.falling), water.falling, cover);
     float light = water.streak + 0.6 * water.ripple.y + 0.9 * dot(water.swirl, LAMP);
     vec3 film = mix(shallow_colour.rgb, WHITE, 0.22);
-    under = mix(under, film, veil * (0.14 + 0.48 * smoothstep(-0.7, 1.3, light)) * (1.0 - 0.35 * cover));
+    under = mix(under, film, veil * (0.28 - 0.15 * cover + 0.38 * smoothstep(-0.7, 1.3, light)) * (1.0 - 0.25 * cover));
     under = mix(under, deep_colour.rgb, veil * pale * 0.7 * fade(-1.6, 0.3, light));
-    return mix(under, WHITE, veil * smoothstep(0.3, 1.9, light));
+    vec3 shine = mix(WHITE, shallow_colour.rgb, pale * (1.0 - cover));
+    return mix(under, shine, veil * smoothstep(0.3, 1.9, light));
 }
 
 void main() {
