@@ -85,8 +85,12 @@ def test_scene_sizes_the_wall_and_a_damaged_calibration_can_be_replaced_while_ru
     wall.until(lambda: palm_is_at(1.6) and str(path) in wall.health("gesture")[0].message, "it is reported")
     wall.publisher(topics.SCENE).publish(msg.Scene(width=6.0, height=2.0))
     wall.until(lambda: palm_is_at(3.0), "the scene's size is used")
-    save_map(path, CameraMap(np.diag([10.0, 10.0, 1.0])), {})
+    save_map(path, CameraMap(np.diag([10.0, 10.0, 1.0])), {"wall_size": [10.0, 10.0]})
     wall.until(lambda: palm_is_at(5.0), "the calibration is used")
+    mismatch = "calibrated for a wall of 10 x 10 m, but the wall is now 6 x 2 m"
+    wall.until(
+        lambda: palm_is_at(5.0) and mismatch in wall.health("gesture")[0].message, "its size is reported"
+    )
 
 
 def test_missing_named_calibration_stops_the_start(wall):

@@ -17,6 +17,7 @@ class Kind(Enum):
     OBSTACLES = topics.OBSTACLES
     SILHOUETTES = topics.SILHOUETTES
     SCENE = topics.SCENE
+    SCENERY = topics.SCENERY
     WALL_STATE = topics.WALL_STATE
     INK = topics.INK
     PACKETS = topics.PACKETS

@@ -91,6 +91,7 @@ WATER = Topic(
     best_effort=True,
 )
 SCENE = _latched("scene", _MSG + "Scene", "The wall's size, fixed obstacles and basins.")
+SCENERY = _latched("scenery", _MSG + "Scenery", "The scene's look, artwork and captions.")
 INK = _latched("ink", _MSG + "Ink", "All strokes, on change.")
 WALL_STATE = _latched(
     "wall_state", _MSG + "WallState", "Whether the wall is paused or blank. A closed one is both."
@@ -132,6 +133,19 @@ STAY_OPEN = Interface(
 SPAWN_PACKET = Interface("spawn_packet", "water_wall_ros/srv/SpawnPacket", "Puts a red packet on the wall.")
 
 # What a bag holds unless more is asked for: no picture of a visitor, and nothing that can be redeemed.
-RECORDED = (HANDS, POINTERS, GESTURE_EVENTS, OBSTACLES, AIM, WATER, SCENE, INK, WALL_STATE, PACKETS, CATCHES)
+RECORDED = (
+    HANDS,
+    POINTERS,
+    GESTURE_EVENTS,
+    OBSTACLES,
+    AIM,
+    WATER,
+    SCENE,
+    SCENERY,
+    INK,
+    WALL_STATE,
+    PACKETS,
+    CATCHES,
+)
 
 ALL = tuple(value for value in list(globals().values()) if isinstance(value, Interface))

@@ -20,7 +20,8 @@ from water_wall_ros.nodes.convert import markers
 from water_wall_ros.nodes.convert.figures import silhouette_from_message
 from water_wall_ros.nodes.convert.frames import Frames, UnknownFrameError
 from water_wall_ros.nodes.convert.packets import packets_from_message
-from water_wall_ros.nodes.convert.state import ink_from_message, layout_from_message
+from water_wall_ros.nodes.convert.scenery import Layouts
+from water_wall_ros.nodes.convert.state import ink_from_message
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.mailbox import Mailbox
 
@@ -42,6 +43,7 @@ class MarkerFeed:
         self._node, self._frames = node, frames
         self._now = self._packets_at = node.seconds()
         self._paused = False
+        self._layouts = Layouts()
         self._layout: list[Marker] = []
         # By width and points, so that only the stroke that is being drawn is built anew.
         self._strokes: dict[tuple[float, bytes], list[Marker]] = {}
@@ -51,6 +53,7 @@ class MarkerFeed:
         self._people: Sources[Mask] = Sources(lambda _, newer, share: newer, MAX_SILHOUETTES)
         self._wall_size = Layout.size
         handlers: dict[topics.Topic, Callable[[Any], None]] = {
+            topics.SCENERY: self._on_scenery,
             topics.SCENE: self._on_scene,
             topics.WALL_STATE: self._on_wall_state,
             topics.INK: self._on_ink,
@@ -98,7 +101,11 @@ class MarkerFeed:
     def _on_scene(self, message: msg.Scene) -> None:
         check_coordinates((message.width, message.height))
         self._wall_size = (message.width, message.height)
-        self._layout = list(markers.layout_markers(layout_from_message(message)))
+        self._layout = list(markers.layout_markers(self._layouts.add_scene(message)))
+
+    def _on_scenery(self, message: msg.Scenery) -> None:
+        if layout := self._layouts.add_scenery(message):
+            self._layout = list(markers.layout_markers(layout))
 
     def _on_wall_state(self, message: msg.WallState) -> None:
         self._paused = message.paused

@@ -13,6 +13,7 @@ from water_wall_ros.model.state import STEP_S
 from water_wall_ros.nodes.convert.common import to_point
 from water_wall_ros.nodes.convert.packets import packets_to_message
 from water_wall_ros.nodes.convert.rewards import catch_to_message
+from water_wall_ros.nodes.convert.scenery import scenery_to_message
 from water_wall_ros.nodes.convert.state import (
     ink_to_message,
     layout_to_message,
@@ -46,6 +47,7 @@ class PhysicsOutputs:
                 topics.HAND_POSES,
             ),
         )
+        self._scenery = node.publisher(topics.SCENERY)
         self._basins: dict[str, Publisher] = {}
         self._steps = 0
         self._ink_stale = False
@@ -61,7 +63,9 @@ class PhysicsOutputs:
             basin.name: self._node.publisher(replace(topics.BASIN, name=f"basins/{basin.name}"))
             for basin in world.scene.basins
         }
-        self._scene.publish(layout_to_message(world.scene.layout, self._node.header()))
+        layout, header = world.scene.layout, self._node.header()
+        self._scenery.publish(scenery_to_message(layout, header))  # first, so that no bare outline is shown
+        self._scene.publish(layout_to_message(layout, header))
         self.publish_ink(world)
 
     def publish_ink(self, world: World) -> None:

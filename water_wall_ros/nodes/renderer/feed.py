@@ -9,11 +9,8 @@ from water_wall_ros.model.shapes import Point2
 from water_wall_ros.nodes.convert.figures import silhouette_from_message
 from water_wall_ros.nodes.convert.frames import Frames
 from water_wall_ros.nodes.convert.packets import packets_from_message
-from water_wall_ros.nodes.convert.state import (
-    check_scene_message,
-    ink_from_message,
-    layout_from_message,
-)
+from water_wall_ros.nodes.convert.scenery import Layouts
+from water_wall_ros.nodes.convert.state import check_scene_message, ink_from_message
 from water_wall_ros.nodes.convert.water import water_from_message
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.mailbox import Mailbox
@@ -31,9 +28,11 @@ class StageFeed:
         self.most_particles = self.strokes_seen = self.catches = 0
         self._node, self._stage, self._own_source = node, stage, own_source
         self._frames = Frames(node)
+        self._layouts = Layouts()
         self._colours: set[int] = set()
         self._camera_stamps: dict[str, float] = {}
         handlers: dict[topics.Topic, Callable[[Any], None]] = {
+            topics.SCENERY: self._on_scenery,
             topics.SCENE: self._on_scene,
             topics.WALL_STATE: self._on_wall_state,
             topics.WATER: self._on_water,
@@ -57,7 +56,11 @@ class StageFeed:
     def _on_scene(self, message: Any) -> None:
         check_scene_message(message)
         self._node.expect_delay()  # 50,000 points take seconds to unpack and to draw
-        self._stage.layout = layout_from_message(message)
+        self._stage.layout = self._layouts.add_scene(message)
+
+    def _on_scenery(self, message: Any) -> None:
+        self._node.expect_delay()
+        self._stage.layout = self._layouts.add_scenery(message) or self._stage.layout
 
     def _on_wall_state(self, message: Any) -> None:
         self._stage.paused, self._stage.blank = message.paused, message.blank

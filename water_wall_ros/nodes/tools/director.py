@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from water_wall_ros.bags.cameras import Cameras
-from water_wall_ros.bags.contents import Kind
+from water_wall_ros.bags.contents import Kind, Track
 from water_wall_ros.bags.playback import Cue, Playback
 from water_wall_ros.bags.recorded_scene import shipped_scene_of, stand_in_for
 from water_wall_ros.bags.rerun import Rerun, Rules
@@ -24,8 +24,9 @@ from water_wall_ros.nodes.convert.figures import silhouette_from_message
 from water_wall_ros.nodes.convert.hands import hands_from_message
 from water_wall_ros.nodes.convert.packets import packets_from_message
 from water_wall_ros.nodes.convert.pointers import pointers_from_message
+from water_wall_ros.nodes.convert.scenery import Layouts
 from water_wall_ros.nodes.convert.shapes import obstacles_from_message
-from water_wall_ros.nodes.convert.state import ink_from_message, layout_from_message
+from water_wall_ros.nodes.convert.state import ink_from_message
 from water_wall_ros.packets.settings import PacketSettings
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings
 from water_wall_ros.render.stage.stage import Stage
@@ -43,11 +44,13 @@ class Director:
         self._playback = playback
         self._fixed_scene = bool(scene)
         self._site_scene = site.settings(PhysicsSettings).scene
+        self._venue = site.venue()
+        self._layouts = Layouts()
         self._layout: Layout | None = None
         self._cameras = Cameras(site, say)
-        first = playback.first(tracks[Kind.SCENE]) if Kind.SCENE in tracks and not scene else None
         try:
-            opening = self._scene(first) if first else load_scene(scene or self._site_scene)
+            first = None if scene else self._first_layout(tracks)
+            opening = self._scene(first) if first else load_scene(scene or self._site_scene, self._venue)
         except ValueError as error:
             raise WallError(f"the bag's scene cannot be used: {error}; give --scene") from None
         rules = Rules(
@@ -65,7 +68,8 @@ class Director:
             Kind.POINTERS: lambda cue: self.rerun.add_pointers(pointers_from_message(_on_wall(cue.message))),
             Kind.OBSTACLES: self._on_obstacles,
             Kind.SILHOUETTES: lambda cue: self.rerun.add_silhouette(silhouette_from_message(cue.message)),
-            Kind.SCENE: self._on_scene,
+            Kind.SCENE: lambda cue: self._on_layout(self._layouts.add_scene(cue.message)),
+            Kind.SCENERY: lambda cue: self._on_layout(self._layouts.add_scenery(cue.message)),
             Kind.WALL_STATE: lambda cue: self.rerun.switch(cue.message.paused, cue.message.blank),
             Kind.INK: self._on_ink,
             Kind.PACKETS: self._on_packets,
@@ -81,20 +85,26 @@ class Director:
     def close(self) -> None:
         self._cameras.close()
 
-    def _scene(self, message: Any) -> Scene:
-        self._layout = layout_from_message(message)
-        if scene := shipped_scene_of(self._layout):
-            return scene
-        if Path(self._site_scene).is_file() and Path(self._site_scene).stem == message.name:
-            return load_scene(self._site_scene)
-        self._say(
-            f"note: scene {message.name[:80]!r} is not shipped, so its streams differ; give --scene FILE"
-        )
-        return stand_in_for(self._layout)
+    def _first_layout(self, tracks: dict[Kind, Track]) -> Layout | None:
+        if Kind.SCENERY in tracks and (scenery := self._playback.first(tracks[Kind.SCENERY])):
+            self._layouts.add_scenery(scenery)
+        scene = self._playback.first(tracks[Kind.SCENE]) if Kind.SCENE in tracks else None
+        return self._layouts.add_scene(scene) if scene else None
 
-    def _on_scene(self, cue: Cue) -> None:
-        if not self._fixed_scene and layout_from_message(cue.message) != self._layout:
-            self.rerun.change_scene(self._scene(cue.message))
+    def _scene(self, layout: Layout) -> Scene:
+        self._layout = layout
+        if scene := shipped_scene_of(layout):
+            return scene
+        if Path(self._site_scene).is_file() and Path(self._site_scene).stem == layout.name:
+            return load_scene(self._site_scene, self._venue)
+        self._say(
+            f"note: scene {layout.name[:80]!r} is not shipped, so its streams differ; give --scene FILE"
+        )
+        return stand_in_for(layout)
+
+    def _on_layout(self, layout: Layout | None) -> None:
+        if layout and not self._fixed_scene and layout != self._layout:
+            self.rerun.change_scene(self._scene(layout))
 
     def _on_image(self, cue: Cue) -> None:
         image, station = cue.message, cue.track.station

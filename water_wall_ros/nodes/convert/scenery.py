@@ -1,0 +1,187 @@
+"""A scene's look to and from its message, which adds to the `Scene` message of the same stamp."""
+
+import re
+from array import array
+from dataclasses import replace
+
+from std_msgs.msg import Header
+
+from water_wall_ros import msg
+from water_wall_ros.model.limits import check_coordinates
+from water_wall_ros.model.scenery import (
+    LOOK_COLOURS,
+    MAX_CAPTIONS,
+    MAX_DECALS,
+    MAX_INK_COLOURS,
+    MAX_LANGUAGES,
+    MAX_LINES,
+    MAX_TEXT_LENGTH,
+    Backdrop,
+    Caption,
+    Decal,
+    Finish,
+    Look,
+    Scenery,
+)
+from water_wall_ros.model.shapes import Line, Obstacle, Region, parts_of
+from water_wall_ros.model.state import Layout
+from water_wall_ros.model.text import Text
+from water_wall_ros.nodes.convert.common import stamp_seconds, to_point
+from water_wall_ros.nodes.convert.state import layout_from_message
+from water_wall_ros.scene.scene import MAX_SCENE_POINTS
+
+# Wider than the smallest and the largest wall lead to.
+_SCALE_RANGE = (0.01, 100.0)
+_LENGTH_RANGE = (1e-9, 1e6)
+
+
+class Layouts:
+    """Pairs the two messages, which may come in either order. A `Scene` alone is a plain layout."""
+
+    def __init__(self) -> None:
+        self._scene: tuple[float, Layout] | None = None
+        self._scenery: msg.Scenery | None = None
+
+    def add_scene(self, message: msg.Scene) -> Layout:
+        stamp, plain = self._scene = stamp_seconds(message.header.stamp), layout_from_message(message)
+        if self._scenery is None or stamp_seconds(self._scenery.header.stamp) != stamp:
+            return plain
+        try:
+            return _dressed(plain, self._scenery)
+        except ValueError:  # a clock that stands still gives the next scene the same stamp
+            return plain
+
+    def add_scenery(self, message: msg.Scenery) -> Layout | None:
+        """None until its `Scene` has come. Raises `ValueError` for one that does not suit it."""
+        self._scenery = message
+        if self._scene is None or self._scene[0] != stamp_seconds(message.header.stamp):
+            return None
+        return _dressed(self._scene[1], message)
+
+
+def scenery_to_message(layout: Layout, header: Header) -> msg.Scenery:
+    scenery, look = layout.scenery, layout.scenery.look
+    backdrop = look.backdrop or Backdrop("", "", b"")
+    return msg.Scenery(
+        header=header,
+        scale=float(scenery.scale),
+        colour_names=[name for name, _ in look.colours],
+        colours=[colour for _, colour in look.colours],
+        ink_colours=list(look.ink_colours),
+        backdrop=array("B", backdrop.image),
+        backdrop_path=backdrop.path,
+        backdrop_digest=backdrop.digest,
+        finishes=_finishes_to_messages(layout),
+        captions=[_caption_to_message(caption) for caption in scenery.captions],
+    )
+
+
+def _finishes_to_messages(layout: Layout) -> list[msg.Finish]:
+    """Every region has one, since the `Scene` message lists only its rings."""
+    finishes = {finish.obstacle: finish for finish in layout.scenery.finishes}
+    messages, first = [], 0
+    for index, obstacle in enumerate(layout.obstacles):
+        rings = len(obstacle.rings) if isinstance(obstacle, Region) else 0
+        if rings or index in finishes:
+            finish = finishes.get(index, Finish(index))
+            messages.append(message := msg.Finish(first=first, rings=rings, colour=finish.colour))
+            if decal := finish.decal:
+                message.image, message.stencil = array("B", decal.image), decal.stencil
+                message.centre = to_point(decal.centre)
+                message.width, message.height = map(float, decal.size)
+        first += len(parts_of(obstacle))
+    return messages
+
+
+def _caption_to_message(caption: Caption) -> msg.Caption:
+    return msg.Caption(
+        languages=[language for language, _ in caption.text.versions],
+        texts=[words for _, words in caption.text.versions],
+        centre=to_point(caption.at),
+        height=float(caption.height),
+        colour=caption.colour,
+    )
+
+
+def _dressed(plain: Layout, message: msg.Scenery) -> Layout:
+    _check_count("finishes", len(message.finishes), MAX_SCENE_POINTS)
+    _check_count("images", sum(len(finish.image) > 0 for finish in message.finishes), MAX_DECALS)
+    _check_count("captions", len(message.captions), MAX_CAPTIONS)
+    obstacles: list[Obstacle] = []
+    finishes, taken = [], 0
+    for finish in message.finishes:
+        end = finish.first + max(finish.rings, 1)
+        if finish.first < taken or end > len(plain.obstacles):
+            raise ValueError("its finishes are out of order, or name obstacles that the scene lacks")
+        parts = plain.obstacles[finish.first : end]
+        obstacles += [*plain.obstacles[taken : finish.first], _region(parts) if finish.rings else parts[0]]
+        if finish.colour or len(finish.image):
+            colour = finish.colour and _colour(finish.colour)
+            finishes.append(Finish(len(obstacles) - 1, colour, _decal(finish)))
+        taken = end
+    captions = tuple(map(_caption, message.captions))
+    scenery = Scenery(_look(message), tuple(finishes), captions, _within(message.scale, _SCALE_RANGE))
+    return replace(plain, obstacles=(*obstacles, *plain.obstacles[taken:]), scenery=scenery)
+
+
+def _region(parts: tuple[Obstacle, ...]) -> Region:
+    rings = tuple(part.points[:-1] for part in parts if isinstance(part, Line))
+    if len(rings) < len(parts):
+        raise ValueError("a ring is not a CAPSULE")
+    return Region(rings)
+
+
+def _decal(message: msg.Finish) -> Decal | None:
+    if not len(message.image):
+        return None
+    size = _within(message.width, _LENGTH_RANGE), _within(message.height, _LENGTH_RANGE)
+    return Decal(_image(message.image), _place(message), size, bool(message.stencil))
+
+
+def _look(message: msg.Scenery) -> Look:
+    _check_count("ink colours", len(message.ink_colours), MAX_INK_COLOURS)
+    named = dict(zip(message.colour_names, message.colours, strict=True))
+    image = _image(message.backdrop) if len(message.backdrop) else b""
+    return Look(
+        tuple((name, _colour(named[name])) for name in LOOK_COLOURS if name in named),
+        tuple(map(_colour, message.ink_colours)),
+        Backdrop(message.backdrop_path, message.backdrop_digest, image) if image else None,
+    )
+
+
+def _caption(message: msg.Caption) -> Caption:
+    _check_count("languages", len(message.texts), MAX_LANGUAGES)
+    for words in message.texts:
+        _check_count("characters in a caption", len(words), MAX_TEXT_LENGTH)
+        _check_count("lines in a caption", len(words.splitlines()), MAX_LINES)
+    text = Text(tuple(zip(message.languages, message.texts, strict=True)))
+    return Caption(text, _place(message), _within(message.height, _LENGTH_RANGE), _colour(message.colour))
+
+
+def _image(data: array) -> bytes:
+    from water_wall_ros.scene.artwork.images import decoded  # most scenes have none
+
+    decoded(image := bytes(data))
+    return image
+
+
+def _place(message: msg.Finish | msg.Caption) -> tuple[float, float]:
+    check_coordinates(place := (message.centre.x, message.centre.y))
+    return place
+
+
+def _colour(text: str) -> str:
+    if not re.fullmatch(r"#[0-9a-fA-F]{6}", text):
+        raise ValueError(f"{text[:20]!r} is not a colour like #c8102e")
+    return text
+
+
+def _within(value: float, limits: tuple[float, float]) -> float:
+    if not limits[0] <= value <= limits[1]:
+        raise ValueError(f"{value} is not a size from {limits[0]:g} to {limits[1]:g}")
+    return value
+
+
+def _check_count(things: str, count: int, limit: int) -> None:
+    if count > limit:
+        raise ValueError(f"{count:,} {things} are over the limit of {limit:,}")
