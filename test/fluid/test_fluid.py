@@ -79,11 +79,23 @@ def test_thin_emitter_pours_its_width_too(spacings):
     assert len(run(fluid, 3).x) == pytest.approx(3 * spacings / spacing, rel=0.06)
 
 
-def test_wide_emitter_falls_as_upright_ropes_not_level_bands():
-    water = run(make(Scene(size=(1, 1.8), emitters=(Emitter(0, 1, 1.2),))), 1)
-    low = water.y < 1.0
-    assert np.diff(np.sort(water.x[low])).max() > 2 * Scene.spacing
-    assert np.diff(np.sort(water.y[low])).max() < Scene.spacing
+@pytest.mark.parametrize("limit", [20_000, 800], ids=["whole", "shedding"])
+def test_wide_emitter_falls_as_an_even_sheet_all_the_way_down(limit):
+    fluid = make(Scene(size=(1, 1.8), emitters=(Emitter(0, 1, 1.2),)))
+    fluid.particle_limit = limit
+    water = run(fluid, 3)
+    counts = np.histogram2d(water.x, water.y, (8, 3), ((0, 1), (0, 1.2)))[0]
+    assert (counts > 0.5 * counts.mean()).all()
+    assert not water.foam.any()
+    assert len(water.x) < 1.15 * limit
+
+
+def test_shedding_takes_no_water_out_of_the_air():
+    fluid = make(Scene(emitters=tuple(Emitter(x, x + 0.03) for x in np.arange(0.1, 3, 0.2))))
+    whole = len(run(fluid, 1).x)
+    fluid.particle_limit = whole // 2
+    water = run(fluid, 1)
+    assert (water.y < 0.3).sum() > 0.07 * whole
 
 
 def test_water_leaves_through_open_edges():
@@ -110,7 +122,7 @@ def test_at_the_cap_the_stream_narrows_and_the_oldest_water_drains():
         water = run(fluid, 0.1)
         assert 550 < fluid.count <= 600
         assert 10 < water.id.max() - newest < 50
-    assert water.id.max() - water.id.min() < 620
+    assert water.id.max() - water.id.min() < 700  # some old water is in the air
 
 
 @pytest.mark.parametrize("emitters", [(), (Emitter(0.5, 0.6),)], ids=["pool alone", "with a stream"])

@@ -55,8 +55,12 @@ SUBSTEPS_PER_VISCOSITY = 2
 # Damps sound, which viscosity barely touches: pressure leads density by this many substeps.
 SOUND_DAMPING = 0.08
 
-# Thin water pulls together as if its density were short by at most this. It narrows streams and rounds drops.
+# Thin water pulls together as if its density were short by at most this. It holds spills together.
 TENSION = 0.0003
+
+# Real water also grows thinner off the wall as it falls, which flat water cannot: tension would tear it into
+# clumps. So poured water feels none until something stirs it, and this much foam marks it until then.
+UNSTIRRED = -1.0
 
 # Particles closer than about 0.85 spacings push apart, so that tension cannot collapse a drop to a point.
 CORE_WEIGHT = 0.27

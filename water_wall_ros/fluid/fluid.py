@@ -34,11 +34,13 @@ from water_wall_ros.model.shapes import Circle, Mover
 from water_wall_ros.model.state import STEP_S, Basin, Water
 from water_wall_ros.scene.scene import Scene
 
-# Streams begin to narrow at this share of the particle limit, and keep this share of their width at it.
-EASE_FROM = 0.85
-LEAST_FLOW = 0.35
+# At these shares of the particle limit, emitters keep these shares of their width.
+FULLNESS = (0.85, 1.0, 1.3)
+FLOWS = (1.0, 0.35, 0.1)
 # Water over a lowered limit drains by this share of itself a step, about half in a second.
 DRAIN_SHARE = 0.01
+# Water that bears no weight and moves faster than this is in the air. It never drains, since that would show.
+AIRBORNE_M_S = 0.2
 
 
 class Fluid:
@@ -96,7 +98,7 @@ class Fluid:
 
     def step(self, movers: Sequence[Mover] = (), figures: Figures = NOBODY) -> None:
         """Advances by `STEP_S`."""
-        flow = float(np.interp(self.count / self._limit, (EASE_FROM, 1.0), (1.0, LEAST_FLOW)))
+        flow = float(np.interp(self.count / self._limit, FULLNESS, FLOWS))
         self._drain(flow)
         self._spouts["sway"] = self._rng.normal(0.0, SWAY_M_S / self._unit_speed, len(self._spouts))
         plan = stepping.Plan(
@@ -122,7 +124,7 @@ class Fluid:
             y=particles[Y] * self._radius,
             vx=particles[VX] * self._unit_speed,
             vy=particles[VY] * self._unit_speed,
-            foam=particles[FOAM].copy(),
+            foam=np.maximum(particles[FOAM], np.float32(0)),
             id=self._ids.copy(),
         )
 
@@ -155,17 +157,19 @@ class Fluid:
         return moving_solids(movers, 1 / self._radius, self.substeps, self._tank)
 
     def _drain(self, flow: float) -> None:
-        """Makes room for this step's new water, and works off any excess, by removing the oldest."""
+        """Makes room for this step's new water, and works off any excess, by removing the oldest at rest."""
         if flow == 1.0:
             return
-        speeds = self._spouts["speed"][self._spouts["rank"] < flow]
-        births = math.ceil(speeds.sum() * self.substeps / constants.SPACING)
-        surplus = min(
-            self.count + births - self._limit, births + math.ceil(DRAIN_SHARE * self.count), self.count
-        )
-        if surplus > 0:
-            ages = np.uint32(self._progress.next_id % 2**32) - self._ids
-            self._particles[Y, np.argpartition(ages, -surplus)[-surplus:]] = -FAR
+        pouring = self._spouts[self._spouts["rank"] < flow]
+        births = math.ceil((pouring["speed"] / pouring["pitch"]).sum() * self.substeps)
+        surplus = min(self.count + births - self._limit, births + math.ceil(DRAIN_SHARE * self.count))
+        if surplus <= 0:
+            return
+        particles = self._particles
+        slow = np.hypot(particles[VX], particles[VY]) * self._unit_speed < AIRBORNE_M_S
+        borne = np.flatnonzero(slow | (particles[DENSITY] > 1.0))
+        ages = np.uint32(self._progress.next_id % 2**32) - self._ids[borne]
+        particles[Y, borne[np.argsort(ages)[-surplus:]]] = -FAR
 
 
 def _tank(scene: Scene, radius: float, substep_s: float) -> Tank:

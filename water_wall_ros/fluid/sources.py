@@ -1,15 +1,14 @@
 """Where water comes from: blocks at the start, and spouts along the top edge."""
 
 import math
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.fluid.constants import MAX_SPEED, RADIUS_IN_SPACINGS, SPACING
+from water_wall_ros.fluid.constants import MAX_SPEED, RADIUS_IN_SPACINGS, SPACING, UNSTIRRED
 from water_wall_ros.fluid.grid import BINS_PER_RADIUS, Grid, bin_at
 from water_wall_ros.fluid.solids import Floats, Integers, outline
-from water_wall_ros.fluid.tables import DENSITY, ID, PARTICLE_ROWS, VX, VY, Records, Table, Tank, X, Y
+from water_wall_ros.fluid.tables import DENSITY, FOAM, ID, PARTICLE_ROWS, VX, VY, Records, Table, Tank, X, Y
 from water_wall_ros.geometry.segments import point_segment_distance
 from water_wall_ros.kernels.compiling import compiled, inlined, stage
 from water_wall_ros.model.shapes import Box, Polygon, Region
@@ -18,9 +17,9 @@ from water_wall_ros.scene.scene import Scene
 # One column of an emitter.
 SPOUT = np.dtype(
     [(name, np.float64) for name in ("x", "y", "speed")]
-    + [("lean", np.float64)]  # its sideways speed, toward the middle of its rope
+    + [("lean", np.float64)]  # its sideways speed, toward the middle of its stream
     + [("poured", np.float64)]  # the length of water that has come out since its last particle
-    + [("rank", np.float64)]  # 0 in the middle of its rope, near 1 at the sides, which shut first
+    + [("rank", np.float64)]  # from 0 to 1; the highest shut first
     + [("sway", np.float64)]  # what chance adds to `lean` in this step
     + [("pitch", np.float64)]  # the distance between its particles
 )
@@ -37,13 +36,14 @@ WIDTH_TOLERANCE = 0.1
 # The spread of new particles' sideways speeds, in metres a second. Without it a stream falls as a lattice.
 SWAY_M_S = 0.02
 
-# Falling water stretches. A narrow stream thins to match, but a wide sheet cannot, and would tear into
-# level bands. So a wide emitter pours ropes of this many columns side by side,
-ROPE_COLUMNS = (6, 10)
-# and every stream or rope starts to narrow at this share of the rate at which it stretches, and by at most
-# this much a second. With less it beads, and with more it jams.
-ROPE_NARROWING = 0.25
+# Falling water stretches. A stream starts to narrow at this share of the rate at which it stretches, and by
+# at most this much a second. With less it beads, and with more it jams.
+NARROWING = 0.25
 MAX_NARROWING = 2.2
+# An emitter of more columns than this is too wide to narrow, and pours a sheet.
+STREAM_COLUMNS = 16
+# The spread of a sheet's columns' speeds, as a share. It keeps them from falling in step.
+SHEET_PLAY = 0.04
 
 
 def starting_positions(scene: Scene) -> Floats:
@@ -67,33 +67,40 @@ def make_spouts(scene: Scene, substep_s: float, rng: np.random.Generator) -> Rec
     """Spouts lie just above an open top edge, out of sight, and just below a solid one."""
     scale = 1 / (scene.spacing * RADIUS_IN_SPACINGS)
     y = scene.size[1] + (-0.5 if "top" in scene.solid_edges else 1.0) * scene.spacing
-    rows = []
+    made = [np.empty(0, SPOUT)]
     for emitter in scene.emitters:
         width = (emitter.end - emitter.start) / scene.spacing
         columns, pitch = round(width), PITCH
         if abs(columns - width) > WIDTH_TOLERANCE * width:
             columns = math.ceil(width)
             pitch *= columns / width
-        left = (emitter.start + emitter.end - (columns - 1) * scene.spacing) / 2
-        speed = min(emitter.speed * scale * substep_s, MAX_SPEED)
-        narrowing = min(ROPE_NARROWING * scene.gravity / emitter.speed, MAX_NARROWING)
-        for rope in _ropes(columns, rng):
-            for column in rope:
-                offset = column - (rope[0] + rope[-1]) / 2
-                x, lean = left + column * scene.spacing, -narrowing * offset * SPACING * substep_s
-                rank = max(2 * abs(offset) - (offset <= 0), 0.0) / len(rope)
-                rows.append((x * scale, y * scale, speed, lean, column % 2 * pitch / 2, rank, 0.0, pitch))
-    spouts = np.array(rows, SPOUT)
+        spouts, offsets = np.zeros(columns, SPOUT), np.arange(columns) - (columns - 1) / 2
+        spouts["x"] = ((emitter.start + emitter.end) / 2 + offsets * scene.spacing) * scale
+        spouts["y"], spouts["pitch"] = y * scale, pitch
+        spouts["speed"] = min(emitter.speed * scale * substep_s, MAX_SPEED)
+        if columns > STREAM_COLUMNS:
+            _make_sheet(spouts, rng)
+        else:
+            narrowing = min(NARROWING * scene.gravity / emitter.speed, MAX_NARROWING)
+            _make_stream(spouts, offsets, narrowing * substep_s)
+        made.append(spouts)
+    spouts = np.concatenate(made)
     return spouts[_clear_of_obstacles(np.column_stack([spouts["x"], spouts["y"]]) / scale, scene)]
 
 
-def _ropes(columns: int, rng: np.random.Generator) -> list[range]:
-    """Cuts an emitter's columns into uneven groups, unless it is narrow enough to fall as one stream."""
-    narrowest, widest = ROPE_COLUMNS
-    cuts = [0]
-    while columns - cuts[-1] > narrowest + widest:
-        cuts.append(cuts[-1] + int(rng.integers(narrowest, widest + 1)))
-    return [range(start, end) for start, end in pairwise([*cuts, columns])]
+def _make_stream(spouts: Records, offsets: Floats, narrowing: float) -> None:
+    """Its sides shut first, and its two middle columns never do: one alone would fall as drops."""
+    spouts["lean"] = -narrowing * offsets * SPACING
+    spouts["poured"] = np.arange(len(spouts)) % 2 * spouts["pitch"] / 2
+    order = 2 * np.abs(offsets) - (offsets <= 0)
+    spouts["rank"] = np.where(order < 2, 0.0, order / len(spouts))
+
+
+def _make_sheet(spouts: Records, rng: np.random.Generator) -> None:
+    """Multiples of the golden ratio are spread evenly, so the sheet thins all along its width."""
+    spouts["rank"] = np.arange(len(spouts)) * (1 + math.sqrt(5)) / 2 % 1.0
+    spouts["poured"] = rng.uniform(0.0, spouts["pitch"])
+    spouts["speed"] *= rng.uniform(1 - SHEET_PLAY, 1 + SHEET_PLAY, len(spouts))
 
 
 def _uncovered(
@@ -195,6 +202,6 @@ def pour(
                 particles[X, born], particles[Y, born] = spout.x, y
                 particles[VX, born], particles[VY, born] = spout.lean + spout.sway, -spout.speed
                 particles[ID, born] = np.uint32(next_id + born - count).view(np.float32)
-                particles[DENSITY, born] = 1.0
+                particles[DENSITY, born], particles[FOAM, born] = 1.0, UNSTIRRED
                 born += 1
     return born

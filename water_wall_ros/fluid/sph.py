@@ -84,7 +84,8 @@ def find_pressures(particles: Table, scratch: Table, batches: Records, pairs: Pa
         slack = maximum(minimum(slack, density - 1.0), maximum(density - 1.0 - most, 0.0))
         excess = density - 1.0 - slack
         lead = constants.SOUND_DAMPING * (density - load(particles, DENSITY, first))
-        excess = maximum(where(excess < 0.0, excess, excess + lead), -constants.TENSION)
+        least = where(load(particles, FOAM, first) < 0.0, 0.0, -constants.TENSION)
+        excess = maximum(where(excess < 0.0, excess, excess + lead), least)
         store(particles, DENSITY, first, count, density)
         store(particles, SLACK, first, count, slack)
         store(scratch, PRESSURE, first, count, (COURANT_NUMBER**2 * GRADIENT) * excess)
@@ -118,7 +119,7 @@ def find_velocities(
             ay += push * dy
             pair += 1
         against_solids = maximum(pressure, 0.0) * (1 / GRADIENT)
-        froth = where(pressure < 0.0, 0.0, load(particles, FOAM, first))
+        froth = where(pressure < 0.0, 0.0, maximum(load(particles, FOAM, first), 0.0))
         kept = 1.0 - constants.FRICTION * load(scratch, tables.GRIP, first) - constants.FOAM_DRAG * froth
         vx = vx * kept + ax + against_solids * load(scratch, tables.PUSH_X, first)
         vy = vy * kept + ay + against_solids * load(scratch, tables.PUSH_Y, first) - gravity
@@ -145,5 +146,7 @@ def whip_foam(
             churn += weight * (dvx * dvx + dvy * dvy)
             pair += 1
         born = minimum(gain * maximum(sqrt(churn / weights) - calm, 0.0), 1.0)
-        foam = maximum(load(particles, FOAM, first) * kept - constants.FOAM_FLOOR, 0.0)
-        store(particles, FOAM, first, batch.count, foam + born * (1.0 - foam))
+        before = load(particles, FOAM, first)
+        foam = maximum(before * kept - constants.FOAM_FLOOR, 0.0)
+        unstirred = where(born < TINY, minimum(before, 0.0), 0.0)
+        store(particles, FOAM, first, batch.count, foam + born * (1.0 - foam) + unstirred)
