@@ -70,6 +70,8 @@ def test_dragging_the_mouse_draws_a_line_that_turns_the_water(desktop, wall, tmp
         (["key", "ctrl+y"], 1),
         (["mousemove", 660, 300, "click", 3], 2),
         (["mousemove", 42, 410, "click", 1], 0),  # the on-wall clear button
+        (["mousemove", 42, 339, "click", 1], 2),  # undo
+        (["mousemove", 115, 339, "click", 1], 0),  # redo
     ):
         desktop.xdotool(*action)
         wall.until(lambda strokes=strokes: len(ink[-1].strokes) == strokes, f"{action} takes effect")

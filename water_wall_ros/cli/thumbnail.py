@@ -13,8 +13,9 @@ from water_wall_ros.phrase import to_plain
 LONGER_SIDE = 320
 # The water runs this long, unless that takes too much CPU time.
 FLOW_S = 2.0
-MAX_CPU_S = 4.0
-_LOWEST_PRIORITY = 19
+MAX_CPU_S = 2.0
+# A tenth of a core that a node wants too. With less, a busy wall would never get its pictures.
+_NICENESS = 10
 
 
 def draw_thumbnail(name: str, parameters: dict[str, Any]) -> bytes:
@@ -48,7 +49,7 @@ def draw_thumbnail(name: str, parameters: dict[str, Any]) -> bytes:
 
 def main() -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    os.nice(_LOWEST_PRIORITY)
+    os.nice(_NICENESS)
     from water_wall_ros.console.thumbnails import REFUSED
 
     order = json.load(sys.stdin)

@@ -5,9 +5,12 @@ import hashlib
 import json
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+from water_wall_ros.common.paths import data_folder, write_atomically
 from water_wall_ros.errors import WallError
 from water_wall_ros.model.text import Text
 from water_wall_ros.phrase import Phrase, from_plain
@@ -16,7 +19,7 @@ from water_wall_ros.scene.watch import SceneWatch
 
 # The drawer's exit status when the scene has a mistake, which it then prints.
 REFUSED = 3
-# It only gets the time that the wall leaves, and on a new machine it may have to compile.
+# It gives way to the wall, and on a new machine it may have to compile.
 _PATIENCE_S = 600.0
 _LONGEST_WAIT_S = 1.5
 _DRAWER = (sys.executable, "-m", "water_wall_ros.cli.thumbnail")
@@ -34,7 +37,12 @@ class Card:
     @property
     def version(self) -> str:
         """Changes whenever the picture may have."""
-        return hashlib.sha256(repr((self.watch.signature(), self.parameters)).encode()).hexdigest()[:16]
+        return _digest((self.watch.signature(), self.parameters))
+
+    @property
+    def file(self) -> Path:
+        """Where its picture is kept from launch to launch."""
+        return data_folder() / "thumbnails" / f"{_digest(self.scene)}-{self.version}.jpg"
 
 
 class Thumbnails:
@@ -74,13 +82,31 @@ class Thumbnails:
         return Card(scene, parameters, SceneWatch(path), scene_title(path) if path.is_file() else Text())
 
 
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]
+
+
+def _keep(file: Path, jpeg: bytes) -> None:
+    """In place of that scene's earlier pictures. One that cannot be kept is drawn again another day."""
+    with suppress(OSError):
+        for earlier in file.parent.glob(f"{file.name.partition('-')[0]}-*"):
+            earlier.unlink()
+        write_atomically(file, jpeg)
+
+
 async def _draw(card: Card) -> None:
+    file = card.file
+    with suppress(OSError):
+        card.jpeg = file.read_bytes()
+    if card.jpeg:
+        return
     try:
         status, output = await _run_drawer(json.dumps({"scene": card.scene, "parameters": card.parameters}))
     except (OSError, asyncio.TimeoutError):
         status, output = None, b""
     if status == 0:
         card.jpeg = output
+        await asyncio.to_thread(_keep, file, output)
     elif status == REFUSED:
         card.problem = from_plain(json.loads(output))
     else:
