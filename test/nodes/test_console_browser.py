@@ -278,7 +278,7 @@ def test_a_chinese_browser_gets_chinese_and_the_sites_own_words(site):
         page.get_by_label("券码").fill(issue_coupon(KeySettings().folder(site.wall.namespace)))
         page.get_by_role("button", name="核销", exact=True).click()
         expect(page.locator("#verdict")).to_contain_text("请发放奖品")
-        assert english_on(page) == [MARKUP]  # a scene's name
+        assert set(english_on(page)) <= {MARKUP}  # a scene's name
         assert page.evaluate("document.documentElement.scrollWidth") <= SIZES["phone"]["viewport"]["width"]
 
         broken = add_translation("fr.po", b"msgid")

@@ -1,7 +1,7 @@
 """The nodes' diagnostics, in words for people who do not know ROS."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
@@ -43,9 +43,9 @@ class Report:
     title: str
     level: str
     message: str  # in English
-    lines: list[str]  # the same, ready to be translated
     values: dict[str, str]
     heard_at: float
+    lines: Sequence[str] = ()  # of the message, ready to be translated
 
 
 class _Line(NamedTuple):
@@ -85,7 +85,7 @@ class HealthBoard:
         message = message[:MAX_MESSAGE_LENGTH]
         lines = decode_lines(values.get(LINES_KEY, "")) or message.split("\n")
         kept = dict([item for item in values.items() if item[0] != LINES_KEY][:MAX_VALUES])
-        report = Report(station, node, title, LEVELS[min(level, 2)], message, lines, kept, now)
+        report = Report(station, node, title, LEVELS[min(level, 2)], message, kept, now, lines)
         self._reports = self._reports | {(station, node): report}
         return report
 
