@@ -130,7 +130,8 @@ def _multiplied(water: Water, count: int) -> Water:
     copy, index = np.divmod(np.arange(count), len(water.x))
     more = Water(*(column[index] for column in water))
     return more._replace(
-        y=more.y + np.float32(0.45) * copy.astype(np.float32), id=more.id + (copy << 13).astype(np.uint32)
+        y=more.y + np.float32(0.45) * copy.astype(np.float32),
+        id=(more.id * (copy.max() + 1) + copy).astype(np.uint32),
     )
 
 

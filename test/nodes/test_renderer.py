@@ -10,7 +10,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from geometry_msgs.msg import Point
 from rosgraph_msgs.msg import Clock
-from support.render import difference, pool, read_codes, video_frames, virtual_desktop
+from support.render import difference, pool, read_codes, software_gpu, video_frames, virtual_desktop
 
 from water_wall_ros import msg
 from water_wall_ros.calibration.projector import load_warp
@@ -89,11 +89,15 @@ def test_headless_run_ends_after_its_duration_with_a_video_of_that_length(wall, 
     assert f"up to {len(pool().x)} particles" in wall.log
 
 
-def test_real_coupon_is_on_the_projector_but_not_in_the_preview_or_video(desktop, wall, tmp_path):
+@pytest.mark.parametrize("graphics", ["cpu", "gpu"])
+def test_real_coupon_is_on_the_projector_but_not_in_the_preview_or_video(desktop, wall, tmp_path, graphics):
+    if graphics == "gpu":
+        with software_gpu():
+            pass
     key = Ed25519PrivateKey.generate()
     real, demo = (encode(Prize("0123456789", 888, demo, date(2026, 2, 17)), key) for demo in (False, True))
     renderer = wall.start_node(
-        "renderer", env=desktop.env, video=str(tmp_path / "out.mp4"), coupon_seconds=600
+        "renderer", env=desktop.env, video=str(tmp_path / "out.mp4"), coupon_seconds=600, graphics=graphics
     )
     pour(wall)
     previews, coupons = wall.listen(topics.PREVIEW, 2), wall.publisher(topics.COUPONS)
@@ -105,6 +109,7 @@ def test_real_coupon_is_on_the_projector_but_not_in_the_preview_or_video(desktop
         return cv2.resize(preview_pixels(previews), None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
 
     wall.until(lambda: previews and read_codes(enlarged()) == {demo}, "the preview has only the demo code")
+    assert wall.health("renderer")[1]["graphics"] == graphics
     time.sleep(0.5)
     wall.stop(renderer)
     *_, last = video_frames(tmp_path / "out.mp4")
@@ -182,6 +187,16 @@ def test_late_monitor_is_awaited_then_filled_and_can_be_aligned(wall, tmp_path):
         assert load_warp(file).corners[0] == pytest.approx((0.1, 0.1), abs=0.002)
         wall.until(lambda: not desktop.screenshot()[:30, :60, :3].any(), "the corner is pinned")
         wall.stop(renderer)
+
+
+def test_cpu_takes_over_with_a_warning_when_there_is_no_driver(wall):
+    wall.start_node("renderer", env=os.environ | {"GLCONTEXT_LINUX_LIBEGL": "missing.so"}, graphics="gpu")
+    pour(wall)
+    previews = wall.listen(topics.PREVIEW, 2)
+    wall.until(lambda: previews and is_water(preview_pixels(previews)[320, 320]), "the pool is shown")
+    status, values = wall.health("renderer")
+    assert "The GPU failed (missing.so not loaded)" in status.message
+    assert values["graphics"] == "cpu"
 
 
 def test_window_without_a_screen_is_a_configuration_error(wall):

@@ -122,7 +122,13 @@ def test_window_comes_late_is_resized_and_outlasts_its_gpu(opengl, monkeypatch, 
             desktop.xdotool("windowmove", window, 0, 0, "windowsize", window, 960, 540)
             assert any(frame(11.0) or desktop.screenshot()[::539, ::959, 0].all() for _ in range(10))
 
+            pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_a, mod=pygame.KMOD_LCTRL))
+            assert any(
+                frame(11.0) or desktop.screenshot()[0, 100:900:100, :3].min() > 200 for _ in range(10)
+            ), "the test card"
+
             break_the_gpu(monkeypatch)
+            pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_ESCAPE, mod=0))
             frame(12.0)
             assert shows_the_code(desktop, 12.0)
             assert not show.screen.window.has_opengl

@@ -2,24 +2,23 @@
 
 import math
 from collections.abc import Iterable
-from itertools import groupby
 from typing import NamedTuple
 
 import moderngl
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from water_wall_ros.model.shapes import Point2
 from water_wall_ros.render.canvas import Canvas, Pen, finite
 from water_wall_ros.render.cpu.canvas import CpuCanvas
 from water_wall_ros.render.gpu.device import PREMULTIPLIED, Gpu, bind, draw_into
-from water_wall_ros.render.gpu.tiles import QUAD_FLOATS, Table, sort_into_tiles
+from water_wall_ros.render.gpu.tiles import OPACITY, QUAD_FLOATS, Table, adjust_quads, sort_into_tiles
 from water_wall_ros.render.pixels import Pixels
 from water_wall_ros.render.projection import Projection
 from water_wall_ros.render.settings import Colour
 
 # As in `table.glsl`. Every driver allows a texture this wide.
 _TABLE_WIDTH = 1024
-_FIRST_SEGMENT, _OPACITY = 2, 7
 _NO_SEGMENTS = np.zeros((0, 4), np.float32)
 
 # A tile's side, as a share of the frame's longer one, so that their number is the same at any resolution.
@@ -36,6 +35,38 @@ class Quads(NamedTuple):
     sprite: moderngl.Texture | None = None
 
 
+class _Batch:
+    """One frame's layers. Those that follow each other with the same sprite, or none, are one run to draw."""
+
+    def __init__(self) -> None:
+        self.runs: list[tuple[moderngl.Texture | None, int]] = []  # each with the number of its first quad
+        self.quads = self._segment_count = 0
+        self._rows: list[Table] = []
+        self._segments: list[Table] = []
+        self._uses: list[tuple[int, int, float]] = []  # of each layer: quads, first segment and opacity
+
+    def add(self, layer: Quads, opacity: float) -> None:
+        rows, segments, sprite = layer
+        if not self.runs or self.runs[-1][0] is not sprite:
+            self.runs.append((sprite, self.quads))
+        self._rows.append(rows)
+        self._segments.append(segments)
+        self._uses.append((len(rows), self._segment_count, opacity))
+        self.quads += len(rows)
+        self._segment_count += len(segments)
+
+    def table(self) -> Table:
+        """Whole rows of texels: every quad, and then every segment."""
+        start = self.quads * QUAD_FLOATS // 4
+        end = start + self._segment_count
+        texels = np.empty((math.ceil(end / _TABLE_WIDTH) * _TABLE_WIDTH, 4), np.float32)
+        rows = texels[:start].reshape(-1, QUAD_FLOATS)
+        np.concatenate(self._rows, out=rows)
+        np.concatenate(self._segments, out=texels[start:end])
+        adjust_quads(rows, np.array(self._uses, np.float64), start)
+        return texels
+
+
 class GpuCanvas(Canvas):
     """Its projection must be upright and unwarped. Nothing reaches `target` until `flush`."""
 
@@ -47,14 +78,17 @@ class GpuCanvas(Canvas):
             gpu.context.vertex_array(gpu.program(name, name), []) for name in ("line", "sprite")
         )
         self._table = self._new_table(16)
-        self._queue: list[tuple[Quads, float]] = []
+        self._batch = _Batch()
+        origin, unit = projection.to_pixels([(0.0, 0.0), (1.0, 1.0)])
+        block = [*projection.size, *origin, *(unit - origin), 0, 0]  # `Frame`, in table.glsl
+        self._frame_block = gpu.context.buffer(np.array(block, np.float32))
         # By the id of each sprite, which is held so that its id cannot pass to another.
         self._textures: dict[int, tuple[Pixels, moderngl.Texture]] = {}
         self._older_textures = self._textures.copy()
         self._frames = 0
 
     def fill(self, colour: Colour) -> None:
-        self._queue.clear()
+        self._batch = _Batch()
         self.target.clear(*(part / 255 for part in colour), 1.0)
 
     def trace(self, segments: ArrayLike, pen: Pen) -> Quads:
@@ -70,12 +104,12 @@ class GpuCanvas(Canvas):
     def keep(self, image: Pixels) -> Quads:
         if not image.any():
             return Quads(np.zeros((0, QUAD_FLOATS), np.float32))
-        middle = np.divide([self.projection.size], 2)
+        middle = self.projection.to_wall(np.divide(self.projection.size, 2))
         return Quads(_poses(image, middle, 0.0, 1.0, 1.0, 1.0), sprite=self._gpu.texture_of(image))
 
     def paint(self, layer: Quads, opacity: float = 1.0) -> None:
-        if opacity > 0 and len(layer.rows):
-            self._queue.append((layer, min(opacity, 1.0)))
+        if opacity > 0 and layer.rows.size:
+            self._batch.add(layer, opacity)
 
     def cover(self, lines: Iterable[tuple[ArrayLike, float]]) -> NDArray[np.float32]:
         return CpuCanvas(self.projection).cover(lines)
@@ -89,45 +123,36 @@ class GpuCanvas(Canvas):
         opacity: ArrayLike = 1.0,
         squeeze: ArrayLike = 1.0,
     ) -> None:
-        rows = _poses(sprite, self.projection.to_pixels(finite(centres)), angle, zoom, opacity, squeeze)
-        self.paint(Quads(rows, sprite=self._texture(sprite)))
+        self.paint(
+            Quads(_poses(sprite, centres, angle, zoom, opacity, squeeze), sprite=self._texture(sprite))
+        )
+
+    def sprite(self, sprite: Pixels, centre: Point2, zoom: float = 1.0, opacity: float = 1.0) -> None:
+        row = (centre[0], centre[1], 0, 0, 0, zoom, 1, 1, *sprite.shape[::-1], 0, 0)
+        self.paint(Quads(np.array([row], np.float32), sprite=self._texture(sprite)), opacity)
 
     def flush(self) -> None:
-        if self._queue:
-            self._draw_queue()
-            self._queue.clear()
+        if self._batch.runs:
+            self._draw(self._batch)
+            self._batch = _Batch()
         self._frames += 1
         if self._frames % _KEPT_FRAMES == 0:
             self._older_textures, self._textures = self._textures, {}
 
-    def _draw_queue(self) -> None:
-        self._upload()
-        draw_into(self.target, PREMULTIPLIED)
-        self._lines.program["frame_size"] = self._sprites.program["frame_size"] = self.projection.size
-        first = 0
-        for sprite, run in groupby((quads for quads, _ in self._queue), lambda quads: quads.sprite):
-            count = sum(len(quads.rows) for quads in run)
-            if sprite:
-                bind(image=sprite)
-            (self._sprites if sprite else self._lines).render(first=6 * first, vertices=6 * count)
-            first += count
-
-    def _upload(self) -> None:
-        """The table holds every quad, and then every segment, four floats to a texel."""
-        layers, opacities = zip(*self._queue, strict=True)
-        counts = [len(layer.rows) for layer in layers]
-        starts = np.cumsum([sum(counts) * QUAD_FLOATS // 4, *(len(layer.segments) for layer in layers)])
-        height = math.ceil(starts[-1] / _TABLE_WIDTH)
-        texels = np.empty((height * _TABLE_WIDTH, 4), np.float32)
-        rows = texels[: starts[0]].reshape(-1, QUAD_FLOATS)
-        np.concatenate([layer.rows for layer in layers], out=rows)
-        np.concatenate([layer.segments for layer in layers], out=texels[starts[0] : starts[-1]])
-        rows[:, _FIRST_SEGMENT] += starts[:-1].repeat(counts)
-        rows[:, _OPACITY] *= np.repeat(opacities, counts)
+    def _draw(self, batch: _Batch) -> None:
+        texels = batch.table()
+        height = len(texels) // _TABLE_WIDTH
         if height > self._table.height:
             self._table = self._new_table(2 * height)
         self._table.write(texels, (0, 0, _TABLE_WIDTH, height))
         bind(table=self._table)
+        self._frame_block.bind_to_uniform_block(0)
+        draw_into(self.target, PREMULTIPLIED)
+        ends = [first for _, first in batch.runs[1:]] + [batch.quads]
+        for (sprite, first), end in zip(batch.runs, ends, strict=True):
+            if sprite:
+                bind(image=sprite)
+            (self._sprites if sprite else self._lines).render(first=6 * first, vertices=6 * (end - first))
 
     def _new_table(self, height: int) -> moderngl.Texture:
         table = self._gpu.texture((_TABLE_WIDTH, height), kind="f4")
@@ -143,15 +168,15 @@ class GpuCanvas(Canvas):
 
 def _poses(
     sprite: Pixels,
-    centres: NDArray[np.float64],
+    centres: ArrayLike,
     angle: ArrayLike,
     zoom: ArrayLike,
     opacity: ArrayLike,
     squeeze: ArrayLike,
 ) -> Table:
     """Quads as `sprite.vert` reads them."""
-    rows = np.zeros((len(centres), QUAD_FLOATS), np.float32)
-    rows[:, :2] = centres
-    rows[:, 4], rows[:, 5], rows[:, 6], rows[:, _OPACITY] = angle, zoom, squeeze, opacity
+    rows = np.zeros((np.size(centres) // 2, QUAD_FLOATS), np.float32)
+    rows[:, :2] = np.reshape(centres, (-1, 2))
+    rows[:, 4], rows[:, 5], rows[:, 6], rows[:, OPACITY] = angle, zoom, squeeze, opacity
     rows[:, 8:10] = sprite.shape[::-1]
     return rows

@@ -73,18 +73,20 @@ def _trace_back(
     mask = 1023
     while mask < 8 * len(old_ids):
         mask = 2 * mask + 1
-    slots = np.zeros(mask + 1, np.uint32)
+    # It need not be cleared, since whatever is found in it is checked.
+    slots = np.empty(mask + 1, np.uint32)
     for old in range(len(old_ids)):
-        slots[old_ids[old] & mask] = old
+        slots[np.uint32(old_ids[old] & mask)] = old
     shown_x, shown_y = np.empty_like(x), np.empty_like(y)
+    step, leap, back = np.float32(STEP_S), np.float32(_LEAP_M), np.float32(rest)
     for new in range(len(ids)):
-        back_x, back_y = vx[new] * STEP_S, vy[new] * STEP_S
-        match = slots[ids[new] & mask]
+        back_x, back_y = vx[new] * step, vy[new] * step
+        match = slots[np.uint32(ids[new] & mask)]
         if match < len(old_ids) and old_ids[match] == ids[new]:
             moved_x, moved_y = x[new] - old_x[match], y[new] - old_y[match]
-            if abs(moved_x) + abs(moved_y) < _LEAP_M:
+            if abs(moved_x) + abs(moved_y) < leap:
                 back_x, back_y = moved_x, moved_y
-        shown_x[new], shown_y[new] = x[new] - rest * back_x, y[new] - rest * back_y
+        shown_x[new], shown_y[new] = x[new] - back * back_x, y[new] - back * back_y
     return shown_x, shown_y
 
 

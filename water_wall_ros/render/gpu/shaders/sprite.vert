@@ -1,12 +1,12 @@
 #version 330 core
-// One sprite, turned about its centre.
+// One sprite, turned about its centre, which alone is in metres.
 #include "table.glsl"
 
 out vec2 share;
 flat out float opacity;
 
 void main() {
-    vec2 centre = quad_part(gl_VertexID, 0).xy;
+    vec2 centre = wall_origin + wall_metre * quad_part(gl_VertexID, 0).xy;
     vec4 pose = quad_part(gl_VertexID, 1);
     vec2 size = quad_part(gl_VertexID, 2).xy;
     float angle = pose.x, zoom = pose.y, squeeze = pose.z;

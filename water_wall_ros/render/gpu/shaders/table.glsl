@@ -1,7 +1,12 @@
 // The table of a frame's overlays. Each quad is three texels and six vertices, and lengths are in pixels.
 
 uniform sampler2D table;
-uniform vec2 frame_size;
+
+layout(std140) uniform Frame {
+    vec2 frame_size;
+    vec2 wall_origin;
+    vec2 wall_metre;  // a metre to the right, and a metre up
+};
 
 const int TABLE_WIDTH = 1024;
 const vec2 CORNERS[6] = vec2[](vec2(0, 0), vec2(1, 0), vec2(0, 1), vec2(0, 1), vec2(1, 0), vec2(1, 1));
