@@ -106,3 +106,14 @@ def test_dark_hall_is_not_opened_again_and_again(bench):
     bench.device.state = "frozen"
     bench.until(lambda: bench.now > 100, step=0.2)
     assert 2 <= bench.device.opened <= 10
+
+
+def test_released_device_is_closed_and_opens_again_without_a_complaint(bench):
+    bench.feed.release(bench.now)
+    deadline = time.monotonic() + 60
+    while not bench.device.closed and time.monotonic() < deadline:
+        time.sleep(0.002)
+    assert (bench.device.opened, bench.device.closed, bench.feed.problem) == (1, 1, "")
+    bench.now += 12 * 3600
+    bench.until_flowing()
+    assert bench.device.opened == 2

@@ -80,7 +80,8 @@ function isInSight({ button }) {
 
 /** A picture costs the wall's computer seconds, so only those in sight are asked for, one at a time. */
 async function fetchPicture() {
-  const tile = [...tiles.values()].find((tile) => tile.drawn !== tile.version && isInSight(tile));
+  const wanted = [...tiles.values()].filter((tile) => tile.drawn !== tile.version && isInSight(tile));
+  const tile = wanted.find(({ name }) => name === shownScene) ?? wanted[0];
   if (!tile) return;
   const { canvas, version } = tile;
   try {
