@@ -3,6 +3,7 @@ import pytest
 
 from water_wall_ros.kernels.lanes import WIDTH
 from water_wall_ros.render.cpu import field
+from water_wall_ros.render.cpu.lighting import SURFACE
 
 SPACING = 1.3
 
@@ -37,9 +38,11 @@ def test_density_is_one_inside_the_water_and_foam_is_weighted_by_it():
 
 
 @pytest.mark.parametrize("angle", [0.0, 0.5, 0.8, 2.0])
-def test_row_of_particles_with_gaps_is_a_thread_and_not_beads(angle):
-    way = np.array([np.cos(angle), np.sin(angle)])
-    density = fields_of(60.3 + np.arange(-12, 13)[:, None] * 1.6 * SPACING * way).density
+def test_rows_of_particles_with_gaps_are_a_thread_and_not_beads(angle):
+    way, aside = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    row = 60.3 + np.arange(-12, 13)[:, None] * 1.6 * SPACING * way
+    assert fields_of(row).density.max() < SURFACE  # one alone is left to the spray
+    density = fields_of(np.concatenate([row + side * SPACING * aside for side in (-1, 0, 1)])).density
     along = (np.indices(density.shape)[::-1].T - 60.3) @ way
     sections = [(density.T * np.exp(-((along - place) ** 2))).sum() for place in np.linspace(-10, 10, 41)]
     assert np.ptp(sections) < 0.12 * np.mean(sections)

@@ -16,15 +16,15 @@ def picture():
     return Picture(Layout(), (1280, 720), RenderSettings())
 
 
-def wet(image):
-    return image[..., 0] > 140
+def wet(picture, water):
+    return difference(picture.draw(View(water=water)), picture.draw(View())) > 25
 
 
 @pytest.mark.parametrize("coarseness", range(len(DETAILS)))
 def test_uneven_particles_make_one_body_with_a_level_surface_in_the_right_place(coarseness):
     picture = Picture(Layout(), (1280, 720), RenderSettings())
     picture.water.set_coarseness(coarseness)
-    body = wet(picture.draw(View(water=pool(top=0.6))))[:, 380:900]
+    body = wet(picture, pool(top=0.6))[:, 380:900]
     surface = body.argmax(axis=0)
     assert np.ptp(surface) <= 2 + coarseness
     assert surface.mean() == pytest.approx(720 - 0.6 * 400, abs=SPACING * 400 * (1 + coarseness / 2))
@@ -46,22 +46,23 @@ def test_drop_does_not_shimmer_as_it_crosses_the_grid(picture):
     dry = picture.draw(View())
     drops = (water_at(1.6 + shift, 0.9 + 0.7 * shift) for shift in np.linspace(0, 0.03, 12))
     light = [difference(picture.draw(View(water=drop)), dry).sum() for drop in drops]
-    assert min(light) > 1000
+    assert min(light) > 300
     assert np.std(light) < 0.25 * np.mean(light)
 
 
 def test_fast_stream_is_unbroken_though_its_rows_have_drawn_apart(picture):
     x, y = np.meshgrid(1.6 + SPACING * np.arange(-2, 3), np.arange(0.2, 1.6, 3.5 * SPACING))
-    assert wet(picture.draw(View(water=water_at(x, y, vy=-4.0))))[150:600, 640].all()
+    assert wet(picture, water_at(x, y, vy=-4.0))[150:600, 640].all()
 
 
-def test_foam_is_white_and_throws_spray_only_upward(picture):
+def test_foam_is_lace_and_throws_spray_only_upward(picture):
     x, y = np.meshgrid(np.arange(1.0, 2.2, SPACING), [0.9, 0.9 + SPACING])
     calm, foamy = (picture.draw(View(water=water_at(x, y, foam=foam))) for foam in (0.0, 0.9))
     assert (foamy[..., 2] > 150)[325:345].sum() > 2 * (calm[..., 2] > 150)[325:345].sum() + 5
     assert not (difference(calm, foamy)[378:] > 20).any()
     calm, foamy = (picture.draw(View(water=pool(foam=foam))) for foam in (0.0, 1.0))
-    assert foamy[550:, 400:880, 2].mean() > calm[550:, 400:880, 2].mean() + 60
+    white = [(image[550:, 400:880, 2] > 110).mean() for image in (calm, foamy)]
+    assert white[0] == 0 and 0.05 < white[1] < 0.5
 
 
 def test_backdrop_image_covers_the_wall_and_is_bent_by_the_water(tmp_path):
@@ -72,7 +73,7 @@ def test_backdrop_image_covers_the_wall_and_is_bent_by_the_water(tmp_path):
     image = picture.draw(View(water=pool(left=1.57, right=2.0)))
     assert colour_at(picture, image, (3.1, 1.7)).tolist() == [0, 200, 0]
     assert colour_at(picture, image, (0.1, 1.7)).tolist() == [0, 0, 0]
-    assert colour_at(picture, image, (1.585, 0.3))[1] > 200  # green, seen left of where the green begins
+    assert colour_at(picture, image, (1.585, 0.3))[1] > 180  # green, seen left of where the green begins
 
 
 def test_water_takes_the_site_s_colours():

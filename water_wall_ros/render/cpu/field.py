@@ -31,8 +31,9 @@ Grid = NDArray[np.float32]
 
 # The rows of a table of particles. Lengths are in cells. The smear is the way covered in SHUTTER_S, LUCK is
 # a lasting random number from -1 to 1, and CROWD, which `Fields` fills in, is 1 inside the water.
-X, Y, SMEAR_X, SMEAR_Y, FOAM, LUCK, CROWD = range(7)
-PARTICLE_ROWS = 7
+# AIR is how much it clouds what lies behind it, as foam and falling water do.
+X, Y, SMEAR_X, SMEAR_Y, FOAM, LUCK, AIR, CROWD = range(8)
+PARTICLE_ROWS = 8
 
 # A particle is smeared over its path in this time, which joins up a stream that gravity pulls apart.
 SHUTTER_S = 0.006
@@ -65,14 +66,15 @@ class Fields:
         self._blur = max(_NEIGHBOURHOOD * spacing / COARSE, 0.9)
         self._planes: Grid = np.zeros((3, *shape), np.float32)
         self.density, self.foam, self.ripple = self._planes
-        self._count: Grid = np.zeros((shape[0] // COARSE, shape[1] // COARSE), np.float32)
+        self._counts: Grid = np.zeros((2, shape[0] // COARSE, shape[1] // COARSE), np.float32)
+        self._count, self.air = self._counts
         self.crowd, self._logarithm = self._count.copy(), self._count.copy()  # on the coarse grid
         self._moments: Grid = np.zeros((5, *self._count.shape), np.float32)
 
     def update(self, particles: Grid, count: int, drawn: int) -> None:
         """Takes a table with a lane to spare. Past `drawn`, particles only count as neighbours."""
-        self._count.fill(0)
-        _count(particles, count, (self._spacing / COARSE) ** 2, self._count)
+        self._counts.fill(0)
+        _count(particles, count, (self._spacing / COARSE) ** 2, self._count, self.air)
         side = 2 * math.ceil(2.5 * self._blur) + 1
         cv2.GaussianBlur(self._count, (side, side), self._blur, dst=self.crowd)
         cv2.log(self.crowd + np.float32(1e-4), self._logarithm)
@@ -96,17 +98,25 @@ def _coarse(place: Any) -> Any:
 
 
 @picture_kernel
-def _count(particles: Grid, count: int, weight: float, counts: Grid) -> None:
+def _count(particles: Grid, count: int, weight: float, counts: Grid, air: Grid) -> None:
     for index in range(count):
         if _on_grid(particles, index, counts.shape[0] * COARSE, counts.shape[1] * COARSE):
             x, y = _coarse(particles[X, index]), _coarse(particles[Y, index])
-            row, column = np.uint32(y), np.uint32(x)
-            across, lower = x - np.float32(column), np.float32(weight) * (y - np.float32(row))
-            upper = np.float32(weight) - lower
-            counts[row, column] += upper - upper * across
-            counts[row, column + 1] += upper * across
-            counts[row + 1, column] += lower - lower * across
-            counts[row + 1, column + 1] += lower * across
+            _share_out(counts, x, y, np.float32(weight))
+            if particles[AIR, index]:
+                _share_out(air, x, y, np.float32(weight) * particles[AIR, index])
+
+
+@inlined
+def _share_out(grid: Grid, x: Any, y: Any, amount: Any) -> None:
+    """Among the four nodes round a place."""
+    row, column = np.uint32(y), np.uint32(x)
+    across, lower = x - np.float32(column), amount * (y - np.float32(row))
+    upper = amount - lower
+    grid[row, column] += upper - upper * across
+    grid[row, column + 1] += upper * across
+    grid[row + 1, column] += lower - lower * across
+    grid[row + 1, column + 1] += lower * across
 
 
 @picture_kernel
@@ -173,10 +183,9 @@ def _shape(particles: Grid, count: int, crowds: Grid, moments: Grid, spacing: fl
         xx, xy, yy = xx + dx * dx, xy + dx * dy, yy + dy * dy
         inverse = 1.0 / (xx * yy - xy * xy)
 
-        # Sparse water is made heavier, or thin sheets and fast drops would fall below the surface's level.
+        # Thin water is made heavier, to stay above the surface's level. Lone drops are left to the spray.
         mass = area * 3 / (math.pi * _RADIUS_SQUARED) * sqrt(inverse)
-        mass *= (1.0 + 0.4 * speed * eased * (1.0 - crowd)) / (0.62 + 0.38 * crowd)
-        mass *= 1.0 + thinned * (1.0 - crowd)
+        mass *= (1.0 + thinned * (1.0 - crowd)) / (0.7 + 0.3 * crowd) * saturate(crowd * 7.0 - 1.0)
         stir = saturate(speed * 1.6 + foam * 3.0 - 0.15) + 0.9 * speed * eased * (1.0 - foam)
         put(ellipses, _CENTRE_X, first, x)
         put(ellipses, _CENTRE_Y, first, y)

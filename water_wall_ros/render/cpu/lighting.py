@@ -14,11 +14,11 @@ from water_wall_ros.render.cpu.pixel_lanes import fraction, magnitude, mix, put,
 SURFACE = 0.42
 
 # The rows of a table of lit nodes. The first two are known everywhere, and the rest only near water.
-LEVEL, GLOW, SLOPE_X, SLOPE_Y, FROTH, RIPPLE, RED, GREEN, BLUE = range(9)
+LEVEL, MIST, SLOPE_X, SLOPE_Y, FROTH, RIPPLE, RED, GREEN, BLUE = range(9)
 PARTS = 9
 
-# The rows of a table of colours. CLEAR is the share of the backdrop's light that the water lets through.
-SHALLOW, DEEP, HALO, CLEAR = range(4)
+# The rows of a table of colours.
+SHALLOW, DEEP, MISTY, SPARKLE = range(4)
 
 
 class Surface(NamedTuple):
@@ -28,6 +28,7 @@ class Surface(NamedTuple):
     foam: Grid
     ripple: Grid
     depth: Grid  # 0 far outside the water, about 0.5 at a pool's edge, and 1 deep inside
+    mist: Grid  # how much foam and falling water there is nearby, from 0 to about 1
     height: Grid  # off the wall
     wall_x: Grid  # in widths of the caustics' tile
     wall_y: Grid
@@ -105,18 +106,13 @@ def light_nodes(surface: Surface, look: Look, row: int, first: int, lit: Grid) -
     put(lit, RIPPLE, first, ripple)
 
     # Air in the water scatters light back, and the side away from the lamp glows with what passes through.
-    murk = depth * depth
-    murk *= depth * (1.0 - 0.8 * foam)
+    mist = saturate(load(surface.mist, row, first))
+    calm = depth * depth * saturate(1.0 - 2.2 * mist)
     through = saturate((slope_x * look.lamp[0, 0] + slope_y * look.lamp[0, 1]) * -1.1)
-    patches = 0.65 + 0.35 * _wave(0.7 * x + 0.45 * y + phases[0])
-    light = 0.34 * sample(look.caustics, v, u) * depth * depth * patches * (1.0 - foam)
-    light += 0.55 * through * through + maximum((0.5 - 0.32 * depth) * ripple, -0.14) + 0.2 * foam
-    body = 0.42 + 0.3 * depth
+    patches = 0.6 + 0.4 * _wave(0.7 * x + 0.45 * y + phases[0])
+    light = 0.2 * sample(look.caustics, v, u) * calm * patches
+    light += 0.2 * through * through + maximum((0.34 - 0.26 * depth) * ripple, -0.08) + 0.3 * mist
+    body = 0.1 + 0.12 * depth + 0.22 * calm
     for channel in range(3):
-        shallow, deep = look.colours[SHALLOW, channel], look.colours[DEEP, channel]
-        put(
-            lit,
-            RED + channel,
-            first,
-            maximum(mix(shallow, deep, murk) * body + (0.85 * shallow + 45.0) * light, 0.0),
-        )
+        own = mix(look.colours[SHALLOW, channel], look.colours[DEEP, channel], 0.8 * calm * depth)
+        put(lit, RED + channel, first, maximum(own * body + look.colours[MISTY, channel] * light, 0.0))

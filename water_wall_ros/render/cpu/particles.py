@@ -20,6 +20,8 @@ _DRAWN, _COUNTED = 2.5, 8.0
 
 # Longer smears are cut to this many cells.
 _LONGEST_SMEAR = 16.0
+# Water that falls this fast clouds as foam does. It thins as it gains speed, so a sheet stays an even veil.
+_VEILING_M_S = 3.6
 
 
 def particle_table(water: Water, spacing: float, projection: Projection, sheet: Sheet) -> tuple[Grid, int]:
@@ -31,9 +33,7 @@ def particle_table(water: Water, spacing: float, projection: Projection, sheet: 
     width, height = map(float, projection.wall_size)
     drawn, count = _with_images(values, width, height, float(spacing), ends, owners)
     table = np.zeros((field.PARTICLE_ROWS, count + WIDTH), np.float32)
-    _tabulate(
-        projection.to_pixels(ends[:count]), owners, values[4], np.array(water.id, np.uint32), sheet, table
-    )
+    _tabulate(projection.to_pixels(ends[:count]), owners, values, np.array(water.id, np.uint32), sheet, table)
     return table, drawn
 
 
@@ -92,7 +92,7 @@ def _scramble(number: Any) -> float:
 def _tabulate(
     pixels: NDArray[Any],
     owners: NDArray[np.uint32],
-    foam: Grid,
+    values: Grid,
     ids: NDArray[np.uint32],
     sheet: Sheet,
     table: Grid,
@@ -103,5 +103,7 @@ def _tabulate(
             place, smear = pixels[2 * index, axis], pixels[2 * index + 1, axis] - pixels[2 * index, axis]
             table[field.X + axis, index] = place * per_cell + sheet.margin
             table[field.SMEAR_X + axis, index] = min(max(smear * per_cell, -_LONGEST_SMEAR), _LONGEST_SMEAR)
-        table[field.FOAM, index] = min(max(foam[owners[index]], 0.0), 1.0)
+        foam = table[field.FOAM, index] = min(max(values[4, owners[index]], 0.0), 1.0)
+        falling = min(max(-values[3, owners[index]] / _VEILING_M_S - 0.1, 0.0), 2.0)
+        table[field.AIR, index] = max(0.55 * foam, falling)
         table[field.LUCK, index] = _scramble(ids[owners[index]])

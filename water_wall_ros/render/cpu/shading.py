@@ -1,4 +1,4 @@
-"""Paints the backdrop and the water in one pass: a lit, refracting body with a crisp edge, in its own glow.
+"""Paints the backdrop and the water in one pass: a lit, refracting body with a crisp edge, in its mist.
 
 The frame is taken a band of cells at a time. The band's two rows of nodes are lit and stretched to full
 width, and pixels are then interpolated between them, eight at once. Dry pixels are only copied.
@@ -10,21 +10,32 @@ import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.kernels.compiling import inlined, picture_kernel, stage
-from water_wall_ros.kernels.lanes import WIDTH, Lanes, any_lane, lane_numbers, load, maximum, minimum, pick
+from water_wall_ros.kernels.lanes import (
+    WIDTH,
+    Lanes,
+    any_lane,
+    lane,
+    lane_numbers,
+    load,
+    maximum,
+    minimum,
+    pick,
+)
 from water_wall_ros.render.cpu.field import Grid
 from water_wall_ros.render.cpu.lighting import (
     BLUE,
-    CLEAR,
+    DEEP,
     FROTH,
-    GLOW,
     GREEN,
-    HALO,
     LEVEL,
+    MIST,
+    MISTY,
     PARTS,
     RED,
     RIPPLE,
     SLOPE_X,
     SLOPE_Y,
+    SPARKLE,
     SURFACE,
     Look,
     Surface,
@@ -32,6 +43,7 @@ from water_wall_ros.render.cpu.lighting import (
 )
 from water_wall_ros.render.cpu.pixel_lanes import (
     Rgb,
+    Rgba,
     load_pixels,
     look_up_pixels,
     magnitude,
@@ -43,16 +55,14 @@ from water_wall_ros.render.cpu.pixel_lanes import (
 )
 from water_wall_ros.render.cpu.raster import Pixels
 
-FOAM_WHITE = (232.0, 248.0, 255.0)
-
-# Below this level no pixel has any water, and below this depth the glow changes no pixel.
+# Below this level no pixel has any water, and with less mist than this it changes no pixel.
 _DRY = -0.07
-_DARK = 0.008
+_CLEAR = 0.045
 # Above this level a pixel is clear of the edge and its rim.
 _SUBMERGED = 0.24
-# Water whose depth less its foam is above this has no fine detail, and twice as many rows are shaded as one.
-_PLAIN = 0.7
-_RIM = (190.0, 240.0, 255.0)
+# With less detail than the first, water has no glint or lace. With less than the second, twice as many rows
+# are shaded as one.
+_PLAIN, _SOFT = 0.3, 0.9
 
 # Eight pixels: the stretched rows above and below them, their first column, and how far down they are.
 Place = tuple[Grid, Grid, int, Any]
@@ -98,7 +108,7 @@ def _prepare_row(surface: Surface, look: Look, sheet: Sheet, row: int, cells: in
     for first in range(sheet.margin, sheet.margin + cells + 1, WIDTH):
         most = load(density, row, first)
         put(lit, LEVEL, first, most - SURFACE)
-        put(lit, GLOW, first, load(surface.depth, row, first))
+        put(lit, MIST, first, load(surface.mist, row, first))
         for near in range(row - 1, row + 2):
             most = maximum(most, maximum(load(density, near, first - 1), load(density, near, first + 1)))
         sheet.wet[first] = any_lane(most * -1.0 < -SURFACE - _DRY)
@@ -106,7 +116,7 @@ def _prepare_row(surface: Surface, look: Look, sheet: Sheet, row: int, cells: in
             light_nodes(surface, look, row, first, lit)
     # Each store overshoots its cell, and the next one writes over the excess.
     for first in range(sheet.margin, sheet.margin + cells, WIDTH):
-        for part in range(PARTS if sheet.wet[first] else GLOW + 1):
+        for part in range(PARTS if sheet.wet[first] else MIST + 1):
             start = (first - sheet.margin) * cell
             for node in range(WIDTH):
                 left, right = pick(lit, part, first + node), pick(lit, part, first + node + 1)
@@ -139,21 +149,32 @@ def _paint_band(
         level = maximum(load(upper, LEVEL, x), load(lower, LEVEL, x))
         if any_lane(level * -1.0 < -_DRY):
             under = not any_lane(minimum(load(upper, LEVEL, x), load(lower, LEVEL, x)) < _SUBMERGED)
-            plain = not any_lane(load(upper, GLOW, x) - load(upper, FROTH, x) < _PLAIN)
-            tall = 2 * sheet.tall if under and plain else sheet.tall
+            detail = maximum(_detail(upper, x), _detail(lower, x))
+            plain = not any_lane(_PLAIN - detail < 0.0)
+            tall = 2 * sheet.tall if under and not any_lane(_SOFT - detail < 0.0) else sheet.tall
             for y in range(top, bottom, tall):
                 place = (upper, lower, x, np.float32(y + min(y + tall, bottom) - 2 * top) * half_step)
-                colour = _water(softened, look, place, x + border, y + border)
+                if plain:
+                    colour = _tinted(_shifted(softened, look, place, x + border, y + border), place)
+                else:
+                    colour = _tinted(_bent(softened, look, place, x + border, y + border), place)
+                    colour = _shine(colour, look, place)
                 if not under:
                     colour = _edge(
-                        colour, _lit_backdrop(backdrop, look, place, x + border, y + border), look, place
+                        colour, _in_mist(backdrop, look, place, x + border, y + border), look, place
                     )
                 for row in range(y, min(y + tall, bottom)):
                     store_pixels(frame, row, x, colour)
-        elif any_lane(load(upper, GLOW, x) * -1.0 < -_DARK):
+        elif any_lane(load(upper, MIST, x) * -1.0 < -_CLEAR):
             for y in range(top, bottom):
                 place = (upper, lower, x, np.float32(2 * (y - top) + 1) * half_step)
-                store_pixels(frame, y, x, _lit_backdrop(backdrop, look, place, x + border, y + border))
+                store_pixels(frame, y, x, _in_mist(backdrop, look, place, x + border, y + border))
+
+
+@inlined
+def _detail(row: Grid, x: int) -> Lanes:
+    slope = magnitude(load(row, SLOPE_X, x)) + magnitude(load(row, SLOPE_Y, x))
+    return maximum(slope, load(row, FROTH, x))
 
 
 @inlined
@@ -163,41 +184,68 @@ def _part(place: Place, part: int) -> Lanes:
 
 
 @inlined
-def _lit_backdrop(backdrop: Pixels, look: Look, place: Place, x: int, y: int) -> Rgb:
-    glow = (pick(look.colours, HALO, 0), pick(look.colours, HALO, 1), pick(look.colours, HALO, 2))
-    return mix_colours(load_pixels(backdrop, y, x), glow, _part(place, GLOW) * 0.6)
+def _colour(look: Look, row: int) -> tuple[float, float, float]:
+    return pick(look.colours, row, 0), pick(look.colours, row, 1), pick(look.colours, row, 2)
 
 
 @inlined
-def _water(backdrop: Pixels, look: Look, place: Place, x: int, y: int) -> Rgb:
-    """The body's own colour, the backdrop as seen through it, the lamp's reflection, and foam."""
+def _in_mist(backdrop: Pixels, look: Look, place: Place, x: int, y: int) -> Rgb:
+    mist = saturate((_part(place, MIST) - _CLEAR) * 3.4) * 0.42
+    return mix_colours(load_pixels(backdrop, y, x), _colour(look, MISTY), mist)
+
+
+@inlined
+def _shifted(backdrop: Pixels, look: Look, place: Place, x: int, y: int) -> Rgba:
+    """The backdrop through nearly flat water, which bends the light of eight pixels alike."""
+    slope_x, slope_y = lane(_part(place, SLOPE_X), WIDTH // 2), lane(_part(place, SLOPE_Y), WIDTH // 2)
+    bend = look.bend
+    across, down = min(max(bend * slope_x, -bend), bend), min(max(bend * slope_y, -bend), bend)
+    return load_pixels(backdrop, int(y + 0.5 - down), int(x + 0.5 - across))
+
+
+@inlined
+def _bent(backdrop: Pixels, look: Look, place: Place, x: int, y: int) -> Rgba:
     slope_x = minimum(maximum(_part(place, SLOPE_X), -1.0), 1.0)
     slope_y = minimum(maximum(_part(place, SLOPE_Y), -1.0), 1.0)
     rows, columns = (
         np.float32(y) + 0.5 - look.bend * slope_y,
         lane_numbers() + np.float32(x) - look.bend * slope_x + 0.5,
     )
-    red, green, blue, _ = look_up_pixels(backdrop, rows, columns)
-    red = minimum(_part(place, RED) + red * pick(look.colours, CLEAR, 0), 255.0)
-    green = minimum(_part(place, GREEN) + green * pick(look.colours, CLEAR, 1), 255.0)
-    blue = minimum(_part(place, BLUE) + blue * pick(look.colours, CLEAR, 2), 255.0)
+    return look_up_pixels(backdrop, rows, columns)
 
-    # The lamp is a strip, so that its reflection runs along streams and crests.
+
+@inlined
+def _tinted(behind: Rgba, place: Place) -> Rgb:
+    """Adds the body's own colour."""
+    red, green, blue, _ = behind
+    return (
+        minimum(_part(place, RED) + red, 255.0),
+        minimum(_part(place, GREEN) + green, 255.0),
+        minimum(_part(place, BLUE) + blue, 255.0),
+    )
+
+
+@inlined
+def _shine(water: Rgb, look: Look, place: Place) -> Rgb:
+    """Adds foam, and the lamp's reflection. The lamp is a strip, so that it runs along streams and crests."""
+    slope_x, slope_y = _part(place, SLOPE_X), _part(place, SLOPE_Y)
     lamp_x, lamp_y = pick(look.lamp, 0, 0), pick(look.lamp, 0, 1)
     toward, aside = slope_x * lamp_x + slope_y * lamp_y - 0.48, slope_x * lamp_y - slope_y * lamp_x
-    glint = saturate(1.15 - toward * toward * 22.0 - aside * aside * 1.0)
-    # Foam gathers along the lines where the ripples cross zero, and thickens from a lace to a blanket.
-    froth = _part(place, FROTH)
-    lace = saturate(froth * (froth * 0.5 + 1.35) - 0.25 - magnitude(_part(place, RIPPLE)) * 7.0)
-    white = maximum(glint * glint, lace) * 0.94
-    return mix_colours((red, green, blue), FOAM_WHITE, white)
+    glint = saturate(1.15 - toward * toward * 60.0 - aside * aside * 2.0)
+    # Foam gathers along the lines where the ripples cross zero, as a lace.
+    lace = saturate(_part(place, FROTH) * 1.5 - 1.5 * _PLAIN - magnitude(_part(place, RIPPLE)) * 10.0)
+    return mix_colours(water, _colour(look, SPARKLE), maximum(glint * glint, lace) * 0.75)
 
 
 @inlined
 def _edge(water: Rgb, dry: Rgb, look: Look, place: Place) -> Rgb:
-    """Adds the bright rim of a grazing reflection, and blends into the backdrop."""
-    level = _part(place, LEVEL)
-    facing = _part(place, SLOPE_X) * pick(look.lamp, 0, 0) + _part(place, SLOPE_Y) * pick(look.lamp, 0, 1)
+    """Adds the rim of a grazing reflection, which is dark before a light wall, and blends into the wall."""
+    level, slope_x, slope_y = _part(place, LEVEL), _part(place, SLOPE_X), _part(place, SLOPE_Y)
+    facing = slope_x * pick(look.lamp, 0, 0) + slope_y * pick(look.lamp, 0, 1)
+    # Where a sheet thins out into a veil, there is no edge.
+    steep = saturate((slope_x * slope_x + slope_y * slope_y) * 6.0 - 0.5)
     rim = saturate(1.0 - level * (1 / _SUBMERGED))
-    shining = mix_colours(water, _RIM, saturate(rim * rim * (0.9 + 0.25 * facing)))
-    return mix_colours(dry, shining, saturate(level * look.sharpness + 0.5))
+    shade = mix_colours(_colour(look, SPARKLE), _colour(look, DEEP), saturate(dry[0] * (1 / 60) - 2.2))
+    shining = mix_colours(water, shade, saturate(rim * rim * (0.55 + 0.4 * facing)) * steep)
+    cover = level * (steep * look.sharpness + 1 / _SUBMERGED) + 0.5 * steep
+    return mix_colours(dry, shining, saturate(cover))

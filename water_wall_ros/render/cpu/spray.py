@@ -1,17 +1,45 @@
-"""Bubbles in foamy water, and droplets thrown off it. Each follows one particle, so none flickers."""
+"""What is finer than a particle: streaks, drops, spray and bubbles. Each follows one, so none flickers."""
+
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from water_wall_ros.kernels.compiling import inlined, picture_kernel, stage
-from water_wall_ros.kernels.lanes import WIDTH, lane_numbers, sqrt
-from water_wall_ros.render.cpu.field import CROWD, FOAM, LUCK, SMEAR_X, SMEAR_Y, Grid, X, Y
-from water_wall_ros.render.cpu.pixel_lanes import load_pixels, mix_colours, saturate, store_pixels
+from water_wall_ros.kernels.compiling import inlined, picture_kernel
+from water_wall_ros.model.state import STEP_S
+from water_wall_ros.render.cpu.field import CROWD, FOAM, LUCK, SHUTTER_S, SMEAR_X, SMEAR_Y, Grid, X, Y
 from water_wall_ros.render.cpu.raster import Pixels
-from water_wall_ros.render.cpu.shading import FOAM_WHITE, Sheet
+from water_wall_ros.render.cpu.shading import Sheet
+from water_wall_ros.render.cpu.specks import Pair, paint_hairline, paint_ring
 
-# The shares of particles that carry a bubble, and the droplets that a particle in the open throws.
-_BUBBLY = 0.16
+# A streak is this many smears long on average: over a step's path, so a thin stream's streaks join up.
+_STREAK = 1.5 * STEP_S / SHUTTER_S
+# With fewer neighbours than this a particle may be no part of the body, and must be seen by itself.
+_SPARSE = 0.36
+# The droplets that a foamy particle in the open throws.
 _DROPLETS = 2
+# A streak is a pixel wider for each of this many pixels in a grain.
+_GRAIN_A_WIDTH = 9.0
+
+
+class Spray(NamedTuple):
+    """Lengths are in pixels."""
+
+    spacing: float  # of the particles
+    grain: float  # about the width of the largest drop
+    up: Pair  # droplets lie this way of their water, so that no line seems to leak
+    colours: Pixels  # by the green of the wall behind: drops sparkle on a dark one and darken a pale one
+    mist: Grid
+    share: float  # of the specks that are only ornament, those that are drawn
+
+
+class _Particle(NamedTuple):
+    place: Pair
+    smear: Pair
+    foam: float
+    luck: float
+    crowd: float
+    veiled: float  # 1 where mist shows the water anyway
 
 
 @inlined
@@ -20,67 +48,89 @@ def _unit(value: float) -> float:
 
 
 @inlined
-def _random(luck: float, draw: float) -> float:
+def _random(particle: _Particle, draw: float) -> float:
     """Further lasting numbers from 0 to 1, out of the low digits of a particle's luck."""
-    value = luck * (37.0 + 54.1 * draw * draw)
+    value = particle.luck * (37.0 + 54.1 * draw * draw)
     return value - np.floor(value)
 
 
+@inlined
+def _nearest(grid: NDArray[Any], x: float, y: float) -> Any:
+    return grid[int(min(max(y, 0), grid.shape[0] - 1)), int(min(max(x, 0), grid.shape[1] - 1))]
+
+
 @picture_kernel
-def paint_spray(
-    frame: Pixels, particles: Grid, count: int, sheet: Sheet, spacing: float, up: tuple[float, float]
-) -> None:
-    """`spacing` is the particles', in pixels. Droplets lie `up` of their water, so no line seems to leak."""
+def paint_spray(frame: Pixels, backdrop: Pixels, table: Grid, count: int, sheet: Sheet, spray: Spray) -> None:
+    border = (len(backdrop) - len(frame)) // 2
     for index in range(count):
-        foam, luck, crowd = particles[FOAM, index], particles[LUCK, index], particles[CROWD, index]
-        if foam < 0.08:
+        foam, crowd = np.float64(table[FOAM, index]), np.float64(table[CROWD, index])
+        if crowd > 0.9 and foam < 0.1:
             continue
-        x, y = (
-            (particles[X, index] - sheet.margin) * sheet.cell,
-            (particles[Y, index] - sheet.margin) * sheet.cell,
-        )
-        if luck + 1 < 2 * _BUBBLY:
-            radius = spacing * (0.14 + 0.42 * _random(luck, 1) ** 3)
-            opacity = _unit(5 * (foam - 0.08 - 0.2 * _random(luck, 2))) * _unit(5 * crowd - 3)
-            _paint_speck(frame, (x, y), (0.0, 0.0), radius, 0.6 * opacity, 0.75)
-        opacity = _unit(4 * foam - 0.4) * _unit(3.6 - 6 * crowd)
-        if opacity > 0:
-            streak = (
-                particles[SMEAR_X, index] * sheet.cell * 0.2,
-                particles[SMEAR_Y, index] * sheet.cell * 0.2,
-            )
-            scatter = spacing * (2.5 + 4.0 * (1.0 - foam))  # a cloud widens as its foam dies down
-            for drop in range(3, 3 + 3 * _DROPLETS, 3):
-                above = scatter * _random(luck, drop)
-                aside = (above + spacing) * (2 * _random(luck, drop + 1) - 1)
-                centre = x + above * up[0] + aside * up[1], y + above * up[1] - aside * up[0]
-                size = _random(luck, drop + 2)
-                _paint_speck(frame, centre, streak, spacing * (0.04 + 0.2 * size**3), 0.7 * opacity, 0.0)
+        x, y = (table[X, index] - sheet.margin) * sheet.cell, (table[Y, index] - sheet.margin) * sheet.cell
+        smear = np.float64(table[SMEAR_X, index]) * sheet.cell, np.float64(table[SMEAR_Y, index]) * sheet.cell
+        veiled = _unit(8 * _nearest(spray.mist, table[X, index], table[Y, index]) - 1.0)
+        particle = _Particle((x, y), smear, foam, np.float64(table[LUCK, index]), crowd, veiled)
+        lucky = _random(particle, 0.0) < spray.share
+        if crowd < _SPARSE or (lucky and crowd < 0.9):
+            colour: Any = np.intp(spray.colours[_nearest(backdrop, x + border, y + border) >> 8 & 0xFF])
+            _paint_in_air(frame, particle, spray, colour)
+            if lucky and foam > 0.1 and crowd < 0.7:
+                _paint_droplets(frame, particle, spray, colour)
+        if lucky and crowd > 0.6:
+            _paint_bubble(frame, particle, spray)
 
 
-@stage
-def _paint_speck(
-    frame: Pixels,
-    centre: tuple[float, float],
-    streak: tuple[float, float],
-    radius: float,
-    opacity: float,
-    hollow: float,
-) -> None:
-    """A capsule from `centre - streak` to `centre + streak`. Its inside is fainter by the share `hollow`."""
-    (x, y), (along_x, along_y) = centre, streak
-    wide, high = abs(along_x) + radius + 0.5, abs(along_y) + radius + 0.5
-    if opacity <= 0 or not (
-        wide < x < frame.shape[1] - wide - WIDTH and high < y < frame.shape[0] - high - 1
-    ):
-        return
-    inverse = 1 / (along_x * along_x + along_y * along_y + 1e-3)
-    for first in range(int(x - wide + 0.5), int(x + wide + 0.5), WIDTH):
-        dx = lane_numbers() + (first + 0.5 - x)
-        for row in range(int(y - high + 0.5), int(y + high + 0.5)):
-            dy = row + 0.5 - y
-            share = 2.0 * saturate((dx * along_x + dy * along_y) * (0.5 * inverse) + 0.5) - 1.0
-            off_x, off_y = dx - share * along_x, dy - share * along_y
-            inside = radius + 0.5 - sqrt(off_x * off_x + off_y * off_y)
-            alpha = (saturate(inside) - hollow * saturate(inside - 1.0)) * opacity
-            store_pixels(frame, row, first, mix_colours(load_pixels(frame, row, first), FOAM_WHITE, alpha))
+@inlined
+def _paint_streak(frame: Pixels, head: Pair, tail: Pair, spray: Spray, colour: int, strength: float) -> None:
+    """`strength` is the light across the streak, so that it is as bright at any size of picture."""
+    pixels = spray.grain / _GRAIN_A_WIDTH
+    width = max(int(pixels + 0.5), 1)
+    paint_hairline(frame, head, tail, width, colour, strength * max(pixels, 0.7) / width)
+
+
+@inlined
+def _paint_in_air(frame: Pixels, particle: _Particle, spray: Spray, colour: int) -> None:
+    """A streak behind what falls, and a bead for what has left the body."""
+    (x, y), (dx, dy) = particle.place, particle.smear
+    alone = _unit(2.4 - 8 * particle.crowd)
+    aside = spray.spacing * (_random(particle, 1.0) - 0.5) * (1.0 - 0.5 * alone)
+    x, y = x + aside * spray.up[1], y - aside * spray.up[0]
+    falling = _unit(-(dx * spray.up[0] + dy * spray.up[1]) / spray.grain * 4 - 0.8)
+    falling *= _unit(1.0 - 1.6 * particle.foam)  # what has just bounced would trail through what it hit
+    glint = _random(particle, 2.0) ** 3
+    # In a veil only the brighter streaks are drawn, which is all that the eye picks out.
+    faint = particle.veiled * _unit(1.5 - 10 * glint) * _unit(3.6 - 6 * particle.crowd)
+    strength = (0.3 + 0.3 * alone + 0.8 * glint) * (1.0 - 1.2 * faint)
+    strength *= falling * _unit(2.0 - 2.2 * particle.crowd)
+    if strength > 0:
+        length = _STREAK * (0.7 + 0.6 * _random(particle, 3.0)) * falling
+        _paint_streak(frame, (x, y), (-length * dx, -length * dy), spray, colour, strength)
+    bead = alone * (0.85 - falling * (1.25 - glint))
+    if bead > 0:
+        radius = spray.grain * (0.13 + 0.2 * _random(particle, 4.0) ** 2) * (1.0 - 0.4 * falling)
+        paint_ring(frame, (x, y), radius, colour, bead, 0.55)
+        _paint_streak(frame, (x, y), (-dx, -dy), spray, colour, bead)
+
+
+@inlined
+def _paint_droplets(frame: Pixels, particle: _Particle, spray: Spray, colour: int) -> None:
+    opacity = _unit(4 * particle.foam - 0.4) * _unit(3.5 - 5 * particle.crowd)
+    (x, y), (dx, dy), up = particle.place, particle.smear, spray.up
+    scatter = spray.spacing * (3.0 + 5.0 * (1.0 - particle.foam))  # a cloud widens as its foam dies down
+    for drop in range(_DROPLETS):
+        above = scatter * _random(particle, 5.0 + 3 * drop) ** 2
+        aside = (above + spray.spacing) * (2 * _random(particle, 6.0 + 3 * drop) - 1)
+        centre = x + above * up[0] + aside * up[1], y + above * up[1] - aside * up[0]
+        strength = opacity * (0.4 + 0.8 * _random(particle, 7.0 + 3 * drop) ** 2)
+        _paint_streak(frame, centre, (-0.45 * dx, -0.45 * dy), spray, colour, strength)
+
+
+@inlined
+def _paint_bubble(frame: Pixels, particle: _Particle, spray: Spray) -> None:
+    opacity = _unit(6 * (particle.foam - 0.1 - _random(particle, 2.0))) * _unit(5 * particle.crowd - 3)
+    if opacity > 0:
+        x = particle.place[0] + spray.spacing * (_random(particle, 1.0) - 0.5)
+        y = particle.place[1] + spray.spacing * (_random(particle, 3.0) - 0.5)
+        radius = spray.grain * (0.1 + 0.42 * _random(particle, 4.0) ** 4)
+        colour: Any = np.intp(spray.colours[0])
+        paint_ring(frame, (x, y), radius, colour, 0.7 * opacity, 0.85)
