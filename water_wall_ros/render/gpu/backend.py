@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from water_wall_ros.model.figures import Figures
 from water_wall_ros.model.state import Water
 from water_wall_ros.render.gpu.canvas import GpuCanvas
-from water_wall_ros.render.gpu.device import Gpu
+from water_wall_ros.render.gpu.device import Gpu, texture_in
 from water_wall_ros.render.gpu.figures import GpuFigures
 from water_wall_ros.render.gpu.warp import Warp, flattened
 from water_wall_ros.render.gpu.water import GpuWater
@@ -45,7 +45,7 @@ class GpuBackend:
             self._gpu.check()
 
     def project(self, target: moderngl.Framebuffer, *, to_memory: bool = False) -> None:
-        self._warp.draw(self.canvas.target.color_attachments[0], target, to_memory=to_memory)
+        self._warp.draw(texture_in(self.canvas.target), target, to_memory=to_memory)
 
     def image(self) -> NDArray[np.uint8]:
         """Waits for the GPU."""

@@ -89,7 +89,8 @@ class GpuCanvas(Canvas):
 
     def fill(self, colour: Colour) -> None:
         self._batch = _Batch()
-        self.target.clear(*(part / 255 for part in colour), 1.0)
+        red, green, blue = (part / 255 for part in colour)
+        self.target.clear(red, green, blue, 1.0)
 
     def trace(self, segments: ArrayLike, pen: Pen) -> Quads:
         reach = (pen.radius + pen.glow) * self.scale + 1.0

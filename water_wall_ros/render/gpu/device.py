@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.resources import files
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, cast
 
 import moderngl
 import numpy as np
@@ -112,6 +112,11 @@ class Gpu:
         if self._headless:
             self.context.__exit__(None, None, None)  # while it is current, no window can have a context
         self.context.release()
+
+
+def texture_in(target: moderngl.Framebuffer) -> moderngl.Texture:
+    """Of a target that `Gpu.target` made."""
+    return cast(moderngl.Texture, target.color_attachments[0])
 
 
 def bind(**textures: Any) -> None:

@@ -15,7 +15,7 @@ import numpy as np
 
 from water_wall_ros.model.state import Water
 from water_wall_ros.render.cpu.backdrop import paint_backdrop
-from water_wall_ros.render.gpu.device import ADDITIVE, PREMULTIPLIED, Gpu, bind, draw_into
+from water_wall_ros.render.gpu.device import ADDITIVE, PREMULTIPLIED, Gpu, bind, draw_into, texture_in
 from water_wall_ros.render.projection import Projection
 from water_wall_ros.render.settings import RenderSettings, parse_colour
 
@@ -23,8 +23,8 @@ from water_wall_ros.render.settings import RenderSettings, parse_colour
 # to a particle's width, and the specks that a particle may carry.
 DETAILS = ((1.0, 8.0, 16), (0.7, 5.0, 10), (0.5, 3.5, 6))
 
-# In particles' widths: a cell of the coarse grid, and how far both grids reach beyond the frame, which is as far
-# as `haze` looks. Neighbouring projectors then agree.
+# In particles' widths: a cell of the coarse grid, and how far both grids reach beyond the frame, which is
+# as far as `haze` looks. Neighbouring projectors then agree.
 _COARSE_CELL, _MARGIN = 0.9, 36.0
 # Particles that are fewer pixels apart are drawn this wide, or they would fall between the cells.
 _LEAST_GRAIN_PX = 2.0
@@ -94,7 +94,7 @@ class GpuWater:
         self._measure(len(water.x))
         self._shade(self._small_frame or target, len(water.x), seconds % _LOOP_S)
         if self._small_frame:
-            self._copy(self._small_frame.color_attachments[0], target)
+            self._copy(texture_in(self._small_frame), target)
 
     def _for_each_particle(self, name: str) -> moderngl.VertexArray:
         program = self._gpu.program(name, name)
@@ -120,19 +120,20 @@ class GpuWater:
 
         for source, target in ((self._crowd, self._half_haze), (self._half_haze, self._haze)):
             draw_into(target)
-            bind(image=source.color_attachments[0])
+            bind(image=texture_in(source))
             self._haze_pass.program["upright"] = target is self._haze
             self._haze_pass.render()
 
+        bind(haze=texture_in(self._haze))
         self._body.clear()
         draw_into(self._body, ADDITIVE)
         self._gpu.context.blend_equation = (moderngl.FUNC_ADD, moderngl.MAX)
         self._body_pass.render(vertices=6 * _IMAGES, instances=count)
-        self._gpu.context.blend_equation = moderngl.FUNC_ADD
+        self._gpu.context.blend_equation = (moderngl.FUNC_ADD, moderngl.FUNC_ADD)
 
     def _shade(self, target: moderngl.Framebuffer, count: int, seconds: float) -> None:
         body, ripples = self._body.color_attachments
-        bind(backdrop=self._backdrop, haze=self._haze.color_attachments[0], body=body, ripples=ripples)
+        bind(backdrop=self._backdrop, body=body, ripples=ripples)
         self._water_pass.program["seconds"] = self._speck_pass.program["seconds"] = seconds
         draw_into(target)
         self._water_pass.render()

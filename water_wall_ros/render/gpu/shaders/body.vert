@@ -40,22 +40,22 @@ void main() {
     float speed = length(particle.velocity);
     vec2 along = flow_direction(particle), across = vec2(-along.y, along.x);
     float outer = fade(0.65, 0.95, near.crowd);
-    float falling = smoothstep(0.8, 3.2, speed) * (1.0 - 0.6 * particle.foam);
+    // Water that comes straight down and has hit nothing is a stream, however thin.
+    float poured = smoothstep(0.9, 0.99, -along.y) * smoothstep(0.3, 1.0, speed) * fade(0.05, 0.35, particle.foam);
+    float falling = max(smoothstep(0.8, 3.2, speed), 0.4 * poured * min(speed, 1.5)) * (1.0 - 0.6 * particle.foam);
 
     // Drawing particles toward their neighbours irons out sheets and surfaces.
     vec2 centre = particle.place + 0.5 * outer * (1.0 - near.crowd) * near.mean * grain;
-    vec2 smear = along * min(speed * SHUTTER_S / grain, 4.5) * mix(0.45, 1.0, outer);
-    vec3 variance = mix(vec3(0.5, 0.0, 0.5), vec3(0.1, 0.0, 0.1) + 0.5 * near.variance, outer);
+    vec2 smear = along * min(speed * SHUTTER_S / grain, 4.5) * mix(0.45, mix(0.7, 1.0, poured), outer);
+    float least = max(0.05, 0.4 * square(cell / grain));
+    vec3 variance = mix(vec3(0.5, 0.0, 0.5), vec3(least, 0.0, least) + 0.5 * near.variance, outer);
     mat2 ellipse = sqrt(RADIUS_SQUARED) * cholesky(variance + vec3(smear.x * smear, smear.y * smear.y));
     in_ellipse = quad_corner();
     offset = ellipse * in_ellipse;
     gl_Position = to_clip(in_grid(centre + offset * grain));
 
-    // A particle on its own is left to its specks, since a drop as wide as it would be too large. One that has
-    // hit nothing yet is part of a stream, however thin.
-    float company = smoothstep(0.1, 0.32, near.crowd / square(spacing / grain));
-    company = max(company, 0.8 * smoothstep(0.5, 1.5, speed) * fade(0.0, 0.3, particle.foam));
-    float mass = square(spacing / grain) * 3.0 / (PI * determinant(ellipse)) * mix(0.25, 1.0, company);
+    float weight = max(mix(0.08, 1.0, company(near, speed)), 0.8 * poured);
+    float mass = weight * square(spacing / grain) * 3.0 / (PI * determinant(ellipse));
     vec4 ways = luck(1), lengths = luck(2), chance = luck(3);
     // A few streaks are much stronger than the rest, and the eye follows those down.
     amounts = vec4(mass, particle.foam, falling, mix(0.4, 2.2, pow(chance.w, 3.0)));

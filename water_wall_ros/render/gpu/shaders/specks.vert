@@ -33,16 +33,19 @@ vec2 life(float lives_a_second, float chance) {
     return vec2(fract(lives), floor(lives));
 }
 
-// Water in the open is a cluster of drops, which draw apart as it thins.
+// Water in the open is a cluster of drops, which draw apart as it thins. A sheet sheds only a few.
 Speck drop(Particle particle, Neighbours near, int number) {
     vec4 chance = luck(4 + number);
     float speed = length(particle.velocity);
-    float alone = fade(0.1, 0.3, near.crowd), frayed = fade(0.5, 0.9, near.crowd) * smoothstep(1.5, 4.5, speed);
+    float sheet = wideness(near.crowd, near.depth) * fade(0.0, 0.15, particle.foam);
+    float alone = fade(0.5, 1.0, company(near, speed));
+    float frayed = max(fade(0.2, 0.45, near.crowd), fade(0.5, 0.9, near.crowd) * smoothstep(1.5, 4.5, speed));
     vec2 scatter = heading(chance.x) * grain * (0.9 * sqrt(chance.y) + 0.4 * speed * pow(chance.y, 6.0));
     vec2 place = particle.place + scatter + particle.velocity * 0.02 * (fract(7.0 * chance.w) - 0.5);
-    float radius = number == 0 ? mix(0.0018, 0.0036, chance.z) : mix(0.0006, 0.002, chance.z * square(chance.z));
+    float radius = number == 0 ? mix(0.0022, 0.004, chance.z) : mix(0.0006, 0.002, chance.z * square(chance.z));
     float opacity = max(alone, frayed * float(number > 0));
-    return Speck(place, particle.velocity, radius, opacity * mix(0.55, 1.0, chance.w), false);
+    opacity *= fade(0.0, 0.1, 0.95 * sheet - fract(29.0 * chance.x));
+    return Speck(place, particle.velocity, radius, opacity * (number == 0 ? 1.0 : mix(0.55, 1.0, chance.w)), false);
 }
 
 // An impact throws spray. It goes upward, so that no line seems to leak.
@@ -58,7 +61,7 @@ Speck spray(Particle particle, Neighbours near, int number) {
     vec2 flight = launch * age - vec2(0.0, 0.5 * pull * age * age);
     float strength = smoothstep(0.1, 0.6, particle.foam) * fade(0.55, 0.85, near.crowd);
     float opacity = smoothstep(0.0, 0.3, strength - 0.7 * chance.z) * fade(0.5, 1.0, now.x);
-    opacity *= smoothstep(-0.5, 0.5, flight.y / grain);
+    opacity *= smoothstep(-0.5, 0.5, flight.y / grain) * fade(0.08, 0.2, abs(flight.x));
     float radius = mix(0.0006, 0.002, pow(throw_chance.z, 4.0));
     vec2 velocity = particle.velocity + launch - vec2(0.0, pull * age);
     return Speck(particle.place + flight, velocity, radius, opacity, false);

@@ -48,6 +48,11 @@ float brightness(vec3 colour) {
     return dot(colour, vec3(0.3, 0.55, 0.15));
 }
 
+// 1 amid a sheet, whose water is as dense far off as it is near by, and 0 in a stream.
+float wideness(float crowd, float depth) {
+    return smoothstep(0.75, 1.05, depth / max(crowd, 0.01)) * smoothstep(0.08, 0.14, crowd);
+}
+
 vec2 heading(float turns) {
     return vec2(cos(TAU * turns), sin(TAU * turns));
 }

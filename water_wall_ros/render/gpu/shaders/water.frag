@@ -28,6 +28,7 @@ struct Water {
     float streak;    // noise of about -1 to 1, drawn out along the flow
     vec2 inward;     // the density's gradient, for each grain
     vec2 swirl;      // the slope of the longer waves, and of the rounding toward an edge
+    float wide;      // 1 amid a sheet
     float depth;
     float mist;
     float overhead;
@@ -46,8 +47,10 @@ Water water_at(vec2 place) {
     vec3 blurred = texture(haze, at).xyz;
     vec4 near = texture(crowd, at);
     vec2 long_slope = 3.2 * texture(swirl, at).xy / sqrt(max(near.x, 0.02)) - 0.5 * near.zw / max(near.x, 0.02);
+    float wide = wideness(near.x, blurred.x) * fade(0.0, 0.2, shares.x);
+    float overhead = blurred.z * (1.0 - 0.7 * shares.y);
     return Water(
-        sums.x, shares.x, shares.y, sums.w, waves.xy, waves.z, inward, long_slope, blurred.x, blurred.y, blurred.z);
+        sums.x, shares.x, shares.y, sums.w, waves.xy, waves.z, inward, long_slope, wide, blurred.x, blurred.y, overhead);
 }
 
 // A slow swell, as a sum of waves: its slope, and the light that it focuses on the wall behind.
@@ -93,9 +96,9 @@ float ribbons(vec2 slope) {
 
 // Foam is a net between round holes, which close as it thickens. It comes in patches.
 float lace(Water water) {
-    float thickness = smoothstep(0.15, 0.95, water.foam + 0.25 * water.swirl.y + 0.12 * water.ripple.x);
-    float gap = mix(0.1, 0.62, thickness);
-    return fade(0.0, gap, water.hole) * thickness;
+    float thickness = smoothstep(0.15, 1.0, water.foam + 0.25 * water.swirl.y + 0.12 * water.ripple.x);
+    float net = fade(-0.05, mix(0.1, 0.55, thickness), water.hole);
+    return thickness * (0.2 + net * saturate(0.7 + 0.45 * water.ripple.y + 0.12 * water.streak));
 }
 
 vec3 body_colour(Water water, vec2 place, float inside, float pale) {
@@ -117,32 +120,42 @@ vec3 body_colour(Water water, vec2 place, float inside, float pale) {
     scattered += shallow_colour.rgb * (0.36 * focused + 0.3 * water.foam);
     scattered += mix(shallow_colour.rgb, WHITE, 0.4) * 0.42 * ribbons(slope);
     // A pale wall has no room for more light, so there the waves show by their shadows.
-    float unshadowed = 0.8 + 0.26 * focused + 0.3 * ribbons(slope) - 0.5 * ribbons(-slope) + 0.3 * slope.y;
-    passed = mix(passed, pow(passed, vec3(2.0 - 1.5 * unshadowed)) * mix(0.6, 1.0, saturate(unshadowed)), pale);
-    vec3 lit = behind * passed + scattered * (1.0 - 0.8 * pale);
+    float shadow = 0.2 - 0.25 * focused - 0.2 * ribbons(slope) + 0.3 * ribbons(-slope) - 0.3 * slope.y;
+    passed = mix(passed, mix(shallow_colour.rgb, deep_colour.rgb, 0.6), pale * clamp(shadow, -0.1, 1.0));
+    vec3 lit = behind * passed + scattered * (1.0 - 0.85 * pale);
 
     // Against a pale wall, a steep surface shows the darker room instead of the sky.
     vec3 mirrored = mix(mix(shallow_colour.rgb, WHITE, 0.5), mix(deep_colour.rgb, shallow_colour.rgb, 0.2), pale);
     lit = mix(lit, mirrored, saturate(sheen(slope)));
-    return mix(lit, WHITE, saturate(0.9 * glint(slope) + 0.8 * lace(water)));
+    return mix(lit, WHITE, saturate(0.9 * glint(slope) + 0.9 * lace(water)));
+}
+
+// A wide sheet is thicker in some places than in others, and those drift along it.
+float folds(vec2 place) {
+    vec4 phases = place.x * vec4(11.0, 29.0, 53.0, 97.0) + place.y * vec4(0.7, -1.1, 1.7, -2.3);
+    return dot(sin(phases + TAU * fract(seconds * vec4(0.05, -0.13, 0.21, -0.34))), vec4(0.3, 0.35, 0.3, 0.22));
 }
 
 // Falling water is a veil of threads, which catch the light, and is seen however thin it is.
-vec3 with_threads(vec3 under, Water water, float cover, float pale) {
-    float present = 0.6 * smoothstep(0.005, 0.07, water.density) + 0.4 * smoothstep(0.07, 0.3, water.density);
-    float veil = present * mix(sqrt(water.falling), water.falling, cover);
-    float light = water.streak + 0.6 * water.ripple.y + 0.9 * dot(water.swirl, LAMP);
-    vec3 film = mix(shallow_colour.rgb, WHITE, 0.22);
-    under = mix(under, film, veil * (0.28 - 0.15 * cover + 0.38 * smoothstep(-0.7, 1.3, light)) * (1.0 - 0.25 * cover));
-    under = mix(under, deep_colour.rgb, veil * pale * 0.7 * fade(-1.6, 0.3, light));
-    vec3 shine = mix(WHITE, shallow_colour.rgb, pale * (1.0 - cover));
-    return mix(under, shine, veil * smoothstep(0.3, 1.9, light));
+vec3 with_threads(vec3 under, Water water, vec2 place, float cover, float pale) {
+    float present = 0.6 * smoothstep(0.008, 0.08, water.density) + 0.4 * smoothstep(0.08, 0.3, water.density);
+    float veil = present * water.falling;
+    float light = water.streak * mix(1.0, 0.6, water.wide) + 0.6 * water.ripple.y + 1.1 * dot(water.swirl, LAMP);
+    light += mix(0.12, 0.8 * folds(place) - 0.1, water.wide);
+
+    float film = (0.3 - 0.18 * cover + 0.4 * smoothstep(-0.7, 1.3, light)) * (1.0 - 0.25 * cover);
+    vec3 film_colour = mix(mix(deep_colour.rgb, shallow_colour.rgb, 0.55), shallow_colour.rgb, saturate(light + 0.7));
+    under = mix(under, mix(film_colour, WHITE, 0.08 + 0.2 * pale), veil * film);
+    under = mix(under, deep_colour.rgb, veil * pale * 0.5 * fade(-1.8, 0.1, light));
+    vec3 shine = mix(WHITE, shallow_colour.rgb, pale * (1.0 - max(cover, water.wide)));
+    return mix(under, shine, veil * smoothstep(0.25, 1.9, light));
 }
 
 void main() {
     vec2 place = frame_corner + share * frame_extent;
-    vec3 shown = textureLod(backdrop, share, 0.0).rgb;
     Water water = water_at(place);
+    vec2 through_veil = 0.5 * REFRACTION * water.swirl * water.falling * smoothstep(0.05, 0.25, water.density);
+    vec3 shown = textureLod(backdrop, share - through_veil / frame_extent, 0.0).rgb;
     float pale = smoothstep(0.3, 0.8, brightness(textureLod(backdrop, share, 4.0).rgb));
 
     // Streaks fray the edge of what falls, and ripples that of what splashes.
@@ -153,7 +166,7 @@ void main() {
     if (cover > 0.0) {
         shown = mix(shown, body_colour(water, place, inside, pale), cover);
     }
-    shown = with_threads(shown, water, cover, pale);
+    shown = with_threads(shown, water, place, cover, pale);
     vec3 mist = mix(shallow_colour.rgb, WHITE, 0.3);
     colour = vec4(mix(shown, mist, (1.0 - exp(-5.0 * water.mist)) * mix(0.4, 0.22, pale) * (1.0 - 0.7 * cover)), 1.0);
 }
