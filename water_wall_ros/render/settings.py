@@ -75,7 +75,7 @@ class RenderSettings(Settings):
     font: str = setting("", "A .ttf, .otf or .ttc file for the wall's text. Built-in fonts fill its gaps.")
     currency: str = setting("¥", "Written before a coupon's value, or after it if it is a word such as 元.")
     coupon_size: float = setting(
-        0.24, "Side of a coupon's QR code, as a share of the wall's shorter side.", within=(0.1, 0.6)
+        0.18, "Side of a coupon's QR code, as a share of the wall's shorter side.", within=(0.1, 0.6)
     )
 
     def check(self) -> None:

@@ -31,9 +31,9 @@ def test_opencv_reads_a_genuine_coupon_from_the_frame(size):
 
 
 def test_full_row_of_coupons_can_be_read():
-    cards = [card(number) for number in range(6)]
+    cards = [card(number) for number in range(8)]
     image = Picture(Layout(), (1280, 720), RenderSettings()).draw(View(coupons=cards), for_projector=True)
-    seen = set().union(*(read_codes(image[440:, 213 * index : 213 * (index + 1)]) for index in range(6)))
+    seen = set().union(*(read_codes(image[440:, 160 * index : 160 * (index + 1)]) for index in range(8)))
     assert seen == {item.code for item in cards}
 
 
@@ -54,7 +54,7 @@ def test_demo_coupon_looks_unlike_a_real_one():
     real, demo = (
         picture.draw(View(coupons=[CouponCard("SAME", 5, d)]), for_projector=True) for d in (False, True)
     )
-    assert (difference(real, demo) > 80).sum() > 5000
+    assert (difference(real, demo) > 80).sum() > 3000
 
 
 def test_money_shows_cents_only_when_there_are_some():

@@ -19,7 +19,7 @@ from water_wall_ros.render.stage.view import CouponCard
 _QUIET = 4
 
 # A card's width and height, in sides of its code.
-_WIDTH, _HEIGHT = 1.1, 1.36
+_WIDTH, _HEIGHT = 1.08, 1.28
 
 
 def paint_coupon(
@@ -32,7 +32,7 @@ def paint_coupon(
     half_width, half_height = np.array(sprite.shape[::-1]) / canvas.scale / 2
     places = coupon_places(wall_size, settings)
     x = min(max(places[card.place % len(places)], half_width), wall_size[0] - half_width)
-    y = half_height + 0.05 * side
+    y = half_height + 0.03 * side
     flown = ramp(card.age, 0.3, 0.9)
     from_x, from_y = card.origin or (x, y)
     centre = (from_x + (x - from_x) * flown, from_y + (y - from_y) * flown)
@@ -52,7 +52,7 @@ def _card(writer: Writer, code: str, value: str, demo: bool, side: float) -> Pix
         0.9 * side,
         halo=False,
     )
-    for sprite, down in ((face, 0.13), (heading, -0.51)):
+    for sprite, down in ((face, 0.1), (heading, -0.51)):
         stamp(
             card,
             sprite,
