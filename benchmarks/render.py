@@ -128,7 +128,7 @@ class _GpuDrawer:
 def _multiplied(water: Water, count: int) -> Water:
     """Just so many particles: the scene's, and copies of them higher up."""
     copy, index = np.divmod(np.arange(count), len(water.x))
-    more = Water(*(column[index] for column in water))
+    more = Water._make(column[index] for column in water)
     return more._replace(
         y=more.y + np.float32(0.45) * copy.astype(np.float32),
         id=(more.id * (copy.max() + 1) + copy).astype(np.uint32),
