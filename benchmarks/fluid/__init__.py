@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from benchmarks.fluid import accuracy, race, scaling
+from benchmarks.fluid import accuracy, logo, race, scaling
 
-PARTS = ("speed", "scaling", "accuracy")
+PARTS = ("speed", "scaling", "logo", "accuracy")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FOLDER",
         help="the --target of `pip install pysplishsplash` (default: Python's own path)",
     )
+    parser.add_argument("--logo", type=Path, metavar="FILE", help="time this picture instead of our seal")
     parser.add_argument(
         "--plot", type=Path, metavar="PNG", help="draw the dam-break front against experiment"
     )
@@ -33,6 +34,8 @@ def run(arguments: argparse.Namespace) -> int:
         race.report(arguments.liquidfun, arguments.splishsplash, arguments.quick)
     if arguments.only in (None, "scaling"):
         scaling.report(arguments.quick)
+    if arguments.only in (None, "logo"):
+        logo.report(arguments.logo, arguments.quick)
     if arguments.only in (None, "accuracy"):
         accuracy.report(arguments.plot)
     return 0

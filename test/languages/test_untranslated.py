@@ -5,7 +5,6 @@ import re
 
 import pytest
 
-from water_wall_ros.phrase import Phrase
 from water_wall_ros.console.figures import FIGURE_TITLES
 from water_wall_ros.languages.catalogues import SHIPPED_FOLDER, read_catalogue
 from water_wall_ros.languages.extraction import PACKAGE_FOLDER, marked_text

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
-from water_wall_ros.errors import WallError
+from water_wall_ros.errors import WallError, system_cause
 from water_wall_ros.phrase import Phrase
 
 # What errors call a file.
@@ -54,7 +54,8 @@ def read_image(path: Path, kind: str) -> Image.Image:
             )
         ) from None
     except (OSError, ValueError, SyntaxError, RuntimeError, EOFError) as error:
-        cause = getattr(error, "strerror", None) or Phrase("it is damaged or cut short; save it again")
+        unreadable = isinstance(error, OSError) and error.errno and system_cause(error)
+        cause = unreadable or Phrase("it is damaged or cut short; save it again")
         raise WallError(Phrase("{kind} {path}: {cause}", kind=kind, path=path, cause=cause)) from None
 
 

@@ -74,7 +74,8 @@ def make_spouts(scene: Scene, substep_s: float, rng: np.random.Generator) -> Rec
         if abs(columns - width) > WIDTH_TOLERANCE * width:
             columns = math.ceil(width)
             pitch *= columns / width
-        spouts, offsets = np.zeros(columns, SPOUT), np.arange(columns) - (columns - 1) / 2
+        spouts = np.zeros(columns, SPOUT)
+        offsets = np.arange(columns, dtype=np.float64) - (columns - 1) / 2
         spouts["x"] = ((emitter.start + emitter.end) / 2 + offsets * scene.spacing) * scale
         spouts["y"], spouts["pitch"] = y * scale, pitch
         spouts["speed"] = min(emitter.speed * scale * substep_s, MAX_SPEED)

@@ -155,7 +155,8 @@ class Entry:
         return Text(tuple(versions.items()))
 
     def _words(self) -> str:
-        if type(self.value) not in (str, int) or not (words := str(self.value).strip()):
+        is_text = isinstance(self.value, str | int) and not isinstance(self.value, bool)
+        if not is_text or not (words := str(self.value).strip()):
             raise self.error(Phrase("must be some words, not {value}; put them in quotes", value=self.shown))
         if len(words) > MAX_TEXT_LENGTH or len(words.splitlines()) > MAX_LINES:
             raise self.error(

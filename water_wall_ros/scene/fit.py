@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from water_wall_ros.model.scenery import Caption, Finish
 from water_wall_ros.model.shapes import Box, Circle, Line, Obstacle, Point2, Polygon, Region
@@ -27,6 +27,10 @@ Rectangle = TypeVar("Rectangle", Block, Basin)
 _JOINED = 4.0
 # Water, a basin or a stream belongs to a group that it is centred on, unless it is this many times as large.
 _BELONGS = 2.0
+# A caption belongs to a group within this many times its height.
+_CAPTION_REACH = 1.5
+# In spacings. A wider emitter pours a sheet, which stretches with the wall.
+_WIDEST_STREAM = 16
 # With more groups than this, the room between them is not worked out, and they do not grow into it.
 _MOST_GROUPS = 1000
 
@@ -86,7 +90,7 @@ class _Fitting:
         self._moves = [self._group_move(group) for group in self._groups]
 
     def obstacle_moves(self) -> list[_Move]:
-        moves = []
+        moves: list[_Move] = []
         for shape, bounds, group in zip(self._scene.obstacles, self._bounds, self._group_of, strict=True):
             move = self._moves[group]
             if move.factor[0] != move.factor[1] and not self._stretches(len(moves), shape, bounds):
@@ -97,29 +101,41 @@ class _Fitting:
 
     def rectangle(self, rectangle: Rectangle) -> Rectangle:
         bounds = np.array([rectangle.min, rectangle.max])
-        owners = np.flatnonzero(self._holds(bounds).all(axis=1))
-        move = self._moves[owners[0]] if len(owners) else self._with_wall
-        (left, bottom), (right, top) = np.clip(
-            move.points((rectangle.min, rectangle.max)), 0, self._size
-        ).tolist()
+        corners = self._move_of(self._holds(bounds).all(axis=1)).points((rectangle.min, rectangle.max))
+        (left, bottom), (right, top) = np.clip(corners, 0, self._size).tolist()
         return replace(rectangle, min=(left, bottom), max=(right, top))
 
     def emitters(self) -> Iterator[Emitter]:
-        """Each goes with the highest group under it, and yields to its neighbour on the left."""
-        taken = 0.0
+        """Each yields to its neighbour on the left. A longer fall starts faster, so it thins no more."""
+        taken, pace = 0.0, math.sqrt(max(self.scale, self._stretch[1]))
         for emitter in sorted(self._scene.emitters, key=lambda emitter: emitter.start):
-            ends = (emitter.start, 0.0), (emitter.end, 0.0)
-            owners = np.flatnonzero(self._holds(np.array(ends))[:, 0])
-            move = (
-                self._moves[owners[self._groups[owners, 1, 1].argmax()]] if len(owners) else self._with_wall
-            )
-            start, end = (_within(x, (taken, self._size[0])) for x, _ in move.points(ends))
+            start, end = (_within(x, (taken, self._size[0])) for x in self._span(emitter))
             if start < end:
-                yield Emitter(start, end, _within(emitter.speed * math.sqrt(self.scale), SPEED_RANGE))
+                yield Emitter(start, end, _within(emitter.speed * pace, SPEED_RANGE))
                 taken = end
 
     def caption(self, caption: Caption) -> Caption:
-        return replace(caption, at=self._with_wall.point(caption.at), height=caption.height * self.growth)
+        """It goes with a group that it stands on or beside."""
+        reach = _CAPTION_REACH * caption.height
+        near = (self._groups[:, 0] - reach <= caption.at) & (caption.at <= self._groups[:, 1] + reach)
+        at = self._move_of(near.all(axis=1)).point(caption.at)
+        x, y = (_within(at[axis], (0.01 * side, 0.99 * side)) for axis, side in enumerate(self._size))
+        return replace(caption, at=(x, y), height=caption.height * self.growth)
+
+    def _span(self, emitter: Emitter) -> tuple[float, float]:
+        """It goes with what it falls on. A single stream keeps its columns of particles, or it would drip."""
+        ends = (emitter.start, 0.0), (emitter.end, 0.0)
+        (start, _), (end, _) = self._move_of(self._holds(np.array(ends))[:, 0]).points(ends)
+        width = emitter.end - emitter.start
+        is_single = width <= _WIDEST_STREAM * self._scene.spacing
+        extra = max(width * self.scale - (end - start), 0.0) if is_single else 0.0
+        return start - extra / 2, end + extra / 2
+
+    def _move_of(self, candidates: ArrayLike) -> _Move:
+        """That of the highest of these groups, or else the wall's own."""
+        if not np.any(candidates):
+            return self._with_wall
+        return self._moves[np.where(candidates, self._groups[:, 1, 1], -np.inf).argmax()]
 
     def _holds(self, bounds: Bounds) -> NDArray[np.bool_]:
         """For each group and axis, whether something with these bounds belongs to it."""

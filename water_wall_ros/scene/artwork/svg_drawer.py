@@ -16,7 +16,7 @@ from xml.etree.ElementTree import Element
 
 import resvg_py
 
-from water_wall_ros.errors import WallError
+from water_wall_ros.errors import WallError, system_cause
 from water_wall_ros.model.scenery import MAX_IMAGE_SIDE
 from water_wall_ros.phrase import Phrase, to_plain
 
@@ -65,10 +65,10 @@ def _parse(path: Path) -> Element:
                 )
             )
         root = ElementTree.fromstring(data.lstrip())
-    except (OSError, EOFError, zlib.error) as error:
-        raise WallError(
-            getattr(error, "strerror", None) or Phrase("it is damaged; export it again")
-        ) from None
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise WallError(Phrase("it is damaged; export it again")) from None
+    except OSError as error:
+        raise WallError(system_cause(error)) from None
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise WallError(
             Phrase("not readable as SVG ({cause}); export it again as plain SVG, in UTF-8", cause=error)
