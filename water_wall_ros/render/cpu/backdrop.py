@@ -55,6 +55,9 @@ def _waves(x: Plane, y: Plane, projection: Projection, colour: Colour) -> NDArra
     shade = pattern * (0.5 + 0.72 * np.exp(-4.0 * u * u - 2.2 * (v - 0.8) ** 2))
     red, green, blue = colour
     dusk = 1 + 1.2 * u * u + 0.25 * (0.5 - v)  # warmer toward the sides and the floor
+    # What is a faint relief on a dark wall would be loud, and pink, on a pale one.
+    calm = float(np.interp(green, (60, 200), (0.0, 0.85)))
+    shade, dusk = shade + calm * (1 - shade), dusk + calm * (1 - dusk)
     return cv2.merge(
         [cv2.convertScaleAbs(part) for part in (shade * blue, shade * green, shade * red * dusk)]
     )

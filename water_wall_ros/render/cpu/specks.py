@@ -26,6 +26,11 @@ def paint_hairline(frame: Pixels, head: Pair, tail: Pair, width: int, colour: in
     place, slant = int((head[across] - width / 2) * 2**_BITS), int(tail[across] / length * 2**_BITS)
     light = int(min(opacity, 1.0) * 2**_BITS)
     fade = int((1 - _TAIL) * light / length)
+    if upright and abs(tail[0]) < 1:
+        _paint_plumb(
+            frame, int(head[0] + (1 - width) / 2), width, start, way * int(length), colour, light, fade
+        )
+        return
     for step in range(start, start + way * int(length), way):
         first = place >> _BITS
         if 0 <= step < longest and 0 <= first < widest - width:
@@ -36,6 +41,19 @@ def paint_hairline(frame: Pixels, head: Pair, tail: Pair, width: int, colour: in
                 _blend(frame, step, side, upright, colour, whole)
             _blend(frame, step, first + width, upright, colour, last)
         place, light = place + slant, light - fade
+
+
+@inlined
+def _paint_plumb(
+    frame: Pixels, left: int, width: int, start: int, rows: int, colour: int, light: int, fade: int
+) -> None:
+    """What falls straight keeps to whole columns, which is sharper and takes half the work."""
+    way = 1 if rows > 0 else -1
+    for column in range(max(left, 0), min(left + width, frame.shape[1])):
+        for step in range(abs(rows)):
+            row = start + way * step
+            if 0 <= row < frame.shape[0]:
+                _blend(frame, row, column, True, colour, (light - fade * step) >> 8)
 
 
 @inlined

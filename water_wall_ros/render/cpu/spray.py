@@ -16,6 +16,8 @@ from water_wall_ros.render.cpu.specks import Pair, paint_hairline, paint_ring
 _STREAK = 1.5 * STEP_S / SHUTTER_S
 # With fewer neighbours than this a particle may be no part of the body, and must be seen by itself.
 _SPARSE = 0.36
+# A fainter streak is lost in the water behind it.
+_UNSEEN = 0.08
 # The droplets that a foamy particle in the open throws.
 _DROPLETS = 2
 # A streak is a pixel wider for each of this many pixels in a grain.
@@ -28,7 +30,8 @@ class Spray(NamedTuple):
     spacing: float  # of the particles
     grain: float  # about the width of the largest drop
     up: Pair  # droplets lie this way of their water, so that no line seems to leak
-    colours: Pixels  # by the green of the wall behind: drops sparkle on a dark one and darken a pale one
+    colours: Pixels  # on the grid: drops sparkle on a dark one and darken a pale one
+    sparkle: int  # the colour of bubbles
     mist: Grid
     share: float  # of the specks that are only ornament, those that are drawn
 
@@ -60,8 +63,7 @@ def _nearest(grid: NDArray[Any], x: float, y: float) -> Any:
 
 
 @picture_kernel
-def paint_spray(frame: Pixels, backdrop: Pixels, table: Grid, count: int, sheet: Sheet, spray: Spray) -> None:
-    border = (len(backdrop) - len(frame)) // 2
+def paint_spray(frame: Pixels, table: Grid, count: int, sheet: Sheet, spray: Spray) -> None:
     for index in range(count):
         foam, crowd = np.float64(table[FOAM, index]), np.float64(table[CROWD, index])
         if crowd > 0.9 and foam < 0.1:
@@ -72,7 +74,7 @@ def paint_spray(frame: Pixels, backdrop: Pixels, table: Grid, count: int, sheet:
         particle = _Particle((x, y), smear, foam, np.float64(table[LUCK, index]), crowd, veiled)
         lucky = _random(particle, 0.0) < spray.share
         if crowd < _SPARSE or (lucky and crowd < 0.9):
-            colour: Any = np.intp(spray.colours[_nearest(backdrop, x + border, y + border) >> 8 & 0xFF])
+            colour: Any = np.intp(_nearest(spray.colours, table[X, index], table[Y, index]))
             _paint_in_air(frame, particle, spray, colour)
             if lucky and foam > 0.1 and crowd < 0.7:
                 _paint_droplets(frame, particle, spray, colour)
@@ -102,7 +104,7 @@ def _paint_in_air(frame: Pixels, particle: _Particle, spray: Spray, colour: int)
     faint = particle.veiled * _unit(1.5 - 10 * glint) * _unit(3.6 - 6 * particle.crowd)
     strength = (0.3 + 0.3 * alone + 0.8 * glint) * (1.0 - 1.2 * faint)
     strength *= falling * _unit(2.0 - 2.2 * particle.crowd)
-    if strength > 0:
+    if strength > _UNSEEN:
         length = _STREAK * (0.7 + 0.6 * _random(particle, 3.0)) * falling
         _paint_streak(frame, (x, y), (-length * dx, -length * dy), spray, colour, strength)
     bead = alone * (0.85 - falling * (1.25 - glint))
@@ -132,5 +134,4 @@ def _paint_bubble(frame: Pixels, particle: _Particle, spray: Spray) -> None:
         x = particle.place[0] + spray.spacing * (_random(particle, 1.0) - 0.5)
         y = particle.place[1] + spray.spacing * (_random(particle, 3.0) - 0.5)
         radius = spray.grain * (0.1 + 0.42 * _random(particle, 4.0) ** 4)
-        colour: Any = np.intp(spray.colours[0])
-        paint_ring(frame, (x, y), radius, colour, 0.7 * opacity, 0.85)
+        paint_ring(frame, (x, y), radius, spray.sparkle, 0.7 * opacity, 0.85)

@@ -76,7 +76,10 @@ class WaterPainter:
         )
         up_x, up_y = self._projection.orientation[:, 1].tolist()
         grain = min(self._spacing, _GRAIN_M) * self._projection.scale
-        self._spray = Spray(spacing, grain, (up_x, up_y), self._speck_colours, self._surface.mist, share)
+        x, y = (pixels + self._bend + 1).clip(0, np.array(self._backdrop.shape[::-1]) - 1).transpose(2, 0, 1)
+        colours = self._speck_colours[self._backdrop[y, x] >> 8 & 0xFF]
+        sparkle = int(self._speck_colours[0])
+        self._spray = Spray(spacing, grain, (up_x, up_y), colours, sparkle, self._surface.mist, share)
         self._look = lighting.Look(
             colours=self._colours,
             caustics=lighting.caustic_tile(),
@@ -101,7 +104,7 @@ class WaterPainter:
         self._look.phases[:] = _TURNS_A_SECOND * seconds % 1.0
         lighting.raise_surface(self._surface)
         paint_water(frame, (self._backdrop, self._through), self._surface, self._look, self._sheet)
-        paint_spray(frame, self._backdrop, particles, drawn, self._sheet, self._spray)
+        paint_spray(frame, particles, drawn, self._sheet, self._spray)
 
     def _spread_out(self, coarse: Grid, spacings: float, fine: Grid) -> None:
         blur = min(max(spacings * self._spray.spacing / (self._sheet.cell * COARSE), 0.5), 5.0)
