@@ -11,6 +11,7 @@ from water_wall_ros.calibration.camera_map import CameraMap, calibration_path, s
 from water_wall_ros.graph import topics
 from water_wall_ros.model.pointers import Grip
 from water_wall_ros.nodes.convert.hands import hands_to_message
+from water_wall_ros.scene.file import shipped_scenes
 
 
 class Feed:
@@ -91,6 +92,24 @@ def test_scene_sizes_the_wall_and_a_damaged_calibration_can_be_replaced_while_ru
     wall.until(
         lambda: palm_is_at(5.0) and mismatch in wall.health("gesture")[0].message, "its size is reported"
     )
+
+
+def test_calibrated_hand_lands_in_the_same_place_in_every_scene_on_a_wall_of_any_size(wall):
+    scenes = wall.listen(topics.SCENE)
+    wall.start_node("physics", showers=False)
+    feed = Feed(wall)
+
+    def palm_is_at(x):
+        return feed.show(hand(x=0.25), frames=3).pointers[0].palm.x == pytest.approx(x, abs=1e-3)
+
+    for size in ([0.68, 1.21], [3.2, 1.8], [6.0, 2.5]):
+        assert wall.set_parameter("physics", "wall_size", size).successful
+        save_map(calibration_path("camera"), CameraMap(np.diag([*size, 1.0])), {"wall_size": size})
+        for name in shipped_scenes():
+            assert wall.set_parameter("physics", "scene", name).successful
+            wall.until(lambda name=name: scenes and scenes[-1].name == name, "the scene is shown")
+            assert [scenes[-1].width, scenes[-1].height] == pytest.approx(size)
+            wall.until(lambda size=size: palm_is_at(0.25 * size[0]), "the hand is where it was calibrated")
 
 
 def test_missing_named_calibration_stops_the_start(wall):

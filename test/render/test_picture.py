@@ -163,3 +163,9 @@ def test_everything_can_be_drawn_on_walls_and_frames_of_odd_shapes(wall, size):
     cards = [CouponCard("CODE", 1, demo) for demo in (False, True)]
     view = replace(BUSY, coupons=cards, movers=SHAPES, buttons=Buttons(), idle_seconds=14.4)
     assert picture.draw(view).shape == (size[1], size[0], 4)
+
+
+def test_pale_backdrop_colour_stays_even_and_keeps_its_hue():
+    image = Picture(Layout(), (320, 180), RenderSettings(backdrop_colour="#dddddd")).draw(View())[..., :3]
+    assert np.abs(image.astype(int) - 0xDD).max() < 35
+    assert np.ptp(image, axis=-1).max() < 16
