@@ -27,7 +27,7 @@ _COLOURS = {"colorspace": "smpte170m", "color_range": "tv", "color_primaries": "
 
 
 def _options(codec: str, bits_a_second: int, live: bool) -> dict[str, str]:
-    """A `live` video shares the machine with the wall, so it gives up some sharpness to halve its cost."""
+    """A `live` video shares the machine with the wall, so it gives up some sharpness to cost less."""
     speed = {"preset": "ultrafast", "x264-params": "deblock=0,0"} if live else {"preset": "superfast"}
     bits = str(bits_a_second)
     capped = _COLOURS | {"maxrate": bits, "bufsize": bits}
