@@ -19,6 +19,7 @@ try:
     from water_wall_ros.scene.file import load_scene
 except ModuleNotFoundError:  # release 1 has fewer folders
     from water_wall_ros.render.view import View  # type: ignore[no-redef]
+
     from water_wall_ros.scene import load_scene  # type: ignore[no-redef]
 
 
