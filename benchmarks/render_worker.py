@@ -20,7 +20,7 @@ try:
 except ModuleNotFoundError:  # release 1 has fewer folders
     from water_wall_ros.render.view import View  # type: ignore[no-redef]
 
-    from water_wall_ros.scene import load_scene  # type: ignore[no-redef]
+    from water_wall_ros.scene import load_scene  # type: ignore[no-redef,attr-defined]
 
 
 def main() -> None:
