@@ -5,7 +5,6 @@ Through that stretch every process lives on, under the milder faults, and so its
 """
 
 import math
-import shutil
 import signal
 import time
 from collections import Counter, defaultdict
@@ -118,7 +117,7 @@ class _Faults:
                 if path.name not in wall.health(reader)[0].message:
                     problems.append(f"{reader} did not say that {path.name} was {damage}")
             self.counts["damaged file"] += 1
-        shutil.rmtree(Path(wall.children(self._launcher)["physics"].cmdline()[-1]).parent)
+        room.remove_in_use(Path(wall.children(self._launcher)["physics"].cmdline()[-1]).parent)
         self._kill("physics")
         if wall.start().wait(TIMEOUT_S) != 1:
             problems.append("a second start was not refused")

@@ -4,6 +4,7 @@ The soak and the tests share these.
 """
 
 import math
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -56,6 +57,11 @@ def damaged(path: Path, damage: str) -> Iterator[None]:
         yield
     finally:
         path.write_bytes(whole)
+
+
+def remove_in_use(folder: Path) -> None:
+    """All at once, since nodes that write to it would fill it again as it was emptied."""
+    shutil.rmtree(folder.rename(f"{folder}.gone"))
 
 
 def scene_of_many_blocks() -> str:

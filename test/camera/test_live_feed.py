@@ -109,6 +109,7 @@ def test_dark_hall_is_not_opened_again_and_again(bench):
 
 
 def test_released_device_is_closed_and_opens_again_without_a_complaint(bench):
+    bench.until_flowing()
     bench.feed.release(bench.now)
     deadline = time.monotonic() + 60
     while not bench.device.closed and time.monotonic() < deadline:

@@ -20,6 +20,7 @@ def first(name, **arguments):
 def test_only_the_parts_that_run_here_are_checked():
     assert list(checks_for(Site(parse_arguments({"parts": "projector"})), [])) == [
         "display",
+        "graphics",
         "picture",
         "alignment",
         "paths",

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -114,7 +113,7 @@ def test_water_flows_and_the_console_names_each_file_that_is_missing_empty_or_cu
     # With the run folder go the copies, so the defaults are left, and the camera has nothing to show.
     for path in (wall.folder / "hall.yaml", wall.folder / "hall.jpg", video):
         path.unlink()
-    shutil.rmtree(run_folder)
+    room.remove_in_use(run_folder)
     wall.children(site.launcher)["camera"].kill()
     site.restart("physics", "renderer")
     site.expect_water()

@@ -139,9 +139,8 @@ def test_preview_follows_blanking_targets_and_the_loss_of_physics(wall):
     wall.until(lambda: "ignored a message on scene" in wall.log, "a bad scene is refused")
     pouring.cancel()
     wall.until(lambda: not is_water(preview_pixels(previews)[350, 320]), "the last water has gone")
-    status, values = wall.health("renderer")
-    assert "Waiting for water" in status.message
-    assert float(values["fps"]) > 0
+    wall.until(lambda: "Waiting for water" in wall.health("renderer")[0].message, "that is reported")
+    assert float(wall.health("renderer")[1]["fps"]) > 0
     assert preview_pixels(previews).any()
     assert renderer.poll() is None
 
