@@ -13,7 +13,7 @@ SIZE = (1.6, 1.5)
 
 
 def watch(fluid, mask_at, seconds, percentile=100):
-    """Steps the water with masks at 12 Hz. Returns the top speed that any particle, or that percentile, reached."""
+    """Steps the water with masks at 12 Hz. Returns the highest that a percentile of its speeds reached."""
     crowd, fastest = Crowd(SIZE), 0.0
     for step in range(round(60 * seconds)):
         if step % 5 == 0:
