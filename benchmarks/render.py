@@ -128,7 +128,7 @@ class _GpuDrawer:
 def _multiplied(water: Water, count: int) -> Water:
     """Just so many particles: the scene's, and copies of them higher up."""
     copy, index = np.divmod(np.arange(count), len(water.x))
-    more = Water._make(column[index] for column in water)
+    more = Water(**{name: column[index] for name, column in water.columns.items()})
     return more._replace(
         y=more.y + np.float32(0.45) * copy.astype(np.float32),
         id=(more.id * (copy.max() + 1) + copy).astype(np.uint32),
@@ -139,7 +139,7 @@ def _race_checkouts(other: Path, set_up: tuple[Any, ...], steps: list[Water]) ->
     """Each draws the same water in a process of its own, and they take turns."""
     checkouts = {str(other): other.resolve(), "this checkout": _WORKER.parents[1]}
     times: dict[str, list[float]] = {name: [] for name in checkouts}
-    frames = [(index * STEP_S, tuple(water)) for index, water in enumerate(steps)]
+    frames = [(index * STEP_S, water[:6]) for index, water in enumerate(steps)]
     with ExitStack() as stack:
         workers = {name: stack.enter_context(_worker(folder)) for name, folder in checkouts.items()}
         for worker in workers.values():

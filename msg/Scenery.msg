@@ -10,3 +10,4 @@ string backdrop_path       # the full-size file, which is shown where it exists
 string backdrop_digest     # and has this SHA-256, in hexadecimal
 Finish[] finishes          # at most 32 of them have an image
 Caption[] captions         # at most 32
+ToyModel[] toys            # at most 32

@@ -1,16 +1,16 @@
-"""The whole simulation. This is the only place that orders ink, packets and water."""
+"""The whole simulation. This is the only place that orders ink, packets, toys and water."""
 
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.fluid.fluid import Fluid
-from water_wall_ros.fluid.hands import hand_movers
+from water_wall_ros.fluid.hands import hand_movers, hand_outline
 from water_wall_ros.fluid.settings import FluidSettings
 from water_wall_ros.ink.settings import InkSettings
 from water_wall_ros.ink.tools import InkTools
@@ -18,7 +18,8 @@ from water_wall_ros.inputs.blending import same_kind, shape_between
 from water_wall_ros.inputs.crowd import Crowd, warm_up_crowd
 from water_wall_ros.inputs.presence import Handover, Presence
 from water_wall_ros.inputs.sources import Sources
-from water_wall_ros.model.figures import Silhouette
+from water_wall_ros.model.figures import Figures, Silhouette
+from water_wall_ros.model.ghost import Ghost
 from water_wall_ros.model.limits import MAX_OBSTACLES
 from water_wall_ros.model.pointers import (
     Grip,
@@ -30,10 +31,16 @@ from water_wall_ros.model.pointers import (
 )
 from water_wall_ros.model.shapes import Mover, Shape
 from water_wall_ros.model.state import STEP_S, Basin, Packet, Stroke, Water
+from water_wall_ros.model.toys import GoalState, ToyState
 from water_wall_ros.packets.game import Opened, PacketGame
 from water_wall_ros.packets.recorded import RecordedPackets
 from water_wall_ros.packets.settings import PacketSettings
 from water_wall_ros.scene.scene import Scene
+from water_wall_ros.toys.goals import Goals, Ladder
+from water_wall_ros.toys.idle import IdleShow
+
+if TYPE_CHECKING:
+    from water_wall_ros.toys.toy_box import ToyBox
 
 
 class Command(Enum):
@@ -56,6 +63,9 @@ class Events:
     opened: list[Opened] = field(default_factory=list)
     ink_changed: bool = False  # by this step, or by a command since the last one
     refusals: list[str] = field(default_factory=list)  # a sentence for each input that was dropped
+    knocks: list[float] = field(default_factory=list)  # the x of each toy that made a noise
+    reached: list[GoalState] = field(default_factory=list)
+    next_scene: str = ""  # that a ladder of puzzles asks for
 
 
 class _Report(NamedTuple):
@@ -69,7 +79,8 @@ class _Report(NamedTuple):
 class World:
     """The same scene, seed and inputs give the same state.
 
-    With `recorded_packets`, packets come through `follow_packets`, and not in showers.
+    With `recorded_packets`, packets come through `follow_packets`, and not in showers. The ghost hand
+    plays after `idle_seconds` with no pointer, and with 0 never.
     """
 
     def __init__(
@@ -80,13 +91,19 @@ class World:
         ink: InkSettings | None = None,
         packets: PacketSettings | None = None,
         recorded_packets: bool = False,
+        idle_seconds: float = 0.0,
     ) -> None:
         water_rng, packet_rng = np.random.default_rng(seed).spawn(2)
         packets = (packets or PacketSettings()).scaled(scene.scenery.scale)
         self.scene = scene
         self.pointers: list[PointerMove] = []  # during the last step
         self.movers: list[Mover] = []  # the same for other exhibits' obstacles
-        self._fluid = Fluid(scene, fluid or FluidSettings(), water_rng)
+        self.has_visitors = False
+        self._toys = _toy_box(scene)
+        self._fluid = Fluid(
+            scene, fluid or FluidSettings(), water_rng, self._toys.bodies if self._toys else ()
+        )
+        self._goals, self._ladder, self._idle = Goals(scene), Ladder(scene), IdleShow(scene, idle_seconds)
         self._ink = InkTools(scene.size, (ink or InkSettings()).scaled(scene.scenery.scale))
         self._game = (
             RecordedPackets(scene, packets, np.random.default_rng(seed))
@@ -116,6 +133,19 @@ class World:
     @property
     def score(self) -> int:
         return self._game.score
+
+    @property
+    def ghost(self) -> Ghost | None:
+        return self._idle.ghost
+
+    def toys(self) -> list[ToyState]:
+        return self._toys.states() if self._toys else []
+
+    def goals(self) -> list[GoalState]:
+        return list(self._goals.states)
+
+    def lone_drops(self) -> NDArray[np.uint32]:
+        return self._fluid.lone_drops()
 
     def water(self) -> Water:
         return self._fluid.water()
@@ -186,14 +216,33 @@ class World:
         for report in reports:
             self._use_tools(report)
         self._ink.slate.fade(self.seconds)
-        if self._ink.slate.revision != self._ink_revision:
-            self._ink_revision, self._capsules = self._ink.slate.revision, self.ink_capsules()
-            self._fluid.set_ink(self._capsules)
-            events.ink_changed = True
-        open_hands = (move for move in self.pointers if move.after.grip == Grip.OPEN)
-        hands = [mover for move in open_hands for mover in hand_movers(move, self.scene.scenery.scale)]
-        self._fluid.step([*hands, *self.movers], figures)
+        events.ink_changed = self._ink.slate.revision != self._ink_revision
+        if self._idle.step(any(report.present for report in reports)) or events.ink_changed:
+            self._lay_ink()
+        events.knocks = self._flow(figures)
+        self.has_visitors = bool(self.pointers or len(figures.distance))
+        events.reached = self._goals.step(self._fluid, ghost_plays=self.ghost is not None)
+        events.next_scene = self._ladder.step(self._goals.states, self.has_visitors)
         return events
+
+    def _lay_ink(self) -> None:
+        self._ink_revision = self._ink.slate.revision
+        self._capsules = np.concatenate([self.ink_capsules(), self._idle.capsules])
+        self._fluid.set_ink(self._capsules)
+        if self._toys:
+            self._toys.surroundings.set_ink(self._capsules)
+
+    def _flow(self, figures: Figures) -> list[float]:
+        """Moves the water and the toys, and returns the toys' knocks."""
+        scale = self.scene.scenery.scale
+        open_hands = [move for move in self.pointers if move.after.grip == Grip.OPEN]
+        movers = [*(mover for move in open_hands for mover in hand_movers(move, scale)), *self.movers]
+        if not self._toys:
+            self._fluid.step(movers, figures)
+            return []
+        self._toys.load(self._fluid.fill)
+        self._fluid.step(movers, figures, self._toys.motion)
+        return self._toys.settle([*(hand_outline(move, scale) for move in open_hands), *self.movers], figures)
 
     def _expire(self, now: float) -> _Report:
         self._obstacles.expire(now)
@@ -238,3 +287,11 @@ class World:
         for key, pointer in report.present.items():
             if key[0] == report.source and key not in self._game.catching:
                 self._ink.move(key, pointer, self.seconds)
+
+
+def _toy_box(scene: Scene) -> "ToyBox | None":
+    if not scene.scenery.toys:
+        return None
+    from water_wall_ros.toys.toy_box import ToyBox  # a scene without toys loads neither pymunk nor Shapely
+
+    return ToyBox(scene)

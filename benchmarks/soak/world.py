@@ -1,4 +1,4 @@
-"""Hours of the `World`, at a coarse spacing."""
+"""Hours of the `World` with its toys and dye, at a coarse spacing."""
 
 from dataclasses import replace
 
@@ -8,7 +8,7 @@ import psutil
 from benchmarks.soak.crowd import Crowd
 from benchmarks.soak.memory import own_bytes
 from water_wall_ros.model.state import STEP_S
-from water_wall_ros.scene.file import DEFAULT_SCENE, load_scene
+from water_wall_ros.scene.file import load_scene
 from water_wall_ros.world import Command, Inputs, World
 
 SPACING_M = 0.06
@@ -19,7 +19,7 @@ STEPS_A_REPORT = 4  # the crowd reports at 15 Hz
 def soak_world(seconds: float, seed: int) -> tuple[list[int], list[str]]:
     """Returns this process's memory after warm-up, in bytes, and what went wrong."""
     rng = np.random.default_rng(seed)
-    world = World(replace(load_scene(DEFAULT_SCENE), spacing=SPACING_M), seed)
+    world = World(replace(load_scene("mill"), spacing=SPACING_M), seed, idle_seconds=5.0)
     crowd, process = Crowd(world.scene.size, rng), psutil.Process()
     memory: list[int] = []
     opened = 0
@@ -31,7 +31,8 @@ def soak_world(seconds: float, seed: int) -> tuple[list[int], list[str]]:
         if step % 600 == 0:
             world.command(list(Command)[rng.integers(len(Command))])
             packets = [(*packet.position, *packet.velocity, packet.angle) for packet in world.packets()]
-            if not all(np.isfinite(values).all() for values in (*world.water(), packets)):
+            toys = [toy[1:] for toy in world.toys()]
+            if not all(np.isfinite(np.array(values)).all() for values in (world.water()[:5], packets, toys)):
                 return memory or [1], [f"the World had a NaN after {world.seconds:.0f} s"]
             if world.seconds >= WARM_UP_SHARE * seconds:
                 memory.append(own_bytes(process))

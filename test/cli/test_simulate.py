@@ -1,3 +1,6 @@
+import wave
+
+import av
 import cv2
 import numpy as np
 import pytest
@@ -17,6 +20,37 @@ def test_npz_holds_every_frame_with_the_start_and_the_video_is_as_long(tmp_path)
     assert np.diff(offsets).tolist() == [200] * 31
     assert xy[: offsets[1], 0].max() < 0.2 < 0.6 < xy[offsets[-2] :, 0].max()
     assert cv2.VideoCapture(str(video)).get(cv2.CAP_PROP_FRAME_COUNT) == 30
+
+
+def test_npz_holds_toys_and_dye_only_where_there_are_some(tmp_path):
+    for name in ("mill", "curtain"):
+        assert main(["simulate", name, "--seconds", "1", "--npz", str(tmp_path / f"{name}.npz")]) == 0
+    with np.load(tmp_path / "mill.npz") as mill, np.load(tmp_path / "curtain.npz") as plain:
+        assert set(plain) == {"xy", "offsets", "cpu_seconds"}
+        assert (mill["dye"].shape, mill["dye"][0].tobytes().hex()) == ((len(mill["xy"]), 3), "19b5ff")
+        assert mill["toys"].shape == (61, 3, 3)
+        assert mill["toys"][0].ravel() == pytest.approx([0.8, 1.02, 0, 2.33, 0.84, 0, 2.0, 0.46, 0])
+
+
+def test_wav_is_silent_for_a_dry_wall_and_louder_for_more_water(tmp_path):
+    def loudness(emitters):
+        (scene := tmp_path / "scene.yaml").write_text(f"emitters: {emitters}")
+        assert main(["simulate", str(scene), "--seconds", "2", "--wav", str(tmp_path / "out.wav")]) == 0
+        with wave.open(str(tmp_path / "out.wav")) as file:
+            assert file.getparams()[:4] == (2, 2, 48_000, 96_000)
+            return np.frombuffer(file.readframes(96_000), "<i2").std()
+
+    assert 0 == loudness([]) < 2 * loudness([{"from": 1, "to": 1.1}]) < loudness([{"from": 0, "to": 3}])
+
+
+@pytest.mark.parametrize("ending", ["mp4", "mov", "mkv", "webm", "avi"])
+def test_video_carries_the_sound(tmp_path, ending):
+    video = str(tmp_path / f"out.{ending}")
+    assert main(["simulate", "puzzle_4", "--seconds", "1", "--video", video, "--resolution", "160x90"]) == 0
+    with av.open(video) as file:
+        frames = list(file.decode(audio=0))
+    assert sum(frame.samples for frame in frames) == pytest.approx(48_000, abs=2100)
+    assert frames[-5].to_ndarray().std() > 0.003
 
 
 def test_site_file_sets_the_water_and_the_picture(tmp_path):

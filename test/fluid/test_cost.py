@@ -5,7 +5,7 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.fluid.cost import check_live_cost
 from water_wall_ros.fluid.settings import FluidSettings
 from water_wall_ros.fluid.solids import outline
-from water_wall_ros.fluid.sources import starting_positions
+from water_wall_ros.fluid.sources import starting_water
 from water_wall_ros.model.shapes import Box, Circle, Line
 from water_wall_ros.scene.file import load_scene, shipped_scenes
 from water_wall_ros.scene.scene import Block, Emitter, Scene
@@ -49,13 +49,13 @@ def test_overlapping_blocks_among_obstacles_are_filled_as_plain_numpy_fills_them
             Box(place(), (0.4, 0.2), 1.0),
         ),
     )
-    assert np.array_equal(starting_positions(scene), plain_positions(scene))
+    assert np.array_equal(starting_water(scene)[0], plain_positions(scene))
 
 
 def test_thousands_of_small_blocks_each_get_their_water():
     corners = [(0.05 * column, 0.035 * row) for column in range(60) for row in range(50)]
     scene = Scene(water=tuple(Block((x, y), (x + 0.03, y + 0.03)) for x, y in corners))
-    assert len(starting_positions(scene)) == 4 * 3000
+    assert len(starting_water(scene)[0]) == 4 * 3000
 
 
 @pytest.mark.parametrize(

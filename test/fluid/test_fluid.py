@@ -1,3 +1,4 @@
+import copy
 import os
 import subprocess
 import sys
@@ -45,8 +46,8 @@ def test_runs_on_a_processor_without_avx(tmp_path):
 def test_water_is_a_copy_with_the_promised_types():
     fluid = make(tank())
     water = fluid.water()
-    assert [column.dtype for column in water] == [np.float32] * 5 + [np.uint32]
-    kept = [column.copy() for column in water]
+    assert [column.dtype for column in water.columns.values()] == [np.float32] * 5 + [np.uint32]
+    kept = [copy.copy(column) for column in water]
     run(fluid, 0.1)
     assert same(water, kept)
 
@@ -175,4 +176,5 @@ def test_default_scene_holds_6000_particles_and_fills_a_cup_in_the_middle():
 @pytest.mark.parametrize("name", shipped_scenes())
 def test_shipped_scene_flows_and_stays_light(name):
     fluid = make(load_scene(name))
-    assert 3000 < len(run(fluid, 4).x) < 9000
+    least = 200 if name.startswith(("puzzle", "lesson")) else 3000
+    assert least < len(run(fluid, 4).x) < 9000

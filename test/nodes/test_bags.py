@@ -109,6 +109,8 @@ def test_foxglove_decodes_every_message_and_by_default_none_is_an_image_or_a_cou
             topics.OBSTACLES: msg.ObstacleArray(source="arm"),
             topics.GESTURE_EVENTS: msg.GestureEvent(),
             topics.AIM: topics.AIM.type(),
+            topics.TOYS: msg.ToyArray(toys=[msg.Toy(name="mill", angle=2.5)]),
+            topics.GOALS: msg.GoalArray(goals=[msg.Goal()]),
             topics.CATCHES: msg.Catch(trace_x=[1.0], nonce=b"nonce"),
         },
     )
@@ -121,7 +123,7 @@ def test_foxglove_decodes_every_message_and_by_default_none_is_an_image_or_a_cou
     assert len(decoded) == metadata["message_count"]
     last = {channel.topic.removeprefix(f"{wall.namespace}/"): message for _, channel, _, message in decoded}
     assert last.keys() == {"left/hands", *(topic.name for topic in topics.RECORDED)}
-    assert last["scene"].width == pytest.approx(1.6)
+    assert (last["scene"].width, last["toys"].toys[0].angle) == (pytest.approx(1.6), 2.5)
     assert last["hands"].hands[0].landmarks == pytest.approx(clips.hand().landmarks.ravel())
     assert len(last["water"].data) == last["water"].width * last["water"].point_step > 0
 

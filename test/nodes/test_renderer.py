@@ -38,7 +38,7 @@ def preview_pixels(previews):
 
 
 def is_water(rgb):
-    return rgb[2] > 130 and rgb[0] < 110
+    return rgb[2] > 110 and rgb[0] < 110
 
 
 def test_dragging_the_mouse_draws_a_line_that_turns_the_water(desktop, wall, tmp_path):

@@ -132,20 +132,26 @@ def test_tuio_draws_ten_lines_at_once_and_osc_clears_and_restores_them(site):
     site.wall.until(lambda: ends() == lines, "the lines are back")
 
 
-def test_osc_changes_the_scene_and_hears_of_basins_people_and_catches(site):
+def test_osc_changes_the_scene_and_hears_of_basins_toys_people_and_catches(site):
     open_up(site)
     site.send("osc", message("/water_wall/scene", "pool"))
     people, catches = site.wall.publisher(topics.SILHOUETTES), site.wall.publisher(topics.CATCHES, 3)
     catches.publish(msg.Catch())
-    told = {}
+    told, toys = {}, site.wall.publisher(topics.TOYS)
 
     def listen():
         people.publish(msg.Silhouette(source="test", width=3, height=1, mask=[100, 0, 100]))
+        toys.publish(msg.ToyArray(toys=[msg.Toy(name="mill", angle=1 + 2000 * np.pi)]))
         heard = OscMessage(site.desk.recv(1000))
         told[heard.address.removeprefix("/water_wall/")] = heard.params
-        return told == {"basin/jar": [pytest.approx(0.5, abs=0.1)], "people": [2], "catch": []}
+        return told == {
+            "basin/jar": [pytest.approx(0.5, abs=0.1)],
+            "toy/mill": [1.0],
+            "people": [2],
+            "catch": [],
+        }
 
-    site.wall.until(listen, "all three are heard")
+    site.wall.until(listen, "all four are heard")
 
 
 def test_playlist_waits_for_a_finger_and_then_goes_round(site):

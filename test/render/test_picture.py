@@ -2,13 +2,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.render import colour_at, difference, pool
+from support.render import colour_at, difference, ghost_at, pool
 
 from water_wall_ros.calibration.projector import SQUARE, ProjectorWarp
+from water_wall_ros.model.ghost import LOOP_S
 from water_wall_ros.model.pointers import Grip, Pointer
 from water_wall_ros.model.shapes import Box, Circle, Line, Polygon
 from water_wall_ros.model.state import Layout, Packet, PacketState, Stroke
-from water_wall_ros.render.painters.ghost import LOOP_S
 from water_wall_ros.render.picture import Picture
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings
 from water_wall_ros.render.stage.view import Burst, Buttons, CouponCard, Target, View
@@ -45,7 +45,7 @@ def viewport(size, **display):
 
 def test_same_view_gives_the_same_pixels_whatever_came_before(picture):
     first = picture.draw(BUSY)
-    picture.draw(View(water=pool(0.1, 3.0, 1.5, vx=3.0, foam=1.0), idle_seconds=4.0, buttons=Buttons()))
+    picture.draw(View(water=pool(0.1, 3.0, 1.5, vx=3.0, foam=1.0), ghost=ghost_at(4.0), buttons=Buttons()))
     assert (picture.draw(BUSY) == first).all()
 
 
@@ -134,7 +134,9 @@ def test_blank_is_black_and_a_target_hides_the_water(picture):
 
 def test_idle_show_appears_and_never_flashes():
     picture = Picture(Layout(), (320, 180), RenderSettings())
-    light = [picture.draw(View(idle_seconds=s), reuse=True).mean() for s in np.arange(0, LOOP_S + 1, 1 / 30)]
+    light = [
+        picture.draw(View(ghost=ghost_at(s)), reuse=True).mean() for s in np.arange(0, LOOP_S + 1, 1 / 30)
+    ]
     assert np.ptp(light) > 0.3
     assert np.abs(np.diff(light)).max() < 0.005 * 255
 
@@ -161,7 +163,7 @@ def test_nonsense_from_other_nodes_is_survived(picture, bad):
 def test_everything_can_be_drawn_on_walls_and_frames_of_odd_shapes(wall, size):
     picture = Picture(Layout(wall, obstacles=SHAPES), size, RenderSettings())
     cards = [CouponCard("CODE", 1, demo) for demo in (False, True)]
-    view = replace(BUSY, coupons=cards, movers=SHAPES, buttons=Buttons(), idle_seconds=14.4)
+    view = replace(BUSY, coupons=cards, movers=SHAPES, buttons=Buttons(), ghost=ghost_at(14.4))
     assert picture.draw(view).shape == (size[1], size[0], 4)
 
 

@@ -32,10 +32,15 @@ def test_shipped_scene_fills_the_wall_with_its_shapes_in_proportion(name, size):
     own, fitted = load_scene(name), load_scene(name, VenueSettings(wall_size=size))
     assert fitted.size == size
     assert math.prod(size) / fitted.spacing**2 == pytest.approx(math.prod(own.size) / own.spacing**2)
-    growths = [extent(new) / extent(old) for old, new in zip(own.obstacles, fitted.obstacles, strict=True)]
+    pairs = [(extent(old), extent(new)) for old, new in zip(own.obstacles, fitted.obstacles, strict=True)]
+    pairs = pairs[4:] if name == "mill" else pairs  # its pond stretches from edge to edge
+    pairs += [
+        np.array([old.size, new.size]) for old, new in zip(own.scenery.toys, fitted.scenery.toys, strict=True)
+    ]
+    growths = [growth for old, new in pairs for growth in new[old > 0] / old[old > 0]]
     assert not growths or np.ptp(growths) < 1e-9
-    assert len(fitted.emitters) == len(own.emitters)
-    assert fitted.emitters[0].start < 0.2 * size[0] and 0.8 * size[0] < fitted.emitters[-1].end <= size[0]
+    for old, new in zip(own.emitters, fitted.emitters, strict=True):
+        assert (new.start / size[0], new.dye) == (pytest.approx(old.start / own.size[0], abs=0.2), old.dye)
     check_live_cost(fitted, FluidSettings())
 
 

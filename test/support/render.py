@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 import pytest
 
+from water_wall_ros.model.ghost import Ghost
 from water_wall_ros.model.state import Layout, Water
 from water_wall_ros.render.gpu.device import Gpu, GpuError
 
@@ -30,6 +31,10 @@ def pool(left=0.8, right=2.4, top=0.6, jitter=0.2, **more):
     return water_at(
         *(grid + np.random.default_rng(0).uniform(-jitter, jitter, np.shape(grid)) * SPACING), **more
     )
+
+
+def ghost_at(seconds):
+    return Ghost(seconds, (1.6, 1.19), 1.8)
 
 
 def colour_at(picture, image, point):

@@ -13,11 +13,13 @@ from water_wall_ros.ink.settings import InkSettings
 from water_wall_ros.model.figures import Silhouette
 from water_wall_ros.model.pointers import PointerFrame
 from water_wall_ros.model.shapes import Shape
+from water_wall_ros.model.sounds import Sounds
 from water_wall_ros.model.state import STEP_S, Stroke
 from water_wall_ros.packets.settings import PacketSettings
 from water_wall_ros.render.stage.stage import Stage
 from water_wall_ros.render.stage.view import View
 from water_wall_ros.scene.scene import Scene
+from water_wall_ros.sound.listener import Listener
 from water_wall_ros.world import Command, Inputs, World
 
 RESULT_VERSION = 1
@@ -32,6 +34,7 @@ class Rules:
     packets: PacketSettings = field(default_factory=PacketSettings)
     seed: int = 0
     recorded_packets: bool = False
+    idle_seconds: float = 0.0
 
 
 class Rerun:
@@ -39,6 +42,8 @@ class Rerun:
 
     def __init__(self, scene: Scene, rules: Rules, stage: Stage) -> None:
         self._rules, self._stage = rules, stage
+        self.sounds: Sounds | None = None  # that the last step gave
+        self._listener = Listener()
         self._steps = self._strokes_drawn = 0
         self._colours: set[int] = set()
         self._catches: list[dict[str, Any]] = []
@@ -55,7 +60,15 @@ class Rerun:
 
     def change_scene(self, scene: Scene) -> None:
         rules = self._rules
-        self.world = World(scene, rules.seed, rules.fluid, rules.ink, rules.packets, rules.recorded_packets)
+        self.world = World(
+            scene,
+            rules.seed,
+            rules.fluid,
+            rules.ink,
+            rules.packets,
+            rules.recorded_packets,
+            rules.idle_seconds,
+        )
         self._stage.layout = scene.layout
         self._note_ink()
 
@@ -86,13 +99,17 @@ class Rerun:
         self._had_ink = bool(strokes)
 
     def step(self) -> View:
-        self._steps += 1
+        self._steps, self.sounds = self._steps + 1, None
         inputs = Inputs(self._pointers, self._obstacles, self._silhouettes)
         self._pointers, self._obstacles, self._silhouettes = [], [], []
         if not self._stage.paused:
             events = self.world.step(None if self._stage.blank else inputs)
             self._stage.add_water(self.world.water())
             self._stage.add_packets(self.world.packets(), self.world.score)
+            self._stage.playthings.add_toys(self.world.toys())
+            self._stage.playthings.set_goals(self.world.goals())
+            self._stage.playthings.set_ghost(self.world.ghost)
+            self.sounds = self._listener.hear(self.world, events)
             if events.ink_changed:
                 self._note_ink()
             for opened in events.opened:

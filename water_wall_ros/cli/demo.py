@@ -8,6 +8,7 @@ from water_wall_ros.cli import start
 from water_wall_ros.common.paths import user_path
 from water_wall_ros.graph.arguments import split_words
 
+SCENE = "mill"
 WITHOUT_SCREEN = {"camera": "sim", "display": "none", "video": "water-wall-demo.mp4", "duration": "20"}
 
 
@@ -17,6 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     given = split_words(arguments.words)
+    if "params" not in given:  # a site's file may name its own
+        given.setdefault("scene", SCENE)
     if os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
         print("Pinch or drag to draw. Make a fist or right-drag to erase. Esc ends it.", file=sys.stderr)
         return start.start({"display": "window"} | given)

@@ -42,6 +42,8 @@ def replay(playback: Playback, arguments: argparse.Namespace) -> None:
                 director.take(cue)
                 cue = next(cues, None)
             view = rerun.step()
+            if film and rerun.sounds:
+                film.hear(rerun.sounds)
             if film and step % STEPS_A_FRAME == 0:
                 film.add(rerun.world.scene.layout, view)
             if step and step % PROGRESS_STEPS == 0:

@@ -1,16 +1,14 @@
 """`water-wall simulate`: steps the `World` without ROS, as fast as it goes."""
 
 import argparse
-import io
 import time
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from water_wall_ros.common.paths import write_atomically
+from water_wall_ros.cli.trace import Trace
+from water_wall_ros.cli.wav import MAX_WAV_SECONDS, WavWriter
 from water_wall_ros.errors import WallError
 from water_wall_ros.fluid.settings import FluidSettings
 from water_wall_ros.graph.settings import PhysicsSettings
@@ -18,23 +16,28 @@ from water_wall_ros.graph.site_settings import SiteSettings
 from water_wall_ros.model.state import STEP_S
 from water_wall_ros.packets.settings import PacketSettings
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings
+from water_wall_ros.render.stage.playthings import Playthings
 from water_wall_ros.render.stage.view import View
 from water_wall_ros.scene.file import load_scene
 from water_wall_ros.scene.scene import MAX_PARTICLES, Scene
+from water_wall_ros.sound.listener import Listener
+from water_wall_ros.sound.synthesiser import Synthesiser
+from water_wall_ros.sound.voices import RATE
 from water_wall_ros.world import World
 
 if TYPE_CHECKING:
     from water_wall_ros.render.display.film import Film
 
 MAX_SECONDS = 86_400
-# The positions are kept in memory until the end. The default scene gives about 3.5 MB a second.
-MAX_NPZ_BYTES = 2_000_000_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("scene", help="a shipped scene's name, or a scene file")
     parser.add_argument("--seconds", type=float, required=True, help="of simulated time")
-    parser.add_argument("--npz", type=Path, help="write xy, offsets and cpu_seconds to this file")
+    parser.add_argument(
+        "--npz", type=Path, help="write xy, offsets, cpu_seconds, and any toys and dye to this file"
+    )
+    parser.add_argument("--wav", type=Path, metavar="OUT", help="write the sound to this file")
     parser.add_argument("--video", type=Path, help="write the picture to this file")
     parser.add_argument("--resolution", default="", help="of the video, like 1280x720")
     parser.add_argument("--seed", type=int)
@@ -49,6 +52,8 @@ def run(arguments: argparse.Namespace) -> int:
         raise WallError(f"--seconds is {arguments.seconds:g}; give 0 to {MAX_SECONDS:,}")
     if arguments.seed is not None and arguments.seed < 0:
         raise WallError(f"--seed is {arguments.seed}; give 0 or more")
+    if arguments.wav and arguments.seconds > MAX_WAV_SECONDS:
+        raise WallError(f"--wav holds at most {MAX_WAV_SECONDS:,} s; give fewer --seconds")
     if arguments.npz and (arguments.npz.is_dir() or not arguments.npz.absolute().parent.is_dir()):
         raise WallError(f"--npz {arguments.npz}: name a file in a folder that exists")
     site = SiteSettings(arguments.params)
@@ -58,27 +63,33 @@ def run(arguments: argparse.Namespace) -> int:
     packets = PacketSettings(packets=False)
     World(scene, fluid=fluid, packets=packets).step()  # so that loading the kernels is not counted
     world = World(scene, physics.seed if arguments.seed is None else arguments.seed, fluid, packets=packets)
-    steps = round(arguments.seconds / STEP_S)
-    frames, cpu_seconds, kept_bytes = [], 0.0, 0
+    steps, cpu_seconds = round(arguments.seconds / STEP_S), 0.0
+    trace = Trace(arguments.npz, world, steps) if arguments.npz else None
     with ExitStack() as stack:
         film = stack.enter_context(closing(_film(arguments, site))) if arguments.video else None
-        for step in range(steps + 1):
-            if step:
-                started = time.process_time()
-                world.step()
-                cpu_seconds += time.process_time() - started
-            if arguments.npz:
-                water = world.water()
-                frames.append(np.column_stack((water.x, water.y)))
-                kept_bytes += frames[-1].nbytes
-                if max(kept_bytes, frames[-1].nbytes * steps) > MAX_NPZ_BYTES:
-                    raise WallError(
-                        f"--npz would pass the limit of {MAX_NPZ_BYTES:,} bytes; give fewer --seconds"
-                    )
-            if film and step:
-                film.add(scene.layout, View(world.seconds, world.water()))
-    if arguments.npz:
-        _save(arguments.npz, frames, cpu_seconds)
+        wav = stack.enter_context(closing(WavWriter(arguments.wav))) if arguments.wav else None
+        listener, synthesiser, playthings = Listener(), Synthesiser() if wav else None, Playthings()
+        for _ in range(steps):
+            started = time.process_time()
+            events = world.step()
+            cpu_seconds += time.process_time() - started
+            sounds = listener.hear(world, events) if film or wav else None
+            for ear in (film, synthesiser):
+                if ear and sounds:
+                    ear.hear(sounds)
+            if trace:
+                trace.add(world)
+            if wav and synthesiser:
+                wav.write(synthesiser.play(round(RATE * STEP_S)))
+            if film:
+                playthings.set_goals(world.goals())
+                playthings.advance(STEP_S)
+                film.add(
+                    scene.layout,
+                    View(world.seconds, world.water(), toys=world.toys(), goals=playthings.goals),
+                )
+    if trace:
+        trace.save(cpu_seconds)
     took = f"{steps * STEP_S:g} s of {scene.name} took {cpu_seconds:.2f} CPU s"
     print(f"{took}, and ended with {world.particles:,} particles")
     return 0
@@ -96,13 +107,3 @@ def _film(arguments: argparse.Namespace, site: SiteSettings) -> "Film":
 
     resolution = arguments.resolution or site.settings(DisplaySettings).resolution
     return Film(arguments.video, resolution, 1 / STEP_S, site.settings(RenderSettings))
-
-
-def _save(path: Path, frames: list[np.ndarray], cpu_seconds: float) -> None:
-    offsets = np.cumsum([0, *map(len, frames)])
-    data = io.BytesIO()
-    np.savez(data, xy=np.concatenate(frames).astype(np.float32), offsets=offsets, cpu_seconds=cpu_seconds)
-    try:
-        write_atomically(path, data.getvalue())
-    except OSError as error:
-        raise WallError(f"--npz {path}: {error.strerror}") from None

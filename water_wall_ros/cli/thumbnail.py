@@ -27,7 +27,7 @@ def draw_thumbnail(name: str, parameters: dict[str, Any]) -> bytes:
     from water_wall_ros.packets.settings import PacketSettings
     from water_wall_ros.render.picture import MIN_SIDE, Picture
     from water_wall_ros.render.settings import RenderSettings
-    from water_wall_ros.render.stage.view import View
+    from water_wall_ros.render.stage.view import ShownGoal, View
     from water_wall_ros.scene.file import load_scene
     from water_wall_ros.scene.venue import VenueSettings
     from water_wall_ros.world import World
@@ -42,7 +42,16 @@ def draw_thumbnail(name: str, parameters: dict[str, Any]) -> bytes:
     width, height = (max(round(side * LONGER_SIDE / max(scene.size)), MIN_SIDE) for side in scene.size)
     picture = Picture(scene.layout, (2 * width, 2 * height), RenderSettings.among(parameters))
     image = cv2.resize(
-        picture.draw(View(world.seconds, world.water())), (width, height), interpolation=cv2.INTER_AREA
+        picture.draw(
+            View(
+                world.seconds,
+                world.water(),
+                toys=world.toys(),
+                goals=[ShownGoal(goal) for goal in world.goals()],
+            )
+        ),
+        (width, height),
+        interpolation=cv2.INTER_AREA,
     )
     return cv2.imencode(".jpg", image)[1].tobytes()
 

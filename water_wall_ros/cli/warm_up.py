@@ -18,7 +18,8 @@ from water_wall_ros.world import World
 
 
 def _compile_world() -> None:
-    World(load_scene(DEFAULT_SCENE)).step()
+    for name in (DEFAULT_SCENE, "mill"):
+        World(load_scene(name)).step()
     aimed_point(Pose(), Pose())
 
 

@@ -19,6 +19,7 @@ from water_wall_ros.console.pictures import Feed
 from water_wall_ros.console.posted import body_of, field_of
 from water_wall_ros.console.scenes import label_of, offered, scene_choices
 from water_wall_ros.console.switches import OWNERS
+from water_wall_ros.console.volume import is_volume
 from water_wall_ros.console.wall import COMMANDS, Wall
 from water_wall_ros.errors import WallError
 from water_wall_ros.languages.catalogues import Catalogue
@@ -49,6 +50,7 @@ class Api:
             web.get("/api/invitation", self.invitation),
             web.post(f"/api/command/{{name:{'|'.join(COMMANDS)}}}", self.command),
             web.post(f"/api/switch/{{name:{'|'.join(OWNERS)}|stay_open}}", self.switch),
+            web.post("/api/switch/volume", self.volume),
             web.post("/api/coupon/{action:verify|redeem}", self.coupon),
         ]
 
@@ -80,6 +82,7 @@ class Api:
                 "health": self._wall.board.summary(now, catalogue_of(request)),
                 "switches": switches | {"scene": label_of(switches["scene"] or "", scenes)},
                 "stay_open": opening.stay_open,
+                "volume": self._wall.volume.level if self._wall.board.stations("sound", now) else None,
                 "closed": opening.closed_s > 0,
                 "scenes": offered(scenes, self._scene_folder, switches["scene"] or ""),
                 "cameras": self._wall.board.stations("hand_tracker", now),
@@ -133,6 +136,13 @@ class Api:
                 )
             value = scenes[value]
         return await self._outcome(request, self._wall.switch(name, value))
+
+    async def volume(self, request: web.Request) -> web.Response:
+        body = await body_of(request)
+        if not (isinstance(body, dict) and is_volume(body.get("value"))):
+            raise web.HTTPBadRequest(text="'value' must be a number from 0 to 1.")
+        self._wall.set_volume(body["value"])
+        return web.json_response({})
 
     async def coupon(self, request: web.Request) -> web.Response:
         code, desk = await field_of(request, "code", str), Desk(self._wall.view().rewards_folder)

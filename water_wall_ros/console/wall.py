@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from water_wall_ros.console.counts import DailyCounts
 from water_wall_ros.console.health import HealthBoard
 from water_wall_ros.console.pictures import Feed
+from water_wall_ros.console.volume import StaffVolume
 from water_wall_ros.model.pointers import PointerFrame
 
 COMMANDS = ("clear", "undo", "redo")
@@ -30,6 +31,7 @@ class Wall(Protocol):
     board: HealthBoard
     counts: DailyCounts
     size: tuple[float, float]
+    volume: StaffVolume
 
     def view(self) -> WallView: ...
 
@@ -40,6 +42,8 @@ class Wall(Protocol):
     def command(self, name: str) -> "Future[str]": ...
 
     def switch(self, name: str, value: bool | str) -> "Future[str]": ...
+
+    def set_volume(self, level: float) -> None: ...
 
     def drawn_scene(self) -> "Future[tuple[str, str]]":
         """A refusal, or else the scene with the drawing in it, as JSON."""

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from water_wall_ros.common.sdl import pygame
 from water_wall_ros.doctor.findings import Finding, fail, note, ok
 from water_wall_ros.render.display.graphics import Graphics
 from water_wall_ros.render.display.monitors import choose_monitor, describe, list_monitors
 from water_wall_ros.render.display.window import connect
 from water_wall_ros.render.gpu.device import is_software
-from water_wall_ros.render.sdl import pygame
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings
 
 _FIND_SCREEN = "run this on the wall's desktop, or set DISPLAY (often :0); display:=none needs no screen"

@@ -31,6 +31,7 @@ MAX_SPEED = 0.4
 
 # A mover faster than this, 10 m/s, has jumped: water could not both keep ahead of it and slip aside.
 JUMP_SPEED = 0.75 * MAX_SPEED
+JUMP_M_S = 10.0
 
 # Solids are listed for the particles within this distance of them at the last sort.
 REACH = 1.0
@@ -109,6 +110,14 @@ FIGURE_OVER_DENSITY = 0.01
 FIGURE_YIELD = 0.05
 # The share of its speed that water loses in a substep while it seeps out from inside a figure.
 FIGURE_DRAG = 0.02
+
+# The share of its slip along a toy that water loses in a substep. It is what brings a float to rest.
+RIGID_FRICTION = 0.004
+# A toy gives way as if it had at least this many particles' mass for each that touches it. A lighter one
+# would ring faster than a substep can follow. Its weight stays its own.
+RIGID_MASS_A_CONTACT = 2.0
+# Water found inside a toy leaves at this speed, 1.7 m/s, and gains no momentum from it.
+RIGID_ESCAPE = 0.05
 
 # No move may come this near to the centre of a line. It is far above float32's rounding on any wall.
 GUARD = 0.01

@@ -47,7 +47,7 @@ def check_live_cost(scene: Scene, settings: FluidSettings) -> None:
     """Refuses a scene that could be simulated, but not shown as it runs."""
     room = scene.size[0] * scene.size[1] / scene.spacing**2
     # Streams are not charged for a raised limit, since a busy wall narrows them.
-    poured = FluidSettings.max_particles if scene.emitters else 0
+    poured = FluidSettings.max_particles if scene.emitters or scene.fountains else 0
     particles = min(max(scene.starting_particles, poured), settings.max_particles, room)
     shapes = (shape for obstacle in scene.obstacles for shape in parts_of(obstacle))
     looks = sum(min(near, room) for shape in shapes for near in _places_near(shape, scene.spacing))

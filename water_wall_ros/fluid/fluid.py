@@ -2,23 +2,27 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.fluid import constants, stepping
+from water_wall_ros.fluid import constants, dye, stepping
 from water_wall_ros.fluid.contacts import FAR
 from water_wall_ros.fluid.cost import check_room, substeps_for
 from water_wall_ros.fluid.grid import grid_shape, new_grid, new_pairs
 from water_wall_ros.fluid.probes import sum_within
+from water_wall_ros.fluid.rigid_bodies import Body, RigidBodies
 from water_wall_ros.fluid.settings import FluidSettings
-from water_wall_ros.fluid.solids import FixedSolids, moving_solids
-from water_wall_ros.fluid.sources import SWAY_M_S, make_spouts, starting_positions
+from water_wall_ros.fluid.solids import FixedSolids, Floats, moving_solids
+from water_wall_ros.fluid.sources import SWAY_M_S, make_spouts, starting_water
 from water_wall_ros.fluid.tables import (
     DENSITY,
+    DYED_ROWS,
     FOAM,
     ID,
     PARTICLE_ROWS,
+    RED,
     SCRATCH_ROWS,
     VX,
     VY,
@@ -41,12 +45,16 @@ FLOWS = (1.0, 0.35, 0.1)
 DRAIN_SHARE = 0.01
 # Water that bears no weight and moves faster than this is in the air. It never drains, since that would show.
 AIRBORNE_M_S = 0.2
+# A particle alone has a density of 0.39.
+LONE_DENSITY = 0.45
 
 
 class Fluid:
     """Steps a scene's water. The same scene, seed and calls give the same state."""
 
-    def __init__(self, scene: Scene, settings: FluidSettings, rng: np.random.Generator) -> None:
+    def __init__(
+        self, scene: Scene, settings: FluidSettings, rng: np.random.Generator, bodies: Sequence[Body] = ()
+    ) -> None:
         self._scene, self._settings, self._rng = scene, settings, rng
         self.substeps = substeps_for(scene)
         substep_s = STEP_S / self.substeps
@@ -54,9 +62,11 @@ class Fluid:
         self._unit_speed = self._radius / substep_s
         self._tank = _tank(scene, self._radius, substep_s)
         self._spouts = make_spouts(scene, substep_s, rng)
-        self._limit = settings.max_particles
+        self._limit, self._steps = settings.max_particles, 0
 
-        start = starting_positions(scene)
+        self._bodies, self._has_dye = RigidBodies(bodies, self._tank), scene.has_dye
+        solids = (*scene.obstacles, *(body.region for body in bodies))
+        start, colours = starting_water(replace(scene, obstacles=solids))
         check_room(scene, len(start), settings)
         self._obstacles = FixedSolids(scene.obstacles, 1 / self._radius, self._tank)
         self._fixed = self._obstacles.with_ink(np.empty((0, 5), np.float32))
@@ -64,7 +74,7 @@ class Fluid:
         grid = new_grid(self._tank, settings.max_particles)
         self._pairs = new_pairs(grid)
         self._work = stepping.Workspace(
-            np.stack([new_table(PARTICLE_ROWS, settings.max_particles)] * 2),
+            np.stack([new_table(DYED_ROWS if self._has_dye else PARTICLE_ROWS, settings.max_particles)] * 2),
             new_table(SCRATCH_ROWS, settings.max_particles),
             grid,
             self._spouts,
@@ -73,6 +83,8 @@ class Fluid:
         self._progress = stepping.Progress(particles=len(start), next_id=len(start), front=0)
         self._particles[[X, Y]] = start.T / self._radius
         self._particles[DENSITY] = 1.0
+        if self._has_dye:
+            self._particles[RED:] = colours.T
         self._ids[:] = np.arange(len(start))
         dot = Circle((0.0, 0.0), 0.0)
         # These load their kernels before a first hand or packet needs them.
@@ -96,9 +108,12 @@ class Fluid:
         """Replaces all ink with (n, 5) rows of ax, ay, bx, by and radius."""
         self._fixed = self._obstacles.with_ink(capsules)
 
-    def step(self, movers: Sequence[Mover] = (), figures: Figures = NOBODY) -> None:
-        """Advances by `STEP_S`."""
+    def step(
+        self, movers: Sequence[Mover] = (), figures: Figures = NOBODY, motion: Floats | None = None
+    ) -> None:
+        """Advances by `STEP_S`. Bodies need their `motion`, as `RigidBodies` has it, which is moved on."""
         flow = float(np.interp(self.count / self._limit, FULLNESS, FLOWS))
+        self._steps += 1
         self._drain(flow)
         self._spouts["sway"] = self._rng.normal(0.0, SWAY_M_S / self._unit_speed, len(self._spouts))
         plan = stepping.Plan(
@@ -109,13 +124,27 @@ class Fluid:
             foam_calm=constants.FOAM_CALM_M_S / self._unit_speed,
             foam_gain=constants.FOAM_GAIN * self._unit_speed * STEP_S,
             foam_kept=math.exp(-STEP_S / constants.FOAM_LIFE_S),
+            dye_calm=dye.CALM_M_S / self._unit_speed,
+            dye_gain=dye.GAIN * self._unit_speed * (self._has_dye and self._steps % dye.STEPS_A_MIX == 0),
         )
         solids = self._fixed, self._moving(movers)
         step = stepping.stepper(parallel=plan.threads > 1)
+        if motion is not None:
+            self._bodies.start_step(motion)
         self._progress = step(
-            self._work, self._tank, self._pairs, *solids, figures, self._before, plan, self._progress
+            self._work,
+            self._tank,
+            self._pairs,
+            *solids,
+            figures,
+            self._bodies.rigid,
+            self._before,
+            plan,
+            self._progress,
         )
         self._before = solids
+        if motion is not None:
+            self._bodies.end_step(motion)
 
     def water(self) -> Water:
         particles = self._particles
@@ -126,7 +155,12 @@ class Fluid:
             vy=particles[VY] * self._unit_speed,
             foam=np.maximum(particles[FOAM], np.float32(0)),
             id=self._ids.copy(),
+            rgb=_packed(particles[RED:]) if self._has_dye else None,
         )
+
+    def lone_drops(self) -> NDArray[np.uint32]:
+        """The ids of the particles that have next to no neighbours."""
+        return self._ids[self._particles[DENSITY] < LONE_DENSITY]
 
     def flow_at(
         self, points: NDArray[np.floating], radius: float
@@ -140,10 +174,17 @@ class Fluid:
 
     def fill(self, basin: Basin) -> float:
         """The share of a basin's rectangle that water covers."""
+        area = (basin.max[0] - basin.min[0]) * (basin.max[1] - basin.min[1])
+        return min(float(np.count_nonzero(self._within(basin)) * self._scene.spacing**2 / area), 1.0)
+
+    def colour_in(self, basin: Basin) -> list[float]:
+        """The mean red, green and blue of a basin's water, in a scene with dye. It must hold some."""
+        return list(self._particles[RED:, self._within(basin)].mean(axis=1).tolist())
+
+    def _within(self, basin: Basin) -> NDArray[np.bool_]:
         (left, bottom), (right, top) = np.divide((basin.min, basin.max), self._radius).tolist()
         x, y = self._particles[X], self._particles[Y]
-        inside = np.count_nonzero((left <= x) & (x < right) & (bottom <= y) & (y < top))
-        return min(float(inside * constants.SPACING**2 / ((right - left) * (top - bottom))), 1.0)
+        return np.asarray((left <= x) & (x < right) & (bottom <= y) & (y < top))
 
     @property
     def _particles(self) -> Table:
@@ -170,6 +211,11 @@ class Fluid:
         borne = np.flatnonzero(slow | (particles[DENSITY] > 1.0))
         ages = np.uint32(self._progress.next_id % 2**32) - self._ids[borne]
         particles[Y, borne[np.argsort(ages)[-surplus:]]] = -FAR
+
+
+def _packed(colours: Table) -> NDArray[np.uint32]:
+    red, green, blue = np.clip(colours + np.float32(0.5), 0, 255).astype(np.uint32)
+    return np.asarray(red << 16 | green << 8 | blue, np.uint32)
 
 
 def _tank(scene: Scene, radius: float, substep_s: float) -> Tank:

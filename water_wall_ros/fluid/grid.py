@@ -91,6 +91,9 @@ def sort_particles(particles: Table, count: int, sorted_particles: Table, grid: 
         source = order[i]
         for row in range(PARTICLE_ROWS):
             sorted_particles[row, i] = particles[row, source]
+    for row in range(PARTICLE_ROWS, len(particles)):
+        for i in range(kept):
+            sorted_particles[row, i] = particles[row, order[i]]
     return kept  # type: ignore[return-value]
 
 

@@ -3,7 +3,7 @@
 import math
 
 from water_wall_ros.model.pointers import FINGER_BONES, Pointer, PointerMove
-from water_wall_ros.model.shapes import Circle, Line, Mover, Shape
+from water_wall_ros.model.shapes import Circle, Line, Mover, Polygon, Shape
 
 # A pointer with no skeleton is a disc about as wide as a palm, in metres.
 DISC_RADIUS = 0.06
@@ -25,6 +25,17 @@ def hand_movers(move: PointerMove, disc_scale: float = 1.0) -> list[Mover]:
     if len(before) != len(after):
         before = after
     return [Mover(*pair) for pair in zip(before, after, strict=True)]
+
+
+def hand_outline(move: PointerMove, disc_scale: float = 1.0) -> Mover:
+    """The whole hand as one shape, for what cannot slip between fingers. A polygon stands for its hull."""
+    before, after = (
+        Circle(pointer.palm[:2], DISC_RADIUS * disc_scale)
+        if pointer.skeleton is None
+        else Polygon(tuple((x, y) for x, y in pointer.skeleton.tolist()))
+        for pointer in (move.before, move.after)
+    )
+    return Mover(before if type(before) is type(after) else after, after)
 
 
 def _shapes(pointer: Pointer, disc_scale: float) -> list[Shape]:

@@ -8,6 +8,7 @@ from water_wall_ros.fluid.constants import (
     FIGURE_YIELD,
     GUARD,
     MAX_SPEED,
+    RIGID_ESCAPE,
     SEEP_SPEED,
     SKIN,
 )
@@ -125,7 +126,7 @@ def move_particles(
 ) -> float:
     """Applies the new velocities, and returns the longest move.
 
-    Figures and movers act first, so that fixed solids have the last word. A move shorter than the
+    Figures, toys and movers act first, so that fixed solids have the last word. A move shorter than the
     distance to the nearest centre line cannot cross any. The few that are longer get an exact test, and may
     be refused.
     """
@@ -136,6 +137,10 @@ def move_particles(
         velocity = move = load(scratch, tables.NEXT_VX, first), load(scratch, tables.NEXT_VY, first)
         if batch.near_figure:
             velocity, move = _meet_figure(velocity, particles, scratch, first)
+        if batch.rigid:
+            contact = _load_contact(scratch, tables.RIGID_GAP, first)
+            speed = load(scratch, tables.RIGID_SPEED, first)
+            velocity, move = _collide(velocity, move, contact, speed, spread(RIGID_ESCAPE))
         if batch.movers[0] < batch.movers[1]:
             contact = _load_contact(scratch, tables.MOVER_GAP, first)
             speed = load(scratch, tables.MOVER_SPEED, first)

@@ -1,22 +1,41 @@
-"""Where water comes from: blocks at the start, and spouts along the top edge."""
+"""Where water comes from: blocks at the start, and spouts along the top edge or in fountains."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.fluid.constants import MAX_SPEED, RADIUS_IN_SPACINGS, SPACING, UNSTIRRED
+from water_wall_ros.fluid.constants import MARGIN, MAX_SPEED, RADIUS_IN_SPACINGS, SPACING, UNSTIRRED
 from water_wall_ros.fluid.grid import BINS_PER_RADIUS, Grid, bin_at
 from water_wall_ros.fluid.solids import Floats, Integers, outline
-from water_wall_ros.fluid.tables import DENSITY, FOAM, ID, PARTICLE_ROWS, VX, VY, Records, Table, Tank, X, Y
+from water_wall_ros.fluid.tables import (
+    DENSITY,
+    FOAM,
+    ID,
+    PARTICLE_ROWS,
+    RED,
+    VX,
+    VY,
+    Record,
+    Records,
+    Table,
+    Tank,
+    X,
+    Y,
+)
 from water_wall_ros.geometry.segments import point_segment_distance
 from water_wall_ros.kernels.compiling import compiled, inlined, stage
+from water_wall_ros.model.scenery import colour_parts
 from water_wall_ros.model.shapes import Box, Polygon, Region
-from water_wall_ros.scene.scene import Scene
+from water_wall_ros.scene.scene import Fountain, Scene
 
 # One column of an emitter.
 SPOUT = np.dtype(
     [(name, np.float64) for name in ("x", "y", "speed")]
+    + [("dx", np.float64), ("dy", np.float64)]  # the way that it points
+    + [("pumps", np.float64)]  # 1 if it drives off the water that covers it
+    + [("dye", np.float64, (3,))]
     + [("lean", np.float64)]  # its sideways speed, toward the middle of its stream
     + [("poured", np.float64)]  # the length of water that has come out since its last particle
     + [("rank", np.float64)]  # from 0 to 1; the highest shut first
@@ -46,8 +65,8 @@ STREAM_COLUMNS = 16
 SHEET_PLAY = 0.04
 
 
-def starting_positions(scene: Scene) -> Floats:
-    """The (n, 2) particles, in metres, that fill the scene's blocks of water round its obstacles."""
+def starting_water(scene: Scene) -> tuple[Floats, Floats]:
+    """The (n, 2) particles, in metres, that fill the blocks round the obstacles, and their (n, 3) colours."""
     lattices = np.array([block.lattice(scene.spacing) for block in scene.water]).reshape(-1, 2)
     corners = np.array([block.min for block in scene.water]).reshape(-1, 2)
     margin = 0.4 * scene.spacing
@@ -60,7 +79,9 @@ def starting_positions(scene: Scene) -> Floats:
         column, row = np.nonzero(_uncovered(xs, ys, lefts[:index], bottoms, rights, tops))
         taken.append(np.column_stack([xs[column], ys[row]]))
     points = np.minimum(np.concatenate(taken), np.subtract(scene.size, scene.spacing / 4))
-    return points[_clear_of_obstacles(points, scene)]
+    dyes = np.reshape([colour_parts(block.dye or scene.undyed_colour) for block in scene.water], (-1, 3))
+    clear = _clear_of_obstacles(points, scene)
+    return points[clear], dyes.repeat([len(block) for block in taken[1:]], axis=0)[clear]
 
 
 def make_spouts(scene: Scene, substep_s: float, rng: np.random.Generator) -> Records:
@@ -69,24 +90,44 @@ def make_spouts(scene: Scene, substep_s: float, rng: np.random.Generator) -> Rec
     y = scene.size[1] + (-0.5 if "top" in scene.solid_edges else 1.0) * scene.spacing
     made = [np.empty(0, SPOUT)]
     for emitter in scene.emitters:
-        width = (emitter.end - emitter.start) / scene.spacing
-        columns, pitch = round(width), PITCH
-        if abs(columns - width) > WIDTH_TOLERANCE * width:
-            columns = math.ceil(width)
-            pitch *= columns / width
-        spouts = np.zeros(columns, SPOUT)
-        offsets = np.arange(columns, dtype=np.float64) - (columns - 1) / 2
-        spouts["x"] = ((emitter.start + emitter.end) / 2 + offsets * scene.spacing) * scale
-        spouts["y"], spouts["pitch"] = y * scale, pitch
-        spouts["speed"] = min(emitter.speed * scale * substep_s, MAX_SPEED)
-        if columns > STREAM_COLUMNS:
-            _make_sheet(spouts, rng)
-        else:
-            narrowing = min(NARROWING * scene.gravity / emitter.speed, MAX_NARROWING)
-            _make_stream(spouts, offsets, narrowing * substep_s)
-        made.append(spouts)
+        at, width = ((emitter.start + emitter.end) / 2, y), emitter.end - emitter.start
+        nozzle = Fountain(at, width, -math.pi / 2, emitter.speed, emitter.dye)
+        narrowing = min(NARROWING * scene.gravity / emitter.speed, MAX_NARROWING)
+        made.append(_spouts_of(nozzle, narrowing, scene, substep_s, rng))
+    for fountain in scene.fountains:
+        inside = np.clip(fountain.at, scene.spacing / 2, np.subtract(scene.size, scene.spacing / 2))
+        made.append(_spouts_of(replace(fountain, at=tuple(inside)), 0.0, scene, substep_s, rng))
+        made[-1]["pumps"] = 1.0
+        places = np.column_stack([made[-1]["x"], made[-1]["y"]]) / scale
+        made[-1] = made[-1][((places > 0) & (places < scene.size)).all(axis=1)]
     spouts = np.concatenate(made)
+
     return spouts[_clear_of_obstacles(np.column_stack([spouts["x"], spouts["y"]]) / scale, scene)]
+
+
+def _spouts_of(
+    nozzle: Fountain, narrowing: float, scene: Scene, substep_s: float, rng: np.random.Generator
+) -> Records:
+    scale, width = 1 / (scene.spacing * RADIUS_IN_SPACINGS), nozzle.width / scene.spacing
+    columns, pitch = round(width), PITCH
+    if abs(columns - width) > WIDTH_TOLERANCE * width:
+        columns = math.ceil(width)
+        pitch *= columns / width
+    spouts = np.zeros(columns, SPOUT)
+    offsets = np.arange(columns, dtype=np.float64) - (columns - 1) / 2
+    spouts["dx"], spouts["dy"] = dx, dy = round(math.cos(nozzle.angle), 12), round(math.sin(nozzle.angle), 12)
+    x, y = nozzle.at
+    spouts["x"], spouts["y"] = (
+        (x - dy * offsets * scene.spacing) * scale,
+        (y + dx * offsets * scene.spacing) * scale,
+    )
+    spouts["pitch"], spouts["speed"] = pitch, min(nozzle.speed * scale * substep_s, MAX_SPEED)
+    spouts["dye"] = colour_parts(nozzle.dye or scene.undyed_colour)
+    if columns > STREAM_COLUMNS:
+        _make_sheet(spouts, rng)
+    else:
+        _make_stream(spouts, offsets, narrowing * substep_s)
+    return spouts
 
 
 def _make_stream(spouts: Records, offsets: Floats, narrowing: float) -> None:
@@ -171,14 +212,30 @@ def _is_under(x: float, y: float, side: Floats) -> bool:
 
 
 @inlined
-def _has_room(x: float, y: float, particles: Table, grid: Grid, tank: Tank) -> bool:
+def _make_room(x: float, y: float, spout: Record, particles: Table, grid: Grid, tank: Tank) -> bool:
+    """Whether there is room now. A spout that pumps sends what is in its way off as its own water."""
+    room = True
     for row in range(-1, 2):
         centre = bin_at(x, y, tank) + row * tank.columns
         for j in range(grid.starts[centre - BINS_PER_RADIUS], grid.starts[centre + BINS_PER_RADIUS + 1]):
             dx, dy = particles[X, j] - x, particles[Y, j] - y
             if dx * dx + dy * dy < ROOM * ROOM:
-                return False
-    return True
+                room = False
+                if spout.pumps:
+                    _launch(particles, j, spout)
+    return room
+
+
+@inlined
+def _launch(particles: Table, i: int, spout: Record) -> None:
+    aside = spout.lean + spout.sway
+    particles[VX, i] = spout.speed * spout.dx - aside * spout.dy
+    particles[VY, i] = spout.speed * spout.dy + aside * spout.dx
+
+
+@inlined
+def _is_on_grid(x: float, y: float, tank: Tank) -> bool:
+    return -MARGIN < x < tank.width + MARGIN and -MARGIN < y < tank.height + MARGIN
 
 
 @stage
@@ -196,12 +253,15 @@ def pour(
     for spout in spouts:
         while spout.poured >= spout.pitch:
             spout.poured -= spout.pitch
-            y = spout.y - spout.poured
-            if spout.rank < flow and born < len(grid.order) and _has_room(spout.x, y, particles, grid, tank):
+            x, y = spout.x + spout.dx * spout.poured, spout.y + spout.dy * spout.poured
+            wanted = spout.rank < flow and born < len(grid.order) and _is_on_grid(x, y, tank)
+            if wanted and _make_room(x, y, spout, particles, grid, tank):
                 for row in range(PARTICLE_ROWS):
                     particles[row, born] = 0.0
-                particles[X, born], particles[Y, born] = spout.x, y
-                particles[VX, born], particles[VY, born] = spout.lean + spout.sway, -spout.speed
+                particles[X, born], particles[Y, born] = x, y
+                _launch(particles, born, spout)
+                for row in range(RED, len(particles)):
+                    particles[row, born] = spout.dye[row - RED]
                 particles[ID, born] = np.uint32(next_id + born - count).view(np.float32)
                 particles[DENSITY, born], particles[FOAM, born] = 1.0, UNSTIRRED
                 born += 1

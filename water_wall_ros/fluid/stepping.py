@@ -16,12 +16,24 @@ from water_wall_ros.fluid.constants import (
     VISCOSITY,
 )
 from water_wall_ros.fluid.contacts import advance_movers, find_contacts
+from water_wall_ros.fluid.dye import mix_dye
 from water_wall_ros.fluid.figures import find_figures, mark_batches
 from water_wall_ros.fluid.grid import Grid, list_neighbours, make_batches, sort_particles
 from water_wall_ros.fluid.motion import move_particles
+from water_wall_ros.fluid.rigid import find_rigid, mark_rigid, move_rigid
 from water_wall_ros.fluid.sources import advance_spouts, pour
 from water_wall_ros.fluid.sph import find_pressures, find_velocities, whip_foam
-from water_wall_ros.fluid.tables import DENSITY, SLACK, SOLID, Pairs, Records, Solids, Table, Tank
+from water_wall_ros.fluid.tables import (
+    DENSITY,
+    SLACK,
+    SOLID,
+    Pairs,
+    Records,
+    Rigid,
+    Solids,
+    Table,
+    Tank,
+)
 from water_wall_ros.kernels.compiling import inlined, kernel, stage
 from water_wall_ros.model.figures import Figures
 
@@ -46,6 +58,8 @@ class Plan(NamedTuple):
     foam_calm: float
     foam_gain: float
     foam_kept: float
+    dye_calm: float
+    dye_gain: float  # 0 in a step with no mixing
 
 
 class Progress(NamedTuple):
@@ -89,6 +103,7 @@ def _step(
     fixed: Solids,
     movers: Solids,
     figures: Figures,
+    rigid: Rigid,
     before: tuple[Solids, Solids],
     plan: Plan,
     progress: Progress,
@@ -100,7 +115,8 @@ def _step(
     """
     _, scratch, grid, spouts, boxes = work
     threads = plan.threads
-    any_solids = len(fixed.spans) + len(movers.spans) + len(figures.distance) > 0
+    any_rigid = len(rigid.bodies) > 0
+    any_solids = any_rigid or len(fixed.spans) + len(movers.spans) + len(figures.distance) > 0
     made, age, travel = 0, SUBSTEPS_PER_SORT, 0.0
     for substep in range(plan.substeps):
         if age == SUBSTEPS_PER_SORT or (any_solids and travel > TRAVEL_PER_SORT):
@@ -116,14 +132,20 @@ def _step(
             if age == 0:
                 list_neighbours(particles, share, pairs, first_pair)
                 mark_batches(particles, share, figures, tank)
+                if any_rigid:
+                    mark_rigid(particles, share, rigid.bodies)
             find_contacts(particles, scratch, share, fixed, movers, tank)
             find_figures(particles, scratch, share, figures, tank, (plan.substeps - substep) * tank.seconds)
+            if any_rigid:
+                find_rigid(particles, scratch, share, rigid)
             find_pressures(particles, scratch, share, pairs)
         viscosity = VISCOSITY * SUBSTEPS_PER_VISCOSITY if substep % SUBSTEPS_PER_VISCOSITY == 0 else 0.0
         for thread in prange(threads):
             find_velocities(
                 particles, scratch, _share(batches, thread, threads)[0], pairs, tank.gravity, viscosity
             )
+        if any_rigid:
+            move_rigid(particles, scratch, batches, rigid)
         longest = 0.0
         for thread in prange(threads):
             moved = move_particles(
@@ -133,6 +155,10 @@ def _step(
         age, travel = age + 1, travel + longest
         advance_movers(movers.capsules)
         advance_spouts(spouts)
+    if plan.dye_gain > 0:
+        mix_dye(
+            work.particles[progress.front], scratch, grid.batches[:made], pairs, plan.dye_calm, plan.dye_gain
+        )
     whip_foam(
         work.particles[progress.front],
         grid.batches[:made],

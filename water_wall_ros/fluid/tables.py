@@ -16,14 +16,18 @@ Record = Any
 # Rows of `particles`, which last from step to step. ID holds the bits of a uint32.
 PARTICLE_ROWS = 8
 X, Y, VX, VY, FOAM, ID, DENSITY, SLACK = range(PARTICLE_ROWS)
+# Only a scene with dye has these too. Each runs from 0 to 255.
+DYED_ROWS = 11
+RED, GREEN, BLUE = range(PARTICLE_ROWS, DYED_ROWS)
 
 # Rows of `scratch`, which last for one substep. SOLID is the density that solids add, PUSH is minus its
 # gradient, and GRIP is the part of it that stands still.
-SCRATCH_ROWS = 19
+SCRATCH_ROWS = 24
 PRESSURE, NEXT_VX, NEXT_VY, SOLID, PUSH_X, PUSH_Y, GRIP = range(7)
 FIXED_GAP, FIXED_NX, FIXED_NY, CLEARANCE = range(7, 11)
 MOVER_GAP, MOVER_NX, MOVER_NY, MOVER_SPEED = range(11, 15)
-FIGURE_GAP, FIGURE_NX, FIGURE_NY, FIGURE_SPEED = range(15, SCRATCH_ROWS)
+FIGURE_GAP, FIGURE_NX, FIGURE_NY, FIGURE_SPEED = range(15, 19)
+RIGID_GAP, RIGID_NX, RIGID_NY, RIGID_SPEED, RIGID_BODY = range(19, SCRATCH_ROWS)
 
 # Up to eight consecutive particles of one row of the grid, and the runs of things that they may touch.
 BATCH = np.dtype(
@@ -35,6 +39,7 @@ BATCH = np.dtype(
         ("fixed", np.int32, (2,)),
         ("movers", np.int32, (2,)),
         ("near_figure", np.int32),
+        ("rigid", np.uint32),  # a bit for each body
     ]
 )
 
@@ -48,6 +53,27 @@ CAPSULE = np.dtype(
 
 BOX = np.dtype([(name, np.float64) for name in ("x", "y", "cos", "sin", "half_width", "half_height")])
 
+# A rigid body, whose unit of mass is a particle's.
+RIGID = np.dtype(
+    [
+        (name, np.float64)
+        for names in (
+            ("x", "y", "angle", "vx", "vy", "spin", "load_x", "load_y", "load_twist", "cos", "sin"),
+            (
+                "mass",
+                "inertia",
+                "reach",
+                "left",
+                "bottom",
+                "width",
+                "height",
+            ),  # the last four in its own frame
+            ("first_row", "columns", "rows", "per_cell"),  # its grid
+        )
+        for name in names
+    ]
+)
+
 # The bins of one row of the grid that a solid reaches. Spans are sorted by `first_bin`, and
 # `furthest_bin` is the highest `last_bin` so far, so that both rise and a batch's spans are one run.
 SPAN = np.dtype([(name, np.int32) for name in ("first_bin", "furthest_bin", "capsule")])
@@ -60,6 +86,12 @@ END = 2**32 - 1
 class Solids(NamedTuple):
     capsules: Records
     spans: Records
+
+
+class Rigid(NamedTuple):
+    bodies: Records
+    planes: Table  # three tables, in which the bodies' grids lie one above another
+    sums: Table  # a row for each body
 
 
 class Pairs(NamedTuple):

@@ -47,6 +47,7 @@ class Arguments(Settings):
     params: str = setting("", "The site's parameter file.")
     packets: str = setting("", "Red packets and coupons: true (the default) or false.")
     bodies: str = setting("", "People's silhouettes stand in the water: true (the default) or false.")
+    sound: str = setting("", "Play the wall's sound: true (the default) or false.")
     language: str = setting("", "The wall's language: en (the default), zh, or one that the site has added.")
     video: str = setting("", "Write the picture to this file.")
     duration: str = setting("", "Stop cleanly this many seconds after the first water is drawn.")

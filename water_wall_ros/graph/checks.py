@@ -92,9 +92,9 @@ def _check_scene(name: str, venue: VenueSettings, fluid: FluidSettings) -> None:
     scene = load_scene(name, venue)
     check_live_cost(scene, fluid)
     if scene.starting_particles > fluid.max_particles:
-        from water_wall_ros.fluid.sources import starting_positions
+        from water_wall_ros.fluid.sources import starting_water
 
-        check_room(scene, len(starting_positions(scene)), fluid)
+        check_room(scene, len(starting_water(scene)[0]), fluid)
 
 
 def _check_backdrop(look: RenderSettings) -> None:

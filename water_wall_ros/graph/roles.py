@@ -20,6 +20,7 @@ from water_wall_ros.rewards.settings import KeySettings, RewardSettings
 from water_wall_ros.scene.venue import VenueSettings
 from water_wall_ros.settings import Settings
 from water_wall_ros.show.settings import ShowSettings
+from water_wall_ros.sound.settings import SoundSettings
 
 # All nodes' parameters, by node.
 Graph = Mapping[str, Values]
@@ -79,7 +80,7 @@ ROLES = (
             "scene": arguments.scene,
             "packets": arguments.packets and boolean("packets", arguments.packets),
         },
-        borrowed={"renderer": ("language", "font")},  # for text obstacles
+        borrowed={"renderer": ("language", "font", "idle_seconds")},  # for text obstacles and the ghost
         prepare=checks.check_physics,
         segment_mb=lambda values: 8,
     ),
@@ -165,6 +166,15 @@ ROLES = (
         borrowed={"console": ("scene_folder",)},
         wanted=lambda arguments, graph: ShowSettings.among(graph["show"]).wanted,
         prepare=checks.check_show,
+    ),
+    Role(
+        name="sound",
+        title=Phrase("Sound"),
+        part="projector",
+        settings=(SoundSettings,),
+        given=lambda arguments, station: {"sound": arguments.sound and boolean("sound", arguments.sound)},
+        wanted=lambda arguments, graph: graph["sound"].get("sound", True),
+        start_delay_s=6.0,  # after the console, which has the staff's volume
     ),
     Role(
         name="markers",

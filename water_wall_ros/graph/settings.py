@@ -4,8 +4,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from water_wall_ros.hands.settings import GestureSettings, TrackerSettings
+from water_wall_ros.render.settings import DisplaySettings
 from water_wall_ros.scene.file import DEFAULT_SCENE
 from water_wall_ros.settings import Settings, setting
+
+
+def _like(kind: type[Settings], name: str) -> Any:
+    definition = kind.definitions()[name]
+    return field(default=definition.default, metadata={"definition": definition})
 
 
 @dataclass(frozen=True)
@@ -20,14 +26,10 @@ class PhysicsSettings(Settings):
     blank: bool = setting(False, "Makes every projector show black, and ignores visitors.", live=True)
     seed: int = setting(0, "Seeds the water and the packets. 0 differs at each start.", within=(0, 2**31 - 1))
     shed_particles: bool = setting(True, "Use fewer particles when steps would be late.", live=True)
+    idle_seconds: float = _like(DisplaySettings, "idle_seconds")
     aim_grip: str = setting(
         "open", "What the pointer from `aim` does.", choices=("open", "pinch", "fist"), live=True
     )
-
-
-def _like(kind: type[Settings], name: str) -> Any:
-    definition = kind.definitions()[name]
-    return field(default=definition.default, metadata={"definition": definition})
 
 
 @dataclass(frozen=True)

@@ -86,12 +86,12 @@ AIM = Topic(
 WATER = Topic(
     "water",
     "sensor_msgs/msg/PointCloud2",
-    "Every step: float32 `x y z vx vy foam` and uint32 `id`.",
+    "Every step: float32 `x y z vx vy foam` and uint32 `id`. Dye adds `rgb`, packed as rviz expects.",
     depth=2,
     best_effort=True,
 )
 SCENE = _latched("scene", _MSG + "Scene", "The wall's size, fixed obstacles and basins.")
-SCENERY = _latched("scenery", _MSG + "Scenery", "The scene's look, artwork and captions.")
+SCENERY = _latched("scenery", _MSG + "Scenery", "The scene's look, artwork, captions and toys.")
 INK = _latched("ink", _MSG + "Ink", "All strokes, on change.")
 WALL_STATE = _latched(
     "wall_state", _MSG + "WallState", "Whether the wall is paused or blank. A closed one is both."
@@ -109,6 +109,14 @@ COUPONS = Topic("coupons", _MSG + "Coupon", "One for each catch accepted.", dept
 FEEDBACK = Topic("feedback", "sensor_msgs/msg/JoyFeedback", "A pulse on each catch: intensity 1, then 0.")
 HAND_POSES = Topic("hand_poses", "geometry_msgs/msg/PoseArray", "Every pointer's palm, while subscribed.")
 BASIN = Topic("basins/NAME", "std_msgs/msg/Float32", "The fill of the scene's basin NAME, from 0 to 1.")
+TOYS = Topic("toys", _MSG + "ToyArray", "Every step, in a scene with toys.", depth=4)
+JOINT_STATES = Topic(
+    "joint_states", "sensor_msgs/msg/JointState", "The hinged toys, at 30 Hz while subscribed."
+)
+GOALS = Topic("goals", _MSG + "GoalArray", "How near each goal is, at 10 Hz in a scene with goals.")
+GHOST = Topic("ghost", _MSG + "Ghost", "The idle show, at 10 Hz while it plays.")
+SOUNDS = Topic("sounds", _MSG + "Sounds", "What there is to hear, at 15 Hz while subscribed.", depth=5)
+VOLUME = _latched("volume", "std_msgs/msg/Float32", "The staff's volume, from 0 to 1. From the console.")
 CALIBRATION_TARGET = Topic(
     "calibration_target", _MSG + "CalibrationTarget", "The target to pinch during calibration."
 )
@@ -146,6 +154,8 @@ RECORDED = (
     WALL_STATE,
     PACKETS,
     CATCHES,
+    TOYS,
+    GOALS,
 )
 
 ALL = tuple(value for value in list(globals().values()) if isinstance(value, Interface))

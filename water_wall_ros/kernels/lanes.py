@@ -23,6 +23,8 @@ Lanes = Any
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 
 FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
+_WORD = ir.IntType(32)
+WORDS = ir.VectorType(_WORD, WIDTH)
 _BITS = ir.VectorType(ir.IntType(1), WIDTH)
 # Lets a multiply and an add fuse. Nothing is reordered, so results repeat exactly.
 _FLAGS = ("contract",)
@@ -177,3 +179,23 @@ def store(_: Any, table: Any, row: Any, first: Any, count: Any, lanes: Any) -> A
                 builder.store(builder.extract_element(vector, loop.index), builder.gep(address, [loop.index]))
 
     return types.void(table, types.intp, types.intp, types.intp, lanes), generate
+
+
+def gather(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    """`table[row, column]` in each lane, for a call with those three arguments. Items take 4 bytes."""
+    table = context.make_array(signature.args[0])(context, builder, values[0])
+    width = builder.lshr(builder.trunc(builder.extract_value(table.strides, 0), _WORD), _WORD(2))
+    first = builder.insert_element(WORDS(None), width, _WORD(0))
+    rows, columns = (builder.fptosi(value, WORDS) for value in values[1:])
+    places = builder.add(builder.mul(rows, builder.shuffle_vector(first, first, WORDS(None))), columns)
+    found = ir.VectorType(context.get_data_type(signature.args[0].dtype), WIDTH)(None)
+    for slot in map(_WORD, range(WIDTH)):
+        place = builder.zext(builder.extract_element(places, slot), ir.IntType(64))
+        found = builder.insert_element(found, builder.load(builder.gep(table.data, [place])), slot)
+    return found
+
+
+@intrinsic
+def look_up(_: Any, table: Any, rows: Any, columns: Any) -> Any:
+    """A float32 table's values. The places are rounded down, and must lie within it."""
+    return rows(table, rows, columns), gather

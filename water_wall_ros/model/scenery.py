@@ -1,9 +1,11 @@
 """How a scene looks. It is small enough to send to a renderer that has none of the scene's files."""
 
+import re
 from dataclasses import dataclass, field
 
 from water_wall_ros.model.shapes import Point2
 from water_wall_ros.model.text import Text
+from water_wall_ros.model.toys import Toy
 
 MAX_DECALS = 32
 MAX_CAPTIONS = 32
@@ -17,6 +19,12 @@ MAX_IMAGE_PIXELS = 1024 * 1024
 MAX_IMAGE_BYTES = 250_000
 # Of all decals together, so that the message fits beside the water in the memory that `physics` shares.
 MAX_DECAL_BYTES = 3_000_000
+MAX_TOY_BYTES = 1_500_000
+
+# Of shallow water, unless the site or the scene chooses another.
+WATER_COLOUR = "#1cb8ee"
+# The share of its grey that a dye is drawn without. Mixing adds grey, and green should still look green.
+DYE_VIVIDNESS = 0.6
 
 # The renderer's parameters that a scene may set, besides `ink_colours` and `backdrop`.
 LOOK_COLOURS = ("water_colour", "deep_water_colour", "obstacle_colour", "body_colour", "backdrop_colour")
@@ -71,3 +79,16 @@ class Scenery:
     finishes: tuple[Finish, ...] = ()
     captions: tuple[Caption, ...] = ()
     scale: float = 1.0  # of the pen, eraser and packets; `wall_size` alone makes it other than 1
+    toys: tuple[Toy, ...] = ()
+
+
+def checked_colour(text: str) -> str:
+    if not re.fullmatch(r"#[0-9a-fA-F]{6}", text):
+        raise ValueError(f"{text[:20]!r} is not a colour like #c8102e")
+    return text
+
+
+def colour_parts(colour: str) -> tuple[int, int, int]:
+    """Red, green and blue, from 0 to 255, of a colour that has been checked."""
+    red, green, blue = bytes.fromhex(colour[1:])
+    return red, green, blue

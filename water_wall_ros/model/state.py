@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,17 @@ class Water(NamedTuple):
     vy: NDArray[np.float32]
     foam: NDArray[np.float32]  # 0 to 1
     id: NDArray[np.uint32]
+    rgb: NDArray[np.uint32] | None = None  # 0xRRGGBB, in a scene with dye
+
+    @property
+    def columns(self) -> dict[str, NDArray[Any]]:
+        """Those that it has, by name."""
+        return {name: values for name, values in self._asdict().items() if values is not None}
+
+    def dye(self) -> NDArray[np.uint8]:
+        """Rows of red, green and blue. It has none without dye."""
+        packed = np.ascontiguousarray(() if self.rgb is None else self.rgb, "<u4")
+        return packed.view(np.uint8).reshape(-1, 4)[:, 2::-1]
 
 
 @dataclass(frozen=True, eq=False)

@@ -49,12 +49,6 @@ def chain(points: ArrayLike) -> NDArray[np.float64]:
     return np.concatenate([corners[:-1], corners[1:]], axis=1).reshape(-1, 2, 2)
 
 
-def ramp(value: float, start: float, end: float) -> float:
-    """Rises smoothly from 0 to 1 as `value` goes from `start` to `end`."""
-    share = min(max((value - start) / (end - start), 0.0), 1.0)
-    return share * share * (3 - 2 * share)
-
-
 class Canvas(Protocol):
     """A sprite must not be changed once it has been painted, since a back end may keep a copy."""
 

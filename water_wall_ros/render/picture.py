@@ -9,6 +9,7 @@ from water_wall_ros.calibration.projector import ProjectorWarp
 from water_wall_ros.errors import WallError
 from water_wall_ros.inputs.crowd import warm_up_crowd
 from water_wall_ros.model.figures import Figures
+from water_wall_ros.model.ghost import Ghost
 from water_wall_ros.model.state import Layout, Water
 from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.canvas import Canvas
@@ -21,9 +22,11 @@ from water_wall_ros.render.painters.cards import paint_target
 from water_wall_ros.render.painters.coupons import paint_coupon
 from water_wall_ros.render.painters.cursors import CursorPainter
 from water_wall_ros.render.painters.ghost import paint_ghost
+from water_wall_ros.render.painters.goals import paint_goal
 from water_wall_ros.render.painters.ink import InkPainter
 from water_wall_ros.render.painters.obstacles import obstacle_layer, paint_mover
 from water_wall_ros.render.painters.packets import paint_burst, paint_packets, paint_score, paint_winnings
+from water_wall_ros.render.painters.toys import ToyPainter
 from water_wall_ros.render.painters.writer import Writer
 from water_wall_ros.render.projection import Projection
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings, parse_colour
@@ -104,6 +107,7 @@ class Picture:
         self._cursors = CursorPainter(self._canvas, settings.eraser_radius, scenery.scale)
         self._obstacle_colour = parse_colour(settings.obstacle_colour)
         self._obstacles = obstacle_layer(self._canvas, layout, self._obstacle_colour)
+        self._toys = ToyPainter(self._canvas, scenery.toys, layout.spacing)
         self._captions = CaptionPainter(self._canvas, self.writer, scenery.captions)
 
     def draw(self, view: View, *, for_projector: bool = False, reuse: bool = False) -> NDArray[np.uint8]:
@@ -128,13 +132,13 @@ class Picture:
     def warm_up(self) -> None:
         """Compiles or loads every kernel now, so that no later frame has to."""
         x, y = (np.full(1, side / 2, np.float32) for side in self.projection.wall_size)
-        drop = Water(x, y, x, y, np.ones(1, np.float32), np.zeros(1, np.uint32))
+        drop = Water(x, y, x, y, np.ones(1, np.float32), *np.zeros((2, 1), np.uint32))
         drop = blend_water(drop, drop, 0.5)
         self.draw(
             View(
                 water=drop,
                 figures=warm_up_crowd(),
-                idle_seconds=4.0,
+                ghost=Ghost(4.0, (float(x[0]), float(y[0])), 1.0),
                 coupons=[CouponCard("warm", 0, demo=True)],
             ),
             reuse=True,
@@ -145,12 +149,15 @@ class Picture:
         self.backend.paint_water(view.water, view.seconds)
         self.backend.paint_figures(view.figures)
         canvas.paint(self._obstacles)
+        self._toys.paint(view.toys)
         for shape in view.movers:
             paint_mover(canvas, shape, self._obstacle_colour)
         self._captions.paint()
         self._ink.paint(view.strokes)
-        if view.idle_seconds is not None:
-            paint_ghost(canvas, view.idle_seconds, settings.packets)
+        for goal in view.goals:
+            paint_goal(canvas, goal, view.seconds)
+        if view.ghost:
+            paint_ghost(canvas, view.ghost, settings.packets, view.by_touch)
         self._cursors.paint(view.pointers)
         paint_packets(canvas, view.packets, view.seconds)
         for burst in view.bursts:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from water_wall_ros.errors import WallError
 from water_wall_ros.ink.settings import InkSettings
+from water_wall_ros.model.scenery import WATER_COLOUR
 from water_wall_ros.settings import Settings, setting
 
 DEFAULT_SIZE = (1280, 720)
@@ -53,7 +54,7 @@ class RenderSettings(Settings):
         "What draws. auto takes the GPU if there is a real one, and gpu takes software OpenGL too.",
         choices=("auto", "gpu", "cpu"),
     )
-    water_colour: str = setting("#1cb8ee", "Colour of shallow water.")
+    water_colour: str = setting(WATER_COLOUR, "Colour of shallow water.")
     deep_water_colour: str = setting("#043a8c", "Colour of deep water.")
     ink_colours: tuple[str, ...] = setting(
         ("#ffb53d", "#ff5fa8", "#7dee5a", "#b98aff", "#ff7a45", "#ffe95c"), "Strokes take these in turn."

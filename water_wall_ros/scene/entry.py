@@ -68,7 +68,7 @@ class Entry:
                     Phrase("has an unknown key {key}; {hint}", key=reprlib.repr(key), hint=_hint(key, known))
                 )
         for key, value in self.value.items():
-            if value is None and key.endswith("colour"):  # YAML took it for a comment
+            if value is None and key.endswith(("colour", "dye")):  # YAML took it for a comment
                 raise self.error(
                     Phrase("has no colour after '{key}'; put it in quotes, as in \"#c8102e\"", key=key)
                 )
@@ -109,6 +109,28 @@ class Entry:
             raise self.error(Phrase("must be two numbers, as in [1.5, 0.8], not {value}", value=self.shown))
         first, second = self.items()
         return first.number(within), second.number(within)
+
+    def check_on_wall(self, point: tuple[float, float], size: tuple[float, float]) -> None:
+        if not (0 <= point[0] <= size[0] and 0 <= point[1] <= size[1]):
+            raise self.off_the_wall(size)
+
+    def off_the_wall(self, size: tuple[float, float]) -> WallError:
+        width, height = (f"{side:g}" for side in size)
+        return self.error(
+            Phrase("lies off the wall, which is {width} by {height} m", width=width, height=height)
+        )
+
+    def name(self) -> str:
+        name = self.value
+        if not isinstance(name, str) or len(name) > 64 or not re.fullmatch(r"[A-Za-z](_?[A-Za-z0-9])*", name):
+            raise self.error(
+                Phrase(
+                    "cannot be {value}, because it names a ROS topic; start with a letter, and use up to "
+                    "64 letters, digits and single underscores between them",
+                    value=self.shown,
+                )
+            )
+        return name
 
     def choice(self, choices: Sequence[str]) -> str:
         word = self.value.lower() if isinstance(self.value, str) else ""

@@ -1,5 +1,6 @@
 """Scene files."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,6 +14,7 @@ from water_wall_ros.model.scenery import Look, Scenery
 from water_wall_ros.model.shapes import Point2
 from water_wall_ros.model.state import Basin
 from water_wall_ros.model.text import Text
+from water_wall_ros.model.toys import Goal
 from water_wall_ros.phrase import Phrase
 from water_wall_ros.scene.entry import Entry
 from water_wall_ros.scene.look import read_captions, read_look
@@ -24,18 +26,19 @@ from water_wall_ros.scene.scene import (
     MAX_WALL_PARTICLES,
     SIZE_RANGE,
     SPACING_RANGE,
-    SPEED_RANGE,
     SUBSTEPS_RANGE,
     Block,
-    Emitter,
     Scene,
 )
+from water_wall_ros.scene.sources import dye_among, read_emitters
+from water_wall_ros.scene.toys import read_toys
 from water_wall_ros.scene.venue import VenueSettings
 
 DEFAULT_SCENE = "garden"
 FORMAT_VERSION = 2
 
 MAX_BASINS = 64
+GOAL_RANGE = (0.01, 1.0)
 
 
 def shipped_scenes() -> list[str]:
@@ -79,6 +82,7 @@ def scene_files(path: Path) -> list[Path]:
         for name in (
             *_found(document, "look", "backdrop"),
             *_found(document, "obstacles", "picture", "file"),
+            *_found(document, "toys", "float", "file"),
         ):
             files.append(name.path(path.parent))
     return list(dict.fromkeys(files))
@@ -113,11 +117,12 @@ def _found(entry: Entry, key: str, *deeper: str) -> Iterator[Entry]:
 
 
 def _scene(document: Entry, name: str, folder: Path, venue: VenueSettings) -> Scene:
-    lists = ("solid_edges", "emitters", "water", "obstacles", "basins", "captions")
+    lists = ("solid_edges", "emitters", "water", "obstacles", "basins", "captions", "toys")
+    links = ("next", "start_again")
     keys = document.keys(
-        optional=("version", "title", "size", "gravity", "spacing", "substeps", "look", *lists)
+        optional=("version", "title", "size", "gravity", "spacing", "substeps", "look", *lists, *links)
     )
-    for key in keys.keys() & {"title", "look", "captions"}:
+    for key in keys.keys() & {"title", "look", "captions", "toys", *links}:
         keys[key].needs_version(2)
     size = keys["size"].pair(SIZE_RANGE) if "size" in keys else Scene.size
     spacing = keys["spacing"].number(SPACING_RANGE) if "spacing" in keys else Scene.spacing
@@ -131,29 +136,42 @@ def _scene(document: Entry, name: str, folder: Path, venue: VenueSettings) -> Sc
                 limit=f"{MAX_WALL_PARTICLES:,}",
             )
         )
-    edges, emitters, water, solids, basins, captions = (
+    edges, emitters, water, solids, basins, captions, toy_entries = (
         keys[key].items() if key in keys else [] for key in lists
     )
     obstacles = Obstacles(solids, folder, spacing, venue)
+    toys, toy_files = read_toys(toy_entries, size, spacing, folder, venue.font)
+    streams, fountains = read_emitters(emitters, size)
+    named_basins, goals = _basins(basins, size)
     scene = Scene(
         size=size,
         gravity=keys["gravity"].number(GRAVITY_RANGE) if "gravity" in keys else Scene.gravity,
         spacing=spacing,
         substeps=keys["substeps"].whole_number(SUBSTEPS_RANGE) if "substeps" in keys else None,
         solid_edges=tuple(entry.choice(EDGES) for entry in edges),
-        emitters=_emitters(emitters, size[0]),
-        water=tuple(Block(*_region(entry, entry.keys(("min", "max")), size)) for entry in water),
+        emitters=streams,
+        fountains=fountains,
+        water=tuple(_block(entry, size) for entry in water),
         obstacles=tuple(obstacles.shapes),
-        basins=_basins(basins, size),
+        basins=named_basins,
+        goals=goals,
+        next=_link(keys["next"], folder) if "next" in keys else "",
+        start_again=_link(keys["start_again"], folder) if "start_again" in keys else "",
         name=name,
         title=keys["title"].text() if "title" in keys else Text(),
         scenery=Scenery(
             look=read_look(keys["look"], folder) if "look" in keys else Look(),
             finishes=tuple(obstacles.finishes),
             captions=read_captions(captions, size),
+            toys=toys,
         ),
         origins=obstacles.origins,
+        toy_files=toy_files,
     )
+    if scene.next and not goals:
+        raise keys["next"].error(Phrase("would never come; give a basin a 'goal'"))
+    if not scene.has_dye and any(goal.colour for goal in goals):
+        raise keys["basins"].error(Phrase("ask for a colour, but no water has one; give an emitter a 'dye'"))
     if scene.starting_particles > MAX_PARTICLES:
         raise keys["water"].error(
             Phrase(
@@ -165,18 +183,22 @@ def _scene(document: Entry, name: str, folder: Path, venue: VenueSettings) -> Sc
     return scene
 
 
-def _emitters(entries: list[Entry], width: float) -> tuple[Emitter, ...]:
-    emitters: list[Emitter] = []
-    for entry in entries:
-        keys = entry.keys(("from", "to"), optional=("speed",))
-        start, end = keys["from"].number((0.0, width)), keys["to"].number((0.0, width))
-        if start >= end:
-            raise entry.error(Phrase("must have 'from' left of 'to'"))
-        if any(start < other.end and other.start < end for other in emitters):
-            raise entry.error(Phrase("overlaps an earlier emitter; give each its own span"))
-        speed = keys["speed"].number(SPEED_RANGE) if "speed" in keys else Emitter.speed
-        emitters.append(Emitter(start, end, speed))
-    return tuple(emitters)
+def _link(entry: Entry, folder: Path) -> str:
+    """A file beside this one, with or without its ending, or else a shipped scene."""
+    path = entry.path(folder)
+    files = [file for file in (path, Path(f"{path}.yaml")) if os.path.isfile(file)]  # noqa: PTH113
+    if entry.value.lower() in shipped_scenes() and (not files or folder == config_folder() / "scenes"):
+        return str(entry.value.lower())
+    if not files:
+        raise entry.error(
+            Phrase("names {value}, which is no shipped scene and no file beside this one", value=entry.shown)
+        )
+    return str(files[0])
+
+
+def _block(entry: Entry, size: Point2) -> Block:
+    keys = entry.keys(("min", "max"), optional=("dye",))
+    return Block(*_region(entry, keys, size), dye_among(keys))
 
 
 def _region(entry: Entry, keys: dict[str, Entry], size: Point2) -> tuple[Point2, Point2]:
@@ -185,32 +207,25 @@ def _region(entry: Entry, keys: dict[str, Entry], size: Point2) -> tuple[Point2,
     if left >= right or bottom >= top:
         raise entry.error(Phrase("must have 'min' left of and below 'max'"))
     if right <= 0 or top <= 0 or left >= size[0] or bottom >= size[1]:
-        raise entry.error(
-            Phrase(
-                "lies off the wall, which is {width} by {height} m",
-                width=f"{size[0]:g}",
-                height=f"{size[1]:g}",
-            )
-        )
+        raise entry.off_the_wall(size)
     return (max(left, 0.0), max(bottom, 0.0)), (min(right, size[0]), min(top, size[1]))
 
 
-def _basins(entries: list[Entry], size: Point2) -> tuple[Basin, ...]:
+def _basins(entries: list[Entry], size: Point2) -> tuple[tuple[Basin, ...], tuple[Goal, ...]]:
     basins: dict[str, Basin] = {}
+    goals = []
     for entry in entries:
         if len(basins) == MAX_BASINS:
             raise entry.error(Phrase("is over the limit of {limit} basins", limit=MAX_BASINS))
-        keys = entry.keys(("name", "min", "max"))
-        name = keys["name"].value
-        if not isinstance(name, str) or len(name) > 64 or not re.fullmatch(r"[A-Za-z](_?[A-Za-z0-9])*", name):
-            raise keys["name"].error(
-                Phrase(
-                    "cannot be {value}, because it names a ROS topic; start with a letter, and use up to "
-                    "64 letters, digits and single underscores between them",
-                    value=keys["name"].shown,
-                )
-            )
+        keys = entry.keys(("name", "min", "max"), optional=("goal", "colour"))
+        name = keys["name"].name()
         if name in basins:
             raise keys["name"].error(Phrase("repeats '{name}'; give each basin its own name", name=name))
         basins[name] = Basin(name, *_region(entry, keys, size))
-    return tuple(basins.values())
+        if "goal" in keys:
+            keys["goal"].needs_version(2)
+            colour = keys["colour"].colour() if "colour" in keys else ""
+            goals.append(Goal(name, keys["goal"].number(GOAL_RANGE), colour))
+        elif "colour" in keys:
+            raise entry.error(Phrase("needs the key '{key}'", key="goal"))
+    return tuple(basins.values()), tuple(goals)

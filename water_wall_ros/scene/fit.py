@@ -17,7 +17,16 @@ from numpy.typing import ArrayLike, NDArray
 from water_wall_ros.model.scenery import Caption, Finish
 from water_wall_ros.model.shapes import Box, Circle, Line, Obstacle, Point2, Polygon, Region
 from water_wall_ros.model.state import Basin
-from water_wall_ros.scene.scene import SPACING_RANGE, SPEED_RANGE, SUBSTEPS_RANGE, Block, Emitter, Scene
+from water_wall_ros.model.toys import Toy
+from water_wall_ros.scene.scene import (
+    SPACING_RANGE,
+    SPEED_RANGE,
+    SUBSTEPS_RANGE,
+    Block,
+    Emitter,
+    Fountain,
+    Scene,
+)
 
 # The lower left corner and the upper right one, as rows; or several such.
 Bounds = NDArray[np.float64]
@@ -54,8 +63,11 @@ def fit_scene(scene: Scene, size: Point2) -> Scene:
     scenery = replace(scene.scenery, scale=math.sqrt(math.prod(size) / math.prod(Scene.size)))
     if size == scene.size:
         return replace(scene, scenery=scenery)
-    fitting = _Fitting(scene, size)
+    # A hinged toy is placed as a round obstacle would be.
+    hinged = {toy: Circle(toy.centre, max(toy.size) / 2) for toy in scenery.toys if toy.is_hinged}
+    fitting = _Fitting(replace(scene, obstacles=(*scene.obstacles, *hinged.values())), size)
     moves = fitting.obstacle_moves()
+    toy_moves = dict(zip(hinged, moves[len(scene.obstacles) :], strict=True))
     scale = fitting.scale
     return replace(
         scene,
@@ -63,15 +75,17 @@ def fit_scene(scene: Scene, size: Point2) -> Scene:
         spacing=_within(scene.spacing * scale, SPACING_RANGE),
         substeps=scene.substeps and round(_within(scene.substeps / math.sqrt(scale), SUBSTEPS_RANGE)),
         emitters=tuple(fitting.emitters()),
+        fountains=tuple(map(fitting.fountain, scene.fountains)),
         water=tuple(map(fitting.rectangle, scene.water)),
         basins=tuple(map(fitting.rectangle, scene.basins)),
         obstacles=tuple(
-            _moved(shape, move, fitting.growth) for shape, move in zip(scene.obstacles, moves, strict=True)
+            _moved(shape, move, fitting.growth) for shape, move in zip(scene.obstacles, moves, strict=False)
         ),
         scenery=replace(
             scenery,
             finishes=tuple(_moved_finish(finish, moves[finish.obstacle]) for finish in scenery.finishes),
             captions=tuple(map(fitting.caption, scenery.captions)),
+            toys=tuple(fitting.toy(toy, toy_moves.get(toy)) for toy in scenery.toys),
         ),
     )
 
@@ -111,8 +125,22 @@ class _Fitting:
         for emitter in sorted(self._scene.emitters, key=lambda emitter: emitter.start):
             start, end = (_within(x, (taken, self._size[0])) for x in self._span(emitter))
             if start < end:
-                yield Emitter(start, end, _within(emitter.speed * pace, SPEED_RANGE))
+                yield Emitter(start, end, _within(emitter.speed * pace, SPEED_RANGE), emitter.dye)
                 taken = end
+
+    def fountain(self, fountain: Fountain) -> Fountain:
+        """An upright one reaches as far up the wall as it did."""
+        reach = self.growth + (self._stretch[1] - self.growth) * math.sin(fountain.angle) ** 2
+        speed = _within(fountain.speed * math.sqrt(reach), SPEED_RANGE)
+        return replace(fountain, at=self._place(fountain.at), width=fountain.width * self.scale, speed=speed)
+
+    def toy(self, toy: Toy, move: _Move | None) -> Toy:
+        centre = move.point(toy.centre) if move else self._place(toy.centre)
+        return replace(toy, centre=centre, size=(toy.size[0] * self.growth, toy.size[1] * self.growth))
+
+    def _place(self, point: Point2) -> Point2:
+        x, y = self._move_of(self._holds(np.array([point, point])).all(axis=1)).point(point)
+        return _within(x, (0.0, self._size[0])), _within(y, (0.0, self._size[1]))
 
     def caption(self, caption: Caption) -> Caption:
         """It goes with a group that it stands on or beside."""

@@ -39,14 +39,7 @@ def _backdrop(entry: Entry, folder: Path) -> Backdrop:
 def _caption(entry: Entry, size: tuple[float, float]) -> Caption:
     keys = entry.keys(("text", "at"), optional=("height", "colour"))
     x, y = keys["at"].pair()
-    if not (0 < x < size[0] and 0 < y < size[1]):
-        raise keys["at"].error(
-            Phrase(
-                "lies off the wall, which is {width} by {height} m",
-                width=f"{size[0]:g}",
-                height=f"{size[1]:g}",
-            )
-        )
+    keys["at"].check_on_wall((x, y), size)
     return Caption(
         keys["text"].text(),
         (x, y),

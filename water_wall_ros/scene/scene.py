@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from water_wall_ros.model.scenery import Scenery
+from water_wall_ros.model.scenery import WATER_COLOUR, Scenery
 from water_wall_ros.model.shapes import Obstacle, Point2
 from water_wall_ros.model.state import Basin, Layout
 from water_wall_ros.model.text import Text
+from water_wall_ros.model.toys import Goal
 
 EDGES = ("left", "right", "bottom", "top")
 
@@ -26,6 +27,7 @@ MAX_WALL_PARTICLES = 4_000_000
 # A particle takes about 100 bytes.
 MAX_PARTICLES = 1_000_000
 MAX_SCENE_POINTS = 50_000
+MAX_FOUNTAINS = 64
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,18 @@ class Emitter:
     start: float
     end: float
     speed: float = 1.0
+    dye: str = ""
+
+
+@dataclass(frozen=True)
+class Fountain:
+    """A nozzle anywhere on the wall. Its angle is in radians, anticlockwise from the right."""
+
+    at: Point2
+    width: float
+    angle: float = math.pi / 2
+    speed: float = Emitter.speed
+    dye: str = ""
 
 
 @dataclass(frozen=True)
@@ -43,6 +57,7 @@ class Block:
 
     min: Point2
     max: Point2
+    dye: str = ""
 
     def lattice(self, spacing: float) -> tuple[int, int]:
         """How many columns and rows of particles fill it."""
@@ -72,12 +87,28 @@ class Scene:
     name: str = ""
     title: Text = field(default_factory=Text)
     scenery: Scenery = field(default_factory=Scenery)
+    fountains: tuple[Fountain, ...] = ()
+    goals: tuple[Goal, ...] = ()
+    # A shipped scene or a file: the one that follows when all goals are reached, and when people have left.
+    next: str = ""
+    start_again: str = ""
+    toy_files: Mapping[str, Path] = field(default_factory=dict, compare=False)
     # The file or the words behind each obstacle that was traced, by its place among the obstacles.
     origins: Mapping[int, Path | Lettering] = field(default_factory=dict, compare=False)
 
     @property
     def layout(self) -> Layout:
         return Layout(self.size, self.spacing, self.obstacles, self.basins, self.name, self.scenery)
+
+    @property
+    def has_dye(self) -> bool:
+        return any(
+            source.dye for sources in (self.emitters, self.fountains, self.water) for source in sources
+        )
+
+    @property
+    def undyed_colour(self) -> str:
+        return dict(self.scenery.look.colours).get("water_colour", WATER_COLOUR)
 
     @property
     def starting_particles(self) -> int:

@@ -7,10 +7,12 @@ from typing import Any
 
 from water_wall_ros.model.scenery import Caption, Decal, Look
 from water_wall_ros.model.shapes import Box, Circle, Line, Obstacle, Point2, Region
-from water_wall_ros.model.state import Stroke
+from water_wall_ros.model.state import Basin, Stroke
 from water_wall_ros.model.text import Text
+from water_wall_ros.model.toys import Kind, Toy
 from water_wall_ros.scene.file import FORMAT_VERSION
-from water_wall_ros.scene.scene import LENGTH_RANGE, Lettering, Scene
+from water_wall_ros.scene.scene import LENGTH_RANGE, Emitter, Fountain, Lettering, Scene
+from water_wall_ros.scene.toys import SIZES
 
 Document = dict[str, Any]
 
@@ -27,11 +29,10 @@ def scene_document(scene: Scene) -> Document:
         "look": _look(scene.scenery.look),
         "captions": [_caption(caption) for caption in scene.scenery.captions],
         "solid_edges": list(scene.solid_edges),
-        "emitters": [{"from": item.start, "to": item.end, "speed": item.speed} for item in scene.emitters],
-        "water": [{"min": list(block.min), "max": list(block.max)} for block in scene.water],
-        "basins": [
-            {"name": item.name, "min": list(item.min), "max": list(item.max)} for item in scene.basins
-        ],
+        "emitters": [*map(_emitter, scene.emitters), *map(_fountain, scene.fountains)],
+        "water": [_given(min=list(block.min), max=list(block.max), dye=block.dye) for block in scene.water],
+        "basins": [_basin(basin, scene) for basin in scene.basins],
+        "toys": [_toy(toy, scene) for toy in scene.scenery.toys],
     }
     filled = {key: value for key, value in document.items() if value not in (None, [], {})}
     return filled | {"obstacles": _obstacles(scene)}
@@ -57,6 +58,43 @@ def shape_document(shape: Obstacle) -> Document:
         return {"box": {"centre": _point(shape.centre), "size": size, "angle_deg": round(angle, 3)}}
     corners = shape.rings[0] if isinstance(shape, Region) else shape.points
     return {"polygon": [list(corner) for corner in corners]}
+
+
+def _given(**keys: Any) -> Document:
+    return {key: value for key, value in keys.items() if value != ""}
+
+
+def _emitter(emitter: Emitter) -> Document:
+    return {"from": emitter.start} | _given(to=emitter.end, speed=emitter.speed, dye=emitter.dye)
+
+
+def _fountain(fountain: Fountain) -> Document:
+    angle = round(math.degrees(fountain.angle), 3)
+    return _given(
+        at=list(fountain.at), width=fountain.width, angle_deg=angle, speed=fountain.speed, dye=fountain.dye
+    )
+
+
+def _basin(basin: Basin, scene: Scene) -> Document:
+    goals = (_given(goal=goal.level, colour=goal.colour) for goal in scene.goals if goal.basin == basin.name)
+    return {"name": basin.name, "min": list(basin.min), "max": list(basin.max)} | next(goals, {})
+
+
+def _toy(toy: Toy, scene: Scene) -> Document:
+    least, most = (spacings * scene.spacing for spacings in SIZES)
+    least *= 1 if toy.kind is Kind.FLOAT else 2
+    width, height = (min(max(side, least), most) for side in toy.size)  # fitting may have left the range
+    keys: dict[Kind, Document] = {
+        Kind.WHEEL: {"radius": width / 2, "paddles": toy.paddles},
+        Kind.SEESAW: {"length": width},
+        Kind.BUCKET: {"size": [width, height]},
+        Kind.FLOAT: _given(
+            size=[width, height], density=toy.density, file=str(scene.toy_files.get(toy.name, ""))
+        ),
+    }
+    return {
+        toy.kind.value: _given(name=toy.name, centre=list(toy.centre), **keys[toy.kind], colour=toy.colour)
+    }
 
 
 def _obstacles(scene: Scene) -> list[Document]:

@@ -14,7 +14,7 @@ COMMANDS = ("clear", "undo", "redo")
 SWITCHES = ("paused", "blank", "stay_open")
 _CUES = (*COMMANDS, *SWITCHES, "scene")
 # The wall's own, which come back to it when they are broadcast.
-_SENT = ("basin", "people", "catch")
+_SENT = ("basin", "toy", "people", "catch")
 CATCH = Message(PREFIX + "catch", [])
 
 MAX_WAITING = 32

@@ -5,6 +5,7 @@ import pytest
 from support.render import pool, read_codes, software_gpu, video_frames, virtual_desktop
 
 from water_wall_ros.common.last_good import LastGood
+from water_wall_ros.common.sdl import pygame
 from water_wall_ros.doctor.display import check_graphics
 from water_wall_ros.model.state import Layout
 from water_wall_ros.render.display import graphics as graphics_module
@@ -14,7 +15,6 @@ from water_wall_ros.render.display.pictures import Pictures
 from water_wall_ros.render.display.show import Show
 from water_wall_ros.render.gpu import probe
 from water_wall_ros.render.gpu.device import Gpu, GpuError
-from water_wall_ros.render.sdl import pygame
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings
 from water_wall_ros.render.stage.view import CouponCard, View
 

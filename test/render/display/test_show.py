@@ -4,10 +4,10 @@ import pytest
 
 from water_wall_ros.calibration.projector import load_warp
 from water_wall_ros.common.last_good import LastGood
+from water_wall_ros.common.sdl import pygame
 from water_wall_ros.render.display.graphics import Graphics
 from water_wall_ros.render.display.pictures import Pictures
 from water_wall_ros.render.display.show import Show
-from water_wall_ros.render.sdl import pygame
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings
 
 

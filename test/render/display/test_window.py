@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from water_wall_ros.common.sdl import pygame
 from water_wall_ros.render.display.graphics import Graphics
 from water_wall_ros.render.display.touch import Phase, Touch
 from water_wall_ros.render.display.window import Key, Window, connect
-from water_wall_ros.render.sdl import pygame
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pytest
 from support.figures import person, seen
-from support.render import difference, pool, read_codes
+from support.render import difference, ghost_at, pool, read_codes
 
 from water_wall_ros.calibration.projector import SQUARE, ProjectorWarp
 from water_wall_ros.model.pointers import Grip, Pointer
@@ -63,7 +63,7 @@ def with_a_person():
     "view",
     [
         DRY,
-        View(idle_seconds=9.0),
+        View(ghost=ghost_at(9.0)),
         View(target=Target((0.4, 1.4), 2, 9, 0.5, "Pinch")),
         View(water=pool(), blank=True),
         with_a_person(),
@@ -112,7 +112,7 @@ def test_overlapping_viewports_add_up_to_one_picture_in_light(gpu, pictures):
 
 def test_same_view_gives_the_same_pixels_whatever_came_before(pictures):
     first = pictures[1].draw(WET)
-    pictures[1].draw(View(water=pool(0.1, 3.0, 0.9, vx=3.0, foam=1.0), idle_seconds=4.0))
+    pictures[1].draw(View(water=pool(0.1, 3.0, 0.9, vx=3.0, foam=1.0), ghost=ghost_at(4.0)))
     assert (pictures[1].draw(WET) == first).all()
 
 
@@ -150,7 +150,7 @@ def test_nonsense_spoils_nothing_else(pictures, bad):
 )
 def test_everything_can_be_drawn_on_walls_and_frames_of_odd_shapes(gpu, wall, size):
     picture = Picture(Layout(wall, obstacles=SHAPES), size, RenderSettings(), gpu=gpu)
-    image = picture.draw(replace(WET, idle_seconds=14.4))
+    image = picture.draw(replace(WET, ghost=ghost_at(14.4)))
     assert image.shape == (size[1], size[0], 4)
     assert image[..., :3].any()
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.render import water_at
+from support.render import ghost_at, water_at
 
 from water_wall_ros.model.limits import MAX_POINTERS_IN_ALL
 from water_wall_ros.model.pointers import Grip, Pointer, PointerFrame
@@ -47,12 +47,21 @@ def test_cursors_have_a_limit(stage):
     assert len(after(stage, 0.1).pointers) == MAX_POINTERS_IN_ALL
 
 
-def test_ghost_comes_when_nobody_is_there_and_gives_way_at_once(stage):
-    assert after(stage, 4).idle_seconds is None
-    stage.set_pointers(fingers("camera", 0))
-    assert after(stage, 2).idle_seconds == pytest.approx(1)
+def test_ghost_plays_while_physics_says_so_and_gives_way_at_once(stage):
+    assert after(stage, 4).ghost is None
+    stage.playthings.set_ghost(ghost_at(1.0))
+    assert after(stage, 0.2).ghost.seconds == pytest.approx(1.2)
+    assert after(stage, 0.3).ghost is None
+    stage.playthings.set_ghost(ghost_at(2.0))
     stage.set_pointers(fingers("camera"))
-    assert stage.advance(0.001).idle_seconds is None
+    assert stage.advance(0.001).ghost is None
+
+
+def test_wall_is_by_touch_until_a_camera_speaks(stage):
+    stage.set_pointers(fingers("touch"))
+    assert after(stage, 1).by_touch
+    stage.set_pointers(PointerFrame("camera", (), live=True))
+    assert not after(stage, 1).by_touch
 
 
 def test_water_drops_away_when_physics_is_lost_and_returns_with_it(stage):
@@ -71,7 +80,7 @@ def test_pause_holds_the_water_and_the_ink(stage):
     after(stage, 1)
     stage.paused = True
     view = after(stage, 30)
-    assert (view.water.y[0], view.strokes[0].seconds_left, view.idle_seconds) == (1, pytest.approx(9), None)
+    assert (view.water.y[0], view.strokes[0].seconds_left, view.ghost) == (1, pytest.approx(9), None)
 
 
 def test_burst_takes_its_coupon_s_value_and_ends(stage):

@@ -37,7 +37,7 @@ def test_playback_rests_on_the_last_step_when_no_more_come():
 
 def test_particles_are_matched_by_id_across_reordering_births_and_the_wrap():
     before = water_at([1.0, 2.0, 3.0], 1.0, first_id=2**32 - 2)
-    after = Water(*(part[::-1] for part in water_at([2.2, 3.2, 0.5], 1.0, vx=6.0, first_id=2**32 - 1)))
+    after = Water(*(part[::-1] for part in water_at([2.2, 3.2, 0.5], 1.0, vx=6.0, first_id=2**32 - 1)[:6]))
     assert blend_water(before, after, 0.25).x == pytest.approx([0.5 - 0.075, 3.05, 2.05])
 
 

@@ -64,7 +64,7 @@ export async function refreshStaff() {
 
 async function sendSwitch(control) {
   switching++;
-  const value = control.type === "checkbox" ? control.checked : control.value;
+  const value = { checkbox: control.checked, range: control.valueAsNumber }[control.type] ?? control.value;
   await json(`switch/${control.dataset.switch}`, { value }).catch((error) => toast(error.message));
   switching--;
   switchedAt = performance.now();
@@ -74,12 +74,14 @@ function showSwitches(state) {
   const { paused, blank, prizes } = state.switches;
   setOptions($("scene"), state.scenes, titleOf);
   markScene(state.switches.scene);
-  const values = { ...state.switches, stay_open: state.stay_open };
+  const values = { ...state.switches, stay_open: state.stay_open, volume: state.volume };
+  $("volume").hidden = state.volume === null;
   $("stay-open").hidden = state.stay_open === null;
   for (const control of switches) {
     const value = values[control.dataset.switch];
     control.disabled = value === null;
     if (control.type === "checkbox") control.checked = Boolean(value);
+    else if (control.matches(":active")) continue; // a slider that is being dragged
     else if (control.value !== value && $("change-scene").hidden) control.value = value;
   }
   const whenOn = state.real_prizes ? say("A catch can win a real coupon") : say("Demos only, until prize_sources is set");

@@ -7,6 +7,8 @@ from concurrent.futures import Future
 from datetime import datetime
 from typing import Any
 
+from std_msgs.msg import Float32
+
 from water_wall_ros.console.access import Gate, Role, token_path
 from water_wall_ros.console.counts import COUNTS_FILE, DailyCounts
 from water_wall_ros.console.health import HealthBoard, Report
@@ -14,6 +16,7 @@ from water_wall_ros.console.pictures import WANTED_S, Feed
 from water_wall_ros.console.server import Server, listen
 from water_wall_ros.console.settings import ConsoleSettings, console_folder
 from water_wall_ros.console.switches import SWITCHES_FILE, HeldSwitches
+from water_wall_ros.console.volume import StaffVolume
 from water_wall_ros.console.wall import WallView
 from water_wall_ros.errors import WallError
 from water_wall_ros.graph import topics
@@ -60,7 +63,9 @@ class ConsoleNode(WallNode):
         self._setup = Setup(self._calls)
         self._previews: dict[str, PictureSource] = {}
         self._cameras: dict[str, CameraSource] = {}
-        self._pointers = self.publisher(topics.POINTERS)
+        self._pointers, self._volumes = self.publisher(topics.POINTERS), self.publisher(topics.VOLUME)
+        self.volume = StaffVolume(self._folder)
+        self._volumes.publish(Float32(data=self.volume.level))
         self._statuses, self._scene, self._ink, self._catches = map(
             self.inbox, (topics.DIAGNOSTICS, topics.SCENE, topics.INK, topics.CATCHES)
         )
@@ -74,6 +79,7 @@ class ConsoleNode(WallNode):
 
     def health(self) -> Health:
         self.faults.set("counts", self.counts.problem)
+        self.faults.set("volume", self.volume.problem)
         for file in (SWITCHES_FILE, PRIZES_OFF_FILE):
             self.faults.set(file, self._held.problems.get(file))
         unheard = self._switches.off_unconfirmed and not self.board.stations("rewards", time.monotonic())
@@ -132,6 +138,10 @@ class ConsoleNode(WallNode):
         if name == topics.STAY_OPEN.name:
             return self._in_own_thread(lambda done: self._opening.stay_open(bool(value), done))
         return self._in_own_thread(lambda done: self._switches.set(name, value, done))
+
+    def set_volume(self, level: float) -> None:
+        self.volume.set(level)
+        self._volumes.publish(Float32(data=self.volume.level))
 
     def drawn_scene(self) -> "Future[tuple[str, str]]":
         future: Future[tuple[str, str]] = Future()

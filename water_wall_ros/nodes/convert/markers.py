@@ -15,16 +15,18 @@ from visualization_msgs.msg import Marker
 from water_wall_ros.graph.topics import WALL_FRAME
 from water_wall_ros.model.figures import SOLID_LEVEL, Mask
 from water_wall_ros.model.pointers import FINGER_BONES, PALM_BONES, Grip, Pointer
+from water_wall_ros.model.scenery import colour_parts
 from water_wall_ros.model.shapes import Box, Circle, Line, Obstacle, Point2, Region, Shape
 from water_wall_ros.model.state import PACKET_ASPECT, Layout, Packet, PacketState, Stroke
-from water_wall_ros.nodes.convert.common import to_vector
+from water_wall_ros.model.toys import Toy, ToyState
+from water_wall_ros.nodes.convert.common import to_point, to_vector
 
 Colour = tuple[float, float, float]
 
 GRIP_COLOURS = {Grip.OPEN: (1.0, 1.0, 1.0), Grip.PINCH: (0.2, 1.0, 0.3), Grip.FIST: (1.0, 0.5, 0.1)}
 PACKET_COLOURS = {PacketState.FALLING: (0.9, 0.1, 0.1), PacketState.HELD: (1.0, 0.8, 0.2)}
 _INK, _MOVING = (1.0, 0.4, 0.8), (0.7, 0.5, 1.0)
-_PEOPLE = (0.85, 0.7, 1.0)
+_PEOPLE, _TOY = (0.85, 0.7, 1.0), (0.85, 0.56, 0.3)
 _FIXED, _BASIN = (0.55, 0.6, 0.65), (0.2, 0.8, 0.8)
 
 # Markers outlive their last message by this long, so that rviz shows nothing stale when the node has gone.
@@ -62,6 +64,14 @@ def layout_markers(layout: Layout) -> Iterator[Marker]:
         yield _rectangle("basins", basin.min, basin.max, _BASIN)
         above = ((basin.min[0] + basin.max[0]) / 2, basin.max[1] + _TEXT, _FRONT)
         yield _marker("basins", Marker.TEXT_VIEW_FACING, (0, 0, _TEXT), _BASIN, above, text=basin.name)
+
+
+def toy_markers(toy: Toy, state: ToyState, spacing: float) -> list[Marker]:
+    colour = _colour(toy.colour) if toy.colour else _TOY
+    markers = [marker for part in toy.parts(spacing) for marker in _shape("toys", part, colour)]
+    for marker in markers:  # every part is made round the toy's centre
+        marker.pose = _pose((state.x, state.y, 0.0), state.angle)
+    return markers
 
 
 def stroke_markers(stroke: Stroke) -> list[Marker]:
@@ -111,7 +121,7 @@ def pointer_markers(pointer: Pointer) -> Iterator[Marker]:
 
 
 def _colour(text: str) -> Colour:
-    red, green, blue = (value / 255 for value in bytes.fromhex(text[1:]))
+    red, green, blue = (value / 255 for value in colour_parts(text))
     return red, green, blue
 
 
@@ -167,6 +177,12 @@ def _points(points: Iterable[Sequence[float]]) -> list[Point]:
     return [Point(x=float(x), y=float(y), z=_FRONT) for x, y in points]
 
 
+def _pose(position: Sequence[float], angle: float) -> Pose:
+    return Pose(
+        position=to_point(position), orientation=Quaternion(z=math.sin(angle / 2), w=math.cos(angle / 2))
+    )
+
+
 def _marker(
     namespace: str,
     kind: int,
@@ -177,13 +193,11 @@ def _marker(
     **fields: Any,
 ) -> Marker:
     """Its stamp is 0, which to rviz means the latest transform, whatever this machine's clock says."""
-    x, y, z = map(float, position)
-    turn = Quaternion(z=math.sin(angle / 2), w=math.cos(angle / 2))
     return Marker(
         header=Header(frame_id=WALL_FRAME),
         ns=namespace,
         type=kind,
-        pose=Pose(position=Point(x=x, y=y, z=z), orientation=turn),
+        pose=_pose(position, angle),
         scale=to_vector(scale),
         color=ColorRGBA(r=colour[0], g=colour[1], b=colour[2], a=1.0),
         lifetime=Duration(sec=LIFETIME_S),

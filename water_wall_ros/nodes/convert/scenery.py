@@ -1,6 +1,5 @@
 """A scene's look to and from its message, which adds to the `Scene` message of the same stamp."""
 
-import re
 from array import array
 from dataclasses import replace
 
@@ -22,10 +21,12 @@ from water_wall_ros.model.scenery import (
     Finish,
     Look,
     Scenery,
+    checked_colour,
 )
 from water_wall_ros.model.shapes import Line, Obstacle, Region, parts_of
 from water_wall_ros.model.state import Layout
 from water_wall_ros.model.text import Text
+from water_wall_ros.model.toys import DENSITY_RANGE, MAX_TOYS, PADDLES_RANGE, Kind, Toy
 from water_wall_ros.nodes.convert.common import stamp_seconds, to_point
 from water_wall_ros.nodes.convert.state import layout_from_message
 from water_wall_ros.scene.scene import MAX_SCENE_POINTS
@@ -33,6 +34,7 @@ from water_wall_ros.scene.scene import MAX_SCENE_POINTS
 # Wider than the smallest and the largest wall lead to.
 _SCALE_RANGE = (0.01, 100.0)
 _LENGTH_RANGE = (1e-9, 1e6)
+_TOY_RANGE = (1e-4, 1e3)
 
 
 class Layouts:
@@ -73,6 +75,7 @@ def scenery_to_message(layout: Layout, header: Header) -> msg.Scenery:
         backdrop_digest=backdrop.digest,
         finishes=_finishes_to_messages(layout),
         captions=[_caption_to_message(caption) for caption in scenery.captions],
+        toys=[_toy_to_message(toy) for toy in scenery.toys],
     )
 
 
@@ -103,10 +106,38 @@ def _caption_to_message(caption: Caption) -> msg.Caption:
     )
 
 
+def _toy_to_message(toy: Toy) -> msg.ToyModel:
+    return msg.ToyModel(
+        name=toy.name,
+        kind=toy.kind.value,
+        centre=to_point(toy.centre),
+        width=float(toy.size[0]),
+        height=float(toy.size[1]),
+        paddles=toy.paddles,
+        density=float(toy.density),
+        colour=toy.colour,
+        image=array("B", toy.image),
+    )
+
+
+def _toy(message: msg.ToyModel) -> Toy:
+    return Toy(
+        Kind(message.kind),
+        message.name,
+        _place(message),
+        (_within(message.width, _TOY_RANGE), _within(message.height, _TOY_RANGE)),
+        int(_within(message.paddles, PADDLES_RANGE)),
+        _within(message.density, DENSITY_RANGE),
+        message.colour and checked_colour(message.colour),
+        _image(message.image) if len(message.image) else b"",
+    )
+
+
 def _dressed(plain: Layout, message: msg.Scenery) -> Layout:
     _check_count("finishes", len(message.finishes), MAX_SCENE_POINTS)
     _check_count("images", sum(len(finish.image) > 0 for finish in message.finishes), MAX_DECALS)
     _check_count("captions", len(message.captions), MAX_CAPTIONS)
+    _check_count("toys", len(message.toys), MAX_TOYS)
     obstacles: list[Obstacle] = []
     finishes, taken = [], 0
     for finish in message.finishes:
@@ -116,11 +147,12 @@ def _dressed(plain: Layout, message: msg.Scenery) -> Layout:
         parts = plain.obstacles[finish.first : end]
         obstacles += [*plain.obstacles[taken : finish.first], _region(parts) if finish.rings else parts[0]]
         if finish.colour or len(finish.image):
-            colour = finish.colour and _colour(finish.colour)
+            colour = finish.colour and checked_colour(finish.colour)
             finishes.append(Finish(len(obstacles) - 1, colour, _decal(finish)))
         taken = end
     captions = tuple(map(_caption, message.captions))
-    scenery = Scenery(_look(message), tuple(finishes), captions, _within(message.scale, _SCALE_RANGE))
+    scale, toys = _within(message.scale, _SCALE_RANGE), tuple(map(_toy, message.toys))
+    scenery = Scenery(_look(message), tuple(finishes), captions, scale, toys)
     return replace(plain, obstacles=(*obstacles, *plain.obstacles[taken:]), scenery=scenery)
 
 
@@ -143,8 +175,8 @@ def _look(message: msg.Scenery) -> Look:
     named = dict(zip(message.colour_names, message.colours, strict=True))
     image = _image(message.backdrop) if len(message.backdrop) else b""
     return Look(
-        tuple((name, _colour(named[name])) for name in LOOK_COLOURS if name in named),
-        tuple(map(_colour, message.ink_colours)),
+        tuple((name, checked_colour(named[name])) for name in LOOK_COLOURS if name in named),
+        tuple(map(checked_colour, message.ink_colours)),
         Backdrop(message.backdrop_path, message.backdrop_digest, image) if image else None,
     )
 
@@ -155,7 +187,9 @@ def _caption(message: msg.Caption) -> Caption:
         _check_count("characters in a caption", len(words), MAX_TEXT_LENGTH)
         _check_count("lines in a caption", len(words.splitlines()), MAX_LINES)
     text = Text(tuple(zip(message.languages, message.texts, strict=True)))
-    return Caption(text, _place(message), _within(message.height, _LENGTH_RANGE), _colour(message.colour))
+    return Caption(
+        text, _place(message), _within(message.height, _LENGTH_RANGE), checked_colour(message.colour)
+    )
 
 
 def _image(data: array) -> bytes:
@@ -165,15 +199,9 @@ def _image(data: array) -> bytes:
     return image
 
 
-def _place(message: msg.Finish | msg.Caption) -> tuple[float, float]:
+def _place(message: msg.Finish | msg.Caption | msg.ToyModel) -> tuple[float, float]:
     check_coordinates(place := (message.centre.x, message.centre.y))
     return place
-
-
-def _colour(text: str) -> str:
-    if not re.fullmatch(r"#[0-9a-fA-F]{6}", text):
-        raise ValueError(f"{text[:20]!r} is not a colour like #c8102e")
-    return text
 
 
 def _within(value: float, limits: tuple[float, float]) -> float:

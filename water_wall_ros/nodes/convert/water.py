@@ -1,6 +1,7 @@
 """The water to and from a `PointCloud2`."""
 
 import struct
+from functools import cache
 from itertools import starmap
 
 import numpy as np
@@ -10,48 +11,50 @@ from std_msgs.msg import Header
 from water_wall_ros.model.state import Water
 from water_wall_ros.nodes.convert import cdr
 
-_NAMES = ("x", "y", "z", "vx", "vy", "foam", "id")
-_POINT = np.dtype([(name, "<u4" if name == "id" else "<f4") for name in _NAMES])
+_PLAIN = ("x", "y", "z", "vx", "vy", "foam", "id")
+# By ROS's custom `rgb` is called a float32, and holds the bits 0x00RRGGBB.
+_DYED = (*_PLAIN, "rgb")
 
 
 def _kind(name: str) -> int:
     return int(PointField.UINT32 if name == "id" else PointField.FLOAT32)
 
 
+def _format(name: str) -> str:
+    return "<u4" if name in ("id", "rgb") else "<f4"
+
+
 def _field(index: int, name: str) -> bytes:
     return cdr.text(name) + struct.pack("<IB3xI", 4 * index, _kind(name), 1)
 
 
-# `fields`, `is_bigendian` and `point_step`.
-_LAYOUT = b"".join(
-    (
-        struct.pack("<I", len(_NAMES)),
-        *starmap(_field, enumerate(_NAMES)),
-        struct.pack("<4xI", _POINT.itemsize),
-    )
-)
-# After the header: `height`, `width`, those, `row_step` and the length of `data`. `is_dense` comes last.
-_HEAD = struct.Struct(f"<II{len(_LAYOUT)}sII")
+@cache
+def _layout(names: tuple[str, ...]) -> tuple[np.dtype, bytes]:
+    """A point, and the bytes of `fields`, `is_bigendian` and `point_step`."""
+    point = np.dtype([(name, _format(name)) for name in names])
+    fields = starmap(_field, enumerate(names))
+    return point, b"".join((struct.pack("<I", len(names)), *fields, struct.pack("<4xI", point.itemsize)))
 
 
 def serialize_water(water: Water, header: Header) -> bytes:
-    points = np.zeros(len(water.x), _POINT)
-    for name, values in zip(Water._fields, water, strict=True):
+    point, layout = _layout(_PLAIN if water.rgb is None else _DYED)
+    points = np.zeros(len(water.x), point)
+    for name, values in water.columns.items():
         points[name] = values
-    size = points.nbytes
-    head = _HEAD.pack(1, len(points), _LAYOUT, size, size)
+    # `height`, `width`, the layout, `row_step` and the length of `data`. `is_dense` comes last.
+    head = struct.pack(f"<II{len(layout)}sII", 1, len(points), layout, points.nbytes, points.nbytes)
     return b"".join((cdr.start(header), head, points.view(np.uint8).data, b"\1"))
 
 
 def water_from_message(message: PointCloud2) -> Water:
     """Takes the fields by name, wherever they lie and whatever others there are."""
     offsets = {field.name: field.offset for field in message.fields if field.datatype == _kind(field.name)}
-    if missing := [name for name in Water._fields if name not in offsets]:
+    names = [name for name in Water._fields if name != "rgb" or name in offsets]
+    if missing := [name for name in names if name not in offsets]:
         raise ValueError(f"the cloud has no field '{missing[0]}', of float32 or for `id` uint32")
     if message.is_bigendian:
         raise ValueError("the cloud is big-endian")
-    names = list(Water._fields)
-    formats, places = [_POINT[name] for name in names], [offsets[name] for name in names]
+    formats, places = list(map(_format, names)), [offsets[name] for name in names]
     point = np.dtype({"names": names, "formats": formats, "offsets": places, "itemsize": message.point_step})
     points = np.frombuffer(message.data, point)
     return Water(*(points[name].copy() for name in names))

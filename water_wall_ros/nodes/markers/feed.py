@@ -16,12 +16,14 @@ from water_wall_ros.inputs.sources import Sources
 from water_wall_ros.model.figures import Mask
 from water_wall_ros.model.limits import MAX_OBSTACLES, MAX_SILHOUETTES, check_coordinates
 from water_wall_ros.model.state import Layout, Packet
+from water_wall_ros.model.toys import ToyState
 from water_wall_ros.nodes.convert import markers
 from water_wall_ros.nodes.convert.figures import silhouette_from_message
 from water_wall_ros.nodes.convert.frames import Frames, UnknownFrameError
 from water_wall_ros.nodes.convert.packets import packets_from_message
 from water_wall_ros.nodes.convert.scenery import Layouts
 from water_wall_ros.nodes.convert.state import ink_from_message
+from water_wall_ros.nodes.convert.toys import toys_from_message
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.mailbox import Mailbox
 
@@ -48,6 +50,8 @@ class MarkerFeed:
         # By width and points, so that only the stroke that is being drawn is built anew.
         self._strokes: dict[tuple[float, bytes], list[Marker]] = {}
         self._packets: list[Packet] = []
+        self._shown_layout = Layout()
+        self._toys: dict[str, ToyState] = {}
         self._pointers = Presence()
         self._movers = Sources(shape_between, MAX_OBSTACLES)
         self._people: Sources[Mask] = Sources(lambda _, newer, share: newer, MAX_SILHOUETTES)
@@ -56,6 +60,7 @@ class MarkerFeed:
             topics.SCENERY: self._on_scenery,
             topics.SCENE: self._on_scene,
             topics.WALL_STATE: self._on_wall_state,
+            topics.TOYS: self._on_toys,
             topics.INK: self._on_ink,
             topics.PACKETS: self._on_packets,
             topics.POINTERS: self._on_pointers,
@@ -72,8 +77,11 @@ class MarkerFeed:
         people = (
             markers.silhouette_markers(mask, self._wall_size) for mask in self._people.latest().values()
         )
+        layout = self._shown_layout
+        toys = (markers.toy_markers(toy, self._toys[toy.name], layout.spacing) for toy in layout.scenery.toys)
         return [
             *markers.numbered(self._layout),
+            *markers.numbered(chain.from_iterable(toys)),
             *markers.numbered(chain.from_iterable(people)),
             *markers.numbered(chain.from_iterable(self._strokes.values())),
             *markers.numbered(map(markers.packet_marker, self._packets)),
@@ -101,11 +109,18 @@ class MarkerFeed:
     def _on_scene(self, message: msg.Scene) -> None:
         check_coordinates((message.width, message.height))
         self._wall_size = (message.width, message.height)
-        self._layout = list(markers.layout_markers(self._layouts.add_scene(message)))
+        self._show(self._layouts.add_scene(message))
 
     def _on_scenery(self, message: msg.Scenery) -> None:
         if layout := self._layouts.add_scenery(message):
-            self._layout = list(markers.layout_markers(layout))
+            self._show(layout)
+
+    def _show(self, layout: Layout) -> None:
+        self._shown_layout, self._layout = layout, list(markers.layout_markers(layout))
+        self._toys = {toy.name: ToyState(toy.name, *toy.centre) for toy in layout.scenery.toys}
+
+    def _on_toys(self, message: msg.ToyArray) -> None:
+        self._toys |= {state.name: state for state in toys_from_message(message) if state.name in self._toys}
 
     def _on_wall_state(self, message: msg.WallState) -> None:
         self._paused = message.paused

@@ -4,9 +4,11 @@ import json
 import math
 import secrets
 import time
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from rclpy.parameter import Parameter
 from std_srvs.srv import Trigger
 
 from water_wall_ros import msg
@@ -86,6 +88,7 @@ class PhysicsNode(WallNode):
             self.create_service(service.type, service.name, partial(self._on_command, Command(service.name)))
         self.create_service(topics.SPAWN_PACKET.type, topics.SPAWN_PACKET.name, self._on_spawn)
         self.create_service(topics.DRAWN_SCENE.type, topics.DRAWN_SCENE.name, self._on_drawn_scene)
+        self._next_scene = ""
         self.every(STEP_S, self._tick)
 
     def health(self) -> Health:
@@ -127,6 +130,17 @@ class PhysicsNode(WallNode):
             return
         for later_steps in reversed(range(steps)):
             self._step(later_steps * STEP_S + self._step_clock.backlog_s)
+        if self._next_scene and not self._reloader.is_loading:
+            self._climb()
+
+    def _climb(self) -> None:
+        """Goes through the parameter, so that the console follows, and a refusal is reported."""
+        scene, self._next_scene = self._next_scene, ""
+        if scene_path(scene).resolve() != scene_path(self._settings.scene).resolve():
+            self.set_parameters([Parameter("scene", value=scene)])
+        else:
+            with suppress(WallError):
+                self._change_world(self._settings, self._venue)
 
     def _step(self, lateness_s: float) -> None:
         if self._last_step_s > SLOW_STEP_S:
@@ -138,6 +152,7 @@ class PhysicsNode(WallNode):
         events = self._world.step(None if self._settings.blank else inputs)
         for sentence in events.refusals:
             self._inputs.refuse("full", sentence)
+        self._next_scene = events.next_scene or self._next_scene
         self._outputs.publish_step(self._world, events, header)
         now = time.monotonic()
         self._steps.add(now, now - started)
@@ -194,11 +209,12 @@ class PhysicsNode(WallNode):
         return scene
 
     def _new_world(self, settings: PhysicsSettings, scene: Scene) -> World:
-        return World(scene, settings.seed or secrets.randbits(64), self._fluid, self._ink, self._packets)
+        seed = settings.seed or secrets.randbits(64)
+        return World(scene, seed, self._fluid, self._ink, self._packets, idle_seconds=settings.idle_seconds)
 
     def _change_world(self, settings: PhysicsSettings, venue: VenueSettings) -> None:
         with self._reloader.loading(scene_path(settings.scene)):
-            self._world = self._next_world(settings, venue)
+            self._world, self._next_scene = self._next_world(settings, venue), ""
         self._outputs.show(self._world)
         if settings.paused:
             self._outputs.publish_still(self._world)

@@ -14,17 +14,25 @@ from water_wall_ros.nodes.convert.common import to_point
 from water_wall_ros.nodes.convert.packets import packets_to_message
 from water_wall_ros.nodes.convert.rewards import catch_to_message
 from water_wall_ros.nodes.convert.scenery import scenery_to_message
+from water_wall_ros.nodes.convert.sounds import sounds_to_message
 from water_wall_ros.nodes.convert.state import (
     ink_to_message,
     layout_to_message,
 )
+from water_wall_ros.nodes.convert.toys import (
+    ghost_to_message,
+    goals_to_message,
+    joints_to_message,
+    toys_to_message,
+)
 from water_wall_ros.nodes.convert.water import serialize_water
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.rewards.evidence import CatchSigner
+from water_wall_ros.sound.listener import Listener
 from water_wall_ros.world import Events, World
 
 PULSE_S = 0.15
-# In steps: hands go out at 30 Hz and basins at 10 Hz, and an empty list of packets at 2 Hz.
+# In steps: hands and joints go out at 30 Hz, basins and goals at 10 Hz, and an empty list of packets at 2 Hz.
 HAND_PERIOD, BASIN_PERIOD, NO_PACKETS_PERIOD = 2, 6, 30
 # Ink goes out less often the more strokes it has, so that building it takes a small share of each step.
 STROKES_A_STEP = 25
@@ -48,6 +56,10 @@ class PhysicsOutputs:
             ),
         )
         self._scenery = node.publisher(topics.SCENERY)
+        self._toys, self._joints, self._goals, self._ghost, self._sounds = map(
+            node.publisher, (topics.TOYS, topics.JOINT_STATES, topics.GOALS, topics.GHOST, topics.SOUNDS)
+        )
+        self._listener = Listener()
         self._basins: dict[str, Publisher] = {}
         self._steps = 0
         self._ink_stale = False
@@ -78,10 +90,16 @@ class PhysicsOutputs:
         header = self._node.header()
         self._water.publish(serialize_water(world.water(), header))
         self._packets.publish(packets_to_message(world.packets(), world.score, header))
+        self._publish_playthings(world, header, with_goals=True)
 
     def publish_step(self, world: World, events: Events, header: Header) -> None:
         self._steps += 1
         self._water.publish(serialize_water(world.water(), header))
+        self._publish_playthings(world, header, with_goals=self._steps % BASIN_PERIOD == 0)
+        if world.ghost and self._steps % BASIN_PERIOD == 0:
+            self._ghost.publish(ghost_to_message(world.ghost, header))
+        if self._sounds.get_subscription_count() and (sounds := self._listener.hear(world, events)):
+            self._sounds.publish(sounds_to_message(sounds, header))
         self._ink_stale |= events.ink_changed
         if self._ink_stale and self._steps >= self._next_ink_step:
             self.publish_ink(world)
@@ -103,6 +121,14 @@ class PhysicsOutputs:
         if self._pulse_ends < math.inf:
             self._pulse_ends = math.inf
             self._feedback.publish(JoyFeedback(type=JoyFeedback.TYPE_RUMBLE, intensity=0.0))
+
+    def _publish_playthings(self, world: World, header: Header, with_goals: bool) -> None:
+        if toys := world.toys():
+            self._toys.publish(toys_to_message(toys, header))
+            if self._steps % HAND_PERIOD == 0 and self._joints.get_subscription_count():
+                self._joints.publish(joints_to_message(world.scene.scenery.toys, toys, header))
+        if with_goals and (goals := world.goals()):
+            self._goals.publish(goals_to_message(goals, header))
 
     def _publish_catches(self, events: Events, header: Header) -> None:
         for opened in events.opened:

@@ -20,13 +20,13 @@ class Reloader:
     def __init__(self, node: WallNode, path: Path, reload: Callable[[], None]) -> None:
         self._node, self._reload = node, reload
         self._path, self._watch = path, SceneWatch(path)
-        self._loading = False
+        self.is_loading = False
         node.every(PERIOD_S, self._look)
 
     @contextmanager
     def loading(self, path: Path) -> Iterator[None]:
         """Goes round every later reading of a scene, during which timers go on."""
-        self._loading = True
+        self.is_loading = True
         try:
             watch = meanwhile(self._node.steady_timers, partial(SceneWatch, path))
             if path == self._path:  # even with a mistake in it, it may name other files now
@@ -34,10 +34,10 @@ class Reloader:
             yield
             self._path, self._watch = path, watch
         finally:
-            self._loading = False
+            self.is_loading = False
 
     def _look(self) -> None:
-        if not self._loading and self._watch.saved():
+        if not self.is_loading and self._watch.saved():
             try:
                 self._reload()
             except WallError as error:

@@ -11,6 +11,7 @@ from water_wall_ros.nodes.convert.frames import Frames
 from water_wall_ros.nodes.convert.packets import packets_from_message
 from water_wall_ros.nodes.convert.scenery import Layouts
 from water_wall_ros.nodes.convert.state import check_scene_message, ink_from_message
+from water_wall_ros.nodes.convert.toys import ghost_from_message, goals_from_message, toys_from_message
 from water_wall_ros.nodes.convert.water import water_from_message
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.mailbox import Mailbox
@@ -36,6 +37,9 @@ class StageFeed:
             topics.SCENE: self._on_scene,
             topics.WALL_STATE: self._on_wall_state,
             topics.WATER: self._on_water,
+            topics.TOYS: lambda message: stage.playthings.add_toys(toys_from_message(message)),
+            topics.GOALS: lambda message: stage.playthings.set_goals(goals_from_message(message)),
+            topics.GHOST: lambda message: stage.playthings.set_ghost(ghost_from_message(message)),
             topics.INK: self._on_ink,
             topics.PACKETS: self._on_packets,
             topics.POINTERS: self._on_pointers,

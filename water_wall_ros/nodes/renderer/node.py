@@ -18,6 +18,7 @@ from water_wall_ros.model.pointers import PointerFrame
 from water_wall_ros.model.state import STEP_S
 from water_wall_ros.nodes.convert.common import serialize_image
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
+from water_wall_ros.nodes.convert.sounds import sounds_from_message
 from water_wall_ros.nodes.renderer.feed import StageFeed
 from water_wall_ros.nodes.shell.base import Health, Level, WallNode
 from water_wall_ros.nodes.shell.process import run_node
@@ -71,6 +72,7 @@ class RendererNode(WallNode):
         self._show = Show(self._pictures, self._display, self._graphics, time.monotonic())
         self._stage = Stage(look, self._display, start=time.time())
         self._feed = StageFeed(self, self._stage, self._source)
+        self._sounds = self.inbox(topics.SOUNDS) if self._display.video else None
         self._governor = Governor(COARSEST if self._display.shed_resolution else 0)
         self._pointers, self._preview = self.publisher(topics.POINTERS), self.publisher(topics.PREVIEW)
         self._calls = {
@@ -129,6 +131,8 @@ class RendererNode(WallNode):
             self._started = now
         if self._started is not None:
             self._frames += 1
+            for message in self._sounds.take() if self._sounds else ():
+                self._show.hear(sounds_from_message(message))
             self._show.record(view, self._seconds_shown)
             if 0 < self._display.duration <= self._seconds_shown:
                 self.finish()

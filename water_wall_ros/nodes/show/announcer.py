@@ -1,5 +1,6 @@
 """Sends what happens on the wall as OSC."""
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -7,6 +8,7 @@ from dataclasses import replace
 from rclpy.exceptions import InvalidTopicNameException
 
 from water_wall_ros.graph import topics
+from water_wall_ros.model.toys import MAX_TOYS
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.inbox import Inbox
 from water_wall_ros.nodes.show.onlooker import Onlooker
@@ -25,6 +27,7 @@ class Announcer:
         self._basin_names: list[str] = []
         self._basins: dict[str, Inbox] = {}
         self._fills: dict[str, float] = {}
+        self._toys = node.inbox(topics.TOYS)
         node.subscribe(topics.CATCHES, lambda _: self._send(CATCH))
 
     def announce(self, now: float) -> None:
@@ -34,6 +37,14 @@ class Announcer:
             if fill := inbox.newest():
                 self._fills[f"basin/{name}"] = round(fill.data, 2)
         readings = self._fills | {"people": self._count_people(self._onlooker.masks)}
+        if toys := self._toys.newest():
+            named = (toy for toy in toys.toys[:MAX_TOYS] if toy.name.isidentifier() and toy.name.isascii())
+            # One turn at most, since OSC's float32 would lose a wheel's angle within a day.
+            readings |= {
+                f"toy/{toy.name}": round(math.remainder(toy.angle, math.tau), 3)
+                for toy in named
+                if math.isfinite(toy.angle)
+            }
         for message in self._readings.due(readings, now):
             self._send(message)
 

@@ -58,6 +58,7 @@ class Director:
             site.settings(InkSettings),
             site.settings(PacketSettings),
             recorded_packets=Kind.PACKETS in tracks,
+            idle_seconds=site.settings(DisplaySettings).idle_seconds,
         )
         self.rerun = Rerun(
             opening, rules, Stage(site.settings(RenderSettings), site.settings(DisplaySettings))

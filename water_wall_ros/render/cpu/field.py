@@ -20,12 +20,13 @@ from water_wall_ros.kernels.lanes import (
     any_lane,
     lane_numbers,
     load,
+    look_up,
     maximum,
     minimum,
     pick,
     sqrt,
 )
-from water_wall_ros.render.cpu.pixel_lanes import fraction, look_up, mix, put, saturate
+from water_wall_ros.render.cpu.pixel_lanes import fraction, mix, put, saturate
 
 Grid = NDArray[np.float32]
 

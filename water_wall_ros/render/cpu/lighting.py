@@ -32,6 +32,7 @@ class Surface(NamedTuple):
     height: Grid  # off the wall
     wall_x: Grid  # in widths of the caustics' tile
     wall_y: Grid
+    tints: Grid  # planes of red, green and blue; none without dye
 
 
 class Look(NamedTuple):
@@ -113,6 +114,9 @@ def light_nodes(surface: Surface, look: Look, row: int, first: int, lit: Grid) -
     light = 0.2 * sample(look.caustics, v, u) * calm * patches
     light += 0.2 * through * through + maximum((0.34 - 0.26 * depth) * ripple, -0.08) + 0.3 * mist
     body = 0.1 + 0.12 * depth + 0.22 * calm
-    for channel in range(3):
+    for channel in range(len(surface.tints)):
+        tint = load(surface.tints[channel], row, first)
+        put(lit, RED + channel, first, maximum(tint * (0.62 + 0.2 * depth - 0.14 * calm + 0.8 * light), 0.0))
+    for channel in range(0 if len(surface.tints) else 3):
         own = mix(look.colours[SHALLOW, channel], look.colours[DEEP, channel], 0.8 * calm * depth)
         put(lit, RED + channel, first, maximum(own * body + look.colours[MISTY, channel] * light, 0.0))

@@ -1,4 +1,4 @@
-"""Adds to the fluid's eight-lane floats what pictures need: pixels, look-ups and a few helpers."""
+"""Adds to the fluid's eight-lane floats what pictures need: pixels, and a few helpers."""
 
 from typing import Any
 
@@ -10,7 +10,9 @@ from water_wall_ros.kernels.compiling import inlined
 from water_wall_ros.kernels.lanes import (
     FLOATS,
     WIDTH,
+    WORDS,
     Lanes,
+    gather,
     intrinsic,
     lane_numbers,
     maximum,
@@ -22,27 +24,11 @@ from water_wall_ros.kernels.lanes import (
 Rgb = tuple[Lanes, Lanes, Lanes]
 Rgba = tuple[Lanes, Lanes, Lanes, Lanes]
 
-_WORD = ir.IntType(32)
-_WORDS = ir.VectorType(_WORD, WIDTH)
 _SHIFTS = (16, 8, 0, 24)
 
 
 def _words(value: int) -> Any:
-    return _WORDS([value] * WIDTH)
-
-
-def _gather(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    """`table[row, column]` in each lane, for a call with those three arguments. Items take 4 bytes."""
-    table = context.make_array(signature.args[0])(context, builder, values[0])
-    width = builder.lshr(builder.trunc(builder.extract_value(table.strides, 0), _WORD), _WORD(2))
-    first = builder.insert_element(_WORDS(None), width, _WORD(0))
-    rows, columns = (builder.fptosi(value, _WORDS) for value in values[1:])
-    places = builder.add(builder.mul(rows, builder.shuffle_vector(first, first, _WORDS(None))), columns)
-    found = ir.VectorType(context.get_data_type(signature.args[0].dtype), WIDTH)(None)
-    for lane in map(_WORD, range(WIDTH)):
-        place = builder.zext(builder.extract_element(places, lane), ir.IntType(64))
-        found = builder.insert_element(found, builder.load(builder.gep(table.data, [place])), lane)
-    return found
+    return WORDS([value] * WIDTH)
 
 
 def _unpack(context: Any, builder: Any, signature: Any, pixels: Any) -> Any:
@@ -53,19 +39,13 @@ def _unpack(context: Any, builder: Any, signature: Any, pixels: Any) -> Any:
 def _pixels_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     image = context.make_array(signature.args[0])(context, builder, values[0])
     first = cgutils.get_item_pointer(context, builder, signature.args[0], image, values[1:3])
-    return builder.bitcast(first, _WORDS.as_pointer())
-
-
-@intrinsic
-def look_up(_: Any, table: Any, rows: Any, columns: Any) -> Any:
-    """A float32 table's values. The places are rounded down, and must lie within it."""
-    return rows(table, rows, columns), _gather
+    return builder.bitcast(first, WORDS.as_pointer())
 
 
 @intrinsic
 def look_up_pixels(_: Any, image: Any, rows: Any, columns: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return _unpack(context, builder, signature, _gather(context, builder, signature, values))
+        return _unpack(context, builder, signature, gather(context, builder, signature, values))
 
     return types.UniTuple(rows, 4)(image, rows, columns), generate
 
@@ -92,7 +72,7 @@ def store_pixels(_: Any, image: Any, row: Any, first: Any, colours: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         pixels = _words(-(2**24))
         for shift, channel in zip(_SHIFTS[:3], cgutils.unpack_tuple(builder, values[3]), strict=False):
-            pixels = builder.or_(pixels, builder.shl(builder.fptosi(channel, _WORDS), _words(shift)))
+            pixels = builder.or_(pixels, builder.shl(builder.fptosi(channel, WORDS), _words(shift)))
         builder.store(pixels, _pixels_at(context, builder, signature, values), align=4)
 
     return types.void(image, types.intp, types.intp, colours), generate

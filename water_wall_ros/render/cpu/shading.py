@@ -54,6 +54,7 @@ from water_wall_ros.render.cpu.pixel_lanes import (
     store_pixels,
 )
 from water_wall_ros.render.cpu.raster import Pixels
+from water_wall_ros.render.cpu.tint import tint_at
 
 # Below this level no pixel has any water, and with less mist than this it changes no pixel.
 _DRY = -0.07
@@ -98,7 +99,7 @@ def paint_water(
         upper, lower = sheet.rows[band % 2], sheet.rows[(band + 1) % 2]
         _prepare_row(surface, look, sheet, sheet.margin + band + 1, width // sheet.cell + 1, lower)
         if band >= 0:
-            _paint_band(frame, backdrops, look, sheet, band * sheet.cell, upper, lower)
+            _paint_band(frame, backdrops, surface.tints, look, sheet, band * sheet.cell, upper, lower)
 
 
 @stage
@@ -131,6 +132,7 @@ def _prepare_row(surface: Surface, look: Look, sheet: Sheet, row: int, cells: in
 def _paint_band(
     frame: Pixels,
     backdrops: tuple[Pixels, Pixels],
+    tints: Grid,
     look: Look,
     sheet: Sheet,
     top: int,
@@ -147,6 +149,11 @@ def _paint_band(
     for start in range(0, width, WIDTH):
         x = min(start, width - WIDTH)
         level = maximum(load(upper, LEVEL, x), load(lower, LEVEL, x))
+        misty = _colour(look, MISTY)
+        if len(tints):
+            misty = tint_at(
+                tints, (x + WIDTH // 2) * 2 * half_step + sheet.margin, top // sheet.cell + sheet.margin
+            )
         if any_lane(level * -1.0 < -_DRY):
             under = not any_lane(minimum(load(upper, LEVEL, x), load(lower, LEVEL, x)) < _SUBMERGED)
             detail = maximum(_detail(upper, x), _detail(lower, x))
@@ -161,14 +168,14 @@ def _paint_band(
                     colour = _shine(colour, look, place)
                 if not under:
                     colour = _edge(
-                        colour, _in_mist(backdrop, look, place, x + border, y + border), look, place
+                        colour, _in_mist(backdrop, misty, place, x + border, y + border), look, place
                     )
                 for row in range(y, min(y + tall, bottom)):
                     store_pixels(frame, row, x, colour)
         elif any_lane(load(upper, MIST, x) * -1.0 < -_CLEAR):
             for y in range(top, bottom):
                 place = (upper, lower, x, np.float32(2 * (y - top) + 1) * half_step)
-                store_pixels(frame, y, x, _in_mist(backdrop, look, place, x + border, y + border))
+                store_pixels(frame, y, x, _in_mist(backdrop, misty, place, x + border, y + border))
 
 
 @inlined
@@ -189,9 +196,9 @@ def _colour(look: Look, row: int) -> tuple[float, float, float]:
 
 
 @inlined
-def _in_mist(backdrop: Pixels, look: Look, place: Place, x: int, y: int) -> Rgb:
+def _in_mist(backdrop: Pixels, misty: tuple[float, float, float], place: Place, x: int, y: int) -> Rgb:
     mist = saturate((_part(place, MIST) - _CLEAR) * 3.4) * 0.42
-    return mix_colours(load_pixels(backdrop, y, x), _colour(look, MISTY), mist)
+    return mix_colours(load_pixels(backdrop, y, x), misty, mist)
 
 
 @inlined

@@ -11,6 +11,7 @@ from water_wall_ros.render.cpu.field import CROWD, FOAM, LUCK, SHUTTER_S, SMEAR_
 from water_wall_ros.render.cpu.raster import Pixels
 from water_wall_ros.render.cpu.shading import Sheet
 from water_wall_ros.render.cpu.specks import Pair, paint_hairline, paint_ring
+from water_wall_ros.render.cpu.tint import tint_at
 
 # A streak is this many smears long on average: over a step's path, so a thin stream's streaks join up.
 _STREAK = 1.5 * STEP_S / SHUTTER_S
@@ -63,7 +64,7 @@ def _nearest(grid: NDArray[Any], x: float, y: float) -> Any:
 
 
 @picture_kernel
-def paint_spray(frame: Pixels, table: Grid, count: int, sheet: Sheet, spray: Spray) -> None:
+def paint_spray(frame: Pixels, table: Grid, count: int, sheet: Sheet, spray: Spray, tints: Grid) -> None:
     for index in range(count):
         foam, crowd = np.float64(table[FOAM, index]), np.float64(table[CROWD, index])
         if crowd > 0.9 and foam < 0.1:
@@ -75,11 +76,20 @@ def paint_spray(frame: Pixels, table: Grid, count: int, sheet: Sheet, spray: Spr
         lucky = _random(particle, 0.0) < spray.share
         if crowd < _SPARSE or (lucky and crowd < 0.9):
             colour: Any = np.intp(_nearest(spray.colours, table[X, index], table[Y, index]))
+            if len(tints):
+                colour = _dyed(colour, tint_at(tints, table[X, index], table[Y, index]))
             _paint_in_air(frame, particle, spray, colour)
             if lucky and foam > 0.1 and crowd < 0.7:
                 _paint_droplets(frame, particle, spray, colour)
         if lucky and crowd > 0.6:
             _paint_bubble(frame, particle, spray)
+
+
+@inlined
+def _dyed(colour: int, tint: tuple[float, float, float]) -> int:
+    """Three quarters of the way to the tint."""
+    packed = int(0.75 * tint[0]) << 16 | int(0.75 * tint[1]) << 8 | int(0.75 * tint[2])
+    return packed + (colour >> 2 & 0x3F3F3F)
 
 
 @inlined

@@ -1,6 +1,7 @@
 """Draws the backdrop and the water on it."""
 
 import math
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -15,6 +16,7 @@ from water_wall_ros.render.cpu.particles import particle_table
 from water_wall_ros.render.cpu.raster import Pixels
 from water_wall_ros.render.cpu.shading import new_sheet, paint_water
 from water_wall_ros.render.cpu.spray import Spray, paint_spray
+from water_wall_ros.render.cpu.tint import spread_dye
 from water_wall_ros.render.pixels import pack
 from water_wall_ros.render.projection import Projection
 from water_wall_ros.render.settings import RenderSettings, parse_colour
@@ -67,13 +69,20 @@ class WaterPainter:
         self._fields = fields = Fields((rows, columns), min(spacing / cell, 2.5))
         pixels = (np.stack(np.meshgrid(np.arange(columns), np.arange(rows)), axis=-1) - _MARGIN) * cell
         wall = np.nan_to_num(self._projection.to_wall(pixels).T.reshape(2, rows, columns)) / _CAUSTIC_TILE_M
+        depth, mist, height = np.zeros((3, rows, columns), np.float32)
+        wall_x, wall_y = np.ascontiguousarray(wall.clip(-1e4, 1e4), np.float32)
         self._surface = lighting.Surface(
             fields.density,
             fields.foam,
             fields.ripple,
-            *np.zeros((3, rows, columns), np.float32),
-            *np.ascontiguousarray(wall.clip(-1e4, 1e4), np.float32),
+            depth,
+            mist,
+            height,
+            wall_x,
+            wall_y,
+            np.zeros((0, rows, columns), np.float32),
         )
+        self._dyed_surface = self._surface._replace(tints=np.zeros((3, rows, columns), np.float32))
         up_x, up_y = self._projection.orientation[:, 1].tolist()
         grain = min(self._spacing, _GRAIN_M) * self._projection.scale
         x, y = (pixels + self._bend + 1).clip(0, np.array(self._backdrop.shape[::-1]) - 1).transpose(2, 0, 1)
@@ -103,8 +112,19 @@ class WaterPainter:
         self._spread_out(self._fields.air, _MIST, self._surface.mist)
         self._look.phases[:] = _TURNS_A_SECOND * seconds % 1.0
         lighting.raise_surface(self._surface)
-        paint_water(frame, (self._backdrop, self._through), self._surface, self._look, self._sheet)
-        paint_spray(frame, particles, drawn, self._sheet, self._spray)
+        surface, through = self._surface, self._through
+        if water.rgb is not None:
+            surface, through = self._dyed_surface, self._through_dye
+            spread_dye(particles, water.dye(), surface.tints)
+        paint_water(frame, (self._backdrop, through), surface, self._look, self._sheet)
+        paint_spray(frame, particles, drawn, self._sheet, self._spray, surface.tints)
+
+    @cached_property
+    def _through_dye(self) -> Pixels:
+        """Dim and without a colour of its own, so that any dye stays pure."""
+        channels = self._backdrop.view(np.uint8).reshape(*self._backdrop.shape, 4)
+        grey = cv2.convertScaleAbs(cv2.cvtColor(channels, cv2.COLOR_BGRA2GRAY), alpha=0.3)
+        return cv2.cvtColor(grey, cv2.COLOR_GRAY2BGRA).view(np.uint32)[..., 0]
 
     def _spread_out(self, coarse: Grid, spacings: float, fine: Grid) -> None:
         blur = min(max(spacings * self._spray.spacing / (self._sheet.cell * COARSE), 0.5), 5.0)

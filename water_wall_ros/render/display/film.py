@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from water_wall_ros.model.sounds import Sounds
 from water_wall_ros.model.state import Layout
 from water_wall_ros.render.display.graphics import Graphics
 from water_wall_ros.render.display.video import VideoWriter
@@ -22,6 +23,9 @@ class Film:
         self._writer = VideoWriter(path, self._size, fps)
         self._set: tuple[Layout, Picture] | None = None
         self._graphics = Graphics(look.graphics)
+
+    def hear(self, sounds: Sounds) -> None:
+        self._writer.hear(sounds)
 
     def add(self, layout: Layout, view: View) -> None:
         try:

@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from water_wall_ros.render.sdl import pygame
+from water_wall_ros.common.sdl import pygame
 
 
 class Monitor(NamedTuple):

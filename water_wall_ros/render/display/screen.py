@@ -3,13 +3,13 @@
 import atexit
 import os
 
+from water_wall_ros.common.sdl import pygame
 from water_wall_ros.errors import WallError
 from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.display.graphics import Graphics
 from water_wall_ros.render.display.monitors import Monitor, choose_monitor, describe, list_monitors
 from water_wall_ros.render.display.window import Window, connect
 from water_wall_ros.render.gpu.device import GpuError
-from water_wall_ros.render.sdl import pygame
 from water_wall_ros.render.settings import DEFAULT_SIZE, DisplaySettings
 
 LOOK_EVERY_S = 2.0

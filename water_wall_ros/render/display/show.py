@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from water_wall_ros.calibration.projector import ProjectorWarp
 from water_wall_ros.errors import WallError
+from water_wall_ros.model.sounds import Sounds
 from water_wall_ros.model.state import Layout
 from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.display.aligner import Aligner
@@ -88,6 +89,10 @@ class Show:
         if window := self.screen.window:
             backend = self.picture.backend
             window.show(backend if isinstance(backend, GpuBackend) and not self._aligner else self._image())
+
+    def hear(self, sounds: Sounds) -> None:
+        if self._video:
+            self._video.hear(sounds)
 
     def record(self, view: View, seconds: float) -> None:
         """Adds the frame to the video, if one is due. With a real code in it, `view` is drawn anew."""

@@ -7,10 +7,10 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from water_wall_ros.common.sdl import pygame, video
 from water_wall_ros.render.display.graphics import Graphics
 from water_wall_ros.render.gpu.backend import GpuBackend
 from water_wall_ros.render.gpu.device import Gpu, GpuError, bind, draw_into
-from water_wall_ros.render.sdl import pygame, video
 
 Image = NDArray[np.uint8]
 # BGRA pixels, or a back end whose frame is still on the GPU.

@@ -5,10 +5,10 @@ from dataclasses import replace
 from enum import Enum
 from typing import NamedTuple
 
+from water_wall_ros.model.easing import ramp
 from water_wall_ros.model.limits import MAX_COORDINATE_M, MAX_POINTERS
 from water_wall_ros.model.pointers import Grip, Point3, Pointer
 from water_wall_ros.model.shapes import Point2
-from water_wall_ros.render.canvas import ramp
 from water_wall_ros.render.painters.buttons import button_at
 from water_wall_ros.render.projection import Projection
 from water_wall_ros.render.stage.view import Buttons

@@ -1,4 +1,4 @@
-"""Writes pictures to a video file."""
+"""Writes pictures and sound to a video file."""
 
 import queue
 import sys
@@ -15,8 +15,11 @@ from numpy.typing import NDArray
 
 from water_wall_ros.common.paths import user_path
 from water_wall_ros.errors import WallError
+from water_wall_ros.model.sounds import Sounds
 from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.settings import VIDEO_CODECS, check_video_path
+from water_wall_ros.sound.synthesiser import Synthesiser
+from water_wall_ros.sound.voices import RATE
 
 # At most this many bits a second for each pixel: 5 Mbit/s at 1280x720. Spray would take several times that.
 BITS_A_PIXEL = 5.4
@@ -24,6 +27,9 @@ MIN_BITS_A_SECOND = 1_000_000
 
 # What OpenCV's YUV is. Unless told all four, a browser assumes another matrix for a large picture.
 _COLOURS = {"colorspace": "smpte170m", "color_range": "tv", "color_primaries": "bt709", "color_trc": "bt709"}
+
+
+_AUDIO_OPTIONS = {"aac": {"b": "96000", "aac_coder": "fast"}, "libopus": {"b": "80000"}}
 
 
 def _options(codec: str, bits_a_second: int, live: bool) -> dict[str, str]:
@@ -38,7 +44,10 @@ def _options(codec: str, bits_a_second: int, live: bool) -> dict[str, str]:
 
 
 class VideoWriter:
-    """A video file of `size` pixels. It takes BGR or BGRA images, and scales those of another size."""
+    """A video file of `size` pixels. It takes BGR or BGRA images, and scales those of another size.
+
+    Its sound follows what it was last told to `hear`.
+    """
 
     def __init__(self, path: Path | str, size: tuple[int, int], fps: float, live: bool = False) -> None:
         import av  # a wall that records nothing has no use for its memory
@@ -58,7 +67,8 @@ class VideoWriter:
                 )
             )
         self._is_jpeg = codec == "mjpeg"
-        self._frames = 0
+        self._frames = self._samples = 0
+        self._fps, self._synthesiser = fps, Synthesiser()
         self._file: Any = av.open(str(self.path.absolute()), "w")
         with self._guarding():
             options = _options(codec, max(round(BITS_A_PIXEL * width * height), MIN_BITS_A_SECOND), live)
@@ -66,7 +76,14 @@ class VideoWriter:
             self._stream = cast(Any, self._file.add_stream(codec, rate, options))
             self._stream.width, self._stream.height = width, height
             self._stream.pix_fmt = "yuvj420p" if self._is_jpeg else "yuv420p"
+            voice = "pcm_s16le" if self._is_jpeg else "libopus" if codec == "libvpx-vp9" else "aac"
+            self._audio = cast(
+                Any, self._file.add_stream(voice, RATE, _AUDIO_OPTIONS.get(voice, {}), layout="stereo")
+            )
             self._file.start_encoding()
+
+    def hear(self, sounds: Sounds) -> None:
+        self._synthesiser.hear(sounds)
 
     def write(self, image: NDArray[np.uint8], times: int = 1) -> None:
         """Raises `WallError` when the disk fails, after which the file is closed."""
@@ -80,12 +97,21 @@ class VideoWriter:
             for number in range(self._frames, self._frames + times):
                 frame.pts = number
                 self._file.mux(self._stream.encode(frame))
+                self._write_sound(round((number + 1) * RATE / self._fps) - self._samples)
         self._frames += times
+
+    def _write_sound(self, count: int) -> None:
+        samples = self._synthesiser.play(count).reshape(1, -1)
+        frame = self._av.AudioFrame.from_ndarray(samples, format="flt", layout="stereo")
+        frame.sample_rate, frame.pts = RATE, self._samples
+        self._file.mux(self._audio.encode(frame))
+        self._samples += count
 
     def close(self) -> None:
         if self._stream:
             with self._guarding():
                 self._file.mux(self._stream.encode())
+                self._file.mux(self._audio.encode())
                 self._file.close()
             self._stream = None
 
@@ -123,6 +149,7 @@ class LiveVideo:
 
     def __init__(self, path: Path | str, size: tuple[int, int]) -> None:
         self._path, self._size = path, size
+        Synthesiser()  # computes its sounds now, and not in the first frame
         self._writer: VideoWriter | None = (
             None  # opened by the first frame, so an idle run overwrites nothing
         )
@@ -132,6 +159,10 @@ class LiveVideo:
         self.failure: WallError | None = None
         self._thread = threading.Thread(target=self._encode, name="video", daemon=True)
         self._thread.start()
+
+    def hear(self, sounds: Sounds) -> None:
+        if self._writer:
+            self._writer.hear(sounds)
 
     def wants(self, seconds: float) -> bool:
         """Whether a frame is due this long after the start, and the encoder has room for it."""

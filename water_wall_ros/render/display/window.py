@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from water_wall_ros.common.sdl import pygame
 from water_wall_ros.model.shapes import Point2
 from water_wall_ros.render.display.graphics import Graphics
 from water_wall_ros.render.display.monitors import Monitor, list_monitors, monitor_at
@@ -17,7 +18,6 @@ from water_wall_ros.render.display.surfaces import (
 from water_wall_ros.render.display.touch import Phase, Touch
 from water_wall_ros.render.gpu.device import GpuError
 from water_wall_ros.render.gpu.probe import has_gpu_device
-from water_wall_ros.render.sdl import pygame
 
 _HINTS = {
     "SDL_NO_SIGNAL_HANDLERS": "1",

@@ -32,6 +32,7 @@ _LEAST_GRAIN_PX = 2.0
 _IMAGES = 4
 # Whatever moves by itself repeats after this long, so that time keeps its precision as a float32.
 _LOOP_S = 1000.0
+_WHOLE = ("id", "rgb")
 
 
 class GpuWater:
@@ -99,17 +100,19 @@ class GpuWater:
     def _for_each_particle(self, name: str) -> moderngl.VertexArray:
         program = self._gpu.program(name, name)
         content = [
-            (column, "u/i" if field == "id" else "f/i", f"particle_{field}")
+            (column, "u/i" if field in _WHOLE else "f/i", f"particle_{field}")
             for column, field in zip(self._columns, Water._fields, strict=True)
             if program.get(f"particle_{field}", None)
         ]
         return self._gpu.context.vertex_array(program, content, self._corners)
 
     def _upload(self, water: Water) -> None:
+        self._water_pass.program["dyed"] = self._speck_pass.program["dyed"] = water.rgb is not None
         for column, field, values in zip(self._columns, Water._fields, water, strict=True):
             # The driver swaps in spare memory of the same size, and need not wait for the last frame.
-            column.orphan(max(column.size, 1 << (4 * len(values)).bit_length()))
-            column.write(np.ascontiguousarray(values, np.uint32 if field == "id" else np.float32))
+            column.orphan(max(column.size, 1 << (4 * len(water.x)).bit_length()))
+            if values is not None:
+                column.write(np.ascontiguousarray(values, np.uint32 if field in _WHOLE else np.float32))
 
     def _measure(self, count: int) -> None:
         self._crowd.clear()

@@ -6,8 +6,9 @@ import numpy as np
 import segno
 
 from water_wall_ros.languages.money import money
+from water_wall_ros.model.easing import ramp
 from water_wall_ros.phrase import Phrase
-from water_wall_ros.render.canvas import WHITE, Canvas, ramp
+from water_wall_ros.render.canvas import WHITE, Canvas
 from water_wall_ros.render.painters.artwork import GOLD, RED, Artwork, gradient
 from water_wall_ros.render.painters.writer import Writer
 from water_wall_ros.render.pixels import Pixels, stamp

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from water_wall_ros.model.easing import ramp
 from water_wall_ros.model.state import Stroke
-from water_wall_ros.render.canvas import Canvas, Layer, Pen, chain, ramp
+from water_wall_ros.render.canvas import Canvas, Layer, Pen, chain
 from water_wall_ros.render.settings import RenderSettings, parse_colour
 
 # Ink fades over its last seconds.

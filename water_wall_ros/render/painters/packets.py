@@ -7,8 +7,9 @@ from functools import lru_cache
 import numpy as np
 
 from water_wall_ros.languages.money import money
+from water_wall_ros.model.easing import ramp
 from water_wall_ros.model.state import PACKET_ASPECT, Packet, PacketState
-from water_wall_ros.render.canvas import Canvas, Pen, arc, ramp
+from water_wall_ros.render.canvas import Canvas, Pen, arc
 from water_wall_ros.render.painters.artwork import GOLD, Artwork, gradient
 from water_wall_ros.render.painters.writer import Writer
 from water_wall_ros.render.pixels import Pixels

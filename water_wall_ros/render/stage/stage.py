@@ -1,5 +1,6 @@
 """Gathers what the other nodes say into the view for each frame. Every input has a timeout."""
 
+import math
 from collections import deque
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -18,11 +19,15 @@ from water_wall_ros.model.shapes import Point2, Shape
 from water_wall_ros.model.state import Layout, Packet, Stroke, Water
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings
 from water_wall_ros.render.stage.coupon_board import MAX_CODE_BYTES, CouponBoard, coupon_places
+from water_wall_ros.render.stage.playthings import GHOST_TIMEOUT_S, Playthings
 from water_wall_ros.render.stage.timeline import Timeline, blend_packets, blend_water
 from water_wall_ros.render.stage.view import BURST_S, Burst, CouponCard, Target, View
 
 # After this long without water, physics counts as lost, and the last water drops off the wall.
 PHYSICS_TIMEOUT_S = 1.5
+
+# A wall that has heard from no camera for this long is taken to have none.
+CAMERA_TIMEOUT_S = 600.0
 
 _MAX_BURSTS = 16
 _GRAVITY = 4.0
@@ -33,11 +38,12 @@ class Stage:
     """Call `advance` once a frame, after handing over what has arrived. Those calls are its only clock."""
 
     def __init__(self, look: RenderSettings, display: DisplaySettings, start: float = 0.0) -> None:
-        self.layout = Layout()
+        self._layout, self.playthings = Layout(), Playthings()
         self._crowd = Crowd(self.layout.size, SHOWN_LEVEL)
         self.paused = self.blank = False
         self.coupons = CouponBoard(display.coupon_seconds)
-        self._look, self._idle_after = look, display.idle_seconds
+        self._look, self._shows_ghost = look, display.idle_seconds > 0
+        self._camera_at = -math.inf
         self._now = self._last_visitor = self._water_at = self._packets_at = self._target_at = start
         self._water, self._packets = Timeline(blend_water), Timeline(blend_packets)
         self._pointers, self._movers = Presence(), Sources(shape_between, MAX_OBSTACLES)
@@ -46,6 +52,14 @@ class Stage:
         self._score = 0
         self._bursts: deque[Burst] = deque(maxlen=_MAX_BURSTS)
         self._target: Target | None = None
+
+    @property
+    def layout(self) -> Layout:
+        return self._layout
+
+    @layout.setter
+    def layout(self, layout: Layout) -> None:
+        self._layout, self.playthings = layout, Playthings()
 
     @property
     def physics_lost(self) -> bool:
@@ -63,6 +77,8 @@ class Stage:
         self._strokes, self._ink_age = strokes, 0.0
 
     def set_pointers(self, frame: PointerFrame) -> None:
+        if frame.live or any(pointer.joints is not None for pointer in frame.pointers):
+            self._camera_at = self._now
         with suppress(ValueError):  # the wall is full, and physics says so
             self._pointers.report(frame, self._now)
 
@@ -94,6 +110,7 @@ class Stage:
     def advance(self, seconds: float) -> View:
         self._water.advance(seconds)
         self._packets.advance(seconds)
+        self.playthings.advance(seconds)
         self._pointers.expire(self._now)
         self._movers.expire(self._now)
         self._crowd.expire(self._now)
@@ -116,7 +133,7 @@ class Stage:
             self.coupons.advance(seconds, coupon_places(self.layout.size, self._look))
         aged = [replace(burst, age=burst.age + seconds) for burst in self._bursts if burst.age < BURST_S]
         self._bursts = deque(aged, _MAX_BURSTS)
-        idle = self._now - self._last_visitor - self._idle_after
+        idle = self._shows_ghost and self._now - self._last_visitor > GHOST_TIMEOUT_S
         return View(
             seconds=self._now,
             water=water,
@@ -131,7 +148,10 @@ class Stage:
             coupons=self.coupons.cards,
             movers=movers,
             figures=figures,
-            idle_seconds=idle if self._idle_after and idle > 0 else None,
+            toys=self.playthings.toys,
+            goals=self.playthings.goals,
+            ghost=self.playthings.ghost if idle else None,
+            by_touch=self._now - self._camera_at > CAMERA_TIMEOUT_S,
             target=self._target,
             blank=self.blank,
         )

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from water_wall_ros.kernels.compiling import compiled
 from water_wall_ros.model.state import STEP_S, Packet, Water
+from water_wall_ros.model.toys import ToyState
 
 T = TypeVar("T")
 Floats = NDArray[np.float32]
@@ -88,6 +89,18 @@ def _trace_back(
                 back_x, back_y = moved_x, moved_y
         shown_x[new], shown_y[new] = x[new] - back * back_x, y[new] - back * back_y
     return shown_x, shown_y
+
+
+def blend_toys(before: Sequence[ToyState], after: Sequence[ToyState], share: float) -> Sequence[ToyState]:
+    earlier = {toy.name: toy for toy in before}
+    return [_blend_toy(earlier.get(toy.name, toy), toy, 1 - share) for toy in after]
+
+
+def _blend_toy(before: ToyState, after: ToyState, rest: float) -> ToyState:
+    if math.dist(before[1:4], after[1:4]) > _LEAP_M:
+        return after
+    x, y, angle = (new + (old - new) * rest for old, new in zip(before[1:4], after[1:4], strict=True))
+    return after._replace(x=x, y=y, angle=angle)
 
 
 def blend_packets(before: Sequence[Packet], after: Sequence[Packet], share: float) -> Sequence[Packet]:

@@ -1,12 +1,16 @@
 """All that one frame shows. Positions are in wall metres, and ages in seconds."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from water_wall_ros.model.figures import NOBODY, Figures
+from water_wall_ros.model.ghost import Ghost
 from water_wall_ros.model.pointers import Pointer
 from water_wall_ros.model.shapes import Point2, Shape
 from water_wall_ros.model.state import Packet, Stroke, Water
+from water_wall_ros.model.toys import GoalState, ToyState
 
 # How long a packet's burst lasts.
 BURST_S = 2.0
@@ -54,6 +58,11 @@ class Buttons:
     opacity: float = 1.0
 
 
+class ShownGoal(NamedTuple):
+    state: GoalState
+    cheered_s: float = math.inf  # since it was reached
+
+
 @dataclass(frozen=True, eq=False)
 class View:
     seconds: float = 0.0  # drives what moves by itself
@@ -67,6 +76,9 @@ class View:
     movers: Sequence[Shape] = ()  # other exhibits' obstacles
     figures: Figures = NOBODY  # people
     buttons: Buttons | None = None
-    idle_seconds: float | None = None  # how long the ghost hand has played
+    toys: Sequence[ToyState] = ()
+    goals: Sequence[ShownGoal] = ()
+    ghost: Ghost | None = None
+    by_touch: bool = False  # the wall has no camera
     target: Target | None = None  # shown in place of all else
     blank: bool = False

@@ -6,9 +6,10 @@ flat in float mass;
 flat in float foam;
 in float phase;
 flat in vec2 slope;
+flat in vec3 dye;
 layout(location = 0) out vec4 crowd_sum;   // water, foam, and the way to the neighbours
-layout(location = 1) out vec4 spread_sum;  // that way's xx, xy and yy
-layout(location = 2) out vec4 swirl_sum;   // the slope of the long waves
+layout(location = 1) out vec4 spread_sum;  // that way's xx, xy and yy; and the dye's red
+layout(location = 2) out vec4 swirl_sum;   // the slope of the long waves; and the dye's green and blue
 
 const float RADIUS = 3.4;
 
@@ -16,6 +17,6 @@ void main() {
     float rest = max(1.0 - dot(offset, offset) / (RADIUS * RADIUS), 0.0);
     float weight = mass * rest * rest;
     crowd_sum = weight * vec4(1.0, foam, -offset);
-    spread_sum = weight * vec4(offset.x * offset, offset.y * offset.y, 0.0);
-    swirl_sum = weight * vec4(slope * sin(phase), 0.0, 0.0);
+    spread_sum = weight * vec4(offset.x * offset, offset.y * offset.y, dye.r);
+    swirl_sum = weight * vec4(slope * sin(phase), dye.gb);
 }

@@ -8,6 +8,7 @@ flat out float mass;
 flat out float foam;
 out float phase;
 flat out vec2 slope;
+flat out vec3 dye;
 
 // In grains, as in crowd.frag.
 const float RADIUS = 3.4;
@@ -17,6 +18,7 @@ void main() {
     offset = RADIUS * quad_corner();
     mass = square(spacing / grain) * 3.0 / (PI * RADIUS * RADIUS);
     foam = particle.foam;
+    dye = this_dye();
     vec4 chance = luck(0);
     vec2 way = drawn_out(particle, chance.x);
     phase = TAU * (chance.y + dot(offset, way) / mix(3.5, 7.0, chance.z));

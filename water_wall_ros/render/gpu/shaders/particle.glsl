@@ -1,7 +1,7 @@
 // For passes that draw a few quads for each particle. An instance is a particle, and each quad has four vertices.
 
 in float particle_x, particle_y, particle_vx, particle_vy, particle_foam;
-in uint particle_id;
+in uint particle_id, particle_rgb;
 
 // Where the vertices of a quad that is not wanted go.
 const vec4 NOWHERE = vec4(2.0, 2.0, 2.0, 1.0);
@@ -38,6 +38,10 @@ Particle mirrored(Particle particle, int image, float reach) {
     particle.place += 2.0 * to_edge * flips;
     particle.velocity *= 1.0 - 2.0 * flips;
     return particle;
+}
+
+vec3 this_dye() {
+    return vec3(uvec3(particle_rgb >> 16, particle_rgb >> 8, particle_rgb) & 255u) / 255.0;
 }
 
 vec2 flow_direction(Particle particle) {

@@ -7,6 +7,7 @@
 
 uniform sampler2D backdrop;
 uniform float seconds;
+uniform bool dyed;
 
 out vec2 offset;       // from the speck's middle, along its path and across, in pixels
 flat out vec3 shape;   // half its path and its radius, in pixels; 1 for a bubble
@@ -111,6 +112,7 @@ void main() {
     float pale = smoothstep(0.3, 0.8, brightness(textureLod(backdrop, in_frame(speck.place), 4.0).rgb));
     vec3 tint = mix(shallow_colour.rgb, vec3(1.0), 0.8);
     tint = mix(tint, mix(shallow_colour.rgb, deep_colour.rgb, 0.4), pale * float(!speck.hollow));
+    tint = dyed ? mix(vivid(this_dye()), vec3(1.0 - pale), 0.35) : tint;
     float smeared = inversesqrt(1.0 + 0.06 * half_path / radius);
     paint = vec4(tint, speck.opacity * smeared * true_radius / radius);
 }

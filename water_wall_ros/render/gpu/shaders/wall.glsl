@@ -53,6 +53,12 @@ float wideness(float crowd, float depth) {
     return smoothstep(0.75, 1.05, depth / max(crowd, 0.01)) * smoothstep(0.08, 0.14, crowd);
 }
 
+// A dye as it is drawn, with less grey. The share is DYE_VIVIDNESS in model/scenery.py.
+vec3 vivid(vec3 dye) {
+    float grey = 0.6 * min(min(dye.r, dye.g), dye.b), most = max(max(dye.r, dye.g), dye.b);
+    return (dye - grey) * most / max(most - grey, 1e-4);
+}
+
 vec2 heading(float turns) {
     return vec2(cos(TAU * turns), sin(TAU * turns));
 }

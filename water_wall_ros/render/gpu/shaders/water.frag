@@ -4,11 +4,13 @@
 
 uniform sampler2D backdrop;
 uniform sampler2D crowd;
+uniform sampler2D spread;
 uniform sampler2D swirl;
 uniform sampler2D haze;
 uniform sampler2D body;
 uniform sampler2D ripples;
 uniform float seconds;
+uniform bool dyed;
 
 in vec2 share;
 out vec4 colour;
@@ -18,6 +20,9 @@ const float SURFACE = 0.4;
 // The farthest that the backdrop is moved.
 const float REFRACTION = 0.026;
 const vec3 WHITE = vec3(0.95, 0.985, 1.0);
+
+// The water's two colours at this pixel.
+vec3 shallow, deep;
 
 struct Water {
     float density;
@@ -112,20 +117,20 @@ vec3 body_colour(Water water, vec2 place, float inside, float pale) {
     vec2 seen = place - REFRACTION * (slope + 0.05 * still * waves.xy);
     vec3 behind = textureLod(backdrop, in_frame(seen), 0.4 + 1.5 * water.foam).rgb;
     float thickness = 0.15 + 0.35 * water.depth + 0.4 * water.overhead;
-    vec3 passed = pow(mix(shallow_colour.rgb, vec3(1.0), 0.25), vec3(thickness));
+    vec3 passed = pow(mix(shallow, vec3(1.0), 0.25), vec3(thickness));
     float sunlit = 1.0 - 0.85 * water.overhead;
     float focused = still * (0.9 * waves.z + 0.6 * shafts(place)) * (0.3 + 0.7 * sunlit);
-    vec3 scattered = mix(deep_colour.rgb, shallow_colour.rgb, sunlit * sunlit) * (0.14 + 0.24 * water.depth);
+    vec3 scattered = mix(deep, shallow, sunlit * sunlit) * (0.14 + 0.24 * water.depth + 0.24 * float(dyed));
     scattered *= 1.0 + 0.9 * clamp(dot(slope, vec2(-0.3, 1.0)), -1.0, 1.0);
-    scattered += shallow_colour.rgb * (0.36 * focused + 0.3 * water.foam);
-    scattered += mix(shallow_colour.rgb, WHITE, 0.4) * 0.42 * ribbons(slope);
+    scattered += shallow * (0.36 * focused + 0.3 * water.foam);
+    scattered += mix(shallow, WHITE, 0.4) * 0.42 * ribbons(slope);
     // A pale wall has no room for more light, so there the waves show by their shadows.
     float shadow = 0.2 - 0.25 * focused - 0.2 * ribbons(slope) + 0.3 * ribbons(-slope) - 0.3 * slope.y;
-    passed = mix(passed, mix(shallow_colour.rgb, deep_colour.rgb, 0.6), pale * clamp(shadow, -0.1, 1.0));
+    passed = mix(passed, mix(shallow, deep, 0.6), pale * clamp(shadow, -0.1, 1.0));
     vec3 lit = behind * passed + scattered * (1.0 - 0.85 * pale);
 
     // Against a pale wall, a steep surface shows the darker room instead of the sky.
-    vec3 mirrored = mix(mix(shallow_colour.rgb, WHITE, 0.5), mix(deep_colour.rgb, shallow_colour.rgb, 0.2), pale);
+    vec3 mirrored = mix(mix(shallow, WHITE, 0.5), mix(deep, shallow, 0.2), pale);
     lit = mix(lit, mirrored, saturate(sheen(slope)));
     return mix(lit, WHITE, saturate(0.9 * glint(slope) + 0.9 * lace(water)));
 }
@@ -144,15 +149,28 @@ vec3 with_threads(vec3 under, Water water, vec2 place, float cover, float pale) 
     light += mix(0.12, 0.8 * folds(place) - 0.1, water.wide);
 
     float film = (0.3 - 0.18 * cover + 0.4 * smoothstep(-0.7, 1.3, light)) * (1.0 - 0.25 * cover);
-    vec3 film_colour = mix(mix(deep_colour.rgb, shallow_colour.rgb, 0.55), shallow_colour.rgb, saturate(light + 0.7));
+    vec3 film_colour = mix(mix(deep, shallow, 0.55), shallow, saturate(light + 0.7));
     under = mix(under, mix(film_colour, WHITE, 0.08 + 0.2 * pale), veil * film);
-    under = mix(under, deep_colour.rgb, veil * pale * 0.5 * fade(-1.8, 0.1, light));
-    vec3 shine = mix(WHITE, shallow_colour.rgb, pale * (1.0 - max(cover, water.wide)));
+    under = mix(under, deep, veil * pale * 0.5 * fade(-1.8, 0.1, light));
+    vec3 shine = mix(WHITE, shallow, pale * (1.0 - max(cover, water.wide)));
     return mix(under, shine, veil * smoothstep(0.25, 1.9, light));
+}
+
+// Where there is only mist, a dye has faded to grey.
+void choose_colours(vec2 place) {
+    shallow = shallow_colour.rgb;
+    deep = deep_colour.rgb;
+    if (dyed) {
+        vec2 at = in_grid(place);
+        vec3 sum = vec3(texture(spread, at).w, texture(swirl, at).zw);
+        shallow = vivid(min((sum + 0.003 * vec3(0.5, 0.55, 0.65)) / (texture(crowd, at).x + 0.003), 1.0));
+        deep = 0.75 * shallow * (0.4 + 0.6 * shallow);
+    }
 }
 
 void main() {
     vec2 place = frame_corner + share * frame_extent;
+    choose_colours(place);
     Water water = water_at(place);
     vec2 through_veil = 0.5 * REFRACTION * water.swirl * water.falling * smoothstep(0.05, 0.25, water.density);
     vec3 shown = textureLod(backdrop, share - through_veil / frame_extent, 0.0).rgb;
@@ -167,6 +185,6 @@ void main() {
         shown = mix(shown, body_colour(water, place, inside, pale), cover);
     }
     shown = with_threads(shown, water, place, cover, pale);
-    vec3 mist = mix(shallow_colour.rgb, WHITE, 0.3);
+    vec3 mist = mix(shallow, WHITE, 0.3);
     colour = vec4(mix(shown, mist, (1.0 - exp(-5.0 * water.mist)) * mix(0.4, 0.22, pale) * (1.0 - 0.7 * cover)), 1.0);
 }

@@ -1,0 +1,3 @@
+# All of the scene's goals.
+std_msgs/Header header
+Goal[] goals

@@ -1,0 +1,50 @@
+"""The file that `simulate --npz` writes."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from water_wall_ros.common.paths import write_atomically
+from water_wall_ros.errors import WallError
+from water_wall_ros.world import World
+
+# All is kept in memory until the end. The default scene gives about 3.5 MB a second.
+MAX_NPZ_BYTES = 2_000_000_000
+
+
+class Trace:
+    """Its first frame is the world as it starts."""
+
+    def __init__(self, path: Path, world: World, steps: int) -> None:
+        self._path, self._steps, self._bytes = path, steps, 0
+        self._frames: dict[str, list[np.ndarray]] = {"xy": [], "dye": [], "toys": []}
+        self.add(world)
+
+    def add(self, world: World) -> None:
+        water = world.water()
+        frame: dict[str, np.ndarray] = {"xy": np.column_stack((water.x, water.y))}
+        if water.rgb is not None:
+            frame["dye"] = water.dye().copy()
+        if toys := world.toys():
+            frame["toys"] = np.array([[(toy.x, toy.y, toy.angle) for toy in toys]])
+        size = sum(values.nbytes for values in frame.values())
+        self._bytes += size
+        if max(self._bytes, size * self._steps) > MAX_NPZ_BYTES:
+            raise WallError(f"--npz would pass the limit of {MAX_NPZ_BYTES:,} bytes; give fewer --seconds")
+        for name, values in frame.items():
+            self._frames[name].append(values)
+
+    def save(self, cpu_seconds: float) -> None:
+        arrays: dict[str, Any] = {
+            name: np.concatenate(frames) for name, frames in self._frames.items() if frames
+        }
+        data = io.BytesIO()
+        np.savez(
+            data, **arrays, offsets=np.cumsum([0, *map(len, self._frames["xy"])]), cpu_seconds=cpu_seconds
+        )
+        try:
+            write_atomically(self._path, data.getvalue())
+        except OSError as error:
+            raise WallError(f"--npz {self._path}: {error.strerror}") from None
