@@ -15,7 +15,7 @@ from benchmarks.fluid.scenes import Points
 from water_wall_ros.fluid import constants as c
 from water_wall_ros.fluid.cost import substeps_for
 from water_wall_ros.fluid.solids import outline
-from water_wall_ros.fluid.sources import starting_positions
+from water_wall_ros.fluid.sources import starting_water
 from water_wall_ros.model.shapes import Mover
 from water_wall_ros.model.state import STEP_S
 from water_wall_ros.scene.scene import Scene
@@ -36,7 +36,7 @@ class NumpyFluid:
         solid = np.isin([["left", "bottom"], ["right", "top"]], scene.solid_edges)
         edges = np.where(solid, [(0.0, 0.0), scene.size], [[-1e6], [1e6]])
         self._low, self._high = edges[:, :, None] / self._radius
-        self._x = np.ascontiguousarray(starting_positions(scene).T) / self._radius
+        self._x = np.ascontiguousarray(starting_water(scene)[0].T) / self._radius
         self._v: Points = np.zeros_like(self._x)
         count = self._x.shape[1]
         self._density: Points = np.ones(count)
