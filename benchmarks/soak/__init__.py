@@ -4,7 +4,6 @@ import argparse
 import multiprocessing
 import os
 import statistics
-from concurrent.futures import ProcessPoolExecutor
 
 from benchmarks.soak.graph import soak_graph
 from benchmarks.soak.world import soak_world
@@ -21,10 +20,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     minutes, hours = (3.0, 5 / 60) if arguments.quick else (arguments.minutes, arguments.hours)
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), os.nice, (10,)) as pool:
-        world = pool.submit(soak_world, 3600 * hours, arguments.seed)
+    # This pool ends its worker on the way out, so a failure of the graph is seen at once.
+    with multiprocessing.get_context("spawn").Pool(1, os.nice, (10,)) as pool:
+        world = pool.apply_async(soak_world, (3600 * hours, arguments.seed))
         memory, problems = soak_graph(60 * minutes, arguments.seed)
-        memory[f"World, {hours:.2g} h"], world_problems = world.result()
+        memory[f"World, {hours:.2g} h"], world_problems = world.get()
     problems += world_problems
     print(f"\n{'':<16}{'MB after warm-up':>18}{'at the end':>12}{'growth':>9}")
     for name, samples in memory.items():

@@ -51,6 +51,10 @@ class StageFeed:
         }
         self._mailbox = Mailbox(node, handlers)
 
+    @property
+    def has_water_publisher(self) -> bool:
+        return bool(self._node.count_publishers(self._node.resolve_topic_name(topics.WATER.name)))
+
     def take(self) -> list[float]:
         """Returns the stamp of each camera's newest frame among the messages taken."""
         self._camera_stamps = {}

@@ -50,6 +50,8 @@ _RESTING_FRAME_S = 0.2
 _MAX_PENDING_CALLS = 16
 # A renderer that dies after this long did not die of a driver that cannot be used.
 _PROVEN_S = 600.0
+# Longer than DDS takes to forget a publisher that has died.
+_DEAF_S = 25.0
 
 
 class RendererNode(WallNode):
@@ -89,7 +91,9 @@ class RendererNode(WallNode):
         self._rest.poll()
         self._pacer = Pacer(self._frame_s)
         self._frame_timer = self.every(self._frame_s, self._tick)
+        self._heard_at = self._last_frame
         self.every(1.0, self._note_refresh)
+        self.every(1.0, self._check_hearing)
         self.every(_PROVEN_S, self._graphics.note_sound)
 
     def _note_refresh(self) -> None:
@@ -97,6 +101,20 @@ class RendererNode(WallNode):
         self._governor.refresh_s = window.refresh_s if window else self._frame_s
         self._pacer.refresh_s = self._governor.refresh_s if window and window.has_opengl else 0.0
         self._frame_timer.period_s = self._pacer.timer_period_s
+
+    def _check_hearing(self) -> None:
+        """After a kill, DDS can match a publisher and yet deliver nothing. A new process gets new ports.
+
+        Only one that has had water gives up, so it cannot become a loop; and not while that would lose a
+        video or a coupon.
+        """
+        now, stage = time.monotonic(), self._stage
+        expects_water = self._feed.most_particles and not (stage.paused or self._rest.excused)
+        if not (expects_water and stage.physics_lost and self._feed.has_water_publisher):
+            self._heard_at = now
+        may_restart = self.run_folder and not (self._display.video or self._display.duration)
+        if may_restart and now - self._heard_at > _DEAF_S and not stage.coupons.cards:
+            raise SystemExit("physics is there, but its water does not arrive; exiting to be restarted")
 
     def _tick(self) -> None:
         now, resting = time.monotonic(), self._rest.resting
