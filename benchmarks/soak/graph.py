@@ -2,7 +2,7 @@
 
 Damage to files comes before the clock starts. Kills and hangs come before and after the middle stretch.
 Through that stretch every process lives on, under the milder faults, and so its memory can be followed.
-Scenes differ in size and in the code that they load, so it is read in one, after all have been shown.
+Scenes differ in size and in the code that they load, so it is read in one, after all were looked at.
 """
 
 import math
@@ -106,7 +106,7 @@ class _Faults:
         if mild and not self.scene:
             for name in (*shipped_scenes(), HOME_SCENE):
                 self._show(name)
-                time.sleep(1.0)
+                self._look()
         elif mild:
             fault = self._mild[sum(self.counts.values()) % len(self._mild)]
             fault()
