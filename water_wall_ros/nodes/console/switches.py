@@ -87,12 +87,14 @@ class Switches:
 
     def _on_read(self, owner: str, values: dict[str, Any]) -> None:
         self._follow_changes()
-        self.values[owner] = values
+        before, self.values[owner] = self.values[owner], values
         if "scene" in values:
             self.scenes_shown = note_shown(self.scenes_shown, values["scene"])
         for name, value in self._held.of(owner).items():
             unsure = name == "prizes" and self.off_unconfirmed
-            if (values[name] != value or unsure) and name not in self._writing:
+            # An answer can overtake the announcement of a change, so one reading does not prove a restart.
+            differs = values[name] != value and (name == "prizes" or before.get(name) == values[name])
+            if (differs or unsure) and name not in self._writing:
                 self._write(name, value, partial(self._on_restored, name, value))
 
     def _on_restored(self, name: str, value: Any, reply: Reply) -> None:
