@@ -19,7 +19,7 @@ from water_wall_ros.render.settings import DisplaySettings, RenderSettings
 from water_wall_ros.rewards.settings import KeySettings, RewardSettings
 from water_wall_ros.scene.venue import VenueSettings
 from water_wall_ros.settings import Settings
-from water_wall_ros.show.settings import ShowSettings
+from water_wall_ros.show.settings import HoursSettings, ShowSettings
 from water_wall_ros.sound.settings import SoundSettings
 
 # All nodes' parameters, by node.
@@ -75,12 +75,23 @@ ROLES = (
         name="physics",
         title=Phrase("Water"),
         part="physics",
-        settings=(PhysicsSettings, VenueSettings, FluidSettings, InkSettings, PacketSettings, KeySettings),
+        settings=(
+            PhysicsSettings,
+            VenueSettings,
+            FluidSettings,
+            InkSettings,
+            PacketSettings,
+            KeySettings,
+            HoursSettings,
+        ),
         given=lambda arguments, station: {
             "scene": arguments.scene,
             "packets": arguments.packets and boolean("packets", arguments.packets),
         },
-        borrowed={"renderer": ("language", "font", "idle_seconds")},  # for text obstacles and the ghost
+        borrowed={
+            "renderer": ("language", "font", "idle_seconds"),  # for text obstacles and the ghost
+            "show": ("opening_hours",),  # so that it knows to ask before it pours
+        },
         prepare=checks.check_physics,
         segment_mb=lambda values: 8,
     ),

@@ -19,10 +19,27 @@ Address = tuple[str, int]
 
 
 @dataclass(frozen=True)
-class ShowSettings(Settings):
+class HoursSettings(Settings):
+    """The launcher copies those of `show` to the other nodes that need them."""
+
     opening_hours: tuple[str, ...] = setting(
         (), 'When the wall is lit, in local time, like ["Tue-Sun 9:30-17:00"]. Empty means always.', live=True
     )
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "opening_hours", _as_lines(self.opening_hours))
+        super().__post_init__()
+
+    def check(self) -> None:
+        _ = self.hours
+
+    @property
+    def hours(self) -> OpeningHours:
+        return parse_hours(self.opening_hours)
+
+
+@dataclass(frozen=True)
+class ShowSettings(HoursSettings):
     stay_open_hours: float = setting(
         6.0, "How long `stay_open` lights the wall for.", unit="h", within=(0.001, 168), live=True
     )
@@ -49,10 +66,6 @@ class ShowSettings(Settings):
     )
     show_host: str = setting("127.0.0.1", "The address that TUIO and OSC listen on; 0.0.0.0 is all.")
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "opening_hours", _as_lines(self.opening_hours))
-        super().__post_init__()
-
     def check(self) -> None:
         for name, limit in (("playlist", MAX_TURNS), ("osc_targets", MAX_TARGETS)):
             if len(getattr(self, name)) > limit:
@@ -65,10 +78,6 @@ class ShowSettings(Settings):
     def wanted(self) -> bool:
         """Whether there is anything for the node to do."""
         return any((self.opening_hours, self.playlist, self.tuio_port, self.osc_port, self.osc_targets))
-
-    @property
-    def hours(self) -> OpeningHours:
-        return parse_hours(self.opening_hours)
 
     @property
     def turns(self) -> list[Turn]:

@@ -39,6 +39,7 @@ from water_wall_ros.scene.file import DEFAULT_SCENE, read_scene, scene_path
 from water_wall_ros.scene.scene import Scene
 from water_wall_ros.scene.venue import VenueSettings
 from water_wall_ros.scene.writing import drawn_document
+from water_wall_ros.show.settings import HoursSettings
 from water_wall_ros.srv import SpawnPacket
 from water_wall_ros.world import Command, World
 
@@ -82,6 +83,9 @@ class PhysicsNode(WallNode):
         )
         self._state = self.publisher(topics.WALL_STATE)
         self._outputs.show(self._world)
+        if self.settings(HoursSettings).opening_hours:
+            self.expect_delay()
+            self._rest.await_word()
         self._rest.poll()
         self._on_settings(self._settings)
         for service in (topics.CLEAR, topics.UNDO, topics.REDO):

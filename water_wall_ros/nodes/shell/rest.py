@@ -16,6 +16,8 @@ LONGEST_SILENCE_S = 600.0
 WAKING_S = 6.0
 # No weekly hours give a longer wait, so a message that does is ignored.
 LONGEST_WAIT_S = 16 * 86_400.0
+# At its start, a node waits this long for a `show` that is starting too.
+FIRST_WORD_S = 20.0
 _POLL_S = 0.25
 
 
@@ -34,6 +36,14 @@ class Rest:
     def excused(self) -> bool:
         """Whether idleness is no fault now."""
         return self.resting or time.monotonic() - self._rested_at < WAKING_S
+
+    def await_word(self) -> None:
+        """For a wall that is known to have opening hours."""
+        deadline = time.monotonic() + FIRST_WORD_S
+        self.poll()
+        while self._heard_at == -math.inf and time.monotonic() < deadline:
+            time.sleep(_POLL_S / 5)
+            self.poll()
 
     def poll(self) -> None:
         now = time.monotonic()
