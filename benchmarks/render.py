@@ -194,7 +194,7 @@ def _busy(quiet: View) -> View:
             Packet(n, PacketState.FALLING, (0.25 * n, 1.5, 0), (0, 0, 0), n, 0.08) for n in range(1, 13)
         ],
         score=12,
-        bursts=[Burst(1, (1.0, 1.0), 0.3, 888)],
+        bursts=[Burst(1, (1.0, 1.0), 0.3, CouponCard("", 888, False))],
         coupons=[CouponCard("WW" + "A7" * 60, 888, True, place) for place in (0, 5)],
     )
 

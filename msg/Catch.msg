@@ -11,6 +11,6 @@ float32[] trace_x
 float32[] trace_y
 float32[] trace_z
 geometry_msgs/Vector3 acceleration   # of the palm, at the catch
-uint64 sequence
+uint64 sequence                      # rises; its lowest 24 bits stay the same for one player
 uint8[] nonce                        # from a recent Challenge
 uint8[] signature                    # HMAC-SHA256 with the site's key; empty when there is no key

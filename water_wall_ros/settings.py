@@ -85,6 +85,15 @@ class Settings:
         """Raises `WallError` when fields that are each valid do not go together."""
 
 
+def check_url(name: str, url: str) -> None:
+    """For an address that goes into a QR code, if one is given."""
+    if url and not re.fullmatch(r"https?://[^\s#?]{1,200}", url):
+        raise WallError(
+            f"parameter '{name}' cannot be '{url}'; "
+            "give an address such as https://wall.example.org:8443/, with no # or ?"
+        )
+
+
 def as_parameter(value: Any) -> Any:
     """A field's value as ROS holds it. Its parameter files cannot hold an empty list, so `[""]` is one."""
     return (list(value) or [""]) if isinstance(value, tuple) else value

@@ -29,11 +29,13 @@ from water_wall_ros.model.pointers import (
     PointerKey,
     PointerMove,
 )
+from water_wall_ros.model.rounds import Phase, Round
 from water_wall_ros.model.shapes import Mover, Shape
 from water_wall_ros.model.state import STEP_S, Basin, Packet, Stroke, Water
 from water_wall_ros.model.toys import GoalState, ToyState
 from water_wall_ros.packets.game import Opened, PacketGame
 from water_wall_ros.packets.recorded import RecordedPackets
+from water_wall_ros.packets.rounds import Rounds
 from water_wall_ros.packets.settings import PacketSettings
 from water_wall_ros.scene.scene import Scene
 from water_wall_ros.toys.goals import Goals, Ladder
@@ -80,7 +82,8 @@ class World:
     """The same scene, seed and inputs give the same state.
 
     With `recorded_packets`, packets come through `follow_packets`, and not in showers. The ghost hand
-    plays after `idle_seconds` with no pointer, and with 0 never.
+    plays after `idle_seconds` with no pointer, and with 0 never. Worlds that follow each other may
+    share their `rounds`.
     """
 
     def __init__(
@@ -92,6 +95,7 @@ class World:
         packets: PacketSettings | None = None,
         recorded_packets: bool = False,
         idle_seconds: float = 0.0,
+        rounds: Rounds | None = None,
     ) -> None:
         water_rng, packet_rng = np.random.default_rng(seed).spawn(2)
         packets = (packets or PacketSettings()).scaled(scene.scenery.scale)
@@ -108,7 +112,7 @@ class World:
         self._game = (
             RecordedPackets(scene, packets, np.random.default_rng(seed))
             if recorded_packets
-            else PacketGame(scene.layout, scene.gravity, scene.solid_edges, packets, packet_rng)
+            else PacketGame(scene.layout, scene.gravity, scene.solid_edges, packets, packet_rng, rounds)
         )
         self._steps = 0
         self._presence = Presence()
@@ -133,6 +137,10 @@ class World:
     @property
     def score(self) -> int:
         return self._game.score
+
+    @property
+    def round(self) -> Round:
+        return self._game.rounds.state()
 
     @property
     def ghost(self) -> Ghost | None:
@@ -176,6 +184,10 @@ class World:
         """Returns its id. Raises `WallError` past the game's limits."""
         return self._game.spawn(position, velocity)
 
+    def start_round(self) -> None:
+        """Raises `WallError` if one is under way, or there are no packets."""
+        self._game.start_round()
+
     def follow_packets(self, packets: Sequence[Packet], score: int) -> None:
         if isinstance(self._game, RecordedPackets):
             self._game.follow(packets, score)
@@ -217,7 +229,8 @@ class World:
             self._use_tools(report)
         self._ink.slate.fade(self.seconds)
         events.ink_changed = self._ink.slate.revision != self._ink_revision
-        if self._idle.step(any(report.present for report in reports)) or events.ink_changed:
+        in_use = self._game.rounds.phase is not Phase.IDLE or any(report.present for report in reports)
+        if self._idle.step(in_use) or events.ink_changed:
             self._lay_ink()
         events.knocks = self._flow(figures)
         self.has_visitors = bool(self.pointers or len(figures.distance))

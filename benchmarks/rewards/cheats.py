@@ -9,10 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.packets.traces import Opened, acceleration_at
+from water_wall_ros.rewards.books import Issued
 from water_wall_ros.rewards.evidence import CatchSigner, Claim
-from water_wall_ros.rewards.issuer import Issued, Issuer
+from water_wall_ros.rewards.issuer import Issuer
 from water_wall_ros.rewards.refusals import Refusal
 from water_wall_ros.rewards.settings import RewardSettings
+from water_wall_ros.show.hours import OpeningHours
 
 Places = NDArray[np.float64]  # (n, 2)
 Forgery = Callable[[NDArray[np.float64], Places, np.random.Generator], Places]
@@ -26,16 +28,17 @@ class Booth:
         self.signer = CatchSigner(folder)
         self.seconds = 0.0
         self.now = datetime(2030, 5, 17, 12)
+        self.hours = OpeningHours()
 
     def claim(self, catch: Opened) -> Claim:
         self.seconds += 2.0
         self.signer.take_nonce(self.issuer.challenge(self.seconds))
         return self.signer.sign(catch)
 
-    def judge(self, claim: Claim) -> Issued | Refusal:
-        return self.issuer.judge(claim, self.seconds, self.now)
+    def judge(self, claim: Claim) -> Issued | Refusal | None:
+        return self.issuer.judge(claim, self.seconds, self.now, self.hours.share_passed(self.now.timestamp()))
 
-    def play(self, catch: Opened) -> Issued | Refusal:
+    def play(self, catch: Opened) -> Issued | Refusal | None:
         return self.judge(self.claim(catch))
 
     def close(self) -> None:

@@ -14,6 +14,7 @@ from support.console import Client, issue_coupon
 from support.languages import add_translation
 
 from water_wall_ros.console.access import Gate, Role
+from water_wall_ros.console.application import staff_application
 from water_wall_ros.console.counts import DailyCounts
 from water_wall_ros.console.drawing import MAX_BROWSERS, MAX_BURST
 from water_wall_ros.console.fingers import MAX_FINGERS
@@ -23,10 +24,12 @@ from water_wall_ros.console.server import Server, listen
 from water_wall_ros.console.settings import ConsoleSettings
 from water_wall_ros.console.wall import WallView
 from water_wall_ros.graph.roles import ROLES
-from water_wall_ros.model.limits import MAX_POINTERS_IN_ALL, MAX_SOURCES
+from water_wall_ros.model.limits import MAX_PHONES, MAX_POINTERS_IN_ALL, MAX_SOURCES
 
 STAFF_ONLY = [
     *((f"/api/{name}", None) for name in ("state", "counts", "counts.csv", "invitation", "picture/camera")),
+    *((f"/api/{name}", None) for name in ("round", "prizes", "prizes.csv")),
+    ("/api/command/start_round", {}),
     ("/api/command/clear", {}),
     ("/api/switch/blank", {"value": True}),
     ("/api/coupon/redeem", {"code": "WW"}),
@@ -66,7 +69,7 @@ class NotingWall:
 @pytest.fixture
 def site(tmp_path, caplog):
     wall, gate = NotingWall(tmp_path), Gate(ConsoleSettings(console_names=("wall.example",)), tmp_path)
-    with closing(Server(listen("127.0.0.1", 0), wall, gate, tmp_path)) as server:
+    with closing(Server(listen("127.0.0.1", 0), lambda: staff_application(wall, gate, tmp_path))) as server:
         wall.staff, wall.player = (Client(server.port, gate.tokens[role]) for role in Role)
         wall.stranger = Client(server.port)
         yield wall
@@ -224,8 +227,8 @@ def test_players_cannot_lock_out_the_staff_or_fill_the_wall(site):
 
     drawing(scenario)
     browsers = sum(MAX_BROWSERS.values())
-    assert browsers <= MAX_SOURCES / 2
-    assert browsers * MAX_FINGERS <= MAX_POINTERS_IN_ALL - 16
+    assert browsers + MAX_PHONES <= MAX_SOURCES - 8
+    assert browsers * MAX_FINGERS + MAX_PHONES <= MAX_POINTERS_IN_ALL - 16
 
 
 def test_a_taken_port_gives_way_to_another():

@@ -31,7 +31,15 @@ def hand(grip=Grip.OPEN, closure=0.0):
 
 
 PACKET = Packet(1, PacketState.FALLING, (1.58, 1.2, 0.0), (0.0, 0.0, 0.0), 0.3, 0.08)
-BUSY = View(3.0, pool(foam=0.3), [stroke()], [hand()], [PACKET], 7, [Burst(2, (1.5, 0.8), 0.3, 888)])
+BUSY = View(
+    3.0,
+    pool(foam=0.3),
+    [stroke()],
+    [hand()],
+    [PACKET],
+    7,
+    [Burst(2, (1.5, 0.8), 0.3, CouponCard("", 888, False))],
+)
 
 
 @pytest.fixture(scope="module")

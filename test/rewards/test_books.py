@@ -112,7 +112,7 @@ def test_ledger_keeps_the_latest_refusals_and_demos_and_counts_them_all(booth, f
 
 
 def test_damaged_or_newer_ledger_is_named_and_left_alone(booth, folder):
-    query(folder, "PRAGMA user_version = 2")
+    query(folder, "PRAGMA user_version = 3")
     with pytest.raises(WallError, match="newer version"):
         Booth(folder, PRIZES)
     (folder / LEDGER_FILE).write_text("not a ledger" * 100)

@@ -12,7 +12,6 @@ import numpy as np
 
 from water_wall_ros.packets.traces import Opened
 from water_wall_ros.rewards.books import Books
-from water_wall_ros.rewards.coupons import encode
 from water_wall_ros.rewards.evidence import Claim
 from water_wall_ros.rewards.keys import ensure_keys
 from water_wall_ros.rewards.ledger import Ledger
@@ -67,5 +66,4 @@ def issue_coupon(folder, value_cents=200):
     claim = Claim(catch, 1, b"", secrets.token_bytes(32))
     with closing(Ledger(folder, create=True)) as ledger:
         settings = RewardSettings(prize_values_cents=(value_cents,))
-        prize = Books(ledger, np.random.default_rng(0)).issue(claim, True, settings, now)
-    return encode(prize, key)
+        return Books(ledger, np.random.default_rng(0)).issue(claim, True, settings, now, key).code

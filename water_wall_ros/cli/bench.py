@@ -8,7 +8,19 @@ from pathlib import Path
 from water_wall_ros.errors import WallError, suggestion
 
 _FOLDER = Path(__file__).resolve().parents[2] / "benchmarks"
-NAMES = ("fluid", "hands", "bodies", "render", "toys", "catching", "rewards", "wall", "recovery", "soak")
+NAMES = (
+    "fluid",
+    "hands",
+    "bodies",
+    "render",
+    "toys",
+    "catching",
+    "rewards",
+    "phones",
+    "wall",
+    "recovery",
+    "soak",
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

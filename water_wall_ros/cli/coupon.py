@@ -7,12 +7,13 @@ from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 
-from water_wall_ros.common.paths import write_atomically
+from water_wall_ros.common.paths import user_path, write_atomically
 from water_wall_ros.errors import WallError
 from water_wall_ros.graph.arguments import Arguments
 from water_wall_ros.rewards.desk import EXPORTS, Desk, Status
 from water_wall_ros.rewards.keys import has_signed
 from water_wall_ros.rewards.ledger import start_afresh
+from water_wall_ros.rewards.prize_list import Listed, PrizeFile
 from water_wall_ros.rewards.settings import KeySettings
 
 
@@ -21,6 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     verify = actions.add_parser("verify", help="check that a coupon is genuine; needs only the public key")
     redeem = actions.add_parser("redeem", help="spend a real coupon; succeeds once")
     export = actions.add_parser("export", help="write the ledger as CSV")
+    listing = actions.add_parser("prizes", help="read a prize list and its vouchers, and say what is in them")
+    listing.add_argument("list", type=Path, metavar="PRIZES.yaml")
     renew = actions.add_parser("new-ledger", help="give up a lost ledger, and start an empty one")
     for action in (verify, redeem):
         action.add_argument(
@@ -42,6 +45,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.action == "prizes":
+        print("\n".join(map(_described, PrizeFile(user_path(arguments.list)).read())))
+        return 0
     folder = KeySettings(rewards_folder=arguments.folder).folder(arguments.namespace)
     desk = Desk(folder, getattr(arguments, "public_key", None))
     if arguments.action == "export":
@@ -65,6 +71,15 @@ def run(arguments: argparse.Namespace) -> int:
             f"coupon {arguments.action}: no code was given; scan one, or put it after the command"
         )
     return 0 if all(outcomes) else 1
+
+
+def _described(prize: Listed) -> str:
+    facts = [f"{100 * prize.odds:.3g}% of catches", f"{prize.stock} a day"]
+    if prize.total is not None:
+        facts.append(f"{prize.total} in all")
+    if prize.vouchers:
+        facts.append(f"{len(prize.vouchers)} vouchers, from {prize.vouchers[0]} to {prize.vouchers[-1]}")
+    return f"{prize.name}: {'; '.join(facts)}"
 
 
 def _codes(words: list[str]) -> Iterable[str]:
@@ -93,6 +108,7 @@ def _export(desk: Desk, table: str, out: Path | None) -> None:
     if out.suffix.lower() != ".csv" and out.exists():
         raise WallError(f"export {out}: exists and is not a .csv file; choose another name")
     try:
-        write_atomically(out, text.getvalue().encode())
+        # Without a byte order mark, Excel garbles names that are not in English.
+        write_atomically(out, text.getvalue().encode("utf-8-sig" if table == "prizes" else "utf-8"))
     except OSError as error:
         raise WallError(f"export {out}: {error.strerror}; choose another place") from None

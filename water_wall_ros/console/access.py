@@ -10,8 +10,7 @@ from ipaddress import ip_address
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import psutil
-
+from water_wall_ros.common.hosts import url_host
 from water_wall_ros.common.paths import write_atomically
 from water_wall_ros.console.settings import ConsoleSettings
 from water_wall_ros.errors import WallError, system_cause
@@ -31,7 +30,7 @@ def token_path(folder: Path, role: Role) -> Path:
     return folder / f"{role.value}.token"
 
 
-def _read_token(path: Path) -> str:
+def read_token(path: Path) -> str:
     """Makes the file if it is missing."""
     try:
         if not path.exists():
@@ -73,7 +72,7 @@ class Gate:
         tokens, problems = dict(self.tokens), {}
         for role in Role if self.needs_token else ():
             try:
-                tokens[role] = _read_token(token_path(self._folder, role))
+                tokens[role] = read_token(token_path(self._folder, role))
             except WallError as error:
                 problems[role] = str(error)
         if len(set(tokens.values())) < len(tokens):
@@ -99,10 +98,7 @@ class Gate:
 
     def url(self, port: int) -> str:
         """The address to give to people. It holds no token."""
-        address = ip_address(self._settings.address)
-        if address.is_unspecified:
-            address = ip_address(_network_address(address.version))
-        return f"http://[{address}]:{port}/" if address.version == 6 else f"http://{address}:{port}/"
+        return f"http://{url_host(self._settings.address)}:{port}/"
 
     def player_url(self, opened_at: str, host: str, port: int) -> str:
         """Where a phone finds the page that the staff have open at that address, whose host is `host`."""
@@ -133,15 +129,3 @@ def is_cross_site(headers: Mapping[str, str]) -> bool:
     if origin is not None and origin.lower().partition("://")[2] != headers.get("Host", "").lower():
         return True
     return headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none")
-
-
-def _network_address(version: int) -> str:
-    family, loopback = (socket.AF_INET, "127.0.0.1") if version == 4 else (socket.AF_INET6, "::1")
-    up = {name for name, state in psutil.net_if_stats().items() if state.isup}
-    found = (
-        ip_address(entry.address)
-        for name, entries in psutil.net_if_addrs().items()
-        for entry in entries
-        if name in up and entry.family == family
-    )
-    return next((str(item) for item in found if not (item.is_loopback or item.is_link_local)), loopback)

@@ -14,8 +14,7 @@ from water_wall_ros.console.wall import Wall
 from water_wall_ros.model.pointers import PointerFrame
 from water_wall_ros.model.state import STEP_S
 
-# With three fingers each they take 48 of the wall's 64 pointers and 16 of its 32 sources. Players cannot
-# lock the staff out.
+# With the phones, they leave 16 of the wall's pointers and 8 of its sources. Players cannot lock staff out.
 MAX_BROWSERS = {Role.STAFF: 6, Role.PLAYER: 10}
 MAX_MESSAGE_BYTES = 1024
 # The page sends at most 60. Twenty seconds of them may arrive at once, after a gap in the Wi-Fi.

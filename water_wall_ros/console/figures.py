@@ -29,6 +29,7 @@ FIGURE_TITLES = {
     "particle_limit": Phrase("Particle limit"),
     "particles": Phrase("Particles"),
     "people": Phrase("People"),
+    "phones": Phrase("Phones playing"),
     "pointers": Phrase("Pointers"),
     "refusals": Phrase("Refusals"),
     "refused_bad_signature": Phrase("Refused bad signature"),

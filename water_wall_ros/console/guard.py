@@ -13,8 +13,9 @@ PROTOCOL = "water-wall"
 OPEN_TO_PLAYERS = ("/api/role", "/api/wall", "/api/draw", "/api/picture/wall")
 
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
-    "font-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; "
+    "connect-src 'self'; font-src 'self'; img-src 'self' data:; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
@@ -48,12 +49,17 @@ def guard(gate: Gate) -> Middleware:
                 raise _locked(request, gate)
             if role is Role.PLAYER and request.path not in OPEN_TO_PLAYERS:
                 raise web.HTTPForbidden(text=_said(request, Phrase("This is for the staff.")))
-        try:
-            return await handler(request)
-        except WallError as error:
-            raise web.HTTPConflict(text=_said(request, str(error))) from None
+        return await handler(request)
 
     return check
+
+
+@web.middleware
+async def refusals(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except WallError as error:
+        raise web.HTTPConflict(text=_said(request, str(error))) from None
 
 
 def _said(request: web.Request, text: str) -> str:
@@ -72,4 +78,5 @@ def _locked(request: web.Request, gate: Gate) -> web.HTTPUnauthorized:
 
 
 async def add_headers(_: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(_HEADERS)
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)

@@ -10,6 +10,8 @@ from functools import cached_property
 from typing import Any
 
 JPEG_QUALITY = 80
+# For a crowd of phones on one Wi-Fi, about 10 kB.
+SMALL_SIDE, SMALL_QUALITY = 480, 55
 # A picture that nobody has asked for in this long is no longer subscribed to.
 WANTED_S = 3.0
 LONGEST_WAIT_S = 1.5
@@ -24,10 +26,18 @@ class Frame:
 
     @cached_property
     def jpeg(self) -> bytes:
+        return self._packed(max(self.size), JPEG_QUALITY)
+
+    @cached_property
+    def small_jpeg(self) -> bytes:
+        return self._packed(SMALL_SIDE, SMALL_QUALITY)
+
+    def _packed(self, side: int, quality: int) -> bytes:
         from PIL import Image  # a console that is never opened does not load it
 
-        packed = io.BytesIO()
-        Image.frombytes("RGB", self.size, self.rgb).save(packed, "JPEG", quality=JPEG_QUALITY)
+        packed, image = io.BytesIO(), Image.frombytes("RGB", self.size, self.rgb)
+        image.thumbnail((side, side), Image.Resampling.BILINEAR)
+        image.save(packed, "JPEG", quality=quality)
         return packed.getvalue()
 
 
@@ -48,6 +58,10 @@ class Feed:
         self._frame = frame
         if self._loop:
             self._loop.call_soon_threadsafe(self._arrived.set)
+
+    def latest(self) -> Frame | None:
+        self._asked_at = time.monotonic()
+        return self._frame
 
     async def after(self, number: str) -> Frame | None:
         """The newest frame unless it has this number, and else the next. None if that is long in coming."""

@@ -155,14 +155,16 @@ class Api:
             verdict = await asyncio.to_thread(desk.redeem, code, datetime.now().astimezone(), attempt)
         else:
             verdict = await asyncio.to_thread(desk.check, code)
-        value, serial = (verdict.prize.value_cents, verdict.prize.serial) if verdict.prize else (None, None)
+        prize = verdict.prize
         return answer(
             request,
             {
                 "status": verdict.status.value,
                 "message": verdict.message,
-                "value_cents": value,
-                "serial": serial,
+                "value_cents": prize and prize.value_cents,
+                "serial": prize and prize.serial,
+                "prize": prize and prize.name.pick(catalogue_of(request).language),
+                "voucher": prize and prize.voucher,
             },
         )
 

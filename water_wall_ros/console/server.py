@@ -1,13 +1,13 @@
-"""Runs the web application on a thread of its own, so that no browser can hold up the node."""
+"""Runs a web application on a thread of its own, so that no browser can hold up the node."""
 
 import asyncio
 import errno
 import socket
+import ssl
 import threading
-from pathlib import Path
+from collections.abc import Callable
+from typing import Any
 
-from water_wall_ros.console.access import Gate
-from water_wall_ros.console.wall import Wall
 from water_wall_ros.errors import WallError
 from water_wall_ros.phrase import Phrase
 
@@ -15,7 +15,7 @@ from water_wall_ros.phrase import Phrase
 PORTS_TRIED = 20
 
 
-def listen(address: str, port: int) -> socket.socket:
+def listen(address: str, port: int, parameter: str = "console_host") -> socket.socket:
     """Listens on `port`, or on the next that is free."""
     family = socket.AF_INET6 if ":" in address else socket.AF_INET
     for candidate in (*range(port, min(port + PORTS_TRIED, 65536) if port else 0), 0):
@@ -28,8 +28,9 @@ def listen(address: str, port: int) -> socket.socket:
     raise WallError(
         Phrase(
             "cannot listen on {address} ({cause}); "
-            "connect the network, or set 'console_host' to an address of this machine",
+            "connect the network, or set '{parameter}' to an address of this machine",
             address=address,
+            parameter=parameter,
             cause=errno.errorcode.get(cause or 0, Phrase("no such address")),
         )
     )
@@ -38,13 +39,18 @@ def listen(address: str, port: int) -> socket.socket:
 class Server:
     """Loads the web framework at the first connection, so that an unvisited console stays small."""
 
-    def __init__(self, listener: socket.socket, wall: Wall, gate: Gate, scene_folder: Path) -> None:
+    def __init__(
+        self,
+        listener: socket.socket,
+        application: Callable[[], Any],
+        tls: Callable[[], ssl.SSLContext | None] = lambda: None,
+    ) -> None:
         self.port: int = listener.getsockname()[1]
         self._listener = listener
         self._knocked, self._closing = asyncio.Event(), asyncio.Event()
         self._loop = asyncio.new_event_loop()
         self._loop.add_reader(listener, self._knocked.set)
-        serving = self._serve(wall, gate, scene_folder)
+        serving = self._serve(application, tls)
         self._thread = threading.Thread(target=self._loop.run_until_complete, args=(serving,), daemon=True)
         self._thread.start()
 
@@ -59,10 +65,10 @@ class Server:
         self._loop.close()
         self._listener.close()
 
-    async def _serve(self, wall: Wall, gate: Gate, scene_folder: Path) -> None:
+    async def _serve(self, application: Callable[[], Any], tls: Callable[[], ssl.SSLContext | None]) -> None:
         await self._knocked.wait()
         self._loop.remove_reader(self._listener)
         if not self._closing.is_set():
-            from water_wall_ros.console.application import serve
+            from water_wall_ros.console.serving import serve
 
-            await serve(self._listener, wall, gate, scene_folder, until=self._closing)
+            await serve(application(), self._listener, tls, until=self._closing)

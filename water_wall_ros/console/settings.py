@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from ipaddress import ip_address
 from pathlib import Path
 
+from water_wall_ros.common.hosts import listening_address
 from water_wall_ros.common.paths import data_folder, user_path
 from water_wall_ros.errors import WallError
 from water_wall_ros.rewards.settings import KeySettings
-from water_wall_ros.settings import Settings, setting
+from water_wall_ros.settings import Settings, check_url, setting
 
 
 @dataclass(frozen=True)
@@ -41,29 +42,18 @@ class ConsoleSettings(SceneFolderSettings, KeySettings):
     )
 
     def check(self) -> None:
-        try:
-            ip_address(self.address)
-        except ValueError:
-            raise WallError(
-                f"parameter 'console_host' cannot be '{self.console_host}'; "
-                "give 127.0.0.1, another IP address of this machine, or 0.0.0.0 for all of them"
-            ) from None
+        _ = self.address
         for name in self.console_names:
             if not re.fullmatch(r"[A-Za-z0-9_.-]+", name):
                 raise WallError(
                     f"parameter 'console_names' cannot hold '{name}'; "
                     "give a bare host name such as wall.example.org, with no scheme or port"
                 )
-        if self.player_url and not re.fullmatch(r"https?://[^\s#?]{1,200}", self.player_url):
-            raise WallError(
-                f"parameter 'player_url' cannot be '{self.player_url}'; "
-                "give an address such as https://wall.example.org:8443/, with no # or ?"
-            )
+        check_url("player_url", self.player_url)
 
     @property
     def address(self) -> str:
-        host = self.console_host.strip(" []").lower()
-        return "127.0.0.1" if host == "localhost" else host
+        return listening_address("console_host", self.console_host)
 
     @property
     def needs_token(self) -> bool:

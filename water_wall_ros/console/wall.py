@@ -10,8 +10,9 @@ from water_wall_ros.console.health import HealthBoard
 from water_wall_ros.console.pictures import Feed
 from water_wall_ros.console.volume import StaffVolume
 from water_wall_ros.model.pointers import PointerFrame
+from water_wall_ros.model.rounds import Round
 
-COMMANDS = ("clear", "undo", "redo")
+COMMANDS = ("clear", "undo", "redo", "start_round")
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,14 @@ class WallView:
     setup: dict[str, Any] = field(default_factory=dict)  # what a scene's picture depends on
 
 
+@dataclass(frozen=True)
+class PlayView:
+    round: Round = field(default_factory=Round)
+    join_link: str = ""
+    playing: int = 0  # phones
+    waiting: int = 0
+
+
 class Wall(Protocol):
     """All of it is used from the server's thread. A future gives the reason for a refusal, or nothing."""
 
@@ -34,6 +43,8 @@ class Wall(Protocol):
     volume: StaffVolume
 
     def view(self) -> WallView: ...
+
+    def play_view(self) -> PlayView: ...
 
     def wall_feed(self) -> Feed | None: ...
 

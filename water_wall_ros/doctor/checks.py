@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from water_wall_ros.camera.settings import CameraSettings
 from water_wall_ros.common.paths import data_folder
 from water_wall_ros.console.health import Report
-from water_wall_ros.doctor import files
+from water_wall_ros.console.phones.settings import PhoneSettings
+from water_wall_ros.doctor import files, promotion
 from water_wall_ros.doctor.camera import check_camera
 from water_wall_ros.doctor.disk import check_folders
 from water_wall_ros.doctor.display import check_display, check_graphics
@@ -16,7 +17,7 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.graph.plan import absolute
 from water_wall_ros.packets.settings import PacketSettings
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings
-from water_wall_ros.rewards.settings import KeySettings
+from water_wall_ros.rewards.settings import KeySettings, RewardSettings
 
 Check = Callable[[], Iterable[Finding]]
 
@@ -39,6 +40,14 @@ def checks_for(site: Site, running: list[Report]) -> dict[str, Check]:
         "calibration": (site.runs("gesture"), lambda: files.check_calibration(site)),
         "alignment": (site.runs("renderer"), lambda: files.check_alignment(site)),
         "keys": (site.runs("rewards") or signs, lambda: files.check_keys(site)),
+        "prizes": (
+            site.runs("rewards") and bool(site.settings("rewards", RewardSettings).prize_list),
+            lambda: promotion.check_prizes(site),
+        ),
+        "phones": (
+            site.runs("console") and site.settings("console", PhoneSettings).phones,
+            lambda: promotion.check_phones(site),
+        ),
         "paths": (True, lambda: check_paths(site)),
         "kernels": (True, check_kernels),
         "disk": (True, lambda: check_folders([data_folder(), rewards_folder])),

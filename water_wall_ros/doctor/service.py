@@ -21,7 +21,10 @@ _PATHS = {
     "model": model_path,
     "device": lambda device: local_path(device) if kind_of(device) is Kind.FILE else Path("/"),
     **dict.fromkeys(
-        ("backdrop", "font", "video", "projector_file", "calibration", "rewards_folder", "scene_folder"),
+        (
+            *("backdrop", "packet_picture", "font", "video", "projector_file", "calibration"),
+            *("rewards_folder", "scene_folder", "prize_list", "certificate", "certificate_key"),
+        ),
         user_path,
     ),
 }

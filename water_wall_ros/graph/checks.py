@@ -13,6 +13,8 @@ from typing import Any
 from water_wall_ros.camera.networks import LANDMARKS
 from water_wall_ros.camera.source import check_source
 from water_wall_ros.common.paths import user_path
+from water_wall_ros.console.phones.library import fetch_library
+from water_wall_ros.console.phones.settings import PhoneSettings
 from water_wall_ros.console.scenes import named_scene
 from water_wall_ros.console.settings import SceneFolderSettings
 from water_wall_ros.errors import WallError
@@ -47,6 +49,8 @@ def check_renderer(values: Values) -> None:
     check_language(look.language)
     if look.font:
         _apart(_check_font, look.font)
+    if look.packet_picture:
+        _apart(_check_picture, look.packet_picture)
     if look.backdrop:
         _apart(_check_backdrop, look)
     if display.display.strip().lower() == "window":
@@ -72,6 +76,23 @@ def check_hand_model(values: Values) -> None:
 def check_gesture(values: Values) -> None:
     if values.get("calibration"):
         _apart(_check_calibration, values["calibration"])
+
+
+def check_rewards(values: Values) -> None:
+    if values.get("prize_list"):
+        _apart(_check_prize_list, values["prize_list"])
+
+
+def check_console(values: Values) -> None:
+    """Fetches what phones need to find a hand. Without that they still play, with a finger."""
+    settings = PhoneSettings.among(values)
+    if settings.certificate:
+        _apart(_check_certificate, settings)
+    if settings.phones:
+        try:
+            fetch_library()
+        except WallError as error:
+            print(f"Phones will play with a finger only: {error}", file=sys.stderr)
 
 
 def check_show(values: Values) -> None:
@@ -102,6 +123,24 @@ def _check_backdrop(look: RenderSettings) -> None:
     from water_wall_ros.render.projection import Projection
 
     paint_backdrop(Projection(Scene.size, (64, 36)), look, 0)
+
+
+def _check_picture(path: str) -> None:
+    from water_wall_ros.scene.artwork.images import picture_image
+
+    picture_image(user_path(path), "")
+
+
+def _check_prize_list(path: str) -> None:
+    from water_wall_ros.rewards.prize_list import PrizeFile
+
+    PrizeFile(user_path(path)).read()
+
+
+def _check_certificate(settings: PhoneSettings) -> None:
+    from water_wall_ros.console.phones.certificate import read_certificate
+
+    read_certificate(*settings.certificate_files)
 
 
 def _check_font(font: str) -> None:

@@ -5,12 +5,20 @@ from dataclasses import dataclass, field
 
 from water_wall_ros.bodies.settings import BodySettings
 from water_wall_ros.camera.settings import CameraSettings
+from water_wall_ros.console.phones.settings import PhoneSettings
 from water_wall_ros.console.settings import ConsoleSettings, SceneFolderSettings
 from water_wall_ros.fluid.settings import FluidSettings
 from water_wall_ros.graph import checks, topics
 from water_wall_ros.graph.arguments import Arguments, boolean, number
 from water_wall_ros.graph.checks import Values
-from water_wall_ros.graph.settings import BodyViewSettings, HandViewSettings, PhysicsSettings
+from water_wall_ros.graph.settings import (
+    BodyViewSettings,
+    CouponPageSettings,
+    DoorSettings,
+    HandViewSettings,
+    PacingSettings,
+    PhysicsSettings,
+)
 from water_wall_ros.hands.settings import GestureSettings, TrackerSettings
 from water_wall_ros.ink.settings import InkSettings
 from water_wall_ros.packets.settings import PacketSettings
@@ -19,7 +27,7 @@ from water_wall_ros.render.settings import DisplaySettings, RenderSettings
 from water_wall_ros.rewards.settings import KeySettings, RewardSettings
 from water_wall_ros.scene.venue import VenueSettings
 from water_wall_ros.settings import Settings
-from water_wall_ros.show.settings import HoursSettings, ShowSettings
+from water_wall_ros.show.settings import ShowSettings
 from water_wall_ros.sound.settings import SoundSettings
 
 # All nodes' parameters, by node.
@@ -57,6 +65,10 @@ class Role:
     def parameter_names(self) -> list[str]:
         return [name for kind in self.settings for name in kind.definitions()]
 
+    def owns(self, name: str) -> bool:
+        """Whether this is the node on which a site sets that parameter."""
+        return name in self.parameter_names and not any(name in names for names in self.borrowed.values())
+
 
 def _camera_is_wanted(arguments: Arguments, graph: Graph) -> bool:
     topic = graph["hand_tracker"].get("image_topic", topics.IMAGE.name)
@@ -82,7 +94,7 @@ ROLES = (
             InkSettings,
             PacketSettings,
             KeySettings,
-            HoursSettings,
+            DoorSettings,
         ),
         given=lambda arguments, station: {
             "scene": arguments.scene,
@@ -165,7 +177,9 @@ ROLES = (
         name="rewards",
         title=Phrase("Prizes"),
         part="rewards",
-        settings=(RewardSettings,),
+        settings=(RewardSettings, PacingSettings),
+        borrowed={"show": ("opening_hours",)},
+        prepare=checks.check_rewards,
         wanted=lambda arguments, graph: graph["physics"].get("packets", True),
         start_delay_s=4.0,
     ),
@@ -203,8 +217,12 @@ ROLES = (
         name="console",
         title=Phrase("This console"),
         part="console",
-        settings=(ConsoleSettings,),
-        borrowed={"rewards": ("rewards_folder",)},  # so that the desk works while that node is down
+        settings=(ConsoleSettings, PhoneSettings, CouponPageSettings),
+        borrowed={
+            "rewards": ("rewards_folder", "claim_url"),  # so that the desk works while that node is down
+            "renderer": ("currency",),
+        },
+        prepare=checks.check_console,
         start_delay_s=4.0,
     ),
 )

@@ -4,9 +4,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from water_wall_ros.hands.settings import GestureSettings, TrackerSettings
-from water_wall_ros.render.settings import DisplaySettings
+from water_wall_ros.render.settings import DisplaySettings, RenderSettings
+from water_wall_ros.rewards.settings import RewardSettings
 from water_wall_ros.scene.file import DEFAULT_SCENE
 from water_wall_ros.settings import Settings, setting
+from water_wall_ros.show.settings import HoursSettings
 
 
 def _like(kind: type[Settings], name: str) -> Any:
@@ -30,6 +32,28 @@ class PhysicsSettings(Settings):
     aim_grip: str = setting(
         "open", "What the pointer from `aim` does.", choices=("open", "pinch", "fist"), live=True
     )
+
+
+@dataclass(frozen=True)
+class DoorSettings(HoursSettings):
+    opening_hours: tuple[str, ...] = setting(
+        (), "The launcher copies it from show. With any, no water flows until show has said that it may."
+    )
+
+
+@dataclass(frozen=True)
+class PacingSettings(HoursSettings):
+    opening_hours: tuple[str, ...] = setting(
+        (), "The hours over which a day's stock is spread. The launcher copies them from show.", live=True
+    )
+
+
+@dataclass(frozen=True)
+class CouponPageSettings(Settings):
+    """What the console needs to show a coupon. The launcher copies these from `rewards` and `renderer`."""
+
+    claim_url: str = _like(RewardSettings, "claim_url")
+    currency: str = _like(RenderSettings, "currency")
 
 
 @dataclass(frozen=True)

@@ -102,7 +102,7 @@ def _check_names(section: Section) -> None:
     known = {"use_sim_time", *(name for role in roles for name in role.parameter_names)}
     for name in section.values:
         if name not in known and name.partition(".")[0] not in _DUMPED:
-            owners = [role.name for role in ROLES if name in role.parameter_names]
+            owners = [role.name for role in ROLES if role.owns(name)]
             fix = (
                 Phrase("it belongs to '{node}'", node=owners[0])
                 if owners

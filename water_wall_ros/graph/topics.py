@@ -43,6 +43,7 @@ def _latched(name: str, type_name: str, description: str) -> Topic:
 
 
 _MSG = "water_wall_ros/msg/"
+_TEXT = "std_msgs/msg/String"
 _IMAGE = "sensor_msgs/msg/Image"
 # What a camera driver may publish.
 IMAGE_TYPES = (_IMAGE, "sensor_msgs/msg/CompressedImage")
@@ -54,6 +55,9 @@ PEOPLE = _newest(
     "camera/people", _IMAGE, "A small mono8 mask of the people in the image, for the tracker.", True
 )
 HANDS = Topic("hands", _MSG + "HandArray", "Landmarks, for every processed frame.", True)
+PHONE_HANDS = Topic(
+    "phone_hands", _MSG + "HandArray", "Landmarks from players' phones, for `gesture`.", True, depth=100
+)
 POINTERS = Topic(
     "pointers",
     _MSG + "PointerArray",
@@ -105,7 +109,14 @@ STAY_OPEN_FOR = _latched(
 PACKETS = Topic("packets", _MSG + "PacketArray", "Red packets and the score.")
 CATCHES = Topic("catches", _MSG + "Catch", "One for each packet opened, with signed evidence.", depth=50)
 CHALLENGE = _latched("challenge", _MSG + "Challenge", "The nonce that keeps catches fresh.")
-COUPONS = Topic("coupons", _MSG + "Coupon", "One for each catch accepted.", depth=50)
+COUPONS = Topic("coupons", _MSG + "Coupon", "Each coupon won at the wall. Never a phone's.", depth=50)
+AWARDS = _latched("awards", _MSG + "AwardArray", "The real coupons still to be shown, with their prizes.")
+AWARD_SHOWN = Topic("award_shown", _TEXT, "The serial of an award that has had its time.", depth=50)
+ROUND = _latched("round", _MSG + "Round", "A round's phase and scores, at 10 Hz while one is on.")
+NEXT_ROUND_IN = Topic(
+    "next_round_in", "std_msgs/msg/Float64", "Seconds until the timetable's next round, at 1 Hz.", depth=1
+)
+JOIN_LINK = Topic("join_link", _TEXT, "The link by which a phone joins. From the console.", depth=1)
 FEEDBACK = Topic("feedback", "sensor_msgs/msg/JoyFeedback", "A pulse on each catch: intensity 1, then 0.")
 HAND_POSES = Topic("hand_poses", "geometry_msgs/msg/PoseArray", "Every pointer's palm, while subscribed.")
 BASIN = Topic("basins/NAME", "std_msgs/msg/Float32", "The fill of the scene's basin NAME, from 0 to 1.")
@@ -130,6 +141,9 @@ _TRIGGER = "std_srvs/srv/Trigger"
 CLEAR = Interface("clear", _TRIGGER, "Removes all ink, as one step of `undo`.")
 UNDO = Interface("undo", _TRIGGER, "Takes back the last stroke, eraser pass or clear.")
 REDO = Interface("redo", _TRIGGER, "Repeats what `undo` took back.")
+START_ROUND = Interface("start_round", _TRIGGER, "Starts a round: a countdown, a shower and a leaderboard.")
+# What the staff's buttons and OSC can ask of `physics`.
+COMMANDS = {service.name: service for service in (CLEAR, UNDO, REDO, START_ROUND)}
 DRAWN_SCENE = Interface(
     "drawn_scene",
     _TRIGGER,

@@ -13,6 +13,9 @@ from water_wall_ros.hands.settings import GestureSettings
 from water_wall_ros.model.pointers import Grip, Point3, Pointer, PointerFrame
 from water_wall_ros.model.state import Layout
 
+# The share of a phone's image, on each side, that lies beyond the wall's edge. The fingers need the room.
+PHONE_MARGIN = 0.22
+
 
 @dataclass(frozen=True)
 class GripEvent:
@@ -83,6 +86,10 @@ class GestureTracker:
         cursor = self._cursors[hand.id]
         cursor.trigger.update(hand, size, self.settings)
         places = cursor.move(points, now, self.settings) * (1.0, size[0] / size[1])
+        return self._on_wall(hand, cursor, places)
+
+    def _on_wall(self, hand: Hand, cursor: Cursor, places: NDArray[np.float64]) -> Pointer:
+        """`places` are the smoothed drawing point and palm."""
         camera_map = self.calibration or default_map(
             self.wall_size, self.settings.mirror, self.settings.margin
         )
@@ -96,6 +103,18 @@ class GestureTracker:
             closure=cursor.trigger.closure,
             joints=on_wall[2:].astype(np.float32),
         )
+
+
+class PhoneGestures(GestureTracker):
+    """A hand is so near a phone that its skeleton would span the wall, so it is one point, the palm.
+
+    The pointer's tip is that point smoothed, and its palm the same unsmoothed, as the evidence of a catch.
+    """
+
+    def _on_wall(self, hand: Hand, cursor: Cursor, places: NDArray[np.float64]) -> Pointer:
+        on_wall = default_map(self.wall_size, True, PHONE_MARGIN).to_wall([places[1], hand.palm])
+        tip, palm = ((x, y, 0.0) for x, y in on_wall.tolist())
+        return Pointer(hand.id, cursor.trigger.grip, tip, palm, cursor.trigger.closure)
 
 
 def _in_widths(hand: Hand, size: Size) -> NDArray[np.float64]:

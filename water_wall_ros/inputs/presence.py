@@ -11,17 +11,24 @@ Handover = tuple[PointerKey, PointerKey]
 
 
 class Presence:
-    """A source that falls silent has let go, and a hand that two cameras see is one pointer."""
+    """A source that falls silent has let go, and a hand that two cameras see is one pointer.
+
+    Phones' hands are never united, since each sees only its own player.
+    """
 
     def __init__(self) -> None:
         self._sources = Sources(pointer_between, MAX_POINTERS_IN_ALL)
         self._overlap = Overlap()
         self._live: set[str] = set()
+        self._cameras: set[str] = set()
 
     def report(self, frame: PointerFrame, now: float) -> list[Handover]:
         """Raises `ValueError` when the wall is already full."""
         self._sources.report(frame.source, {pointer.id: pointer for pointer in frame.pointers}, now)
         (self._live.add if frame.live else self._live.discard)(frame.source)
+        if not frame.from_camera and frame.source not in self._cameras:
+            return []
+        (self._cameras.add if frame.from_camera else self._cameras.discard)(frame.source)
         return self._unite()
 
     def expire(self, now: float) -> list[Handover]:
@@ -40,6 +47,12 @@ class Presence:
 
     def _unite(self) -> list[Handover]:
         latest = self._sources.latest()
-        self._live &= {source for source, _ in latest}
-        hands = {key: item for key, item in latest.items() if item.joints is not None or key[0] in self._live}
+        present = {source for source, _ in latest}
+        self._live &= present
+        self._cameras &= present
+        hands = {
+            key: item
+            for key, item in latest.items()
+            if key[0] in self._cameras and (item.joints is not None or key[0] in self._live)
+        }
         return self._overlap.update(hands)

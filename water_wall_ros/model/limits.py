@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-MAX_SOURCES = 32  # of pointers, and again of obstacles, at one time
+MAX_SOURCES = 64  # of pointers, and again of obstacles, at one time
 MAX_SOURCE_LENGTH = 128  # characters
 MAX_POINTERS = 32  # in one message
-MAX_POINTERS_IN_ALL = 64
+MAX_POINTERS_IN_ALL = 104
+MAX_PHONES = 40  # each is one source with one pointer
 MAX_OBSTACLES = 64  # in one message, and in all
 MAX_OBSTACLE_POINTS = 32
 MAX_SILHOUETTES = 8  # sources of them at one time

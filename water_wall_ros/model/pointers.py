@@ -6,6 +6,8 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
+from water_wall_ros.model.players import phone_of
+
 Point3 = tuple[float, float, float]
 
 # A source that has been silent for this long has let go.
@@ -60,6 +62,11 @@ class PointerFrame:
     pointers: tuple[Pointer, ...]
     stamp: float = 0.0  # seconds on the source's own clock; 0 when it gives none
     live: bool = False  # from a real sensor in real time
+
+    @property
+    def from_camera(self) -> bool:
+        """One of the wall's own."""
+        return (self.live and not phone_of(self.source)) or any(p.joints is not None for p in self.pointers)
 
 
 # A pointer's source and id, which name it on the whole wall.

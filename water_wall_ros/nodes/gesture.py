@@ -1,5 +1,9 @@
 """The `gesture` node."""
 
+from collections.abc import Callable, Sized
+from dataclasses import dataclass
+from functools import partial
+
 from std_msgs.msg import Header
 
 from water_wall_ros import msg
@@ -7,7 +11,7 @@ from water_wall_ros.calibration.camera_map import CalibrationFile
 from water_wall_ros.calibration.made_for import NEXT_STEP
 from water_wall_ros.common.last_good import LastGood
 from water_wall_ros.graph import topics
-from water_wall_ros.hands.gestures import GestureTracker, GripEvent
+from water_wall_ros.hands.gestures import GestureTracker, GripEvent, PhoneGestures
 from water_wall_ros.hands.settings import GestureSettings
 from water_wall_ros.model.limits import MAX_SOURCES, are_lengths
 from water_wall_ros.model.pointers import SOURCE_TIMEOUT_S
@@ -21,13 +25,18 @@ from water_wall_ros.nodes.shell.process import run_node
 FORGET_S = 10.0
 
 
-class _Camera:
+@dataclass
+class _Sender:
+    gestures: GestureTracker
+    heard_at: float = 0.0
+
+
+class _Camera(_Sender):
     """One source of hands. A damaged calibration does not stop it, for `calibrate` needs a running wall."""
 
     def __init__(self, settings: GestureSettings, source: str, node: WallNode) -> None:
         self._expect_delay = node.expect_delay
-        self.gestures = GestureTracker(settings)
-        self.heard_at = 0.0
+        super().__init__(GestureTracker(settings))
         self.file = CalibrationFile(settings.calibration, source, LastGood(node.run_folder))
         self.poll_calibration()
 
@@ -49,11 +58,13 @@ class GestureNode(WallNode):
             CalibrationFile(self._settings.calibration, "")
         self._wall_size, self._has_scene = Layout.size, False
         self._cameras: dict[str, _Camera] = {}
+        self._phones: dict[str, _Sender] = {}
         self._pointers = self.publisher(topics.POINTERS)
         self._events = self.publisher(topics.GESTURE_EVENTS)
         self.subscribe(topics.SCENE, self._on_scene)
-        self.subscribe(topics.HANDS, self._on_hands)
-        self.every(SOURCE_TIMEOUT_S, self._tend_cameras)
+        self.subscribe(topics.HANDS, partial(self._on_hands, topics.HANDS, self._camera))
+        self.subscribe(topics.PHONE_HANDS, partial(self._on_hands, topics.PHONE_HANDS, self._phone))
+        self.every(SOURCE_TIMEOUT_S, self._tend)
 
     def health(self) -> Health:
         cameras = self._cameras.values()
@@ -71,28 +82,36 @@ class GestureNode(WallNode):
         if are_lengths(scene.width, scene.height):
             self._wall_size, self._has_scene = (scene.width, scene.height), True
 
-    def _on_hands(self, message: msg.HandArray) -> None:
+    def _on_hands(self, topic: topics.Topic, find: Callable[[str], _Sender], message: msg.HandArray) -> None:
         try:
             frame = hands_from_message(message)
-            camera = self._camera(frame.source)
+            sender = find(frame.source)
         except ValueError as error:
-            self.warn("hands", f"Dropped a message on {topics.HANDS.name}: {error}")
+            self.warn(topic.name, f"Dropped a message on {topic.name}: {error}")
             return
-        camera.heard_at = self.seconds()
-        camera.gestures.settings, camera.gestures.wall_size = self._settings, self._wall_size
-        pointers, events = camera.gestures.update(frame)
+        sender.heard_at = self.seconds()
+        sender.gestures.settings, sender.gestures.wall_size = self._settings, self._wall_size
+        pointers, events = sender.gestures.update(frame)
         header = Header(stamp=message.header.stamp, frame_id=topics.WALL_FRAME)
         self._pointers.publish(pointers_to_message(pointers, header))
         self._publish_events(events, frame.source, header)
 
     def _camera(self, source: str) -> _Camera:
         if source not in self._cameras:
-            if len(self._cameras) >= MAX_SOURCES:
-                raise ValueError(f"there are already {MAX_SOURCES} sources, which is the limit")
+            _check_room(self._cameras)
             self._cameras[source] = _Camera(self._settings, source, self)
         return self._cameras[source]
 
-    def _tend_cameras(self) -> None:
+    def _phone(self, source: str) -> _Sender:
+        if source not in self._phones:
+            _check_room(self._phones)
+            self._phones[source] = _Sender(PhoneGestures(self._settings))
+        return self._phones[source]
+
+    def _tend(self) -> None:
+        for source, phone in list(self._phones.items()):
+            if self._silence(source, phone) > SOURCE_TIMEOUT_S:
+                del self._phones[source]
         for source, camera in list(self._cameras.items()):
             camera.poll_calibration()
             self.faults.set(f"calibration {source}", camera.file.problem)
@@ -101,17 +120,26 @@ class GestureNode(WallNode):
                 calibration and self._has_scene and calibration.made_for.mismatch(source, self._wall_size)
             )
             self.faults.set(f"calibration_size {source}", mismatch, NEXT_STEP)
-            silence = abs(self.seconds() - camera.heard_at)  # simulated time can jump back
-            if silence > SOURCE_TIMEOUT_S:
-                self._publish_events(camera.gestures.release(), source, self.header())
-            if silence > FORGET_S:
+            if self._silence(source, camera) > FORGET_S:
                 del self._cameras[source]
                 self.faults.clear(f"calibration {source}")
                 self.faults.clear(f"calibration_size {source}")
 
+    def _silence(self, source: str, sender: _Sender) -> float:
+        """How long it has lasted. A silent sender lets go."""
+        silence = abs(self.seconds() - sender.heard_at)  # simulated time can jump back
+        if silence > SOURCE_TIMEOUT_S:
+            self._publish_events(sender.gestures.release(), source, self.header())
+        return silence
+
     def _publish_events(self, events: list[GripEvent], source: str, header: Header) -> None:
         for event in events:
             self._events.publish(event_to_message(event, source, header))
+
+
+def _check_room(senders: Sized) -> None:
+    if len(senders) >= MAX_SOURCES:
+        raise ValueError(f"there are already {MAX_SOURCES} sources, which is the limit")
 
 
 def main() -> int:

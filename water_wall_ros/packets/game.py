@@ -13,10 +13,12 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.geometry.rays import MISS
 from water_wall_ros.model.figures import NOBODY, Figures
 from water_wall_ros.model.pointers import Grip, Point3, Pointer, PointerFrame, PointerKey, PointerMove
+from water_wall_ros.model.rounds import Phase
 from water_wall_ros.model.shapes import Mover
 from water_wall_ros.model.state import STEP_S, Layout, Packet, PacketState
 from water_wall_ros.packets.bodies import BODY, Body, advance
 from water_wall_ros.packets.catching import contact_offset, earliest_pairs, first_touches
+from water_wall_ros.packets.rounds import Rounds
 from water_wall_ros.packets.settings import HOLD_S, PacketSettings
 from water_wall_ros.packets.showers import Showers
 from water_wall_ros.packets.solids import edge_boxes, ink_solids, joined, mover_solids, shape_solids
@@ -71,9 +73,11 @@ class PacketGame:
         solid_edges: Collection[str],
         settings: PacketSettings,
         rng: np.random.Generator,
+        rounds: Rounds | None = None,
     ) -> None:
         self.settings = settings
-        self.score = 0  # packets opened since the latest shower began
+        self.rounds = rounds or Rounds(rng.spawn(1)[0])
+        self.score = 0  # packets opened since the latest shower or round began
         self.catching: set[PointerKey] = set()  # these neither draw nor erase until they open again
         self._size = layout.size
         self._fall_factor = math.sqrt(max(gravity, 0.0) / EARTH_GRAVITY)
@@ -143,12 +147,15 @@ class PacketGame:
         `busy` pointers have begun to draw or erase, and never catch. A pointer missing from `moves` has gone.
         `ink` has a row (ax, ay, bx, by, radius) for each capsule.
         """
+        self._play_round(moves)
         self._rain(now)
         closed = {move.key: move for move in moves if move.after.grip != Grip.OPEN}
         self._let_go(closed)
         for key, move in closed.items():
             if key not in self._hands:
                 self._close(move, key in busy)
+            if self.rounds.under_way:  # a crowd's missed grabs would fill the wall with ink
+                self.catching.add(key)
             self._hands[key].palms.append(move.after.palm)
         if not len(self._bodies):
             return []
@@ -169,9 +176,26 @@ class PacketGame:
     def _fall_speed(self) -> float:
         return self.settings.packet_fall_speed * self._fall_factor
 
+    def start_round(self) -> None:
+        self.rounds.start(self.settings)
+        self.score = 0
+        self._shrink_away()
+
+    def _play_round(self, moves: Sequence[PointerMove]) -> None:
+        before = self.rounds.phase
+        self.rounds.step(moves, self.settings)
+        if self.rounds.phase is Phase.RESULTS is not before:
+            self._shrink_away()
+
+    def _shrink_away(self) -> None:
+        self._bodies["age"] = np.maximum(self._bodies["age"], self.settings.packet_lifetime - SHRINK_S)
+
     def _rain(self, now: float) -> None:
         showers = self._showers.count
-        place = self._showers.step(now, self.settings)
+        if self.rounds.phase is Phase.IDLE:
+            place = self._showers.step(now, self.settings)
+        else:
+            place = self._showers.pour(now, self.rounds.rate(self.settings))
         if self._showers.count != showers:
             self.score = 0
         if place is not None and len(self._bodies) < self.settings.max_packets:
@@ -265,8 +289,9 @@ class PacketGame:
         hand.passed_over = self._ids_near(move.after, 0.0, 0.0)
         trace, dwell = self._traces.take(move.key), hand.held_steps * STEP_S
         acceleration = acceleration_at(trace, -dwell)
+        player = self.rounds.credit(move.key)
         return Opened(
-            number, move.key[0], move.live, move.after.palm, hand.contact, dwell, trace, acceleration
+            number, move.key[0], move.live, move.after.palm, hand.contact, dwell, trace, acceleration, player
         )
 
     def _retire(self) -> None:

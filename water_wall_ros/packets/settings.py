@@ -24,6 +24,19 @@ class PacketSettings(Settings):
     shower_rate: float = setting(
         1.5, "Packets that fall each second of a shower.", unit="1/s", within=(0.05, 20), live=True
     )
+    round_countdown: float = setting(
+        4.0, "Time from start_round to the first packet.", unit="s", within=(0, 5), live=True
+    )
+    round_length: float = setting(
+        30.0, "How long a round's shower lasts.", unit="s", within=(5, 600), live=True
+    )
+    round_rate: float = setting(
+        2.5,
+        "Packets that fall each second of a round. Every five players add one.",
+        unit="1/s",
+        within=(0.05, 20),
+        live=True,
+    )
     max_packets: int = setting(40, "The most packets on the wall at once.", within=(1, 200), live=True)
     packet_radius: float = setting(
         0.1, "A packet's size, from centre to corner.", unit="m", within=(0.03, 0.4), live=True

@@ -21,7 +21,8 @@ class Showers:
         self._rng = rng
         self._now: float | None = None
         self._elapsed = -settings.first_shower  # since the latest shower began
-        self._next_drop = 0.0
+        self._next_drop = self._next_pour = 0.0
+        self._interrupted = False
         self._place = 0.5
         self.count = 0  # of showers begun
 
@@ -31,6 +32,8 @@ class Showers:
         self._now = now
         if not (settings.packets and settings.showers):
             return None
+        if self._interrupted:
+            self._elapsed, self._interrupted = settings.shower_length, False
         self._elapsed += gap
         if self._elapsed >= settings.shower_length + settings.shower_pause:
             self._elapsed = self._next_drop = 0.0
@@ -38,6 +41,20 @@ class Showers:
             return None
         if self._next_drop == 0.0:
             self.count += 1
-        self._next_drop = self._elapsed + self._rng.uniform(0.6, 1.4) / settings.shower_rate
+        self._next_drop = self._elapsed + self._gap(settings.shower_rate)
+        return self._next_place()
+
+    def pour(self, now: float, rate: float) -> float | None:
+        """Takes the place of `step` during a round. A whole pause follows the round."""
+        self._now, self._interrupted = now, True
+        if not rate or now < self._next_pour:
+            return None
+        self._next_pour = now + self._gap(rate)
+        return self._next_place()
+
+    def _gap(self, rate: float) -> float:
+        return self._rng.uniform(0.6, 1.4) / rate
+
+    def _next_place(self) -> float:
         place, self._place = self._place, (self._place + STRIDE + self._rng.uniform(-SCATTER, SCATTER)) % 1.0
         return place

@@ -35,6 +35,7 @@ class Opened:
     dwell: float  # seconds that it was held
     trace: Trace
     acceleration: Point3  # of the palm, at the catch
+    player: int = 0  # the player's tag, if it is known
 
 
 class Traces:

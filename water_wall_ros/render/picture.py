@@ -10,6 +10,7 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.inputs.crowd import warm_up_crowd
 from water_wall_ros.model.figures import Figures
 from water_wall_ros.model.ghost import Ghost
+from water_wall_ros.model.rounds import Phase
 from water_wall_ros.model.state import Layout, Water
 from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.canvas import Canvas
@@ -19,13 +20,15 @@ from water_wall_ros.render.gpu.device import Gpu
 from water_wall_ros.render.painters.buttons import paint_buttons
 from water_wall_ros.render.painters.captions import CaptionPainter
 from water_wall_ros.render.painters.cards import paint_target
-from water_wall_ros.render.painters.coupons import paint_coupon
+from water_wall_ros.render.painters.coupons import CouponPainter
 from water_wall_ros.render.painters.cursors import CursorPainter
 from water_wall_ros.render.painters.ghost import paint_ghost
 from water_wall_ros.render.painters.goals import paint_goal
 from water_wall_ros.render.painters.ink import InkPainter
 from water_wall_ros.render.painters.obstacles import obstacle_layer, paint_mover
-from water_wall_ros.render.painters.packets import paint_burst, paint_packets, paint_score, paint_winnings
+from water_wall_ros.render.painters.packets import PacketPainter, paint_burst, paint_score, paint_winnings
+from water_wall_ros.render.painters.players import paint_players
+from water_wall_ros.render.painters.rounds import RoundPainter
 from water_wall_ros.render.painters.toys import ToyPainter
 from water_wall_ros.render.painters.writer import Writer
 from water_wall_ros.render.projection import Projection
@@ -108,13 +111,16 @@ class Picture:
         self._obstacle_colour = parse_colour(settings.obstacle_colour)
         self._obstacles = obstacle_layer(self._canvas, layout, self._obstacle_colour)
         self._toys = ToyPainter(self._canvas, scenery.toys, layout.spacing)
+        self.packets = PacketPainter(self._canvas, settings.packet_picture)
+        self._coupons = CouponPainter(self._canvas, self.writer, settings)
+        self._rounds = RoundPainter(self._canvas, self.writer)
         self._captions = CaptionPainter(self._canvas, self.writer, scenery.captions)
 
     def draw(self, view: View, *, for_projector: bool = False, reuse: bool = False) -> NDArray[np.uint8]:
         """Returns a (height, width, 4) BGRA image, which is opaque.
 
-        A real coupon's code is left out unless the image is `for_projector`. With `reuse`, the image is the
-        picture's own buffer and the next call overwrites it, which saves a copy.
+        A real coupon's code and the join code are left out unless the image is `for_projector`. With
+        `reuse`, the image is the picture's own buffer and the next call overwrites it, which saves a copy.
         """
         self.paint(view, for_projector=for_projector)
         return self.backend.image() if reuse else self.backend.image().copy()
@@ -157,15 +163,21 @@ class Picture:
         for goal in view.goals:
             paint_goal(canvas, goal, view.seconds)
         if view.ghost:
-            paint_ghost(canvas, view.ghost, settings.packets, view.by_touch)
-        self._cursors.paint(view.pointers)
-        paint_packets(canvas, view.packets, view.seconds)
+            paint_ghost(canvas, view.ghost, self.packets if settings.packets else None, view.by_touch)
+        self._cursors.paint(
+            [item for item in view.pointers if item.joints is not None or item not in view.players]
+        )
+        self.packets.paint(view.packets, view.seconds)
+        if view.round.phase is not Phase.RESULTS:
+            paint_players(canvas, self.writer, view.players)
         for burst in view.bursts:
             paint_burst(canvas, burst)
             paint_winnings(canvas, self.writer, burst, settings.currency)
-        if view.score:
+        if view.score and not view.round.phase:
             paint_score(canvas, self.writer, view.score, view.bursts)
+        self._rounds.paint(view.round, view.next_round_s)
+        if view.join_link and for_projector:
+            self._rounds.paint_invitation(view.join_link, settings.coupon_size)
         if view.buttons:
             paint_buttons(canvas, view.buttons)
-        for card in view.coupons:
-            paint_coupon(canvas, self.writer, card, settings, for_projector)
+        self._coupons.paint(view.coupons, for_projector)

@@ -72,6 +72,9 @@ class RenderSettings(Settings):
         within=(0.005, 2.0),
     )
     packets: bool = setting(True, "Whether the ghost hand shows how to catch a red packet.")
+    packet_picture: str = setting(
+        "", "An SVG or image for packets to wear: in place of the coin, or all over if it is opaque."
+    )
     language: str = setting("en", "The wall's language: en, zh, or one that the site has added.")
     font: str = setting("", "A .ttf, .otf or .ttc file for the wall's text. Built-in fonts fill its gaps.")
     currency: str = setting("¥", "Written before a coupon's value, or after it if it is a word such as 元.")

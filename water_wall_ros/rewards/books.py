@@ -3,18 +3,24 @@
 import secrets
 import sqlite3
 from collections import Counter, deque
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date, datetime
 
 import numpy as np
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from water_wall_ros.model.limits import MAX_SOURCE_LENGTH
+from water_wall_ros.model.players import phone_of
 from water_wall_ros.packets.traces import Opened
 from water_wall_ros.rewards.copies import MEMORY, Path2, trace_path
-from water_wall_ros.rewards.coupons import SERIAL_BYTES, Prize
+from water_wall_ros.rewards.coupons import SERIAL_BYTES, Prize, encode
 from water_wall_ros.rewards.evidence import Claim
 from water_wall_ros.rewards.ledger import Ledger, add_count
+from water_wall_ros.rewards.prize_list import Listed
 from water_wall_ros.rewards.refusals import Refusal
 from water_wall_ros.rewards.settings import RewardSettings
+from water_wall_ros.rewards.shelves import Shelf, draw, give_voucher, picture_of, restock, shelves
 
 # Only the latest demos and refusals are kept one by one. Real coupons and the daily counts stay for ever.
 KEPT_DEMOS = 2000
@@ -22,6 +28,13 @@ KEPT_REFUSALS = 2000
 
 # A clock that stays before the stock's day for this many seconds of running is right, and that day was wrong.
 TRUST_CLOCK_AFTER_S = 24 * 3600
+
+
+@dataclass(frozen=True)
+class Issued:
+    prize: Prize
+    code: str
+    picture: bytes = b""
 
 
 class Books:
@@ -33,39 +46,46 @@ class Books:
         self._refusals: deque[tuple[str, str, str, int]] = deque(maxlen=KEPT_REFUSALS)
         self._refusal_counts: Counter[tuple[str, str]] = Counter()
 
-    def issue(self, claim: Claim, for_prize: bool, settings: RewardSettings, now: datetime) -> Prize:
-        """Commits a prize. It is a demo unless it is `for_prize` and the stock has room for a value."""
-        catch, values = claim.catch, settings.prize_values_cents
+    def issue(
+        self,
+        claim: Claim,
+        for_prize: bool,
+        settings: RewardSettings,
+        now: datetime,
+        key: Ed25519PrivateKey,
+        share: float | None = None,
+    ) -> Issued | None:
+        """Commits a catch, and its coupon if it gets one. `share` is how much of the open time is over."""
+        phone = phone_of(claim.catch.source)
         with self._ledger.transaction(write=True) as database:
             day, spent = _stock(database, now.date())
-            affordable = [
-                value for value in values if for_prize and spent + value <= settings.daily_stock_cents
-            ]
-            demo = not affordable
-            prize = Prize(_new_serial(database), self._draw(affordable or list(values)), demo, day)
-            row = (
-                prize.serial,
-                claim.signature,
-                day.isoformat(),
-                now.isoformat(" ", "seconds"),
-                prize.value_cents,
-            )
-            database.execute(
-                "INSERT INTO coupons VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
-                (*row, demo, _label(catch), catch.packet_id),
-            )
-            points = trace_path(catch.trace).astype("<f4").tobytes()
+            points = trace_path(claim.catch.trace).astype("<f4").tobytes()
             database.execute("INSERT INTO traces VALUES (NULL, ?, ?)", (not for_prize, points))
             _keep_latest(database, "traces", "NOT demo" if for_prize else "demo", MEMORY)
-            add_count(database, day.isoformat(), "demos" if demo else "coupons")
-            if demo:
-                _keep_latest(database, "coupons", "demo", KEPT_DEMOS)
-            else:
-                add_count(database, day.isoformat(), "coupons_cents", prize.value_cents)
-                database.execute(
-                    "UPDATE stock SET day = ?, seconds_behind = 0 WHERE day < ?", (str(day),) * 2
+            may_win = for_prize and not _has_won_enough(database, claim.player, day, settings)
+            if for_prize and settings.prize_list:
+                clock_share = (60 * now.hour + now.minute) / (24 * 60)
+                prize = (
+                    self._named(database, day, clock_share if share is None else share) if may_win else None
                 )
-        return prize
+            else:
+                in_pace = share is None or spent <= share * settings.daily_stock_cents
+                room = settings.daily_stock_cents - spent if may_win and in_pace else 0
+                prize = self._money(database, day, room, settings)
+            if not prize or (phone and prize.demo):
+                add_count(database, day.isoformat(), "blanks")
+                return None
+            issued = Issued(prize, encode(prize, key), picture_of(database, prize.name))
+            _enter(database, issued, claim, now)
+        return issued
+
+    def restock(self, prizes: Sequence[Listed]) -> None:
+        with self._ledger.transaction(write=True) as database:
+            restock(database, prizes)
+
+    def shelves(self, today: date) -> list[Shelf]:
+        with self._ledger.transaction() as database:
+            return shelves(database, _stock(database, today)[0].isoformat())
 
     def refuse(self, catch: Opened, reason: Refusal, now: datetime) -> None:
         """Notes a refusal for `settle` to write, so that a flood costs one transaction a second."""
@@ -103,9 +123,42 @@ class Books:
             rows = database.execute("SELECT points FROM traces WHERE demo = ? ORDER BY id", (demo,))
             return [np.frombuffer(points, "<f4").reshape(-1, 2) for (points,) in rows]
 
-    def _draw(self, values: list[int]) -> int:
+    def _named(self, database: sqlite3.Connection, day: date, share: float) -> Prize | None:
+        if not (shelf := draw(shelves(database, day.isoformat()), share, self._rng.random())):
+            return None
+        serial = _new_serial(database)
+        return Prize(serial, 0, False, day, shelf.names, give_voucher(database, shelf.name, serial))
+
+    def _money(self, database: sqlite3.Connection, day: date, room: int, settings: RewardSettings) -> Prize:
+        """A demo, unless `room` is enough for one of the values."""
+        affordable = [value for value in settings.prize_values_cents if value <= room]
+        values = affordable or settings.prize_values_cents
         odds = 1 / np.array(values)
-        return int(self._rng.choice(values, p=odds / odds.sum()))
+        value = int(self._rng.choice(values, p=odds / odds.sum()))
+        return Prize(_new_serial(database), value, not affordable, day)
+
+
+def _has_won_enough(database: sqlite3.Connection, player: str, day: date, settings: RewardSettings) -> bool:
+    wins = "SELECT count(*) FROM coupons WHERE player = ? AND day = ? AND NOT demo"
+    return 0 < settings.wins_per_player <= database.execute(wins, (player, day.isoformat())).fetchone()[0]
+
+
+def _enter(database: sqlite3.Connection, issued: Issued, claim: Claim, now: datetime) -> None:
+    prize, catch, day = issued.prize, claim.catch, issued.prize.day.isoformat()
+    database.execute(
+        "INSERT INTO coupons VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?)",
+        (
+            *(prize.serial, claim.signature, day, now.isoformat(" ", "seconds"), prize.value_cents),
+            *(prize.demo, _label(catch), catch.packet_id, prize.name.pick("en") or None, claim.player),
+            issued.code if phone_of(catch.source) else None,
+        ),
+    )
+    add_count(database, day, "demos" if prize.demo else "coupons")
+    if prize.demo:
+        _keep_latest(database, "coupons", "demo", KEPT_DEMOS)
+    else:
+        add_count(database, day, "coupons_cents", prize.value_cents)
+        database.execute("UPDATE stock SET day = ?, seconds_behind = 0 WHERE day < ?", (day, day))
 
 
 def _stock(database: sqlite3.Connection, today: date) -> tuple[date, int]:

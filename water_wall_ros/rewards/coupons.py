@@ -7,13 +7,14 @@ import base64
 import struct
 import unicodedata
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from water_wall_ros.errors import WallError
+from water_wall_ros.model.text import Text
 from water_wall_ros.phrase import Phrase
 from water_wall_ros.rewards.keyboards import retypings
 
@@ -38,6 +39,9 @@ class Prize:
     value_cents: int
     demo: bool
     day: date  # whose stock it came from
+    # A named prize has no value. These are in the ledger, and not in the code.
+    name: Text = field(default_factory=Text)
+    voucher: str = ""
 
 
 def encode(prize: Prize, key: Ed25519PrivateKey) -> str:

@@ -4,8 +4,10 @@ Each call opens the ledger for itself, so any thread or process may make it. Fai
 """
 
 import csv
+import re
+import sqlite3
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import Enum
 from pathlib import Path
@@ -16,6 +18,7 @@ from water_wall_ros.phrase import Phrase
 from water_wall_ros.rewards.coupons import Prize, decode
 from water_wall_ros.rewards.keys import PRIVATE_KEY_FILE, PUBLIC_KEY_FILE, read_public_key
 from water_wall_ros.rewards.ledger import LEDGER_FILE, Ledger, add_count
+from water_wall_ros.rewards.shelves import names_from
 
 __all__ = ["Answer", "Desk", "Status"]
 
@@ -25,6 +28,8 @@ REPEAT_S = 600
 EXPORTS = {
     "coupons": "SELECT serial, day, issued_at, value_cents, iif(demo, 'true', 'false') AS demo, source,"
     " packet_id, redeemed_at FROM coupons ORDER BY id",
+    "prizes": "SELECT serial, day, issued_at, coupons.prize, vouchers.code AS voucher, redeemed_at"
+    " FROM coupons LEFT JOIN vouchers USING (serial) WHERE coupons.prize IS NOT NULL ORDER BY id",
     "refusals": "SELECT refused_at, reason, source, packet_id FROM refusals ORDER BY id",
     "days": "SELECT day, name, count FROM counts ORDER BY day, name",
 }
@@ -63,8 +68,7 @@ class Desk:
         if answer.status is not Status.VALID or not (prize := answer.prize):
             return answer
         with closing(Ledger(self._folder)) as ledger, ledger.transaction() as database:
-            row = database.execute(_FIND, (prize.serial,)).fetchone()
-        return _refusal(prize, row, ledger) or _about(Status.VALID, prize, Phrase("not yet redeemed"))
+            return _look_up(database, prize, ledger)
 
     def redeem(self, code: str, now: datetime, attempt: str = "") -> Answer:
         """Gives `REDEEMED` exactly once for each real coupon.
@@ -74,16 +78,17 @@ class Desk:
         answer = self._read(code)
         if answer.status is not Status.VALID or not (prize := answer.prize):
             return answer
-        done = _about(Status.REDEEMED, prize, Phrase("hand over the prize"))
         with closing(Ledger(self._folder)) as ledger, ledger.transaction(write=True) as database:
+            found = _look_up(database, prize, ledger)
+            done = _about(Status.REDEEMED, found.prize or prize, Phrase("hand over the prize"))
             if attempt:
                 database.execute(_ATTEMPTS)
                 database.execute("DELETE FROM attempts WHERE abs(at - ?) > ?", (now.timestamp(), REPEAT_S))
                 known = "SELECT 1 FROM attempts WHERE serial = ? AND attempt = ?"
                 if database.execute(known, (prize.serial, attempt)).fetchone():
                     return done
-            if refusal := _refusal(prize, database.execute(_FIND, (prize.serial,)).fetchone(), ledger):
-                return refusal
+            if found.status is not Status.VALID:
+                return found
             when, day = now.isoformat(" ", "seconds"), now.date().isoformat()
             database.execute("UPDATE coupons SET redeemed_at = ? WHERE serial = ?", (when, prize.serial))
             add_count(database, day, "redeemed")
@@ -97,8 +102,8 @@ class Desk:
     def daily_counts(self) -> dict[str, dict[str, int]]:
         """Anonymous counts for each ISO day, oldest first. Empty when there is no ledger yet.
 
-        The names are `coupons`, `coupons_cents`, `demos`, `redeemed`, `redeemed_cents`, `refused`, and
-        `refused_REASON`. One that is missing counts 0.
+        The names are `coupons`, `coupons_cents`, `demos`, `blanks`, `redeemed`, `redeemed_cents`, `refused`,
+        and `refused_REASON`. One that is missing counts 0.
         """
         days: dict[str, dict[str, int]] = {}
         if (self._folder / LEDGER_FILE).exists():
@@ -107,7 +112,7 @@ class Desk:
         return days
 
     def export(self, table: str, file: TextIO) -> None:
-        """Writes one of `EXPORTS` as CSV. It holds no code, so it cannot be used to claim a prize."""
+        """Writes one of `EXPORTS` as CSV. None holds a coupon's code, but `prizes` has the vouchers."""
         csv.writer(file).writerows([_as_text(cell) for cell in row] for row in self._rows(table))
 
     def _rows(self, table: str) -> list[tuple]:
@@ -137,34 +142,46 @@ class Desk:
         return _about(Status.VALID, prize, remark)
 
 
-_FIND = "SELECT redeemed_at FROM coupons WHERE serial = ? AND NOT demo"
+_FIND = """SELECT redeemed_at, names, vouchers.code FROM coupons LEFT JOIN prizes ON name = coupons.prize
+    LEFT JOIN vouchers USING (serial) WHERE serial = ? AND NOT demo"""
 # Made when first needed, and holds minutes' worth. A ledger means the same with it or without.
 _ATTEMPTS = "CREATE TABLE IF NOT EXISTS attempts (serial TEXT, attempt TEXT, at REAL)"
 
 
 def _about(status: Status, prize: Prize, remark: str) -> Answer:
     text = Phrase(
-        "coupon {serial} of {day} for {cents} cents; {remark}",
+        "coupon {serial} of {day} for {worth}; {remark}",
         serial=prize.serial,
         day=prize.day,
-        cents=prize.value_cents,
+        worth=_worth(prize),
         remark=remark,
     )
     return _answer(status, text, prize)
+
+
+def _worth(prize: Prize) -> str:
+    if prize.value_cents:
+        return Phrase("{cents} cents", cents=prize.value_cents)
+    name = prize.name.pick("en") or Phrase("a named prize")
+    return Phrase("{name} (voucher {code})", name=name, code=prize.voucher) if prize.voucher else name
 
 
 def _answer(status: Status, text: str, prize: Prize | None = None) -> Answer:
     return Answer(status, Phrase("{subject}: {text}", subject=status.value, text=text), prize)
 
 
-def _refusal(prize: Prize, row: tuple | None, ledger: Ledger) -> Answer | None:
-    if row is None:
+def _look_up(database: sqlite3.Connection, prize: Prize, ledger: Ledger) -> Answer:
+    if not (row := database.execute(_FIND, (prize.serial,)).fetchone()):
         remark = Phrase("not in {path}; use the ledger that issued it", path=ledger.path)
         return _about(Status.UNKNOWN, prize, remark)
-    return _about(Status.SPENT, prize, Phrase("already redeemed at {time}", time=row[0])) if row[0] else None
+    redeemed_at, names, voucher = row
+    prize = replace(prize, name=names_from(names), voucher=voucher or "")
+    if redeemed_at:
+        return _about(Status.SPENT, prize, Phrase("already redeemed at {time}", time=redeemed_at))
+    return _about(Status.VALID, prize, Phrase("not yet redeemed"))
 
 
 def _as_text(cell: object) -> object:
-    """Keeps a spreadsheet from running a source's name as a formula."""
-    risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    """Keeps a spreadsheet from running a name as a formula, and from making a number of a voucher."""
+    risky = isinstance(cell, str) and re.match(r"\s*[=+@-]|(0\d+|\d{12,}|\d+[eE]\d+)$", cell)
     return f"'{cell}" if risky else cell

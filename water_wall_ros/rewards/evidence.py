@@ -10,6 +10,8 @@ import numpy as np
 
 from water_wall_ros.common.yaml_file import decode_text
 from water_wall_ros.errors import WallError, system_cause
+from water_wall_ros.model.players import phone_of
+from water_wall_ros.packets.roster import TAG_BITS
 from water_wall_ros.packets.traces import Opened
 from water_wall_ros.phrase import Phrase
 
@@ -31,6 +33,12 @@ class Claim:
     sequence: int
     nonce: bytes
     signature: bytes = b""  # empty when unsigned
+
+    @property
+    def player(self) -> str:
+        """The name under which wins are counted."""
+        phone = phone_of(self.catch.source)
+        return phone.id if phone else f"{self.sequence % (1 << TAG_BITS):06x}"
 
     def digest(self, key: bytes) -> bytes:
         """HMAC-SHA256 over all but the signature. Numbers have the width that they have in a `Catch`."""
@@ -62,7 +70,7 @@ class CatchSigner:
         self._folder = folder
         self._nonce = b""
         # A random start, so that a restart within one nonce's life repeats no number.
-        self._sequence = secrets.randbits(62)
+        self._count = secrets.randbits(62 - TAG_BITS)
         self.problem = ""  # why the latest claim went unsigned
 
     def take_nonce(self, nonce: bytes) -> None:
@@ -71,8 +79,10 @@ class CatchSigner:
 
     def sign(self, catch: Opened) -> Claim:
         """Returns the claim, unsigned if there is no key or nonce yet, so that the game plays on."""
-        self._sequence += 1
-        claim = Claim(catch, self._sequence, self._nonce)
+        self._count += 1
+        # `Catch` has no field for the player, whose tag must be signed with the rest.
+        sequence = self._count << TAG_BITS | (catch.player or secrets.randbits(TAG_BITS))
+        claim = Claim(catch, sequence, self._nonce)
         if not self._nonce:
             self.problem = Phrase("no challenge has come from the rewards node; check that it runs")
             return claim

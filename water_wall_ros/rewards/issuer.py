@@ -3,23 +3,25 @@
 import hmac
 import secrets
 from collections import Counter, deque
-from dataclasses import dataclass
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
 import numpy as np
 
 from water_wall_ros.errors import WallError
+from water_wall_ros.model.players import phone_of
 from water_wall_ros.phrase import Phrase
-from water_wall_ros.rewards.books import Books
+from water_wall_ros.rewards.books import Books, Issued
 from water_wall_ros.rewards.copies import PathMemory, trace_path
-from water_wall_ros.rewards.coupons import Prize, encode
 from water_wall_ros.rewards.evidence import NONCE_BYTES, Claim
 from water_wall_ros.rewards.keys import ensure_keys, has_signed, key_stamps
 from water_wall_ros.rewards.ledger import Ledger
 from water_wall_ros.rewards.motion import judge_motion
+from water_wall_ros.rewards.prize_list import Listed
 from water_wall_ros.rewards.refusals import Refusal
 from water_wall_ros.rewards.settings import RewardSettings
+from water_wall_ros.rewards.shelves import Shelf
 
 # A new nonce goes out this often, and each is good for this long: a claim may be 5 s late on its way.
 NONCE_PERIOD_S = 1.0
@@ -28,23 +30,17 @@ NONCE_LIFE_S = 6.0
 RATE_WINDOW_S = 60.0
 
 
-@dataclass(frozen=True)
-class Issued:
-    prize: Prize
-    code: str
-
-
 class _Pool:
-    """Catches for prizes and for demos are counted apart, so a flood of demos costs nobody a prize."""
+    """Prizes, demos and each phone are counted apart, so that a flood costs nobody else a prize."""
 
     def __init__(self, memory: PathMemory) -> None:
         self.memory = memory
-        self.accepted_at: deque[float] = deque()
+        self.accepted: deque[tuple[float, str]] = deque()  # when, and from which phone if any
 
-    def count(self, seconds: float) -> int:
-        while self.accepted_at and self.accepted_at[0] <= seconds - RATE_WINDOW_S:
-            self.accepted_at.popleft()
-        return len(self.accepted_at)
+    def count(self, seconds: float, phone: str) -> int:
+        while self.accepted and self.accepted[0][0] <= seconds - RATE_WINDOW_S:
+            self.accepted.popleft()
+        return sum(sender == phone for _, sender in self.accepted)
 
 
 class Issuer:
@@ -80,14 +76,22 @@ class Issuer:
         self._nonces[nonce] = seconds, set()
         return nonce
 
-    def judge(self, claim: Claim, seconds: float, now: datetime) -> Issued | Refusal:
-        """A coupon is in the ledger, and on the disk, before it is returned."""
+    def judge(
+        self, claim: Claim, seconds: float, now: datetime, share: float | None = None
+    ) -> Issued | Refusal | None:
+        """A coupon is in the ledger, and on the disk, before it is returned. None is a catch with no luck.
+
+        `share` is how much of today's opening hours is over, on a wall that has any.
+        """
         self._follow_keys()
         catch, settings = claim.catch, self.settings
-        for_prize = settings.prizes and catch.live and catch.source in settings.prize_sources
+        for_prize = catch.live and settings.may_win(catch.source)
+        phone = claim.player if phone_of(catch.source) else ""
+        if phone and not for_prize:
+            return None
         pool = self._prizes if for_prize else self._demos
         refusal = self._authenticate(claim, seconds) or judge_motion(catch, settings)
-        if not refusal and pool.count(seconds) >= settings.catches_per_minute:
+        if not refusal and pool.count(seconds, phone) >= settings.catches_per_minute:
             refusal = Refusal.TOO_OFTEN
         if not refusal and any(
             p.memory.holds_copy_of(trace_path(catch.trace)) for p in (self._prizes, self._demos)
@@ -97,10 +101,16 @@ class Issuer:
             self.refusals[refusal] += 1
             self._books.refuse(catch, refusal, now)
             return refusal
-        prize = self._books.issue(claim, for_prize, settings, now)
+        issued = self._books.issue(claim, for_prize, settings, now, self._keys.coupon, share)
         pool.memory.add(trace_path(catch.trace))
-        pool.accepted_at.append(seconds)
-        return Issued(prize, encode(prize, self._keys.coupon))
+        pool.accepted.append((seconds, phone))
+        return issued
+
+    def restock(self, prizes: Sequence[Listed]) -> None:
+        self._books.restock(prizes)
+
+    def shelves(self, now: datetime) -> list[Shelf]:
+        return self._books.shelves(now.date())
 
     def settle(self, now: datetime, elapsed: float) -> None:
         """Writes the latest refusals. Call it every second or so, with the seconds since the last call."""

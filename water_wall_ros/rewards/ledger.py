@@ -1,4 +1,4 @@
-"""The ledger: one SQLite file of coupons, refusals and daily counts.
+"""The ledger: one SQLite file of coupons, prizes, refusals and daily counts.
 
 Every change is one transaction that holds the write lock from its start and is on the disk when it returns.
 """
@@ -6,6 +6,7 @@ Every change is one transaction that holds the write lock from its start and is 
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 
 from water_wall_ros.errors import WallError, system_cause
@@ -13,14 +14,13 @@ from water_wall_ros.phrase import Phrase
 from water_wall_ros.rewards.stamps import Stamp, stamp
 
 LEDGER_FILE = "ledger.sqlite"
-SCHEMA_VERSION = 1
 
 # How long to wait for another process's transaction. The wall takes a node that blocks for 5 s as hung.
 LOCK_WAIT_S = 3.0
 
 RESTORE = Phrase("restore it from a backup, or give up its coupons with `water-wall coupon new-ledger`")
 
-_SCHEMA = (
+_VERSION_1 = (
     """CREATE TABLE coupons (
         id INTEGER PRIMARY KEY,
         serial TEXT NOT NULL UNIQUE,
@@ -48,8 +48,30 @@ _SCHEMA = (
     # One row: the latest real coupon's day, and how long the wall has run with its clock before that day.
     "CREATE TABLE stock (day TEXT NOT NULL, seconds_behind REAL NOT NULL)",
     "INSERT INTO stock VALUES ('0001-01-01', 0)",
-    f"PRAGMA user_version = {SCHEMA_VERSION}",
 )
+_VERSION_2 = (
+    "ALTER TABLE coupons ADD COLUMN prize TEXT",  # its name, or NULL for money
+    "ALTER TABLE coupons ADD COLUMN player TEXT",
+    "ALTER TABLE coupons ADD COLUMN code TEXT",  # only of a phone's, which may ask for it again
+    "CREATE INDEX coupons_by_prize ON coupons (prize, day)",
+    "CREATE INDEX coupons_by_player ON coupons (player, day)",
+    # A prize that has left the list stays, for its coupons, with no place.
+    """CREATE TABLE prizes (
+        name TEXT PRIMARY KEY,
+        names TEXT NOT NULL,
+        picture BLOB NOT NULL,
+        odds REAL NOT NULL,
+        stock INTEGER NOT NULL,
+        total INTEGER,
+        has_vouchers INTEGER NOT NULL,
+        place INTEGER
+    )""",
+    "CREATE TABLE vouchers (code TEXT NOT NULL UNIQUE, prize TEXT NOT NULL, serial TEXT UNIQUE)",
+    "CREATE INDEX vouchers_left ON vouchers (prize) WHERE serial IS NULL",
+)
+# Each step takes a ledger from one version to the next. A new one takes them all.
+_STEPS = (_VERSION_1, _VERSION_2)
+SCHEMA_VERSION = len(_STEPS)
 
 
 class LostLedgerError(WallError):
@@ -93,11 +115,11 @@ class Ledger:
         self._connection = connection = sqlite3.connect(address, LOCK_WAIT_S, isolation_level=None, uri=True)
         # EXTRA also syncs the folder when the journal is removed, so a commit survives a power cut.
         connection.execute("PRAGMA synchronous = EXTRA")
-        with _transaction(connection, write=create):
-            (version,) = connection.execute("PRAGMA user_version").fetchone()
+        with _transaction(connection, write=create or 0 < _version(connection) < SCHEMA_VERSION):
+            version = _version(connection)
             empty = version == 0 and not connection.execute("SELECT 1 FROM sqlite_master").fetchone()
-            if empty and create:
-                for statement in _SCHEMA:
+            if (empty and create) or 0 < version < SCHEMA_VERSION:
+                for statement in chain(*_STEPS[version:], [f"PRAGMA user_version = {SCHEMA_VERSION}"]):
                     connection.execute(statement)
             elif version > SCHEMA_VERSION:
                 raise WallError(
@@ -134,6 +156,10 @@ class Ledger:
             raise LostLedgerError(
                 Phrase("ledger {path}: {cause}; {advice}", path=self.path, cause=error, advice=RESTORE)
             ) from None
+
+
+def _version(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
 @contextmanager

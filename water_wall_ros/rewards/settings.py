@@ -5,10 +5,14 @@ from pathlib import Path
 
 from water_wall_ros.common.paths import data_folder, user_path
 from water_wall_ros.errors import WallError
-from water_wall_ros.settings import Settings, setting
+from water_wall_ros.model.players import phone_of
+from water_wall_ros.settings import Settings, check_url, setting
 
 # A coupon's code has three bytes for its value.
 MAX_VALUE_CENTS = 10_000_000
+
+COUPON_PAGE = "/coupon"
+_PHONES = ("phones", "phone")
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,14 @@ class RewardSettings(KeySettings):
         live=True,
     )
     prize_sources: tuple[str, ...] = setting(
-        (), "The pointer sources whose live catches win real coupons. All others win demos.", live=True
+        (), "The pointer sources whose live catches win real coupons. `phones` is all phones.", live=True
+    )
+    prize_list: str = setting("", "A file of named prizes, which take the place of sums of money.", live=True)
+    wins_per_player: int = setting(
+        3, "The most real coupons that one player wins in a day. 0 is no limit.", within=(0, 1e6), live=True
+    )
+    claim_url: str = setting(
+        "", "The address at which phones reach the console. With it, a coupon's QR code is a link."
     )
     daily_stock_cents: int = setting(
         10_000, "The most that one day's real coupons may be worth.", unit="cents", within=(0, 1e9), live=True
@@ -48,7 +59,7 @@ class RewardSettings(KeySettings):
     )
     catches_per_minute: int = setting(
         60,
-        "The most catches accepted in a minute, for prizes and for demos each.",
+        "The most catches accepted in a minute, for prizes, for demos and from each phone.",
         within=(1, 6000),
         live=True,
     )
@@ -70,3 +81,14 @@ class RewardSettings(KeySettings):
     def check(self) -> None:
         if not self.prize_values_cents:
             raise WallError("parameter 'prize_values_cents' is empty; list a value, or set 'prizes' to false")
+        check_url("claim_url", self.claim_url)
+
+    def may_win(self, source: str) -> bool:
+        if phone_of(source):
+            return self.prizes and any(name.lower() in _PHONES for name in self.prize_sources)
+        return self.prizes and source in self.prize_sources
+
+    def qr_text(self, code: str) -> str:
+        """The code follows a #, which a browser sends to no server or proxy."""
+        site = self.claim_url.rstrip("/").removesuffix(COUPON_PAGE)
+        return f"{site}{COUPON_PAGE}#{code}" if site else code

@@ -1,10 +1,10 @@
-"""One value of a scene file, which knows its place in the file and so can be refused by name."""
+"""One value of a scene file or a prize list, which knows its place and so can be refused by name."""
 
 import re
 import reprlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +26,7 @@ class Entry:
     file: Path
     place: str = ""  # as in "obstacles[2].circle.radius"
     version: int | None = None  # that the file says it has
+    kind: str = Phrase("scene file")
 
     @property
     def shown(self) -> str:
@@ -35,11 +36,8 @@ class Entry:
         return Phrase("nothing") if self.value is None else short.repr(self.value)
 
     def error(self, problem: str) -> WallError:
-        if not self.place:
-            return WallError(Phrase("scene file {file}: {problem}", file=self.file, problem=problem))
-        return WallError(
-            Phrase("scene file {file}: {place} {problem}", file=self.file, place=self.place, problem=problem)
-        )
+        cause = Phrase("{place} {problem}", place=self.place, problem=problem) if self.place else problem
+        return WallError(Phrase("{kind} {path}: {cause}", kind=self.kind, path=self.file, cause=cause))
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -191,7 +189,7 @@ class Entry:
         return words
 
     def _part(self, value: Any, step: str) -> "Entry":
-        return Entry(value, self.file, f"{self.place}{step}".lstrip("."), self.version)
+        return replace(self, value=value, place=f"{self.place}{step}".lstrip("."))
 
 
 def _hint(key: Any, known: Sequence[str]) -> str:

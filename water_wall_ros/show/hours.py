@@ -28,6 +28,16 @@ class OpeningHours:
         waits = (max(start - now, 0.0) for start, end in self._openings(now) if now < end and start < end)
         return min(waits, default=0.0)
 
+    def share_passed(self, now: float) -> float | None:
+        """How much of the open time in this day of the calendar is over. None for a day with none."""
+        midnight = datetime.fromtimestamp(now).replace(hour=0, minute=0, second=0, microsecond=0, fold=0)
+        first, last = midnight.timestamp(), (midnight + timedelta(days=1)).timestamp()
+        whole, passed = (
+            sum(max(min(end, until) - max(start, first), 0.0) for start, end in self._openings(now))
+            for until in (last, now)
+        )
+        return passed / whole if whole else None
+
     def _openings(self, now: float) -> Iterator[tuple[float, float]]:
         """From yesterday on, in Unix time.
 

@@ -37,6 +37,7 @@ _PIECE = re.compile(
     rf"|(?P<closed>{_any_of(('closed', 'off', '闭馆', '休息', '关闭'))})"
     rf"|[\s,;:.&/、。]|{_any_of(('and', 'from'))}"
 )
+_MOMENT = re.compile(rf"{_TIME}(?!\d)")
 
 
 @dataclass
@@ -67,6 +68,31 @@ def parse_hours(entries: Iterable[str]) -> OpeningHours:
     if text and not spans:
         raise _mistake("never opens the wall", "give some day its hours, or leave it out to stay open")
     return OpeningHours(tuple(sorted(spans)))
+
+
+def parse_moments(entries: Iterable[str]) -> set[tuple[int, int]]:
+    """Weekdays and minutes, from text like "12:00, Sat-Sun 11am, 15:30". Days hold for the times after them.
+
+    Raises `ValueError` with the part that cannot be read.
+    """
+    text = unicodedata.normalize("NFKC", ", ".join(entries)).lower().replace("noon", "12pm")
+    moments: set[tuple[int, int]] = set()
+    days, used = set(_WEEK), True
+    while text:
+        if piece := _MOMENT.match(text):
+            if (minute := _minutes_if_any(piece[0].strip())) is None:
+                raise ValueError(text[:40])
+            moments |= {(day, minute % DAY_MINUTES) for day in days}
+            used = True
+        elif not (piece := _PIECE.match(text)) or piece["closed"]:
+            raise ValueError(text[:40])
+        elif named := _days(piece):
+            days, used = named | (set() if used else days), False
+            unused = text
+        text = text[piece.end() :]
+    if not used:
+        raise ValueError(unused[:40])
+    return moments
 
 
 def _rules(text: str) -> list[_Rule]:
@@ -124,11 +150,17 @@ def _times(start_text: str, end_text: str) -> tuple[int, int]:
 
 
 def _minutes(text: str) -> int:
+    if (minutes := _minutes_if_any(text)) is None:
+        raise _mistake(f"has '{text}', which is not a time of day")
+    return minutes
+
+
+def _minutes_if_any(text: str) -> int | None:
     match = re.fullmatch(_TIME, text)
     assert match
     hour, minute, half = int(match[1]), int(match[2] or 0), match[3]
     if minute > 59 or hour * 60 + minute > DAY_MINUTES or (half and hour > 12):
-        raise _mistake(f"has '{text}', which is not a time of day")
+        return None
     if half:
         hour = hour % 12 + (12 if half == "p" else 0)
     return hour * 60 + minute

@@ -10,7 +10,7 @@ from water_wall_ros.phrase import Phrase
 from water_wall_ros.show.udp import Message
 
 PREFIX = "/water_wall/"
-COMMANDS = ("clear", "undo", "redo")
+COMMANDS = ("clear", "undo", "redo", "start_round")
 SWITCHES = ("paused", "blank", "stay_open")
 _CUES = (*COMMANDS, *SWITCHES, "scene")
 # The wall's own, which come back to it when they are broadcast.

@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from ipaddress import ip_address
 from typing import Any
 
+from water_wall_ros.common.hosts import listening_address, plain_address
 from water_wall_ros.errors import WallError
 from water_wall_ros.settings import Settings, setting
 from water_wall_ros.show.hours import OpeningHours
-from water_wall_ros.show.hours_text import parse_hours
+from water_wall_ros.show.hours_text import parse_hours, parse_moments
 from water_wall_ros.show.playlist import TURN_RANGE_S, Turn, parse_turn
+from water_wall_ros.show.timetable import Timetable
 
 MAX_TURNS = 200
 MAX_TARGETS = 16
@@ -20,8 +21,6 @@ Address = tuple[str, int]
 
 @dataclass(frozen=True)
 class HoursSettings(Settings):
-    """The launcher copies those of `show` to the other nodes that need them."""
-
     opening_hours: tuple[str, ...] = setting(
         (), 'When the wall is lit, in local time, like ["Tue-Sun 9:30-17:00"]. Empty means always.', live=True
     )
@@ -56,6 +55,16 @@ class ShowSettings(HoursSettings):
         within=(1, 3600),
         live=True,
     )
+    round_times: tuple[str, ...] = setting(
+        (), 'When rounds start, in local time, like ["12:00", "Sat-Sun 15:30"].', live=True
+    )
+    round_every: int = setting(
+        0,
+        "A round also starts this often, counted from midnight. 0 is never.",
+        unit="min",
+        within=(0, 1440),
+        live=True,
+    )
     tuio_port: int = setting(0, "The UDP port for TUIO 1.1, usually 3333. 0 is off.", within=(0, 65535))
     tuio_grip: str = setting(
         "pinch", "Whether TUIO's cursors draw, splash or erase.", choices=("pinch", "open", "fist"), live=True
@@ -67,17 +76,32 @@ class ShowSettings(HoursSettings):
     show_host: str = setting("127.0.0.1", "The address that TUIO and OSC listen on; 0.0.0.0 is all.")
 
     def check(self) -> None:
-        for name, limit in (("playlist", MAX_TURNS), ("osc_targets", MAX_TARGETS)):
+        for name, limit in (
+            ("playlist", MAX_TURNS),
+            ("round_times", MAX_TURNS),
+            ("osc_targets", MAX_TARGETS),
+        ):
             if len(getattr(self, name)) > limit:
                 raise WallError(f"parameter '{name}' is longer than the limit of {limit}; list fewer")
         if self.tuio_port and self.tuio_port == self.osc_port:
             raise WallError("parameters 'tuio_port' and 'osc_port' are the same; give each a port of its own")
-        _ = self.hours, self.turns, self.targets, self.host
+        _ = self.hours, self.turns, self.targets, self.host, self.timetable
 
     @property
     def wanted(self) -> bool:
         """Whether there is anything for the node to do."""
-        return any((self.opening_hours, self.playlist, self.tuio_port, self.osc_port, self.osc_targets))
+        plans = (self.opening_hours, self.playlist, self.round_times, self.round_every)
+        return any((*plans, self.tuio_port, self.osc_port, self.osc_targets))
+
+    @property
+    def timetable(self) -> Timetable:
+        try:
+            return Timetable(parse_moments(self.round_times), self.round_every)
+        except ValueError as error:
+            raise WallError(
+                f"parameter 'round_times' cannot be read at '{error}'; "
+                'write times of day, with any days before them, as in ["12:00", "Sat-Sun 15:30"]'
+            ) from None
 
     @property
     def turns(self) -> list[Turn]:
@@ -89,13 +113,7 @@ class ShowSettings(HoursSettings):
 
     @property
     def host(self) -> str:
-        try:
-            return _ip_address(self.show_host)
-        except ValueError:
-            raise WallError(
-                f"parameter 'show_host' cannot be '{self.show_host}'; "
-                "give 127.0.0.1, another IP address of this machine, or 0.0.0.0 for all of them"
-            ) from None
+        return listening_address("show_host", self.show_host)
 
 
 def _as_lines(hours: Any) -> list[str]:
@@ -109,16 +127,11 @@ def _as_lines(hours: Any) -> list[str]:
     return [] if hours is None else [str(hours)]
 
 
-def _ip_address(text: str) -> str:
-    host = text.strip(" []").lower()
-    return str(ip_address("127.0.0.1" if host == "localhost" else host))
-
-
 def _target(text: str) -> Address:
     host, _, port = text.rpartition(":")
     try:
         if 0 < int(port) <= 65535:
-            return _ip_address(host or "localhost"), int(port)
+            return plain_address(host or "localhost"), int(port)
     except ValueError:
         pass
     raise WallError(

@@ -26,7 +26,7 @@ export function startCounts() {
     };
     $("tiles").append(element("button", { name, onclick }, element("strong", {}, "0"), element("small", {}, title)));
   }
-  $("download").onclick = () => download().catch((error) => toast(error.message));
+  $("download").onclick = () => download("counts.csv").catch((error) => toast(error.message));
   repeat(REFRESH_MS, async () => {
     const answer = await json("counts");
     days = answer.days;
@@ -56,8 +56,8 @@ function column(day, count, most) {
   );
 }
 
-async function download() {
-  const href = URL.createObjectURL(await (await request("counts.csv")).blob());
-  element("a", { href, download: "water-wall-counts.csv" }).click();
+export async function download(name) {
+  const href = URL.createObjectURL(await (await request(name)).blob());
+  element("a", { href, download: `water-wall-${name}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }

@@ -76,10 +76,11 @@ async function judge(action, code) {
   const again = action === "redeem" && answer.status === "spent" && answer.serial === lastWin?.answer.serial;
   const doubled = again && performance.now() - lastWin.at < DOUBLE_SCAN_MS;
   if (answer.status === "redeemed") lastWin = { answer, at: performance.now() };
-  const { status, message, serial, value_cents } = doubled ? lastWin.answer : answer;
+  const { status, message, serial, value_cents, prize, voucher } = doubled ? lastWin.answer : answer;
   const [level, title, past] = VERDICTS[status];
-  const value = moneyTemplate.replace("{amount}", (value_cents / 100).toFixed(2));
+  const value = prize || moneyTemplate.replace("{amount}", (value_cents / 100).toFixed(2));
   showVerdict(level, title(value), sentence(message.replace(new RegExp(`^${status}[\\s:：]*`), "")), code);
+  if (voucher) $("verdict").append(element("p", {}, say("Voucher {code}", { code: voucher })));
   if (doubled) $("verdict").append(element("p", {}, say("The same coupon was scanned twice. It is one prize.")));
   else record = [new Date().toLocaleTimeString(), serial, past(value)].filter(Boolean).join(" · ");
 }

@@ -6,6 +6,7 @@ import { startCounts } from "./counts.js";
 import { setMoneyTemplate, startDesk } from "./desk.js";
 import { markScene, startGallery, titleOf } from "./gallery.js";
 import { $, element, sentence, setOptions, setText, showHeadline, toast } from "./page.js";
+import { startRound } from "./round.js";
 import { setNote } from "./wall.js";
 import { say } from "./words.js";
 
@@ -25,6 +26,7 @@ export function startStaff() {
   $("keep-prizes-off").onclick = () => json("switch/prizes", { value: false }).catch((error) => toast(error.message));
   startSceneList();
   startGallery();
+  startRound();
   startDesk();
   startCamera();
   startCounts();

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 from std_msgs.msg import Float32
@@ -17,7 +18,7 @@ from water_wall_ros.console.server import Server, listen
 from water_wall_ros.console.settings import ConsoleSettings, console_folder
 from water_wall_ros.console.switches import SWITCHES_FILE, HeldSwitches
 from water_wall_ros.console.volume import StaffVolume
-from water_wall_ros.console.wall import WallView
+from water_wall_ros.console.wall import PlayView, WallView
 from water_wall_ros.errors import WallError
 from water_wall_ros.graph import topics
 from water_wall_ros.graph.roles import ROLES
@@ -26,6 +27,7 @@ from water_wall_ros.model.limits import are_lengths
 from water_wall_ros.model.pointers import PointerFrame
 from water_wall_ros.model.state import Layout
 from water_wall_ros.nodes.console.opening import OpeningWatch
+from water_wall_ros.nodes.console.phones import Phones
 from water_wall_ros.nodes.console.pictures import CameraSource, PictureSource
 from water_wall_ros.nodes.console.setup import Setup
 from water_wall_ros.nodes.console.switches import Switches
@@ -40,7 +42,6 @@ from water_wall_ros.rewards.switch import PRIZES_OFF_FILE
 
 TICK_S = 0.5
 SAVE_PERIOD_S = 60.0
-_COMMANDS = {service.name: service for service in (topics.CLEAR, topics.UNDO, topics.REDO)}
 _PAGES = {Role.STAFF: Phrase("The staff page"), Role.PLAYER: Phrase("The player page")}
 
 
@@ -55,7 +56,7 @@ class ConsoleNode(WallNode):
         self.counts = DailyCounts(self._folder / COUNTS_FILE)
         self.size = Layout.size
         self._calls = Calls(self)
-        for service in (*_COMMANDS.values(), topics.DRAWN_SCENE):
+        for service in (*topics.COMMANDS.values(), topics.DRAWN_SCENE):
             self._calls.prepare(service)
         self._held = HeldSwitches(self._folder, self.run_folder)
         self._switches = Switches(self, self._calls, self._held)
@@ -71,6 +72,7 @@ class ConsoleNode(WallNode):
         )
         self._wall_state = self.inbox(topics.WALL_STATE)
         self._gate = Gate(self._settings, self._folder)
+        self._phones = Phones(self, self, self._rewards_folder)
         self._server: Server | None = None
         self._announced = False
         self._viewed_at = -math.inf
@@ -96,12 +98,12 @@ class ConsoleNode(WallNode):
                 problem = Phrase("{page} is not available yet: {cause}", page=_PAGES[role], cause=problem)
             self.faults.set(f"{role.value}_token", problem)
         self.faults.set("translations", joined(catalogue_problems()))
-        return Health(
-            Phrase("Serving"), {"address": self._gate.url(self._server.port) if self._server else ""}
-        )
+        address = self._gate.url(self._server.port) if self._server else ""
+        return Health(Phrase("Serving"), {"address": address, "phones": self._phones.view().playing})
 
     def close(self) -> None:
         self.counts.save()
+        self._phones.close()
         if self._server:
             self._server.close()
 
@@ -112,12 +114,14 @@ class ConsoleNode(WallNode):
         parameters = dict(self._setup.look)
         for owner, values in self._switches.values.items():
             parameters |= values if self.board.stations(owner, now) else {}
-        folder = self._settings.rewards_folder or self._switches.values["rewards"].get("rewards_folder", "")
         held_off = "prizes" in self._held.values
         if held_off and "prizes" in parameters:
             parameters["prizes"] = False
-        rewards_folder = KeySettings(folder).folder(self.get_namespace())
-        return WallView(parameters, self._switches.scenes_shown, rewards_folder, held_off, self._setup.values)
+        scenes = self._switches.scenes_shown
+        return WallView(parameters, scenes, self._rewards_folder(), held_off, self._setup.values)
+
+    def play_view(self) -> PlayView:
+        return self._phones.view()
 
     def wall_feed(self) -> Feed | None:
         sources = (
@@ -130,7 +134,7 @@ class ConsoleNode(WallNode):
 
     def command(self, name: str) -> "Future[str]":
         def start(done: Callable[[Reply], None]) -> None:
-            self._calls.call(_COMMANDS[name], lambda response: done(service_reply(response)))
+            self._calls.call(topics.COMMANDS[name], lambda response: done(service_reply(response)))
 
         return self._in_own_thread(start)
 
@@ -153,6 +157,10 @@ class ConsoleNode(WallNode):
 
     def point(self, frame: PointerFrame) -> None:
         self._pointers.publish(pointers_to_message(frame, self.header()))
+
+    def _rewards_folder(self) -> Path:
+        folder = self._settings.rewards_folder or self._switches.values["rewards"].get("rewards_folder", "")
+        return KeySettings(folder).folder(self.get_namespace())
 
     def _in_own_thread(self, start: Callable[[Callable[[Reply], None]], None]) -> "Future[str]":
         future: Future[str] = Future()
@@ -215,7 +223,12 @@ class ConsoleNode(WallNode):
             self.faults.set("server", cause)
             return
         self.faults.clear("server")
-        self._server = Server(listener, self, self._gate, self._settings.scenes)
+        self._server = Server(listener, self._application)
+
+    def _application(self) -> Any:
+        from water_wall_ros.console.application import staff_application
+
+        return staff_application(self, self._gate, self._settings.scenes)
 
     def _announce(self, port: int) -> None:
         self._announced = True

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from std_msgs.msg import Header
 
-from water_wall_ros.msg import Catch, Coupon
+from water_wall_ros.msg import Award, Catch, Coupon
 from water_wall_ros.nodes.convert.common import from_point, to_floats, to_point, to_vector
 from water_wall_ros.packets.traces import Opened
 from water_wall_ros.rewards.evidence import Claim
@@ -61,4 +61,14 @@ def coupon_to_message(prize: "Prize", code: str, catch: Opened, header: Header) 
         demo=prize.demo,
         code=code,
         position=to_point(catch.position),
+    )
+
+
+def award_to_message(coupon: Coupon, prize: "Prize", picture: bytes) -> Award:
+    return Award(
+        coupon=coupon,
+        serial=prize.serial,
+        languages=[language for language, _ in prize.name.versions],
+        names=[name for _, name in prize.name.versions],
+        picture=array("B", picture),
     )

@@ -1,6 +1,7 @@
 """A scene's look to and from its message, which adds to the `Scene` message of the same stamp."""
 
 from array import array
+from collections.abc import Sequence
 from dataclasses import replace
 
 from std_msgs.msg import Header
@@ -129,7 +130,7 @@ def _toy(message: msg.ToyModel) -> Toy:
         int(_within(message.paddles, PADDLES_RANGE)),
         _within(message.density, DENSITY_RANGE),
         message.colour and checked_colour(message.colour),
-        _image(message.image) if len(message.image) else b"",
+        checked_image(message.image),
     )
 
 
@@ -173,7 +174,7 @@ def _decal(message: msg.Finish) -> Decal | None:
 def _look(message: msg.Scenery) -> Look:
     _check_count("ink colours", len(message.ink_colours), MAX_INK_COLOURS)
     named = dict(zip(message.colour_names, message.colours, strict=True))
-    image = _image(message.backdrop) if len(message.backdrop) else b""
+    image = checked_image(message.backdrop)
     return Look(
         tuple((name, checked_colour(named[name])) for name in LOOK_COLOURS if name in named),
         tuple(map(checked_colour, message.ink_colours)),
@@ -182,14 +183,22 @@ def _look(message: msg.Scenery) -> Look:
 
 
 def _caption(message: msg.Caption) -> Caption:
-    _check_count("languages", len(message.texts), MAX_LANGUAGES)
-    for words in message.texts:
-        _check_count("characters in a caption", len(words), MAX_TEXT_LENGTH)
-        _check_count("lines in a caption", len(words.splitlines()), MAX_LINES)
-    text = Text(tuple(zip(message.languages, message.texts, strict=True)))
+    text = checked_text(message.languages, message.texts)
     return Caption(
         text, _place(message), _within(message.height, _LENGTH_RANGE), checked_colour(message.colour)
     )
+
+
+def checked_text(languages: Sequence[str], texts: Sequence[str]) -> Text:
+    _check_count("languages", len(texts), MAX_LANGUAGES)
+    for words in texts:
+        _check_count("characters in a caption", len(words), MAX_TEXT_LENGTH)
+        _check_count("lines in a caption", len(words.splitlines()), MAX_LINES)
+    return Text(tuple(zip(languages, texts, strict=True)))
+
+
+def checked_image(data: array) -> bytes:
+    return _image(data) if len(data) else b""
 
 
 def _image(data: array) -> bytes:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from rclpy.parameter import Parameter
 from std_srvs.srv import Trigger
 
@@ -19,7 +20,7 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.fluid.cost import check_live_cost
 from water_wall_ros.fluid.settings import FluidSettings
 from water_wall_ros.graph import topics
-from water_wall_ros.graph.settings import PhysicsSettings
+from water_wall_ros.graph.settings import DoorSettings, PhysicsSettings
 from water_wall_ros.ink.settings import InkSettings
 from water_wall_ros.model.pointers import Grip
 from water_wall_ros.model.state import STEP_S
@@ -31,6 +32,7 @@ from water_wall_ros.nodes.shell.base import Health, WallNode
 from water_wall_ros.nodes.shell.loop import meanwhile
 from water_wall_ros.nodes.shell.process import run_node
 from water_wall_ros.nodes.shell.rest import RESTING, Rest
+from water_wall_ros.packets.rounds import Rounds
 from water_wall_ros.packets.settings import PacketSettings
 from water_wall_ros.phrase import Phrase
 from water_wall_ros.rewards.evidence import CatchSigner
@@ -39,7 +41,6 @@ from water_wall_ros.scene.file import DEFAULT_SCENE, read_scene, scene_path
 from water_wall_ros.scene.scene import Scene
 from water_wall_ros.scene.venue import VenueSettings
 from water_wall_ros.scene.writing import drawn_document
-from water_wall_ros.show.settings import HoursSettings
 from water_wall_ros.srv import SpawnPacket
 from water_wall_ros.world import Command, World
 
@@ -71,6 +72,7 @@ class PhysicsNode(WallNode):
         self._last_good = LastGood(self.run_folder)
         self._refused_at = -math.inf
         self._reloader = Reloader(self, scene_path(self._settings.scene), self._reload)
+        self._rounds = Rounds(np.random.default_rng())
         self._world = self._first_world()
         self._world.step()  # compiles or loads the solver, before anyone is told that the wall is up
         self._governor = ParticleGovernor(self._fluid.max_particles)
@@ -83,7 +85,7 @@ class PhysicsNode(WallNode):
         )
         self._state = self.publisher(topics.WALL_STATE)
         self._outputs.show(self._world)
-        if self.settings(HoursSettings).opening_hours:
+        if self.settings(DoorSettings).opening_hours:
             self.expect_delay()
             self._rest.await_word()
         self._rest.poll()
@@ -92,6 +94,7 @@ class PhysicsNode(WallNode):
             self.create_service(service.type, service.name, partial(self._on_command, Command(service.name)))
         self.create_service(topics.SPAWN_PACKET.type, topics.SPAWN_PACKET.name, self._on_spawn)
         self.create_service(topics.DRAWN_SCENE.type, topics.DRAWN_SCENE.name, self._on_drawn_scene)
+        self.create_service(topics.START_ROUND.type, topics.START_ROUND.name, self._on_start_round)
         self._next_scene = ""
         self.every(STEP_S, self._tick)
 
@@ -214,7 +217,8 @@ class PhysicsNode(WallNode):
 
     def _new_world(self, settings: PhysicsSettings, scene: Scene) -> World:
         seed = settings.seed or secrets.randbits(64)
-        return World(scene, seed, self._fluid, self._ink, self._packets, idle_seconds=settings.idle_seconds)
+        parts = self._fluid, self._ink, self._packets
+        return World(scene, seed, *parts, idle_seconds=settings.idle_seconds, rounds=self._rounds)
 
     def _change_world(self, settings: PhysicsSettings, venue: VenueSettings) -> None:
         with self._reloader.loading(scene_path(settings.scene)):
@@ -278,6 +282,19 @@ class PhysicsNode(WallNode):
         self._outputs.publish_ink(self._world)
         response.success = changed or command is Command.CLEAR
         response.message = "done" if changed else _NOTHING_TO_DO[command]
+        return response
+
+    def _on_start_round(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        try:
+            if self._rest.resting:
+                raise WallError(Phrase("the wall is closed; switch Stay open on first"))
+            if self._settings.paused or self._settings.blank:
+                raise WallError(Phrase("the wall is paused or blank; switch that off first"))
+            self._world.start_round()
+        except WallError as error:
+            response.message = str(error)
+        else:
+            response.success, response.message = True, "done"
         return response
 
     def _on_drawn_scene(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:

@@ -9,10 +9,12 @@ from sensor_msgs.msg import JoyFeedback
 from std_msgs.msg import Float32, Header
 
 from water_wall_ros.graph import topics
+from water_wall_ros.model.rounds import Phase
 from water_wall_ros.model.state import STEP_S
 from water_wall_ros.nodes.convert.common import to_point
 from water_wall_ros.nodes.convert.packets import packets_to_message
 from water_wall_ros.nodes.convert.rewards import catch_to_message
+from water_wall_ros.nodes.convert.rounds import round_to_message
 from water_wall_ros.nodes.convert.scenery import scenery_to_message
 from water_wall_ros.nodes.convert.sounds import sounds_to_message
 from water_wall_ros.nodes.convert.state import (
@@ -32,7 +34,7 @@ from water_wall_ros.sound.listener import Listener
 from water_wall_ros.world import Events, World
 
 PULSE_S = 0.15
-# In steps: hands and joints go out at 30 Hz, basins and goals at 10 Hz, and an empty list of packets at 2 Hz.
+# In steps: hands and joints go out at 30 Hz, basins, goals and rounds at 10 Hz, and no packets at 2 Hz.
 HAND_PERIOD, BASIN_PERIOD, NO_PACKETS_PERIOD = 2, 6, 30
 # Ink goes out less often the more strokes it has, so that building it takes a small share of each step.
 STROKES_A_STEP = 25
@@ -59,6 +61,7 @@ class PhysicsOutputs:
         self._toys, self._joints, self._goals, self._ghost, self._sounds = map(
             node.publisher, (topics.TOYS, topics.JOINT_STATES, topics.GOALS, topics.GHOST, topics.SOUNDS)
         )
+        self._round, self._phase = node.publisher(topics.ROUND), Phase.IDLE
         self._listener = Listener()
         self._basins: dict[str, Publisher] = {}
         self._steps = 0
@@ -79,6 +82,7 @@ class PhysicsOutputs:
         self._scenery.publish(scenery_to_message(layout, header))  # first, so that no bare outline is shown
         self._scene.publish(layout_to_message(layout, header))
         self.publish_ink(world)
+        self._publish_round(world, header)
 
     def publish_ink(self, world: World) -> None:
         strokes = world.strokes()
@@ -108,6 +112,8 @@ class PhysicsOutputs:
             self._packets.publish(packets_to_message(packets, world.score, header))
         self._had_packets = bool(packets)
         self._publish_catches(events, header)
+        if self._steps % BASIN_PERIOD == 0 and (self._phase or world.round.phase):
+            self._publish_round(world, header)
         if self._steps % HAND_PERIOD == 0 and self._hands.get_subscription_count():
             poses = [Pose(position=to_point(move.after.palm)) for move in world.pointers]
             self._hands.publish(PoseArray(header=header, poses=poses))
@@ -121,6 +127,11 @@ class PhysicsOutputs:
         if self._pulse_ends < math.inf:
             self._pulse_ends = math.inf
             self._feedback.publish(JoyFeedback(type=JoyFeedback.TYPE_RUMBLE, intensity=0.0))
+
+    def _publish_round(self, world: World, header: Header) -> None:
+        state = world.round
+        self._phase = state.phase
+        self._round.publish(round_to_message(state, header))
 
     def _publish_playthings(self, world: World, header: Header, with_goals: bool) -> None:
         if toys := world.toys():

@@ -1,7 +1,10 @@
 """The renderer's subscriptions."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
+
+from std_msgs.msg import String
 
 from water_wall_ros.graph import topics
 from water_wall_ros.model.limits import check_coordinates
@@ -9,12 +12,14 @@ from water_wall_ros.model.shapes import Point2
 from water_wall_ros.nodes.convert.figures import silhouette_from_message
 from water_wall_ros.nodes.convert.frames import Frames
 from water_wall_ros.nodes.convert.packets import packets_from_message
-from water_wall_ros.nodes.convert.scenery import Layouts
+from water_wall_ros.nodes.convert.rounds import round_from_message
+from water_wall_ros.nodes.convert.scenery import Layouts, checked_image, checked_text
 from water_wall_ros.nodes.convert.state import check_scene_message, ink_from_message
 from water_wall_ros.nodes.convert.toys import ghost_from_message, goals_from_message, toys_from_message
 from water_wall_ros.nodes.convert.water import water_from_message
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.mailbox import Mailbox
+from water_wall_ros.render.stage.coupon_board import MAX_WAITING
 from water_wall_ros.render.stage.stage import Stage
 from water_wall_ros.render.stage.view import CouponCard, Target
 
@@ -47,9 +52,16 @@ class StageFeed:
             topics.SILHOUETTES: lambda message: stage.set_silhouette(silhouette_from_message(message)),
             topics.CATCHES: self._on_catch,
             topics.COUPONS: self._on_coupon,
+            topics.AWARDS: self._on_awards,
+            topics.ROUND: lambda message: stage.contest.set_round(round_from_message(message)),
+            topics.JOIN_LINK: lambda message: stage.contest.set_join_link(message.data),
+            topics.NEXT_ROUND_IN: lambda message: stage.contest.set_next_round(message.data),
             topics.CALIBRATION_TARGET: self._on_target,
         }
         self._mailbox = Mailbox(node, handlers)
+        self._serials: dict[str, str] = {}  # of the awards on offer, by code
+        self._shown = node.publisher(topics.AWARD_SHOWN)
+        node.every(0.5, self._report_shown)
 
     @property
     def has_water_publisher(self) -> bool:
@@ -94,7 +106,7 @@ class StageFeed:
         if message.source != self._own_source:
             frame = self._frames.pointers(message)
             self._stage.set_pointers(frame)
-            if frame.live or any(pointer.joints is not None for pointer in frame.pointers):
+            if frame.from_camera:
                 self._camera_stamps[frame.source] = frame.stamp
 
     def _on_obstacles(self, message: Any) -> None:
@@ -105,13 +117,30 @@ class StageFeed:
         self.catches += 1
 
     def _on_coupon(self, message: Any) -> None:
-        card = CouponCard(message.code, message.value_cents, message.demo, origin=_place(message))
-        self._stage.add_coupon(message.packet_id, card)
+        if message.demo or message.value_cents:  # a named prize comes whole among the awards
+            self._stage.add_coupon(message.packet_id, _card(message))
+
+    def _on_awards(self, message: Any) -> None:
+        awards = message.awards[:MAX_WAITING]
+        self._serials = {award.coupon.code: award.serial for award in awards}
+        for award in awards:
+            if not self._stage.coupons.knows(award.coupon.code):
+                name, picture = checked_text(award.languages, award.names), checked_image(award.picture)
+                card = replace(_card(award.coupon), name=name, picture=picture)
+                self._stage.add_coupon(award.coupon.packet_id, card)
+
+    def _report_shown(self) -> None:
+        for code in self._serials.keys() & self._stage.coupons.finished:
+            self._shown.publish(String(data=self._serials[code]))
 
     def _on_target(self, message: Any) -> None:
         self._stage.set_target(
             Target(_place(message), message.index, message.count, message.progress, message.caption)
         )
+
+
+def _card(coupon: Any) -> CouponCard:
+    return CouponCard(coupon.code, coupon.value_cents, coupon.demo, origin=_place(coupon))
 
 
 def _place(message: Any) -> Point2:

@@ -103,17 +103,17 @@ class RendererNode(WallNode):
         self._frame_timer.period_s = self._pacer.timer_period_s
 
     def _check_hearing(self) -> None:
-        """After a kill, DDS can match a publisher and yet deliver nothing. A new process gets new ports.
+        """A last resort for a renderer that sees the water's publisher, and gets no water.
 
-        Only one that has had water gives up, so it cannot become a loop; and not while that would lose a
-        video or a coupon.
+        That has happened once after a kill on an overloaded machine, for no known cause. Only one that has
+        had water gives up, so it cannot become a loop; and not while that would lose a video.
         """
         now, stage = time.monotonic(), self._stage
         expects_water = self._feed.most_particles and not (stage.paused or self._rest.excused)
         if not (expects_water and stage.physics_lost and self._feed.has_water_publisher):
             self._heard_at = now
         may_restart = self.run_folder and not (self._display.video or self._display.duration)
-        if may_restart and now - self._heard_at > _DEAF_S and not stage.coupons.cards:
+        if may_restart and now - self._heard_at > _DEAF_S:
             raise SystemExit("physics is there, but its water does not arrive; exiting to be restarted")
 
     def _tick(self) -> None:
@@ -234,6 +234,7 @@ class RendererNode(WallNode):
         faults.set("busy", busy, Phrase("Close other programs, or lower the resolution."))
         faults.set("gpu", self._graphics.problem, NEXT_STEP)
         faults.set("font", show.picture.writer.problem)
+        faults.set("packet_picture", show.picture.packets.problem)
         for key, problem in (self._pictures.problems | {"video": show.video_problem}).items():
             faults.set(key, problem)
         if self._rest.resting:

@@ -10,7 +10,7 @@ from water_wall_ros.console.settings import SceneFolderSettings
 from water_wall_ros.errors import suggestion
 from water_wall_ros.graph import topics
 from water_wall_ros.nodes.shell.base import WallNode
-from water_wall_ros.nodes.shell.calls import Calls, Reply, getter, setter
+from water_wall_ros.nodes.shell.calls import Calls, Reply, getter, service_reply, setter
 from water_wall_ros.phrase import Phrase
 from water_wall_ros.show.osc import Cue
 from water_wall_ros.show.playlist import Turn
@@ -18,7 +18,6 @@ from water_wall_ros.show.playlist import Turn
 TICK_S = 0.5
 # What could not be done stays in the diagnostics for this long.
 REPORT_S = 60.0
-_COMMANDS = {service.name: service for service in (topics.CLEAR, topics.UNDO, topics.REDO)}
 
 
 class Control:
@@ -30,7 +29,7 @@ class Control:
         self._faults, self._on_scene = node.faults, on_scene
         self._folder = node.settings(SceneFolderSettings).scenes
         self._calls = Calls(node)
-        services = (getter("physics"), setter("physics"), *_COMMANDS.values())
+        services = (getter("physics"), setter("physics"), *topics.COMMANDS.values())
         self._clients = [self._calls.prepare(service) for service in services]
         self._playlist: list[str] = []
         self._shown: tuple[str, ...] = ()
@@ -49,9 +48,14 @@ class Control:
     def change_scene(self, scene: str) -> None:
         self._calls.write("physics", "scene", scene, self._on_reply)
 
+    def start_round(self) -> None:
+        self._calls.call(topics.START_ROUND, lambda response: self._on_reply(service_reply(response)))
+
     def obey(self, cue: Cue) -> None:
-        if cue.name in _COMMANDS:
-            self._calls.call(_COMMANDS[cue.name], lambda _: None)
+        if cue.name == topics.START_ROUND.name:
+            self.start_round()
+        elif cue.name in topics.COMMANDS:
+            self._calls.call(topics.COMMANDS[cue.name], lambda _: None)
         elif cue.name != "scene":
             self._calls.write("physics", cue.name, cue.value, self._on_reply)
         elif scene := self._offered(str(cue.value)):

@@ -38,6 +38,10 @@ class Doors:
             self._node.faults.clear("stay_open")
         self._publish()
 
+    def open_at(self, moment: float) -> bool:
+        now = time.time()
+        return self._staying.seconds_left(now) > moment - now or not self._hours.closed_for(moment)
+
     def _on_request(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
         self.stay_open(request.data)
         response.success = True

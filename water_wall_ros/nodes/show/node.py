@@ -14,6 +14,7 @@ from water_wall_ros.nodes.show.control import Control
 from water_wall_ros.nodes.show.doors import Doors
 from water_wall_ros.nodes.show.onlooker import Onlooker
 from water_wall_ros.nodes.show.port import Port
+from water_wall_ros.nodes.show.rounds import RoundStarter
 from water_wall_ros.phrase import Phrase
 from water_wall_ros.show.osc import Cues
 from water_wall_ros.show.playlist import Playlist
@@ -24,7 +25,7 @@ TICK_S = 0.1
 
 
 class ShowNode(WallNode):
-    """Keeps the opening hours and the playlist, and speaks TUIO and OSC."""
+    """Keeps the opening hours, the playlist and the timetable of rounds, and speaks TUIO and OSC."""
 
     def __init__(self) -> None:
         super().__init__("show")
@@ -34,6 +35,7 @@ class ShowNode(WallNode):
         self._onlooker = Onlooker(self)
         self._control = Control(self, self._on_scene)
         self._playlist = self._new_playlist(settings)
+        self._rounds = RoundStarter(self, settings, self._doors, self._control)
         self._announcer = Announcer(self, settings.targets, self._onlooker) if settings.targets else None
         self._cursors, self._cues = TuioCursors(), Cues()
         self._pointers = self.publisher(topics.POINTERS)
@@ -72,6 +74,7 @@ class ShowNode(WallNode):
             self._playlist = self._new_playlist(settings)
         self._settings = settings
         self._doors.configure(settings)
+        self._rounds.configure(settings)
 
     def _new_playlist(self, settings: ShowSettings) -> Playlist:
         turns = self._control.set_playlist(settings.turns)
@@ -91,6 +94,7 @@ class ShowNode(WallNode):
             self._playlist.note_hands()
         if onlooker.masks:
             self._playlist.note_people()
+        self._rounds.tick()
         playing = not (self._doors.closed or onlooker.held) and self._control.ready
         if playing and (scene := self._playlist.advance(elapsed)):
             self._control.change_scene(scene)

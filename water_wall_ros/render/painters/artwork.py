@@ -6,9 +6,11 @@ from typing import Any
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from PIL import Image, ImageOps
 
 from water_wall_ros.render.pixels import Pixels, pack
 from water_wall_ros.render.settings import Colour
+from water_wall_ros.scene.artwork.images import decoded
 
 Plane = NDArray[Any]
 
@@ -46,10 +48,19 @@ class Artwork:
         self._alpha += (1 - self._alpha) * alpha
 
     def centred(self, patch: Plane, y: float = 0.0) -> Plane:
-        """An alpha plane with `patch` in the middle, moved down by `y`."""
+        """A plane with `patch` in the middle, moved down by `y`."""
         rows, columns = self._alpha.shape
         shift = [[1, 0, (columns - patch.shape[1]) // 2], [0, 1, round((rows - patch.shape[0]) / 2 + y)]]
         return cv2.warpAffine(patch.astype(np.float32), np.array(shift, np.float32), (columns, rows))
+
+    def lay(
+        self, picture: bytes, size: tuple[float, float], within: Plane, y: float = 0.0, cover: bool = False
+    ) -> None:
+        """Fits a WebP picture into a box of that size, or crops it to `cover` the box, inside a shape."""
+        box = max(round(size[0]), 1), max(round(size[1]), 1)
+        image = (ImageOps.fit if cover else ImageOps.pad)(decoded(picture), box, Image.Resampling.LANCZOS)
+        placed = self.centred(np.asarray(image), y)
+        self.wash(placed[..., 3] / 255 * np.clip(0.5 - within, 0, 1), placed[..., :3])
 
     def sprite(self) -> Pixels:
         return np.ascontiguousarray(

@@ -1,49 +1,80 @@
 """Draws coupons as cards along the foot of the wall."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-import segno
 
 from water_wall_ros.languages.money import money
 from water_wall_ros.model.easing import ramp
 from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.canvas import WHITE, Canvas
 from water_wall_ros.render.painters.artwork import GOLD, RED, Artwork, gradient
+from water_wall_ros.render.painters.qr import qr_sprite
 from water_wall_ros.render.painters.writer import Writer
 from water_wall_ros.render.pixels import Pixels, stamp
 from water_wall_ros.render.settings import RenderSettings
 from water_wall_ros.render.stage.coupon_board import coupon_places
 from water_wall_ros.render.stage.view import CouponCard
 
-# The QR standard's blank border, in modules.
-_QUIET = 4
-
 # A card's width and height, in sides of its code.
 _WIDTH, _HEIGHT = 1.08, 1.28
 
 
-def paint_coupon(
-    canvas: Canvas, writer: Writer, card: CouponCard, settings: RenderSettings, show_real_code: bool
-) -> None:
-    wall_size = canvas.projection.wall_size
-    side = settings.coupon_size * min(wall_size)
-    code = card.code if card.demo or show_real_code else ""
-    sprite = _card(writer, code, money(card.value_cents, settings.currency), card.demo, side * canvas.scale)
-    half_width, half_height = np.array(sprite.shape[::-1]) / canvas.scale / 2
-    places = coupon_places(wall_size, settings)
-    x = min(max(places[card.place % len(places)], half_width), wall_size[0] - half_width)
-    y = half_height + 0.03 * side
-    flown = ramp(card.age, 0.3, 0.9)
-    from_x, from_y = card.origin or (x, y)
-    centre = (from_x + (x - from_x) * flown, from_y + (y - from_y) * flown)
-    canvas.sprite(sprite, centre, flown, ramp(card.seconds_left, 0.0, 0.5))
+class CouponPainter:
+    """Keeps a card's sprite for as long as it is shown."""
+
+    def __init__(self, canvas: Canvas, writer: Writer, settings: RenderSettings) -> None:
+        self._canvas, self._writer, self._currency = canvas, writer, settings.currency
+        self._side = settings.coupon_size * min(canvas.projection.wall_size)
+        self._places = coupon_places(canvas.projection.wall_size, settings)
+        self._sprites: dict[tuple[str, str, bool], Pixels] = {}
+
+    def paint(self, cards: Sequence[CouponCard], show_real_codes: bool) -> None:
+        before, self._sprites = self._sprites, {}
+        for card in cards:
+            code = card.code if card.demo or show_real_codes else ""
+            face = code, worth(self._writer, card, self._currency), card.demo
+            sprite = (
+                before[face]
+                if face in before
+                else _card(self._writer, *face, self._side * self._canvas.scale)
+            )
+            self._sprites[face] = sprite
+            self._place(card, sprite)
+
+    def _place(self, card: CouponCard, sprite: Pixels) -> None:
+        canvas, side, places = self._canvas, self._side, self._places
+        half_width, half_height = np.array(sprite.shape[::-1]) / canvas.scale / 2
+        x = min(
+            max(places[card.place % len(places)], half_width), canvas.projection.wall_size[0] - half_width
+        )
+        y = half_height + 0.03 * side
+        flown, opacity = ramp(card.age, 0.3, 0.9), ramp(card.seconds_left, 0.0, 0.5)
+        from_x, from_y = card.origin or (x, y)
+        centre = (from_x + (x - from_x) * flown, from_y + (y - from_y) * flown)
+        canvas.sprite(sprite, centre, flown, opacity)
+        if card.picture:
+            above = (centre[0], centre[1] + flown * (half_height + 0.34 * side))
+            canvas.sprite(_medal(card.picture, round(0.72 * side * canvas.scale)), above, flown, opacity)
 
 
-@lru_cache(maxsize=32)
+def worth(writer: Writer, card: CouponCard, currency: str) -> str:
+    return card.name.pick(writer.catalogue.language) or money(card.value_cents, currency)
+
+
+@lru_cache(maxsize=16)
+def _medal(picture: bytes, side: int) -> Pixels:
+    art = Artwork(side, side)
+    art.fill(plate := art.box(side, side, 0.14 * side), WHITE)
+    art.lay(picture, (0.86 * side,) * 2, within=plate)
+    art.outline(plate + 0.02 * side, 0.04 * side, GOLD)
+    return art.sprite()
+
+
 def _card(writer: Writer, code: str, value: str, demo: bool, side: float) -> Pixels:
     """Only the code and the heading are drawn anew for each coupon, so that one arrives within a frame."""
-    face = _code(code, side) if code else _cover(writer, round(side) + 1)
+    face = qr_sprite(code, side) if code else _cover(writer, round(side) + 1)
     side = len(face)
     card = _blank_card(demo, side).copy()
     heading = writer.label(
@@ -73,19 +104,9 @@ def _blank_card(demo: bool, side: int) -> Pixels:
     return art.sprite()
 
 
-@lru_cache(maxsize=4)
 def _cover(writer: Writer, side: int) -> Pixels:
     """Stands in for a real code everywhere but on the projector."""
     art = Artwork(side, side)
     art.fill(art.box(side, side), WHITE)
     art.wash(art.centred(writer.lettering(Phrase("Scan it on the wall"), 0.1 * side, 0.9 * side)), RED)
     return art.sprite()
-
-
-def _code(code: str, side: float) -> Pixels:
-    """The QR code, about `side` pixels wide, with a whole number of pixels to a module."""
-    # A fixed mask spares the search among eight, which would cost a frame.
-    dark = np.pad(np.array(segno.make_qr(code, error="L", mask=2).matrix, np.bool_), _QUIET)
-    pixels = max(round(side / len(dark)), 1)
-    modules = np.where(dark, np.uint32(0xFF000000), np.uint32(0xFFFFFFFF))
-    return modules.repeat(pixels, axis=0).repeat(pixels, axis=1)

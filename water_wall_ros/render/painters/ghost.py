@@ -12,7 +12,7 @@ from water_wall_ros.model.state import Layout, Packet, PacketState
 from water_wall_ros.render.canvas import Canvas, Pen, chain
 from water_wall_ros.render.painters.artwork import NIGHT
 from water_wall_ros.render.painters.cursors import BONES, paint_cursor
-from water_wall_ros.render.painters.packets import paint_burst, paint_packets
+from water_wall_ros.render.painters.packets import PacketPainter, paint_burst
 from water_wall_ros.render.stage.view import Burst
 
 # The times of the catch within the loop.
@@ -29,7 +29,7 @@ _PALM = np.array([(root, knuckle) for root in (0, 1, 2) for knuckle in (5, 9, 13
 _INDEX_FINGER = slice(5, 9)
 
 
-def paint_ghost(canvas: Canvas, ghost: Ghost, packets: bool, by_touch: bool) -> None:
+def paint_ghost(canvas: Canvas, ghost: Ghost, packets: PacketPainter | None, by_touch: bool) -> None:
     seconds, end = ghost.seconds % LOOP_S, _END if packets else _EARLY_END
     opacity = ramp(seconds, 0.0, 1.0) - ramp(seconds, end, end + 1)
     if opacity <= 0:
@@ -45,13 +45,13 @@ def paint_ghost(canvas: Canvas, ghost: Ghost, packets: bool, by_touch: bool) -> 
         opacity *= (
             1
             - ramp(seconds, DRAW[1] + 0.6, DRAW[1] + 1.4)
-            + packets * ramp(seconds, _FALL[0], _FALL[0] + 0.8)
+            + bool(packets) * ramp(seconds, _FALL[0], _FALL[0] + 0.8)
         )
     canvas.lines(flesh, Pen(NIGHT, 0.018 * unit), 0.5 * opacity)  # sets it off from bright water
     canvas.lines(flesh, Pen(_SKIN, 0.015 * unit, hollow=True), opacity)
     paint_cursor(canvas, pointer, 0.1 * unit, unit / min(Layout.size), opacity)
     if packets:
-        _paint_catch(canvas, seconds, catch, unit)
+        _paint_catch(canvas, packets, seconds, catch, unit)
 
 
 def _closed(seconds: float, act: tuple[float, float], lead: float) -> float:
@@ -93,7 +93,9 @@ def _finger(seconds: float, place: np.ndarray, unit: float) -> tuple[Pointer, np
     return Pointer(0, Grip.PINCH if pressed > 0.9 else Grip.OPEN, tip, tip, pressed), flesh
 
 
-def _paint_catch(canvas: Canvas, seconds: float, catch: np.ndarray, unit: float) -> None:
+def _paint_catch(
+    canvas: Canvas, packets: PacketPainter, seconds: float, catch: np.ndarray, unit: float
+) -> None:
     x, y = catch.tolist()
     if _FALL[0] <= seconds < _HOLD[1]:
         to_fall = max(_FALL[1] - seconds, 0.0) / (_FALL[1] - _FALL[0])
@@ -101,5 +103,5 @@ def _paint_catch(canvas: Canvas, seconds: float, catch: np.ndarray, unit: float)
         position = (x, y + to_fall * (canvas.projection.wall_size[1] + 0.07 * unit - y), 0.0)
         state = PacketState.HELD if opening else PacketState.FALLING
         packet = Packet(0, state, position, (0, 0, 0), 0.5 * math.sin(5 * to_fall), 0.045 * unit, opening)
-        paint_packets(canvas, [packet], seconds)
+        packets.paint([packet], seconds)
     paint_burst(canvas, Burst(0, (x, y), seconds - _HOLD[1]))

@@ -6,14 +6,18 @@ from functools import lru_cache
 
 import numpy as np
 
-from water_wall_ros.languages.money import money
+from water_wall_ros.common.paths import user_path
+from water_wall_ros.errors import WallError
 from water_wall_ros.model.easing import ramp
 from water_wall_ros.model.state import PACKET_ASPECT, Packet, PacketState
+from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.canvas import Canvas, Pen, arc
 from water_wall_ros.render.painters.artwork import GOLD, Artwork, gradient
+from water_wall_ros.render.painters.coupons import worth
 from water_wall_ros.render.painters.writer import Writer
 from water_wall_ros.render.pixels import Pixels
 from water_wall_ros.render.stage.view import BURST_S, Burst
+from water_wall_ros.scene.artwork.images import decoded, small_picture
 
 _COINS = 22
 _COIN_RADIUS = 0.024
@@ -25,23 +29,32 @@ _DARK_GOLD = (206, 132, 28)
 _LARGEST = 256
 
 
-def paint_packets(canvas: Canvas, packets: Sequence[Packet], seconds: float) -> None:
-    """A packet that is held swells and trembles, inside a ring that closes as it opens."""
-    packets = [packet for packet in packets if 0 < packet.radius < 10 and math.isfinite(packet.angle)]
-    if not packets:
-        return
-    radii = np.array([packet.radius for packet in packets]) * canvas.scale
-    opening = np.fmin(np.fmax([packet.opening for packet in packets], 0.0), 1.0)
-    size = min(math.ceil(radii.max()), _LARGEST)
-    canvas.sprites(
-        _envelope(size),
-        [packet.position[:2] for packet in packets],
-        angle=[packet.angle for packet in packets] + 0.12 * opening * math.sin(40 * seconds),
-        zoom=radii / size * (1 + 0.3 * opening),
-    )
-    for packet, share in zip(packets, opening, strict=True):
-        if packet.state == PacketState.HELD:
-            canvas.lines(arc(packet.position, 1.55 * packet.radius, share), Pen(GOLD, 0.007, 0.02))
+class PacketPainter:
+    def __init__(self, canvas: Canvas, picture_file: str) -> None:
+        self._canvas, self._picture, self.problem = canvas, b"", ""
+        try:
+            if picture_file:
+                self._picture = small_picture(user_path(picture_file), 2 * _LARGEST)
+        except WallError as error:
+            self.problem = Phrase("The packets are plain: {cause}", cause=error)
+
+    def paint(self, packets: Sequence[Packet], seconds: float) -> None:
+        """A packet that is held swells and trembles, inside a ring that closes as it opens."""
+        packets = [packet for packet in packets if 0 < packet.radius < 10 and math.isfinite(packet.angle)]
+        if not packets:
+            return
+        radii = np.array([packet.radius for packet in packets]) * self._canvas.scale
+        opening = np.fmin(np.fmax([packet.opening for packet in packets], 0.0), 1.0)
+        size = min(math.ceil(radii.max()), _LARGEST)
+        self._canvas.sprites(
+            _envelope(size, self._picture),
+            [packet.position[:2] for packet in packets],
+            angle=[packet.angle for packet in packets] + 0.12 * opening * math.sin(40 * seconds),
+            zoom=radii / size * (1 + 0.3 * opening),
+        )
+        for packet, share in zip(packets, opening, strict=True):
+            if packet.state == PacketState.HELD:
+                self._canvas.lines(arc(packet.position, 1.55 * packet.radius, share), Pen(GOLD, 0.007, 0.02))
 
 
 def paint_burst(canvas: Canvas, burst: Burst) -> None:
@@ -77,9 +90,9 @@ def paint_winnings(canvas: Canvas, writer: Writer, burst: Burst, currency: str) 
     age, (x, y) = burst.age, burst.position
     if not 0 <= age < BURST_S:
         return
-    text = "+1" if burst.value_cents is None else money(burst.value_cents, currency)
+    text = worth(writer, burst.coupon, currency) if burst.coupon else "+1"
     height = min(y + 0.25 * ramp(age, -0.8, 1.2), canvas.projection.wall_size[1] - 0.08)
-    sprite = writer.label(text, min(0.12 * canvas.scale, _LARGEST), _PALE_GOLD)
+    sprite = writer.label(text, min(0.12 * canvas.scale, _LARGEST), _PALE_GOLD, 4 * _LARGEST)
     canvas.sprite(sprite, (x, height), 0.4 + 0.6 * ramp(age, 0, 0.2), 1 - ramp(age, 1.5, BURST_S))
 
 
@@ -97,7 +110,7 @@ def paint_score(canvas: Canvas, writer: Writer, score: int, bursts: Sequence[Bur
 
 
 @lru_cache(maxsize=8)
-def _envelope(radius: int) -> Pixels:
+def _envelope(radius: int, picture: bytes) -> Pixels:
     height = 2 * radius / math.hypot(1, PACKET_ASPECT)
     width, halo = height * PACKET_ASPECT, 0.13 * height
     art = Artwork(width + 2 * halo, height + 2 * halo)
@@ -105,6 +118,10 @@ def _envelope(radius: int) -> Pixels:
     art.wash(0.6 * np.clip(1 - body / halo, 0, 1) ** 2.5, (255, 120, 48))
     art.fill(body, gradient((255, 58, 48), (190, 12, 36), (art.y + 0.5 * art.x) / height + 0.45))
     inner = body + 0.04 * height
+    if picture and np.asarray(decoded(picture))[..., 3].min() == 255:
+        art.lay(picture, (width, height), body, cover=True)
+        art.outline(body + 0.01 * height, 0.025 * height, GOLD)
+        return art.sprite()
     flap = art.disc(0.62 * height, y=-0.72 * height)
     for ring in (0.1, 0.17, 0.24):  # waves in the lower corners
         for side in (-0.5, 0.5):
@@ -114,7 +131,10 @@ def _envelope(radius: int) -> Pixels:
     art.wash(np.clip(1 - flap / (0.07 * height), 0, 1) * np.clip(0.5 - body, 0, 1) * 0.45, (90, 0, 16))
     art.fill(np.maximum(flap, body), gradient((255, 92, 70), (232, 30, 40), art.y / height * 2.5 + 1.2))
     art.fill(np.maximum(np.abs(flap) - 0.012 * height, body), GOLD)
-    _stamp_coin(art, 0.165 * height, -0.09 * height)
+    if picture:
+        art.lay(picture, (0.82 * width, 0.55 * height), inner, y=0.03 * height)
+    else:
+        _stamp_coin(art, 0.165 * height, -0.09 * height)
     return art.sprite()
 
 

@@ -1,7 +1,6 @@
 """Makes sprites out of text, in the wall's language and font."""
 
 import math
-from functools import lru_cache
 
 import cv2
 
@@ -15,6 +14,8 @@ from water_wall_ros.render.settings import Colour, RenderSettings
 
 # Bounds what text from other nodes can add to the report.
 _MAX_LEFT_OUT = 64
+# More than a frame shows. `lru_cache` on a method would be a cycle, which outlives its scene by hours.
+_MAX_LABELS = 128
 
 
 class Writer:
@@ -32,7 +33,7 @@ class Writer:
         except WallError as error:
             self._give_up_font(error)
         self._left_out = self._typeface.lacks(settings.currency)  # known before anybody wins
-        self._cached_label = lru_cache(maxsize=64)(self._label)
+        self._labels: dict[tuple[str, float, Colour, float, bool], Pixels] = {}  # the latest used last
 
     @property
     def problem(self) -> str:
@@ -60,7 +61,11 @@ class Writer:
         self, text: str, height: float, colour: Colour, width: float = math.inf, halo: bool = True
     ) -> Pixels:
         """A line of text. A dark halo lets it read over water."""
-        return self._cached_label(self.catalogue.say(text), height, colour, width, halo)
+        key = self.catalogue.say(text), height, colour, width, halo
+        self._labels[key] = self._labels.pop(key) if key in self._labels else self._label(*key)
+        if len(self._labels) > _MAX_LABELS:
+            del self._labels[next(iter(self._labels))]
+        return self._labels[key]
 
     def _label(self, text: str, height: float, colour: Colour, width: float, halo: bool) -> Pixels:
         letters = self.lettering(text, height, width)

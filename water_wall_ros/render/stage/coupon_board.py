@@ -7,7 +7,7 @@ from dataclasses import replace
 from water_wall_ros.render.settings import RenderSettings
 from water_wall_ros.render.stage.view import CouponCard
 
-# Longer codes would have modules too small to scan. The wall's own are under 200 characters.
+# Longer codes would have modules too small to scan. The wall's own have 122, and an address.
 MAX_CODE_BYTES = 400
 
 # Real coupons that may wait for a place: several minutes' worth.
@@ -36,6 +36,7 @@ class CouponBoard:
         self._seconds = seconds
         self._shown: dict[int, CouponCard] = {}
         self.waiting: deque[CouponCard] = deque()
+        self.finished: deque[str] = deque(maxlen=MAX_WAITING)  # real codes that have had their time
 
     @property
     def cards(self) -> list[CouponCard]:
@@ -45,11 +46,17 @@ class CouponBoard:
         """Raises `ValueError` when too many wait."""
         if len(self.waiting) >= MAX_WAITING:
             raise ValueError(f"{MAX_WAITING} coupons already wait for a place on the wall")
-        if all(card.code != other.code for other in (*self.waiting, *self._shown.values())):
+        if not self.knows(card.code):
             self.waiting.append(card)
+
+    def knows(self, code: str) -> bool:
+        return code in self.finished or any(card.code == code for card in (*self.waiting, *self.cards))
 
     def advance(self, seconds: float, places: Sequence[float]) -> None:
         """`places` holds the x of each place."""
+        self.finished.extend(
+            card.code for card in self.cards if card.seconds_left <= seconds and not card.demo
+        )
         self._shown = {
             place: replace(card, age=card.age + seconds, seconds_left=card.seconds_left - seconds)
             for place, card in self._shown.items()

@@ -18,6 +18,7 @@ from water_wall_ros.model.pointers import TARGET_TIMEOUT_S, PointerFrame
 from water_wall_ros.model.shapes import Point2, Shape
 from water_wall_ros.model.state import Layout, Packet, Stroke, Water
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings
+from water_wall_ros.render.stage.contest import Contest
 from water_wall_ros.render.stage.coupon_board import MAX_CODE_BYTES, CouponBoard, coupon_places
 from water_wall_ros.render.stage.playthings import GHOST_TIMEOUT_S, Playthings
 from water_wall_ros.render.stage.timeline import Timeline, blend_packets, blend_water
@@ -41,6 +42,7 @@ class Stage:
         self._layout, self.playthings = Layout(), Playthings()
         self._crowd = Crowd(self.layout.size, SHOWN_LEVEL)
         self.paused = self.blank = False
+        self.contest = Contest()
         self.coupons = CouponBoard(display.coupon_seconds)
         self._look, self._shows_ghost = look, display.idle_seconds > 0
         self._camera_at = -math.inf
@@ -77,7 +79,7 @@ class Stage:
         self._strokes, self._ink_age = strokes, 0.0
 
     def set_pointers(self, frame: PointerFrame) -> None:
-        if frame.live or any(pointer.joints is not None for pointer in frame.pointers):
+        if frame.from_camera:
             self._camera_at = self._now
         with suppress(ValueError):  # the wall is full, and physics says so
             self._pointers.report(frame, self._now)
@@ -105,7 +107,7 @@ class Stage:
         self.coupons.add(card)
         for index, burst in enumerate(list(self._bursts)):
             if burst.packet_id == packet_id and not card.demo:
-                self._bursts[index] = replace(burst, value_cents=card.value_cents)
+                self._bursts[index] = replace(burst, coupon=card)
 
     def advance(self, seconds: float) -> View:
         self._water.advance(seconds)
@@ -115,7 +117,9 @@ class Stage:
         self._movers.expire(self._now)
         self._crowd.expire(self._now)
         figures = self._crowd.figures(self._now)
-        pointers, movers = list(self._pointers.latest().values()), list(self._movers.latest().values())
+        self.contest.advance(seconds, self.paused)
+        pointers = self.contest.glided(self._pointers.latest(), seconds)
+        movers = list(self._movers.latest().values())
         if self._now - self._target_at > TARGET_TIMEOUT_S:
             self._target = None
         water = self._shown_water()
@@ -141,11 +145,15 @@ class Stage:
                 Stroke(s.id, s.points, s.radius, s.seconds_left - self._ink_age, s.colour)
                 for s in self._strokes
             ],
-            pointers=pointers,
+            pointers=list(pointers.values()),
+            players=self.contest.players(pointers),
             packets=(self._packets.now() or ()) if packets_live else (),
             score=self._score if packets_live else 0,
             bursts=aged,
             coupons=self.coupons.cards,
+            round=self.contest.round,
+            join_link=self.contest.join_link,
+            next_round_s=self.contest.next_round_s,
             movers=movers,
             figures=figures,
             toys=self.playthings.toys,

@@ -1,15 +1,17 @@
 """All that one frame shows. Positions are in wall metres, and ages in seconds."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from water_wall_ros.model.figures import NOBODY, Figures
 from water_wall_ros.model.ghost import Ghost
 from water_wall_ros.model.pointers import Pointer
+from water_wall_ros.model.rounds import Round
 from water_wall_ros.model.shapes import Point2, Shape
 from water_wall_ros.model.state import Packet, Stroke, Water
+from water_wall_ros.model.text import Text
 from water_wall_ros.model.toys import GoalState, ToyState
 
 # How long a packet's burst lasts.
@@ -23,7 +25,7 @@ class Burst:
     packet_id: int
     position: Point2
     age: float = 0.0
-    value_cents: int | None = None  # once its coupon has come
+    coupon: "CouponCard | None" = None  # once a real one has come
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class CouponCard:
     origin: Point2 | None = None  # where its packet opened; the card flies in from there
     age: float = 1.0
     seconds_left: float = 10.0
+    name: Text = field(default_factory=Text)  # of a prize that is not money
+    picture: bytes = b""
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,10 @@ class View:
     score: int = 0
     bursts: Sequence[Burst] = ()
     coupons: Sequence[CouponCard] = ()
+    players: Mapping[Pointer, int] = field(default_factory=dict)  # the number of each that has a name
+    round: Round = field(default_factory=Round)
+    join_link: str = ""
+    next_round_s: float | None = None
     movers: Sequence[Shape] = ()  # other exhibits' obstacles
     figures: Figures = NOBODY  # people
     buttons: Buttons | None = None

@@ -41,6 +41,12 @@ def _picture_image(path: Path, signature: object, font: str) -> bytes:
     return _encoded(image, try_lossless=True)
 
 
+def small_picture(path: Path, side: int) -> bytes:
+    image = decoded(picture_image(path, ""))
+    image.thumbnail((side, side))
+    return _encoded(image, try_lossless=False)
+
+
 def text_image(text: str, font: str) -> tuple[bytes, float]:
     """White text, cut to its ink; and how high that is, as a share of the text's size."""
     typeface, lines = Typeface(font), text.splitlines()

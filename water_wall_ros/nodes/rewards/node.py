@@ -10,16 +10,24 @@ import numpy as np
 from rclpy.parameter import Parameter
 
 from water_wall_ros import msg
+from water_wall_ros.common.last_good import LastGood
 from water_wall_ros.console.settings import console_folder
 from water_wall_ros.errors import WallError
 from water_wall_ros.graph import topics
-from water_wall_ros.nodes.convert.rewards import claim_from_message, coupon_to_message
+from water_wall_ros.graph.settings import PacingSettings
+from water_wall_ros.model.players import phone_of
+from water_wall_ros.nodes.convert.rewards import award_to_message, claim_from_message, coupon_to_message
+from water_wall_ros.nodes.rewards.awards import Awards
 from water_wall_ros.nodes.shell.base import Health, Level, WallNode
 from water_wall_ros.nodes.shell.process import run_node
+from water_wall_ros.packets.traces import Opened
 from water_wall_ros.phrase import Phrase
+from water_wall_ros.rewards.books import Issued
 from water_wall_ros.rewards.issuer import NONCE_PERIOD_S, Issuer
 from water_wall_ros.rewards.refusals import Refusal
 from water_wall_ros.rewards.settings import RewardSettings
+from water_wall_ros.rewards.shelves import Shelf
+from water_wall_ros.rewards.stockist import Stockist
 from water_wall_ros.rewards.switch import PrizeSwitch
 
 # Refusals that mean a fault in the installation, not in a visitor's hand.
@@ -32,6 +40,9 @@ class RewardsNode(WallNode):
     def __init__(self) -> None:
         super().__init__("rewards")
         self._settings = self.settings(RewardSettings, self._on_settings)
+        self._hours = self.settings(PacingSettings, self._on_pacing).hours
+        self._stockist = Stockist(self._settings.prize_list, LastGood(self.run_folder))
+        self._stockist.read()
         self._folder = self._settings.folder(self.get_namespace())
         self._issuer: Issuer | None = None
         self._switch = PrizeSwitch(self._folder, console_folder(self.get_namespace()))
@@ -39,6 +50,7 @@ class RewardsNode(WallNode):
         self._issued = 0
         self._challenges = self.publisher(topics.CHALLENGE)
         self._coupons = self.publisher(topics.COUPONS)
+        self._awards = Awards(self)
         self.subscribe(topics.CATCHES, self._on_catch)
         self.every(NONCE_PERIOD_S, self._tick)
         if self._switch.is_off:
@@ -67,7 +79,17 @@ class RewardsNode(WallNode):
     def _gives_prizes(self) -> bool:
         return self._settings.prizes and bool(self._settings.prize_sources)
 
+    def _on_pacing(self, settings: PacingSettings) -> None:
+        self._hours = settings.hours
+
     def _on_settings(self, settings: RewardSettings) -> None:
+        if settings.prize_list != self._settings.prize_list:
+            self.expect_delay()
+            stockist = Stockist(settings.prize_list, LastGood(self.run_folder))
+            stockist.read()
+            if stockist.problem:
+                raise WallError(stockist.problem)
+            self._stockist = stockist
         if settings.prizes and not self._settings.prizes:
             self._switch.turn_on()
             self.faults.clear("switch")
@@ -101,16 +123,26 @@ class RewardsNode(WallNode):
             damaged and Phrase("Prizes stay off, though {path} cannot be read", path=damaged),
             Phrase("Switch Prizes on to clear this, and off again if they should be off."),
         )
+        if self._stockist.is_outdated():
+            self.expect_delay()
+            self._stockist.read()
+        self.faults.set("prize_list", self._stockist.problem)
         with self._reporting("upkeep"):
             self._issuer = self._issuer or Issuer(self._folder, self._settings, np.random.default_rng())
             nonce = self._issuer.challenge(time.monotonic())
             self._challenges.publish(msg.Challenge(header=self.header(""), nonce=array("B", nonce)))
             self._issuer.settle(_calendar(), NONCE_PERIOD_S)
-            self._note_stock(*self._issuer.stock(_calendar()))
+            self._stockist.supply(self._issuer, offered := self._issuer.shelves(_calendar()))
+            self._note_stock(*self._issuer.stock(_calendar()), offered)
 
-    def _note_stock(self, left: int, clock_behind: bool) -> None:
+    def _note_stock(self, left: int, clock_behind: bool, offered: list[Shelf]) -> None:
         self._stock_left = left
-        spent = left < min(self._settings.prize_values_cents)
+        if self._settings.prize_list:
+            spent = bool(offered) and not any(shelf.left for shelf in offered)
+            meanwhile = Phrase("Nothing need be done: catches still score.")
+        else:
+            spent = left < min(self._settings.prize_values_cents)
+            meanwhile = Phrase("Nothing need be done: coupons are demos until tomorrow.")
         for key, stands, cause, next_step in (
             (
                 "clock",
@@ -118,12 +150,7 @@ class RewardsNode(WallNode):
                 Phrase("The clock has been set back"),
                 Phrase("Check the computer's date."),
             ),
-            (
-                "stock",
-                spent,
-                Phrase("Today's stock is spent"),
-                Phrase("Nothing need be done: coupons are demos until tomorrow."),
-            ),
+            ("stock", spent, Phrase("Today's stock is spent"), meanwhile),
         ):
             self.faults.set(key, cause if stands and self._gives_prizes else "", next_step)
 
@@ -133,17 +160,23 @@ class RewardsNode(WallNode):
         self._heed_switch()
         claim = claim_from_message(message)
         with self._reporting("catch"):
-            verdict = self._issuer.judge(claim, time.monotonic(), _calendar())
+            share = self._hours.share_passed(time.time())
+            verdict = self._issuer.judge(claim, time.monotonic(), _calendar(), share)
             self.faults.set(
                 "site_key",
                 Phrase("The last catch was not signed with the site's key") if verdict in KEY_TROUBLE else "",
                 Phrase("Call the technician to give the physics node this node's site.key."),
             )
-            if not isinstance(verdict, Refusal):
-                self._coupons.publish(
-                    coupon_to_message(verdict.prize, verdict.code, claim.catch, self.header())
-                )
+            if isinstance(verdict, Issued):
                 self._issued += 1
+                if not phone_of(claim.catch.source):  # the console reads a phone's in the ledger
+                    self._show(verdict, claim.catch)
+
+    def _show(self, issued: Issued, catch: Opened) -> None:
+        coupon = coupon_to_message(issued.prize, self._settings.qr_text(issued.code), catch, self.header())
+        self._coupons.publish(coupon)
+        if not issued.prize.demo:
+            self._awards.add(award_to_message(coupon, issued.prize, issued.picture))
 
     @contextmanager
     def _reporting(self, task: str) -> Iterator[None]:

@@ -1,0 +1,3 @@
+# The real coupons that no renderer has finished showing, oldest first.
+std_msgs/Header header
+Award[] awards

@@ -1,0 +1,43 @@
+"""Serves pages, and the scripts, styles and font that they load."""
+
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+
+from aiohttp import web
+from pylopdf_fonts_zh_cn import sans_path
+
+from water_wall_ros.console.language import catalogue_of, serve_translations
+from water_wall_ros.languages.pages import translate_page
+
+MAX_REQUEST_BYTES = 8192
+
+_STATIC = Path(__file__).parent / "static"
+_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+
+def page_routes(pages: Mapping[str, str]) -> list[web.RouteDef]:
+    """`pages` has a file's name for each path."""
+    return [
+        *(web.get(path, partial(_page, name)) for path, name in pages.items()),
+        web.get("/chinese.otf", _chinese_font),
+        web.get("/translations.js", serve_translations),
+        web.get(r"/{name:[a-z]{1,20}\.(?:css|js|svg)}", _static),
+    ]
+
+
+async def _page(name: str, request: web.Request) -> web.Response:
+    catalogue = catalogue_of(request)
+    page = translate_page((_STATIC / name).read_text("utf-8"), catalogue.language, catalogue.translate)
+    return web.Response(text=page, content_type="text/html")
+
+
+async def _chinese_font(_: web.Request) -> web.FileResponse:
+    return web.FileResponse(sans_path(), headers={"Content-Type": "font/otf"})
+
+
+async def _static(request: web.Request) -> web.Response:
+    path = _STATIC / request.match_info["name"]
+    if not path.is_file():
+        raise web.HTTPNotFound
+    return web.Response(body=path.read_bytes(), content_type=_TYPES[path.suffix], charset="utf-8")

@@ -1,0 +1,1 @@
+"""The pages that visitors open on their own phones: the game, and a coupon."""

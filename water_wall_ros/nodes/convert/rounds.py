@@ -1,0 +1,33 @@
+"""Rounds to and from their message."""
+
+import math
+
+from std_msgs.msg import Header
+
+from water_wall_ros import msg
+from water_wall_ros.model.players import colour_of, name_of
+from water_wall_ros.model.rounds import MAX_PLAYERS, Phase, Round, Standing
+
+
+def round_to_message(state: Round, header: Header) -> msg.Round:
+    players = [
+        msg.Player(
+            number=number,
+            name=name_of(number),
+            colour=colour_of(number),
+            source=source,
+            pointer_id=int(pointer_id),
+            score=score,
+        )
+        for number, source, pointer_id, score in state.standings
+    ]
+    return msg.Round(header=header, phase=int(state.phase), seconds_left=state.seconds_left, players=players)
+
+
+def round_from_message(message: msg.Round) -> Round:
+    """Raises `ValueError`, with the cause. Names and colours are made anew, so no other text is shown."""
+    if not 0 <= message.seconds_left < math.inf:
+        raise ValueError(f"{message.seconds_left} is not a number of seconds")
+    players = message.players[:MAX_PLAYERS]
+    standings = (Standing(item.number, item.source, item.pointer_id, item.score) for item in players)
+    return Round(Phase(message.phase), message.seconds_left, tuple(standings))
