@@ -14,6 +14,7 @@ import yaml
 
 from benchmarks.harness import Process, Wall
 from benchmarks.phones.phone import SIZE, SimulatedPhone, landmarks, make_certificate, wandering
+from benchmarks.phones.verdicts import print_verdicts
 from benchmarks.scratch import scratch_wall
 from benchmarks.wall.graph import Figures, cpu_seconds, start_graph
 from water_wall_ros.common.paths import data_folder
@@ -47,6 +48,7 @@ def run(arguments: argparse.Namespace) -> int:
         (wall.folder / "prizes.yaml").write_text(_PRIZES)
         launcher = start_graph(wall, params="site.yaml", camera=arguments.camera)
         asyncio.run(_Session(wall, launcher, str(console["certificate"])).play(arguments.phones))
+    print_verdicts()
     return 0
 
 

@@ -121,7 +121,8 @@ def test_foreign_hosts_and_other_sites_are_refused_even_with_a_token(site, heade
 def test_staff_who_are_locked_out_by_a_damaged_token_are_told_why(tmp_path, text):
     (tmp_path / "staff.token").write_text(text)
     gate = Gate(ConsoleSettings(console_names=("wall.example",)), tmp_path)
-    with closing(Server(listen("127.0.0.1", 0), NotingWall(tmp_path), gate, tmp_path)) as server:
+    application = staff_application(NotingWall(tmp_path), gate, tmp_path)
+    with closing(Server(listen("127.0.0.1", 0), lambda: application)) as server:
         answer = Client(server.port, text).ask("/api/state")
     assert (answer.status, b"staff.token" in answer.body) == (401, True)
 

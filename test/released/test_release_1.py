@@ -3,7 +3,9 @@
 import json
 import math
 import shutil
+import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
 
@@ -22,7 +24,9 @@ from water_wall_ros.graph.arguments import Arguments
 from water_wall_ros.graph.plan import processes_for
 from water_wall_ros.model.shapes import Box, Circle, Line, Polygon
 from water_wall_ros.model.state import Basin
+from water_wall_ros.model.text import Text
 from water_wall_ros.rewards.desk import Desk, Status
+from water_wall_ros.rewards.prize_list import Listed
 from water_wall_ros.scene.file import load_scene
 from water_wall_ros.scene.scene import Block, Emitter, Scene
 from water_wall_ros.settings import as_parameter
@@ -79,6 +83,20 @@ def test_coupons_keep_their_worth_and_the_ledger_goes_on(files):
     assert [item.status for item in answers] == [Status.REDEEMED, Status.SPENT, Status.DEMO, Status.REDEEMED]
     prize = answers[0].prize
     assert (prize.serial, prize.value_cents, prize.day) == ("69C61B84CC", 100, date(2030, 5, 17))
+
+
+def test_ledger_is_migrated_with_every_row_and_can_then_give_named_prizes(files):
+    def rows():
+        with closing(sqlite3.connect(files / "rewards/ledger.sqlite")) as database:
+            tables = ("coupons", "traces", "refusals", "counts", "stock")
+            return [row[:10] for table in tables for row in database.execute(f"SELECT * FROM {table}")]
+
+    before, desk = rows(), Desk(files / "rewards")
+    assert desk.check((files / "codes.txt").read_text().split()[0]).status is Status.VALID
+    assert rows() == before
+    with closing(Booth(files / "rewards", replace(PRIZES, prize_list="prizes.yaml"))) as booth:
+        booth.issuer.restock([Listed(Text((("", "Tea"),)), 1.0, 5, vouchers=("007",))])
+        assert desk.redeem(booth.play(reach(9)).code, booth.now).prize.voucher == "007"
 
 
 def test_counts_and_switches_are_kept(files):

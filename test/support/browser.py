@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import contextmanager
+from urllib.parse import urljoin
 
 import pytest
 
@@ -24,22 +25,22 @@ _QUIET = (
 
 
 @contextmanager
-def chromium():
+def chromium(*arguments):
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if not program:
         pytest.skip("needs chromium on PATH")
     api = pytest.importorskip("playwright.sync_api", reason="needs playwright")
     api.expect.set_options(timeout=TIMEOUT_MS)
     with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=_QUIET)
+        yield playwright.chromium.launch(executable_path=program, args=(*_QUIET, *arguments))
 
 
 @contextmanager
-def open_page(browser, url, size, locale="en-GB"):
+def open_page(browser, url, size, locale="en-GB", **options):
     """Fails if the page throws, breaks its content policy, or asks for anything from elsewhere."""
-    with browser.new_context(**SIZES[size], locale=locale) as context:
+    with browser.new_context(**SIZES[size], locale=locale, **options) as context:
         page, faults = context.new_page(), []
-        own = (url.partition("#")[0], "data:", "blob:")
+        own = (urljoin(url, "/"), "data:", "blob:")
         page.set_default_timeout(TIMEOUT_MS)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import time
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import numpy as np
 
 from benchmarks.rewards.cheats import Booth
 from water_wall_ros.packets.traces import Opened, acceleration_at
+from water_wall_ros.rewards.prize_list import PrizeFile
 from water_wall_ros.rewards.settings import RewardSettings
 
 PRIZES = RewardSettings(prize_sources=("camera",))
@@ -32,16 +34,19 @@ def reach(seed, source="camera", live=True, distance=0.4, tremor=0.002, samples=
     return Opened(7, source, live, (1.0, 1.0, 0.0), (0.1, 0.0, 0.0), 0.4, trace, acceleration_at(trace, -0.4))
 
 
-def kill_issuers(folder, kills, stock_cents):
+def kill_issuers(folder, kills, stock_cents, prize_list=""):
     """Each issuer prints the codes that it would show, until it is killed. Now and then a day passes."""
     rng = np.random.default_rng(0)
+    settings = replace(PRIZES, daily_stock_cents=stock_cents, prize_list=prize_list)
+    prizes = PrizeFile(Path(prize_list)).read() if prize_list else []
     for life in range(kills):
         ready, signal_ready = os.pipe()
         if (child := os.fork()) == 0:
             early = life % 4 == 0  # killed while it makes or opens its keys and ledger
             if early:
                 os.write(signal_ready, b".")
-            booth = Booth(folder, RewardSettings(prize_sources=("camera",), daily_stock_cents=stock_cents))
+            booth = Booth(folder, settings)
+            booth.issuer.restock(prizes)
             booth.now += timedelta(days=life // 20)
             for number in range(1000):
                 os.write(1, f"{booth.play(reach((life, number), samples=12)).code}\n".encode())
@@ -57,4 +62,4 @@ def kill_issuers(folder, kills, stock_cents):
 
 
 if __name__ == "__main__":
-    kill_issuers(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]))
+    kill_issuers(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]), *sys.argv[4:])

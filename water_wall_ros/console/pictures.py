@@ -10,8 +10,8 @@ from functools import cached_property
 from typing import Any
 
 JPEG_QUALITY = 80
-# For a crowd of phones on one Wi-Fi, about 10 kB.
-SMALL_SIDE, SMALL_QUALITY = 480, 55
+# For a crowd of phones on one Wi-Fi, about 15 kB.
+SMALL_SIDE, SMALL_QUALITY = 400, 50
 # A picture that nobody has asked for in this long is no longer subscribed to.
 WANTED_S = 3.0
 LONGEST_WAIT_S = 1.5

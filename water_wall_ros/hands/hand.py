@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -99,28 +100,35 @@ class Posture:
 
 
 def posture_of(hand: Hand, size: Size) -> Posture:
-    points = hand.pixels(size)
-    points /= palm_length(points)
-    from_wrist = np.linalg.norm(points - points[WRIST], axis=1)
-    index, middle, ring, little = (from_wrist[FINGERTIPS] - from_wrist[KNUCKLES]).tolist()
+    """In plain floats, which for so few points are quicker than numpy."""
+    pixels = hand.pixels(size)
+    points = (pixels / palm_length(pixels)).tolist()
+    index, middle, ring, little = (
+        math.dist(points[tip], points[WRIST]) - math.dist(points[knuckle], points[WRIST])
+        for tip, knuckle in zip(FINGERTIPS, KNUCKLES, strict=True)
+    )
     lead = min(max((middle - index) / DISTINCT_LEAD, 0.0), 1.0)
     # Any of the index's last bone counts: in a small or soft picture MediaPipe straightens a finger that
     # bends toward the camera, and so puts its tip beyond the thumb that it touches.
-    bone, to_thumb = points[[INDEX_LAST_JOINT, THUMB_TIP]] - points[INDEX_TIP]
-    along = min(max(bone[:2] @ to_thumb[:2] / max(bone[:2] @ bone[:2], 1e-9), 0.0), 1.0)
-    across, down, deep = np.abs(to_thumb - along * bone).tolist()
+    bone, to_thumb = (
+        [end - start for end, start in zip(points[joint], points[INDEX_TIP], strict=True)]
+        for joint in (INDEX_LAST_JOINT, THUMB_TIP)
+    )
+    along = (bone[0] * to_thumb[0] + bone[1] * to_thumb[1]) / max(bone[0] ** 2 + bone[1] ** 2, 1e-9)
+    along = min(max(along, 0.0), 1.0)
+    across, down, deep = (abs(whole - along * part) for whole, part in zip(to_thumb, bone, strict=True))
     gap = math.hypot(across, down, max(deep - lead * DEPTH_ERROR, 0.0))
-    x, y = points[RING, :2].T
-    area = abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2
-    heights = points[[WRIST, *range(INDEX_KNUCKLE, len(points))], 1] - points[THUMB_TIP, 1]
+    corners = [points[joint] for joint in (*RING, RING[0])]
+    area = abs(sum(a[0] * b[1] - a[1] * b[0] for a, b in pairwise(corners))) / 2
+    heights = [point[1] - points[THUMB_TIP][1] for point in (points[WRIST], *points[INDEX_KNUCKLE:])]
     return Posture(
         gap,
         1.0 + max(index, middle, ring, little),
         index,
         distinct=lead == 1.0,
         middle_reach=middle,
-        ring=float(area),
-        thumb_out=float(max(heights.min(), -heights.max())),
+        ring=area,
+        thumb_out=max(min(heights), -max(heights)),
     )
 
 

@@ -1,6 +1,7 @@
 """Players, whose number decides their colour and made-up name, and the sources of those on phones."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from water_wall_ros.phrase import Phrase
@@ -61,6 +62,7 @@ class Phone(NamedTuple):
         return f"phone:{self.number}:{self.id}"
 
 
+@lru_cache(maxsize=256)
 def phone_of(source: str) -> Phone | None:
     found = _PHONE_SOURCE.fullmatch(source)
     return Phone(int(found[1]), found[2]) if found else None
@@ -70,6 +72,7 @@ def colour_of(number: int) -> str:
     return _COLOURS[number % len(_COLOURS)][1]
 
 
+@lru_cache(maxsize=512)
 def name_of(number: int) -> Phrase:
     """Numbers in a row differ in both colour and animal."""
     lap, colour = divmod(number, len(_COLOURS))

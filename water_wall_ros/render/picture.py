@@ -43,6 +43,8 @@ MIN_SIDE = 16
 COARSEST = 2
 
 _BLACK = (0, 0, 0)
+# In a crowded round, more showers of coins than this would hide the packets.
+_MOST_SHOWERS = 5
 
 
 class WaterDetail(Protocol):
@@ -170,8 +172,9 @@ class Picture:
         self.packets.paint(view.packets, view.seconds)
         if view.round.phase is not Phase.RESULTS:
             paint_players(canvas, self.writer, view.players)
-        for burst in view.bursts:
+        for burst in view.bursts[-_MOST_SHOWERS:]:
             paint_burst(canvas, burst)
+        for burst in view.bursts:
             paint_winnings(canvas, self.writer, burst, settings.currency)
         if view.score and not view.round.phase:
             paint_score(canvas, self.writer, view.score, view.bursts)

@@ -11,6 +11,7 @@ from water_wall_ros.render.settings import DisplaySettings
 
 # `wall_grid` is exact at points this many pixels apart, and linear between them.
 _GRID_STEP = 8
+_NEAR_M = 1000.0
 
 # The way toward the light that everything is shaded by: up, and to the left.
 _LAMP = (-0.66, 0.75)
@@ -49,6 +50,16 @@ class Projection:
         self._corner = (size - self._span) / 2
         self._unwarped = self._to_share * self._span[:, None] + np.outer(self._corner, [0, 0, 1])
         self.scale = fit * float(np.sqrt(cv2.contourArea(self.warp.corners.astype(np.float32))))  # px/m
+        self._upright = (
+            self._unwarped.tolist() if self.warp.is_identity and mirror > 0 and not quarters else None
+        )
+
+    def upright_pixel(self, point: tuple[float, float]) -> tuple[float, float] | None:
+        """A quick `to_pixels` for one point near the wall, where nothing is turned, mirrored or warped."""
+        if not (self._upright and abs(point[0]) + abs(point[1]) < _NEAR_M):
+            return None
+        (across, _, left), (_, down, top) = self._upright
+        return across * point[0] + left, down * point[1] + top
 
     def to_pixels(self, points: ArrayLike) -> Points:
         """Maps (n, 2) points on the wall."""

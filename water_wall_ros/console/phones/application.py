@@ -49,10 +49,12 @@ def visitors_application(game: Game, passes: Passes | None, seats: int) -> web.A
 
 
 async def _running(hall: Hall, _: web.Application) -> AsyncIterator[None]:
-    task = asyncio.create_task(hall.run())
-    task.add_done_callback(_stop_on_failure)
+    tasks = [asyncio.create_task(duty) for duty in (hall.tend(), hall.watch_wallets())]
+    for task in tasks:
+        task.add_done_callback(_stop_on_failure)
     yield
-    task.cancel()
+    for task in tasks:
+        task.cancel()
 
 
 def _stop_on_failure(task: "asyncio.Task[None]") -> None:

@@ -43,9 +43,6 @@ class Hall:
         self._caught_at: dict[Connection, float] = {}
         self._occupied = asyncio.Event()
 
-    async def run(self) -> None:
-        await asyncio.gather(self._tend(), self._watch_wallets())
-
     async def serve(self, request: web.Request) -> web.WebSocketResponse:
         own, now = self._passes.read(token_of(request)), time.monotonic()
         socket = web.WebSocketResponse(
@@ -88,7 +85,7 @@ class Hall:
         finally:
             guest.end(WSCloseCode.GOING_AWAY)
 
-    async def _tend(self) -> None:
+    async def tend(self) -> None:
         while await self._occupied.wait():
             self._tick(time.monotonic())
             if not self.lobby.guests:
@@ -135,7 +132,7 @@ class Hall:
                     guest.reports.wants_picture = False
                     guest.send(frame.small_jpeg)
 
-    async def _watch_wallets(self) -> None:
+    async def watch_wallets(self) -> None:
         while await self._occupied.wait():
             await asyncio.sleep(_WALLET_PERIOD_S)
             since = time.monotonic() - _WALLET_WATCH_S

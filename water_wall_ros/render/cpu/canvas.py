@@ -1,11 +1,13 @@
 """Paints lines and sprites into memory. Their positions are warped, and never their pixels."""
 
+import math
 from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from water_wall_ros.model.shapes import Point2
 from water_wall_ros.render.canvas import WHITE, Canvas, Pen, finite
 from water_wall_ros.render.cpu import raster
 from water_wall_ros.render.cpu.raster import FAR, Layer
@@ -44,6 +46,17 @@ class CpuCanvas(Canvas):
             layer = self.trace(segments, Pen(WHITE, radius))
             runs[layer.runs] = np.maximum(runs[layer.runs], (layer.colours >> 24) / 255)
         return shares
+
+    def sprite(self, sprite: Pixels, centre: Point2, zoom: float = 1.0, opacity: float = 1.0) -> None:
+        """Most are text, for which numpy's calls would take longer than the pixels."""
+        if zoom == 1 and 0 < opacity <= 1 and (place := self.projection.upright_pixel(centre)):
+            left, top = (
+                math.floor(middle - side / 2 + 0.5)
+                for middle, side in zip(place, sprite.shape[::-1], strict=True)
+            )
+            raster.stamp(self.frame, sprite, left, top, float(opacity))
+        elif opacity > 0:
+            self.sprites(sprite, [centre], zoom=zoom, opacity=opacity)
 
     def sprites(
         self,

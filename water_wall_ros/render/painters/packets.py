@@ -12,14 +12,14 @@ from water_wall_ros.model.easing import ramp
 from water_wall_ros.model.state import PACKET_ASPECT, Packet, PacketState
 from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.canvas import Canvas, Pen, arc
-from water_wall_ros.render.painters.artwork import GOLD, Artwork, gradient
+from water_wall_ros.render.painters.artwork import GOLD, Artwork, Plane, gradient
 from water_wall_ros.render.painters.coupons import worth
 from water_wall_ros.render.painters.writer import Writer
 from water_wall_ros.render.pixels import Pixels
 from water_wall_ros.render.stage.view import BURST_S, Burst
 from water_wall_ros.scene.artwork.images import decoded, small_picture
 
-_COINS = 22
+_COINS, _COINS_S = 22, 1.5
 _COIN_RADIUS = 0.024
 _PALE_GOLD = (255, 240, 176)
 _AMBER = (255, 160, 24)
@@ -69,8 +69,9 @@ def paint_burst(canvas: Canvas, burst: Burst) -> None:
         rays = _star(min(round(0.2 * canvas.scale) + 2, _LARGEST))
         canvas.sprites(rays, [burst.position], age, 0.6 + 0.7 * spread, 1 - ramp(age, 0.25, 0.6))
 
-    heading, speed, spin, size = np.random.default_rng(burst.packet_id).random((4, _COINS))
-    heading = math.tau * (np.arange(_COINS) + heading) / _COINS
+    if age >= _COINS_S:
+        return
+    heading, speed, spin, size = _scatter(burst.packet_id)
     travel = (0.5 + 1.1 * speed) * (1 - math.exp(-3 * age)) / 3
     places = np.column_stack(
         [x + travel * np.cos(heading), y + travel * np.sin(heading) + age * (0.4 - 0.6 * age)]
@@ -80,9 +81,17 @@ def paint_burst(canvas: Canvas, burst: Burst) -> None:
         places,
         angle=heading + age * spin,
         zoom=0.65 + 0.55 * size,
-        opacity=1 - ramp(age, 0.9, 1.5),
+        opacity=1 - ramp(age, 0.9, _COINS_S),
         squeeze=0.25 + 0.75 * np.abs(np.cos(heading + (4 + 5 * spin) * age)),
     )
+
+
+@lru_cache(maxsize=32)
+def _scatter(packet_id: int) -> Plane:
+    """Each coin's heading, speed, spin and size."""
+    scatter = np.random.default_rng(packet_id).random((4, _COINS))
+    scatter[0] = math.tau * (np.arange(_COINS) + scatter[0]) / _COINS
+    return scatter
 
 
 def paint_winnings(canvas: Canvas, writer: Writer, burst: Burst, currency: str) -> None:

@@ -21,7 +21,7 @@ _LEADERS, _WINNERS = 5, 8
 _HURRY_S = 5
 _HURRY = (255, 110, 96)
 # In pixels. Anything larger is magnified, so that it is made within a frame.
-_LARGEST_TEXT, _LARGEST_PANEL = 160, 320
+_LARGEST_TEXT, _LARGEST_PANEL = 160, 512
 # A board's width, and the step from row to row, in heights of its text.
 _BOARD_WIDTH, _PITCH = 11.0, 1.35
 
@@ -84,7 +84,7 @@ class RoundPainter:
         width, height = _BOARD_WIDTH * line, (len(rows) * _PITCH + 0.5) * line
         pixels = min(math.ceil(width * self._canvas.scale), _LARGEST_PANEL)
         panel = _panel(pixels, height / width)
-        self._canvas.sprite(panel, (x, y - height / 2), width * self._canvas.scale / pixels)
+        self._canvas.sprite(panel, (x, y - height / 2), max(width * self._canvas.scale / pixels, 1.0))
         for index, row in enumerate(rows):
             level, colour = y - (0.25 + (index + 0.5) * _PITCH) * line, parse_colour(colour_of(row.number))
             self._text(str(state.rank(row)), (x - 4.6 * line, level), 0.8 * size, WHITE)
@@ -97,10 +97,10 @@ class RoundPainter:
         wanted = size * self._unit * self._canvas.scale
         pixels = min(wanted, _LARGEST_TEXT)
         sprite = self._writer.label(text, pixels, colour, pixels * widest / size)
-        self._canvas.sprite(sprite, centre, zoom * wanted / pixels)
+        self._canvas.sprite(sprite, centre, zoom * (wanted / pixels))
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=8)
 def _panel(width: int, aspect: float) -> Pixels:
     art = Artwork(width, width * aspect)
     art.fill(shape := art.box(width, width * aspect, 0.04 * width), NIGHT, 0.72)

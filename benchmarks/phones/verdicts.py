@@ -1,0 +1,42 @@
+"""How the motion checks treat real hands that come by way of a phone."""
+
+import tempfile
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+
+from benchmarks.hands.clips import Clip, find_clips
+from benchmarks.rewards.catches import catches_from
+from benchmarks.rewards.cheats import Booth
+from water_wall_ros.console.phones.library import MODEL
+from water_wall_ros.hands.gestures import PhoneGestures
+from water_wall_ros.hands.hand import HandFrame
+from water_wall_ros.hands.settings import GestureSettings, TrackerSettings
+from water_wall_ros.hands.tracker import HandTracker
+from water_wall_ros.rewards.refusals import Refusal
+from water_wall_ros.rewards.settings import RewardSettings
+
+
+def print_verdicts() -> None:
+    """The wall's own tracker stands in for the browser's, with the same network."""
+    clips = [_hands(clip) for clip in find_clips() if clip.hands == 1]
+    for stride in (1, 2, 3) if clips else ():
+        first: Counter[str] = Counter()
+        again: Counter[str] = Counter()
+        with tempfile.TemporaryDirectory() as folder, closing(Booth(Path(folder), RewardSettings())) as booth:
+            for counts in (first, again):
+                for frames in clips:
+                    gestures = PhoneGestures(GestureSettings())
+                    pointers = [gestures.update(frame)[0] for frame in frames[::stride]]
+                    for verdict in map(booth.play, catches_from(pointers, 2.0)):
+                        counts[verdict.value if isinstance(verdict, Refusal) else "accepted"] += 1
+        print(f"real hands, {30 // stride} frames a second: {dict(first)}; replayed: {dict(again)}", flush=True)
+
+
+def _hands(clip: Clip) -> list[HandFrame]:
+    frames = []
+    with closing(HandTracker(TrackerSettings(model=MODEL, max_hands=1, far_search=False))) as tracker:
+        for number, picture in enumerate(clip.frames()):
+            stamp, (height, width) = 1 + number / clip.fps, picture.shape[:2]
+            frames.append(HandFrame("clip", tracker.track(picture, stamp), width, height, stamp))
+    return frames
