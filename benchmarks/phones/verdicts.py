@@ -30,7 +30,9 @@ def print_verdicts() -> None:
                     pointers = [gestures.update(frame)[0] for frame in frames[::stride]]
                     for verdict in map(booth.play, catches_from(pointers, 2.0)):
                         counts[verdict.value if isinstance(verdict, Refusal) else "accepted"] += 1
-        print(f"real hands, {30 // stride} frames a second: {dict(first)}; replayed: {dict(again)}", flush=True)
+        print(
+            f"real hands, {30 // stride} frames a second: {dict(first)}; replayed: {dict(again)}", flush=True
+        )
 
 
 def _hands(clip: Clip) -> list[HandFrame]:

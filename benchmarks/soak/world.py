@@ -1,4 +1,4 @@
-"""Hours of the `World` with its toys and dye, at a coarse spacing."""
+"""Hours of the `World`, at a coarse spacing."""
 
 from dataclasses import replace
 
@@ -14,12 +14,13 @@ from water_wall_ros.world import Command, Inputs, World
 SPACING_M = 0.06
 WARM_UP_SHARE = 0.1
 STEPS_A_REPORT = 4  # the crowd reports at 15 Hz
+STEPS_A_ROUND = 36_000
 
 
-def soak_world(seconds: float, seed: int) -> tuple[list[int], list[str]]:
+def soak_world(scene: str, seconds: float, seed: int) -> tuple[list[int], list[str]]:
     """Returns this process's memory after warm-up, in bytes, and what went wrong."""
     rng = np.random.default_rng(seed)
-    world = World(replace(load_scene("mill"), spacing=SPACING_M), seed, idle_seconds=5.0)
+    world = World(replace(load_scene(scene), spacing=SPACING_M), seed, idle_seconds=5.0)
     crowd, process = Crowd(world.scene.size, rng), psutil.Process()
     memory: list[int] = []
     opened = 0
@@ -28,6 +29,8 @@ def soak_world(seconds: float, seed: int) -> tuple[list[int], list[str]]:
         if step % STEPS_A_REPORT == 0:
             inputs = Inputs([crowd.pointers(STEPS_A_REPORT * STEP_S)], [("robot", crowd.obstacles())])
         opened += len(world.step(inputs).opened)
+        if step % STEPS_A_ROUND == 0:
+            world.start_round()
         if step % 600 == 0:
             world.command(list(Command)[rng.integers(len(Command))])
             packets = [(*packet.position, *packet.velocity, packet.angle) for packet in world.packets()]
@@ -36,5 +39,5 @@ def soak_world(seconds: float, seed: int) -> tuple[list[int], list[str]]:
                 return memory or [1], [f"the World had a NaN after {world.seconds:.0f} s"]
             if world.seconds >= WARM_UP_SHARE * seconds:
                 memory.append(own_bytes(process))
-    print(f"The World ended with {world.particles} particles, after {opened} catches.", flush=True)
+    print(f"{scene} ended with {world.particles} particles, after {opened} catches.", flush=True)
     return memory, []

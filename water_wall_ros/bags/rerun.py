@@ -16,6 +16,7 @@ from water_wall_ros.model.shapes import Shape
 from water_wall_ros.model.sounds import Sounds
 from water_wall_ros.model.state import STEP_S, Stroke
 from water_wall_ros.packets.settings import PacketSettings
+from water_wall_ros.render.stage.report import Report
 from water_wall_ros.render.stage.stage import Stage
 from water_wall_ros.render.stage.view import View
 from water_wall_ros.scene.scene import Scene
@@ -44,8 +45,7 @@ class Rerun:
         self._rules, self._stage = rules, stage
         self.sounds: Sounds | None = None  # that the last step gave
         self._listener = Listener()
-        self._steps = self._strokes_drawn = 0
-        self._colours: set[int] = set()
+        self._steps = 0
         self._catches: list[dict[str, Any]] = []
         self._ink_digest = hashlib.sha256()
         self._pointers: list[PointerFrame] = []
@@ -70,6 +70,7 @@ class Rerun:
             rules.idle_seconds,
         )
         self._stage.layout = scene.layout
+        self._stage.set_ink([])
         self._note_ink()
 
     def switch(self, paused: bool, blank: bool) -> None:
@@ -104,16 +105,11 @@ class Rerun:
         self._pointers, self._obstacles, self._silhouettes = [], [], []
         if not self._stage.paused:
             events = self.world.step(None if self._stage.blank else inputs)
-            self._stage.add_water(self.world.water())
-            self._stage.add_packets(self.world.packets(), self.world.score)
-            self._stage.playthings.add_toys(self.world.toys())
-            self._stage.playthings.set_goals(self.world.goals())
-            self._stage.playthings.set_ghost(self.world.ghost)
+            Report.of(self.world, events).show_on(self._stage)
             self.sounds = self._listener.hear(self.world, events)
             if events.ink_changed:
                 self._note_ink()
             for opened in events.opened:
-                self._stage.add_catch(opened.packet_id, opened.position[:2])
                 self._catches.append(
                     {
                         "seconds": round(self.seconds, 3),
@@ -129,7 +125,7 @@ class Rerun:
         return {
             "version": RESULT_VERSION,
             "seconds": round(self.seconds, 3),
-            "strokes_drawn": self._strokes_drawn,
+            "strokes_drawn": self._stage.strokes_seen,
             "ink_digest": self._ink_digest.hexdigest()[:16],
             "catches_digest": hashlib.sha256(json.dumps(self._catches).encode()).hexdigest()[:16],
             "catches": self._catches,
@@ -137,9 +133,4 @@ class Rerun:
         }
 
     def _note_ink(self) -> None:
-        strokes = self.world.strokes()
-        self._stage.set_ink(strokes)
-        colours = {stroke.colour for stroke in strokes}
-        self._strokes_drawn += len(colours - self._colours)
-        self._colours = colours
         self._ink_digest.update(self._steps.to_bytes(8, "little") + self.world.ink_capsules().tobytes())

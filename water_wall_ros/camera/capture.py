@@ -11,6 +11,7 @@ from water_wall_ros.camera.encodings import RgbImage
 from water_wall_ros.camera.recording import Recording, plausible_rate
 from water_wall_ros.camera.settings import CameraSettings
 from water_wall_ros.common.quiet import c_warnings_silenced
+from water_wall_ros.common.system import CAMERA_BACKEND, LINUX
 from water_wall_ros.phrase import Phrase
 
 # Cameras on a network can take several seconds to answer, and more to send their first key frame.
@@ -74,6 +75,8 @@ class Capture:
 
 def open_device(path: Path, settings: CameraSettings) -> Capture:
     """Follows `path`'s links afresh, since a camera that is plugged in again can get another number."""
+    if not LINUX:
+        return _open_numbered(int(path.name.removeprefix("video")), settings)
     if not path.exists():
         raise OSError(Phrase("it is not plugged in"))
     if not os.access(path, os.R_OK | os.W_OK):
@@ -82,6 +85,15 @@ def open_device(path: Path, settings: CameraSettings) -> Capture:
         str(path.resolve()), cv2.CAP_V4L2, [], Phrase("another program has it, or it is not a camera")
     )
     return Capture(video, tuple(_ask_for_mode(video, settings)), lambda: _lock_controls(video, settings))
+
+
+def _open_numbered(index: int, settings: CameraSettings) -> Capture:
+    """Only Linux's controls are known, so exposure and focus are left alone."""
+    video = _open(
+        index, getattr(cv2, CAMERA_BACKEND), [], Phrase("another program has it, or it is not a camera")
+    )
+    _ask_for_mode(video, settings)
+    return Capture(video)
 
 
 def open_stream(url: str) -> Capture:
@@ -96,6 +108,10 @@ def open_stream(url: str) -> Capture:
 
 def open_file(path: Path) -> Recording:
     return Recording(path)
+
+
+def as_set(picture: RgbImage, settings: CameraSettings) -> RgbImage:
+    return rotated(scaled_to_fit(picture, settings.width, settings.height), settings.rotation)
 
 
 def scaled_to_fit(picture: RgbImage, width: int, height: int) -> RgbImage:
@@ -114,7 +130,7 @@ def rotated(picture: RgbImage, degrees: int) -> RgbImage:
     return turned
 
 
-def _open(name: str, backend: int, options: list[int], cause: str) -> Any:
+def _open(name: str | int, backend: int, options: list[int], cause: str) -> Any:
     # Their own messages quote the URL, password and all, and would repeat with every try.
     os.environ["OPENCV_FFMPEG_LOGLEVEL"] = "-8"
     set_log_level = getattr(cv2, "setLogLevel", None) or cv2.utils.logging.setLogLevel

@@ -28,7 +28,7 @@ def kind_of(device: str) -> Kind:
         return Kind.STREAM
     path = local_path(device)
     try:
-        is_device = path.is_char_device() or (str(path).startswith("/dev/") and not path.is_file())
+        is_device = path.is_char_device() or (path.as_posix().startswith("/dev/") and not path.is_file())
     except OSError:
         is_device = False
     return Kind.DEVICE if is_device else Kind.FILE

@@ -7,6 +7,11 @@ from water_wall_ros.camera.recording import Recording
 from water_wall_ros.errors import WallError
 from water_wall_ros.phrase import Phrase
 
+# No tracker keeps up with more. A faster file keeps its pace by skipping frames.
+MAX_PLAYBACK_RATE_HZ = 60.0
+# After a longer stall a show goes on from where it was, so that its hand does not leap.
+MAX_PLAYBACK_STEP_S = 0.15
+
 
 class VideoFile:
     def __init__(self, path: Path) -> None:

@@ -15,6 +15,7 @@ from water_wall_ros.supervision.launcher import end_with_launcher
 COMMANDS = {
     "demo": "the wall in a window, or without a screen 20 s of it in water-wall-demo.mp4 (the default)",
     "start": "start the node graph: start NAME:=VALUE ...",
+    "play": "the wall in one process, without ROS: play NAME:=VALUE ...",
     "track": "find hands and grips in a video, without ROS",
     "simulate": "run a scene, without ROS",
     "record": "record a running wall to a bag",
@@ -23,6 +24,7 @@ COMMANDS = {
     "doctor": "check this machine",
     "coupon": "verify, redeem and export coupons",
     "language": "write the file in which to translate the wall: language CODE",
+    "pack": "prepare a folder that installs the wall with no network (in a checkout)",
     "bench": "run a benchmark (in a checkout)",
 }
 
@@ -48,11 +50,15 @@ def main(words: Sequence[str] | None = None) -> int:
         return 141
 
 
+def has_ros() -> bool:
+    return bool(find_spec("rclpy") and find_spec("water_wall_ros.msg"))
+
+
 def require_ros() -> None:
-    if not (find_spec("rclpy") and find_spec("water_wall_ros.msg")):
+    if not has_ros():
         raise WallError(
             "this command needs ROS 2, whose wheels are for Linux on x86-64 only; install ROS 2 Jazzy and "
-            "build with colcon, or use `track` and `simulate`, which need no ROS"
+            "build with colcon, or use `play`, `track` and `simulate`, which need no ROS"
         )
 
 

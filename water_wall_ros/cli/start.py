@@ -3,12 +3,12 @@
 import argparse
 import os
 import sys
-import textwrap
 import traceback
 from collections.abc import Mapping
 
 from water_wall_ros.cli.main import require_ros
-from water_wall_ros.graph.arguments import Arguments, default_text, parse_arguments, split_words
+from water_wall_ros.cli.words import add_words
+from water_wall_ros.graph.arguments import parse_arguments, split_words
 from water_wall_ros.graph.companions import companions
 from water_wall_ros.graph.plan import plan
 from water_wall_ros.supervision.claims import claim_nodes
@@ -17,14 +17,7 @@ from water_wall_ros.supervision.runner import companion_child, node_child, run_c
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("words", nargs="*", metavar="NAME:=VALUE")
-    parser.formatter_class = argparse.RawDescriptionHelpFormatter
-    lines = ["arguments:"]
-    for name, definition in Arguments.definitions().items():
-        lines.append(f"  {name}:={default_text(name)}")
-        text = f"{definition.description} {definition.allowed}"
-        lines += textwrap.wrap(text, 100, initial_indent=" " * 6, subsequent_indent=" " * 6)
-    parser.epilog = "\n".join(lines)
+    add_words(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -1,12 +1,15 @@
 """Has glibc give freed memory back now and then, and not with every picture."""
 
 import ctypes
+from typing import Any
+
+from water_wall_ros.common.system import LINUX
 
 # What loading, compiling or a change of scene has freed is kept for at most this long.
 TRIM_PERIOD_S = 5.0
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
-_LIBC = ctypes.CDLL(None)
+_LIBC: Any = ctypes.CDLL(None) if LINUX else None
 _IS_GLIBC = hasattr(_LIBC, "malloc_trim")
 
 

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from water_wall_ros.common.system import WINDOWS
+
 PACKAGE = "water_wall_ros"
 
 
@@ -51,7 +53,7 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o644) -> None:
     descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
     try:
         with os.fdopen(descriptor, "wb") as file:
-            os.fchmod(descriptor, mode)
+            Path(temporary).chmod(mode)
             file.write(data)
             file.flush()
             os.fsync(descriptor)
@@ -61,7 +63,9 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o644) -> None:
 
 
 def sync_folder(folder: Path) -> None:
-    """Makes the names in a folder outlast a power cut."""
+    """Makes the names in a folder outlast a power cut. Windows has no such call."""
+    if WINDOWS:
+        return
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         os.fsync(descriptor)

@@ -1,6 +1,9 @@
 """Colours that travel with the particles, and mix where the water is stirred."""
 
+import numpy as np
+
 from water_wall_ros.fluid import tables
+from water_wall_ros.fluid.sph import neighbour
 from water_wall_ros.fluid.tables import BLUE, END, GREEN, RED, VX, VY, Pairs, Records, Table, X, Y
 from water_wall_ros.kernels.compiling import stage
 from water_wall_ros.kernels.lanes import any_lane, load, maximum, minimum, pick, spread, sqrt, store
@@ -29,9 +32,9 @@ def mix_dye(
         x, y = load(particles, X, first), load(particles, Y, first)
         vx, vy = load(particles, VX, first), load(particles, VY, first)
         shares = red = green = blue = spread(0.0)
-        pair = batch.first_pair + 0
-        while pairs.neighbour[pair] != END:
-            j = pairs.neighbour[pair] + 0
+        pair = np.intp(batch.first_pair)
+        while neighbour(pairs, pair) != END:
+            j = neighbour(pairs, pair)
             pair += 1
             dvx, dvy = vx - pick(particles, VX, j), vy - pick(particles, VY, j)
             if any_lane(calm * calm - (dvx * dvx + dvy * dvy) < 0.0):

@@ -5,12 +5,12 @@ in three contiguous runs, one in each nearby row. One list of neighbours serves 
 """
 
 import math
-import mmap
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from water_wall_ros.common.system import private_pages
 from water_wall_ros.fluid.constants import MARGIN, MAX_NEIGHBOURS
 from water_wall_ros.fluid.tables import BATCH, END, PARTICLE_ROWS, Pairs, Record, Records, Table, Tank, X, Y
 from water_wall_ros.kernels.compiling import inlined, stage
@@ -53,7 +53,7 @@ def _fresh_pages(count: int) -> NDArray[np.float32]:
 
     `np.zeros` would do as much for a process's first scene only. After that the heap serves it, all touched.
     """
-    return np.frombuffer(mmap.mmap(-1, 4 * count, mmap.MAP_PRIVATE), np.float32)
+    return np.frombuffer(private_pages(4 * count), np.float32)
 
 
 @inlined

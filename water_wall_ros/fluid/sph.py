@@ -42,7 +42,7 @@ GRADIENT = 20 / REST_SUM
 
 
 @inlined
-def _neighbour(pairs: Pairs, pair: np.intp) -> np.intp:
+def neighbour(pairs: Pairs, pair: np.intp) -> np.intp:
     return np.intp(pairs.neighbour[np.uintp(pair)])
 
 
@@ -63,8 +63,8 @@ def find_pressures(particles: Table, scratch: Table, batches: Records, pairs: Pa
         x, y = load(particles, X, first), load(particles, Y, first)
         total = spread(0.0)
         pair = np.intp(batch.first_pair)
-        while _neighbour(pairs, pair) != END:
-            j = _neighbour(pairs, pair)
+        while neighbour(pairs, pair) != END:
+            j = neighbour(pairs, pair)
             closeness = _closeness(x - pick(particles, X, j), y - pick(particles, Y, j))
             weight = closeness * closeness * closeness
             store(pairs.weight, 0, pair * WIDTH, WIDTH, weight)
@@ -107,8 +107,8 @@ def find_velocities(
         own = pressure - CORE_STIFFNESS * CORE_WEIGHT
         ax = ay = spread(0.0)
         pair = np.intp(batch.first_pair)
-        while _neighbour(pairs, pair) != END:
-            j = _neighbour(pairs, pair)
+        while neighbour(pairs, pair) != END:
+            j = neighbour(pairs, pair)
             dx, dy = x - pick(particles, X, j), y - pick(particles, Y, j)
             weight = load(pairs.weight, 0, pair * WIDTH)
             push = own + pick(scratch, PRESSURE, j)
@@ -138,8 +138,8 @@ def whip_foam(
         vx, vy = load(particles, VX, first), load(particles, VY, first)
         weights, churn = spread(TINY), spread(0.0)
         pair = np.intp(batch.first_pair)
-        while _neighbour(pairs, pair) != END:
-            j = _neighbour(pairs, pair)
+        while neighbour(pairs, pair) != END:
+            j = neighbour(pairs, pair)
             weight = _closeness(x - pick(particles, X, j), y - pick(particles, Y, j))
             dvx, dvy = vx - pick(particles, VX, j), vy - pick(particles, VY, j)
             weights += weight

@@ -13,6 +13,7 @@ from typing import Any
 from water_wall_ros.camera.networks import LANDMARKS
 from water_wall_ros.camera.source import check_source
 from water_wall_ros.common.paths import user_path
+from water_wall_ros.common.system import LINUX
 from water_wall_ros.console.phones.library import fetch_library
 from water_wall_ros.console.phones.settings import PhoneSettings
 from water_wall_ros.console.scenes import named_scene
@@ -105,6 +106,9 @@ def check_show(values: Values) -> None:
 
 
 def _apart(check: Callable[..., object], *arguments: object) -> None:
+    if not LINUX:  # which alone has a safe fork, and a launcher
+        check(*arguments)
+        return
     with ProcessPoolExecutor(1, get_context("fork")) as apart:
         apart.submit(check, *arguments).result()
 

@@ -1,11 +1,13 @@
 """Camera frames to hands with lasting ids."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
+from water_wall_ros.common.system import usable_cores
 from water_wall_ros.hands.bearing import bearing_of
 from water_wall_ros.hands.clock import FrameClock
 from water_wall_ros.hands.crop import Crop
@@ -36,6 +38,7 @@ PEOPLE_S = 1.5
 class HandTracker:
     """Follows each hand with a landmarker of its own, and searches for more with a spare one, now and then.
 
+    Hands are followed side by side, on as many cores as there are.
     When `max_hands` are followed, a raised hand takes the place of an idle one.
     The same frames and stamps give the same hands. Close it when done.
     """
@@ -45,6 +48,7 @@ class HandTracker:
         self._model = ensure_model(settings.model)
         spend_first_warning(self._model)
         self._followers: list[Follower] = []
+        self._threads = ThreadPoolExecutor(usable_cores(), "hand")
         self._clock = FrameClock()
         self._identities = Identities()
         self._engagement = Engagement()
@@ -109,6 +113,7 @@ class HandTracker:
             self._unsearched = None
 
     def close(self) -> None:
+        self._threads.shutdown()
         while self._followers:
             self._followers.pop().close()
 
@@ -131,8 +136,10 @@ class HandTracker:
 
     def _follow(self, rgb: NDArray[np.uint8]) -> None:
         kept: list[Sighting] = []
-        for follower in self._followers:
-            follower.follow(rgb)
+        busy = [follower for follower in self._followers if follower.hand]
+        each = self._threads.map if len(busy) > 1 else map
+        list(each(lambda follower: follower.follow(rgb), busy))
+        for follower in busy:
             if hand := follower.hand:
                 if self._welcome(hand, SIZE_HYSTERESIS) and not _among(hand, kept):
                     kept.append(hand)

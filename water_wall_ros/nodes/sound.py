@@ -1,6 +1,5 @@
 """The `sound` node."""
 
-import math
 import time
 
 from water_wall_ros.graph import topics
@@ -9,7 +8,8 @@ from water_wall_ros.nodes.shell.base import Health, WallNode
 from water_wall_ros.nodes.shell.inbox import Inbox
 from water_wall_ros.nodes.shell.process import run_node
 from water_wall_ros.phrase import Phrase
-from water_wall_ros.sound.settings import FIRST_STAFF_VOLUME, SoundSettings
+from water_wall_ros.sound.loudness import Loudness
+from water_wall_ros.sound.settings import SoundSettings
 from water_wall_ros.sound.speaker import Speaker
 
 LISTENING_PERIOD_S = 1 / 30
@@ -20,18 +20,17 @@ class SoundNode(WallNode):
 
     def __init__(self) -> None:
         super().__init__("sound")
-        self._settings = self.settings(SoundSettings, self._on_settings)
-        self._speaker = Speaker(self._settings.sound_device)
+        self._loudness = Loudness(self.settings(SoundSettings, self._on_settings))
+        self._speaker = Speaker(self._loudness.settings.sound_device)
         self._volumes, self._states = self.inbox(topics.VOLUME), self.inbox(topics.WALL_STATE)
         self._sounds: Inbox | None = None
-        self._staff_volume, self._blank, self._visited_at = FIRST_STAFF_VOLUME, False, -math.inf
         self._listening = self.every(LISTENING_PERIOD_S, self._listen)
         self._listening.cancel()
         self._follow_card()
         self.every(1.0, self._follow_card)
 
     def health(self) -> Health:
-        missing = self._settings.sound_device if not self._sounds else ""
+        missing = self._loudness.settings.sound_device if not self._sounds else ""
         self.faults.set(
             "card",
             missing and Phrase("The sound card '{name}' is not there", name=missing),
@@ -39,15 +38,11 @@ class SoundNode(WallNode):
         )
         if not self._sounds:
             return Health(Phrase("There is no sound card"))
-        return Health(Phrase("Playing") if self._is_wanted else Phrase("Quiet until somebody comes"))
+        playing = self._loudness.is_wanted(time.monotonic())
+        return Health(Phrase("Playing") if playing else Phrase("Quiet until somebody comes"))
 
     def close(self) -> None:
         self._speaker.close()
-
-    @property
-    def _is_wanted(self) -> bool:
-        patience = self._settings.quiet_after
-        return not self._blank and (not patience or time.monotonic() - self._visited_at < patience)
 
     def _follow_card(self) -> None:
         self._speaker.keep_open(time.monotonic())
@@ -63,18 +58,16 @@ class SoundNode(WallNode):
         if not (self._sounds and (synthesiser := self._speaker.synthesiser)):
             return
         if (volume := self._volumes.newest()) and 0 <= volume.data <= 1:
-            self._staff_volume = volume.data
+            self._loudness.staff_volume = volume.data
         if state := self._states.newest():
-            self._blank = state.blank
+            self._loudness.blank = state.blank
         for sounds in map(sounds_from_message, self._sounds.take()):
             synthesiser.hear(sounds)
-            if sounds.visitors:
-                self._visited_at = time.monotonic()
-        # The square makes the slider's steps sound even.
-        synthesiser.volume = (self._settings.volume * self._staff_volume) ** 2 * self._is_wanted
+            self._loudness.hear(sounds, time.monotonic())
+        synthesiser.volume = self._loudness.volume(time.monotonic())
 
     def _on_settings(self, settings: SoundSettings) -> None:
-        self._settings = settings
+        self._loudness.settings = settings
 
 
 def main() -> int:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from water_wall_ros.common.sdl import pygame
+from water_wall_ros.common.system import LINUX
 from water_wall_ros.sound.synthesiser import Synthesiser
 from water_wall_ros.sound.voices import RATE
 
@@ -55,8 +56,10 @@ class Speaker:
         from pygame._sdl2 import audio, sdl2
 
         os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
-        # With no card ALSA would only fill the log, but a sound server may have one elsewhere.
-        os.environ["SDL_AUDIODRIVER"] = self._drivers or "pulseaudio,pipewire" + ",alsa" * bool(self._cards)
+        if LINUX:  # With no card ALSA would only fill the log, but a sound server may have one elsewhere.
+            os.environ["SDL_AUDIODRIVER"] = self._drivers or "pulseaudio,pipewire" + ",alsa" * bool(
+                self._cards
+            )
         sdl2.init_subsystem(sdl2.INIT_AUDIO)
         names = [name for name in audio.get_audio_device_names(False) if self._name.lower() in name.lower()]
         if names or not self._name:

@@ -3,6 +3,8 @@
 import signal
 from collections.abc import Callable
 
+from water_wall_ros.common.system import WINDOWS
+
 
 def note_signals() -> Callable[[], bool]:
     """From now on a signal to stop is only noted, so a second cannot cut the clean-up short.
@@ -10,7 +12,9 @@ def note_signals() -> Callable[[], bool]:
     Returns the function that says whether one has come.
     """
     received: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
-            signal.signal(number, lambda number, frame: received.append(number))
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if not WINDOWS and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+        numbers.append(signal.SIGHUP)
+    for number in numbers:
+        signal.signal(number, lambda number, frame: received.append(number))
     return lambda: bool(received)

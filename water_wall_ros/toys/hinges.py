@@ -20,7 +20,7 @@ class Hinge:
     # It slows by this many radians a beat in each beat besides, so that it really stops.
     _DRY_FRICTION = 0.07
 
-    def __init__(self, toy: Toy, inertia: float, spacing: float, gravity: float) -> None:
+    def __init__(self, toy: Toy, inertia: float, gravity: float) -> None:
         self._toy, self._inertia = toy, inertia
         self._beat_s = math.sqrt(max(toy.size) / max(gravity, 1.0))
         self._mark, self._spin, self._slowing = 0, 0.0, 0.0
@@ -67,8 +67,8 @@ class Bucket(Hinge):
     _POURING_BEATS = 7.0
     _STEPS_A_LOOK = 6
 
-    def __init__(self, toy: Toy, inertia: float, spacing: float, gravity: float) -> None:
-        super().__init__(toy, inertia, spacing, gravity)
+    def __init__(self, toy: Toy, inertia: float, gravity: float) -> None:
+        super().__init__(toy, inertia, gravity)
         (x, y), (width, height) = toy.centre, toy.size
         self._inside = Basin("", (x - 0.24 * width, y - 0.3 * height), (x + 0.48 * width, y + 0.5 * height))
         self._spring = 0.3 * WATER_DENSITY * max(gravity, 1.0) * width * height * max(width, height)

@@ -44,9 +44,7 @@ class _Piece:
         self.rigid = pymunk.Body(_PINNED_MASS if toy.is_hinged else self.body.mass, self.body.inertia)
         self.rigid.position = self.body.start
         space.add(self.rigid, *(shape for part in parts for shape in shapes_of(part, self.rigid)))
-        self.hinge = (
-            HINGES[toy.kind](toy, self.body.inertia, scene.spacing, scene.gravity) if toy.is_hinged else None
-        )
+        self.hinge = HINGES[toy.kind](toy, self.body.inertia, scene.gravity) if toy.is_hinged else None
         if self.hinge:
             space.add(pymunk.PivotJoint(space.static_body, self.rigid, self.body.start))
             if self.hinge.stops:

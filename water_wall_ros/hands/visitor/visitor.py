@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.calibration.camera_map import default_map, project
+from water_wall_ros.camera.settings import CameraSettings
 from water_wall_ros.hands.hand import THUMB_TIP
 from water_wall_ros.hands.settings import GestureSettings
 from water_wall_ros.hands.visitor import show
@@ -52,6 +53,13 @@ class Visitor:
         self._backdrop = backdrop(*IMAGE_SIZE)
         to_wall = default_map(STAGE, True, GestureSettings().margin).homography
         self._to_image = np.asarray(np.linalg.inv(to_wall), np.float64)
+
+    @classmethod
+    def as_set(cls, settings: CameraSettings) -> "Visitor":
+        view = Viewpoint(IMAGE_SIZE, settings.sim_mirror, settings.sim_tilt, settings.sim_distortion)
+        visitor = cls(view, np.random.default_rng(0), settings.sim_passer_by)
+        visitor.picture()  # compiles
+        return visitor
 
     def advance(self, seconds: float, waiting: bool = False) -> None:
         """While `waiting`, the show stays at its start, with the hand held up."""

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from std_msgs.msg import Header
 
-from water_wall_ros.camera.capture import Capture, open_device, open_stream, rotated, scaled_to_fit
+from water_wall_ros.camera.capture import Capture, as_set, open_device, open_stream
 from water_wall_ros.camera.encodings import RgbImage
 from water_wall_ros.camera.live_feed import LiveFeed, StuckReadError
 from water_wall_ros.camera.settings import CameraSettings
@@ -20,7 +20,7 @@ from water_wall_ros.camera.source import (
     local_path,
     redact,
 )
-from water_wall_ros.camera.video_file import VideoFile
+from water_wall_ros.camera.video_file import MAX_PLAYBACK_RATE_HZ, MAX_PLAYBACK_STEP_S, VideoFile
 from water_wall_ros.common.last_good import LastGood
 from water_wall_ros.common.meters import Meter
 from water_wall_ros.errors import WallError
@@ -34,11 +34,6 @@ from water_wall_ros.phrase import Phrase, joined, then
 
 SUPERVISION_PERIOD_S = 0.25
 DEVICE_SEARCH_PERIOD_S = 2.0
-
-# No tracker keeps up with more. A faster file keeps its pace by skipping frames.
-MAX_PLAYBACK_RATE_HZ = 60.0
-# After a longer stall a show goes on from where it was, so that its hand does not leap.
-MAX_PLAYBACK_STEP_S = 0.15
 
 
 class Player(Protocol):
@@ -199,7 +194,7 @@ class CameraNode(WallNode):
 
     def _publish(self, picture: RgbImage, header: Header) -> None:
         settings = self._settings
-        picture = rotated(scaled_to_fit(picture, settings.width, settings.height), settings.rotation)
+        picture = as_set(picture, settings)
         self._frames.add(time.monotonic())
         self._resolution = f"{picture.shape[1]}x{picture.shape[0]}"
         if self._images.get_subscription_count():

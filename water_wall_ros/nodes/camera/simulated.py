@@ -2,13 +2,10 @@
 
 import math
 
-import numpy as np
-
 from water_wall_ros.camera.encodings import RgbImage
 from water_wall_ros.camera.settings import CameraSettings
 from water_wall_ros.graph import topics
-from water_wall_ros.hands.visitor.viewpoint import Viewpoint
-from water_wall_ros.hands.visitor.visitor import IMAGE_SIZE, Visitor
+from water_wall_ros.hands.visitor.visitor import Visitor
 from water_wall_ros.model.limits import MAX_COORDINATE_M, are_lengths
 from water_wall_ros.model.pointers import TARGET_TIMEOUT_S
 from water_wall_ros.nodes.convert.packets import packets_from_message
@@ -22,9 +19,7 @@ class SimulatedCamera:
     def __init__(self, node: WallNode, settings: CameraSettings) -> None:
         self.rate = settings.rate
         self._node = node
-        view = Viewpoint(IMAGE_SIZE, settings.sim_mirror, settings.sim_tilt, settings.sim_distortion)
-        self._visitor = Visitor(view, np.random.default_rng(0), settings.sim_passer_by)
-        self._visitor.picture()  # compiles
+        self._visitor = Visitor.as_set(settings)
         self._scene = node.inbox(topics.SCENE)
         self._packets = node.inbox(topics.PACKETS)
         self._targets = node.inbox(topics.CALIBRATION_TARGET)

@@ -28,20 +28,18 @@ _MOST_INK_POINTS = 40_000
 
 
 class StageFeed:
-    """Hands messages to the stage, once a frame, and counts what it has seen."""
+    """Hands messages to the stage, once a frame."""
 
     def __init__(self, node: WallNode, stage: Stage, own_source: str) -> None:
-        self.most_particles = self.strokes_seen = self.catches = 0
         self._node, self._stage, self._own_source = node, stage, own_source
         self._frames = Frames(node)
         self._layouts = Layouts()
-        self._colours: set[int] = set()
         self._camera_stamps: dict[str, float] = {}
         handlers: dict[topics.Topic, Callable[[Any], None]] = {
             topics.SCENERY: self._on_scenery,
             topics.SCENE: self._on_scene,
             topics.WALL_STATE: self._on_wall_state,
-            topics.WATER: self._on_water,
+            topics.WATER: lambda message: stage.add_water(water_from_message(message)),
             topics.TOYS: lambda message: stage.playthings.add_toys(toys_from_message(message)),
             topics.GOALS: lambda message: stage.playthings.set_goals(goals_from_message(message)),
             topics.GHOST: lambda message: stage.playthings.set_ghost(ghost_from_message(message)),
@@ -85,19 +83,11 @@ class StageFeed:
     def _on_wall_state(self, message: Any) -> None:
         self._stage.paused, self._stage.blank = message.paused, message.blank
 
-    def _on_water(self, message: Any) -> None:
-        water = water_from_message(message)
-        self._stage.add_water(water)
-        self.most_particles = max(self.most_particles, len(water.x))
-
     def _on_ink(self, message: Any) -> None:
         strokes = ink_from_message(message)
         if sum(len(stroke.points) for stroke in strokes) > _MOST_INK_POINTS:
             raise ValueError(f"its strokes pass the limit of {_MOST_INK_POINTS:,} points")
         self._stage.set_ink(strokes)
-        colours = {stroke.colour for stroke in strokes}
-        self.strokes_seen += len(colours - self._colours)
-        self._colours = colours
 
     def _on_packets(self, message: Any) -> None:
         self._stage.add_packets(packets_from_message(message), message.score)
@@ -114,7 +104,6 @@ class StageFeed:
 
     def _on_catch(self, message: Any) -> None:
         self._stage.add_catch(message.packet_id, _place(message))
-        self.catches += 1
 
     def _on_coupon(self, message: Any) -> None:
         if message.demo or message.value_cents:  # a named prize comes whole among the awards

@@ -3,18 +3,14 @@
 import secrets
 import time
 from collections import deque
-from dataclasses import replace
 
 from rclpy.client import Client
 from rclpy.task import Future
 from std_srvs.srv import Trigger
 
 from water_wall_ros.calibration.projector import warp_path
-from water_wall_ros.common.last_good import LastGood
 from water_wall_ros.common.meters import Meter
-from water_wall_ros.common.pacing import SETTLING_S
 from water_wall_ros.graph import topics
-from water_wall_ros.model.pointers import PointerFrame
 from water_wall_ros.model.state import STEP_S
 from water_wall_ros.nodes.convert.common import serialize_image
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
@@ -24,16 +20,10 @@ from water_wall_ros.nodes.shell.base import Health, Level, WallNode
 from water_wall_ros.nodes.shell.process import run_node
 from water_wall_ros.nodes.shell.rest import RESTING, Rest
 from water_wall_ros.phrase import Phrase
-from water_wall_ros.render.display.governor import Governor
-from water_wall_ros.render.display.graphics import NEXT_STEP, Graphics
-from water_wall_ros.render.display.pacer import Pacer
-from water_wall_ros.render.display.pictures import Pictures
+from water_wall_ros.render.display.graphics import NEXT_STEP
+from water_wall_ros.render.display.presenter import Presenter
 from water_wall_ros.render.display.screen import check_screen
-from water_wall_ros.render.display.show import Show
-from water_wall_ros.render.display.video import LiveVideo
-from water_wall_ros.render.picture import COARSEST
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings
-from water_wall_ros.render.stage.stage import Stage
 from water_wall_ros.render.stage.view import View
 
 PREVIEW_PERIOD_S = 1 / 15
@@ -42,8 +32,6 @@ PREVIEW_PERIOD_S = 1 / 15
 _CLOCK_PAUSE_S = 0.25
 # A stamp that is older than this, or in the future, is on another machine's clock or from a recording.
 _OLDEST_STAMP_S = 2.0
-# A stall of this node counts for no more than this, so that it does not time its own inputs out.
-_LONGEST_FRAME_S = 0.25
 # After a frame this slow, the next may well outlast the watchdog's patience without being a hang.
 _SLOW_FRAME_S = 1.5
 _RESTING_FRAME_S = 0.2
@@ -52,6 +40,11 @@ _MAX_PENDING_CALLS = 16
 _PROVEN_S = 600.0
 # Longer than DDS takes to forget a publisher that has died.
 _DEAF_S = 25.0
+# The other problems name their own fix.
+_REMEDIES = {
+    "monitor": (Phrase("Check the projector's power and cable."), Level.ERROR),
+    "gpu": (NEXT_STEP, Level.WARN),
+}
 
 
 class RendererNode(WallNode):
@@ -66,41 +59,26 @@ class RendererNode(WallNode):
         warp_file = warp_path(self._display.projector_file, name)
         if not self.run_folder:  # a launcher has looked already, and a screen that has gone since may return
             check_screen(self._display)
-        self._pictures = Pictures(look, warp_file, LastGood(self.run_folder), self.expect_delay)
-        self.expect_delay()  # the graphics driver may be slow to answer
-        self._graphics = Graphics(
-            look.graphics, self.run_folder and self.run_folder / f"{self.get_name()}.gpu"
+        self._presenter = presenter = Presenter(
+            look, self._display, warp_file, self.run_folder, self.expect_delay
         )
-        self._show = Show(self._pictures, self._display, self._graphics, time.monotonic())
-        self._stage = Stage(look, self._display, start=time.time())
+        self._show, self._stage, self._governor = presenter.show, presenter.stage, presenter.governor
         self._feed = StageFeed(self, self._stage, self._source)
         self._sounds = self.inbox(topics.SOUNDS) if self._display.video else None
-        self._governor = Governor(COARSEST if self._display.shed_resolution else 0)
         self._pointers, self._preview = self.publisher(topics.POINTERS), self.publisher(topics.PREVIEW)
-        self._calls = {
-            service.name: self.client(service) for service in (topics.CLEAR, topics.UNDO, topics.REDO)
-        }
+        self._calls = {name: self.client(service) for name, service in topics.COMMANDS.items()}
         self._pending: deque[tuple[Client, Future]] = deque()
-        self._last_frame = self._next_preview = self._clock_ticked = time.monotonic()
+        self._heard_at = self._next_preview = self._clock_ticked = time.monotonic()
         self._clock_reading = self.seconds()
-        self._started: float | None = None  # when the first water was drawn
-        self._frames = 0
-        self._draws, self._camera_ages = Meter(), Meter(window_s=5.0)
-        only_filmed = self._display.video and self._display.display == "none"
-        self._frame_s = 1 / LiveVideo.FPS if only_filmed else STEP_S
+        self._camera_ages = Meter(window_s=5.0)
         self._rest.poll()
-        self._pacer = Pacer(self._frame_s)
-        self._frame_timer = self.every(self._frame_s, self._tick)
-        self._heard_at = self._last_frame
+        self._frame_timer = self.every(presenter.frame_period_s(), self._tick)
         self.every(1.0, self._note_refresh)
         self.every(1.0, self._check_hearing)
-        self.every(_PROVEN_S, self._graphics.note_sound)
+        self.every(_PROVEN_S, presenter.graphics.note_sound)
 
     def _note_refresh(self) -> None:
-        window = self._show.screen.window
-        self._governor.refresh_s = window.refresh_s if window else self._frame_s
-        self._pacer.refresh_s = self._governor.refresh_s if window and window.has_opengl else 0.0
-        self._frame_timer.period_s = self._pacer.timer_period_s
+        self._frame_timer.period_s = self._presenter.frame_period_s()
 
     def _check_hearing(self) -> None:
         """A last resort for a renderer that sees the water's publisher, and gets no water.
@@ -109,7 +87,7 @@ class RendererNode(WallNode):
         had water gives up, so it cannot become a loop; and not while that would lose a video.
         """
         now, stage = time.monotonic(), self._stage
-        expects_water = self._feed.most_particles and not (stage.paused or self._rest.excused)
+        expects_water = stage.most_particles and not (stage.paused or self._rest.excused)
         if not (expects_water and stage.physics_lost and self._feed.has_water_publisher):
             self._heard_at = now
         may_restart = self.run_folder and not (self._display.video or self._display.duration)
@@ -118,48 +96,28 @@ class RendererNode(WallNode):
 
     def _tick(self) -> None:
         now, resting = time.monotonic(), self._rest.resting
-        if resting and now - self._last_frame < _RESTING_FRAME_S:
+        if resting and now - self._presenter.last_frame < _RESTING_FRAME_S:
             return
         with self._show.surviving_the_gpu(now):
             self._frame(now, resting)
 
     def _frame(self, now: float, resting: bool) -> None:
-        elapsed, self._last_frame = now - self._last_frame, now
-        if elapsed > _SLOW_FRAME_S:
+        presenter = self._presenter
+        if now - presenter.last_frame > _SLOW_FRAME_S:
             self.expect_delay()
         self._read_input(now)
         stamps = self._feed.take()
-        self._show.fit(self._stage.layout, now)
-        self._show.picture.water.set_coarseness(self._governor.coarseness)
-
-        began = time.monotonic()
-        step_s = self._pacer.step(min(elapsed, _LONGEST_FRAME_S))
-        view = self._stage.advance(step_s if self._clock_runs(now) else 0.0)
-        if resting:  # without waiting for `physics` to say so
-            view = replace(view, blank=True)
-        self._show.draw(view, now)
-        draw_s = time.monotonic() - began
-        self._draws.add(now, draw_s)
-        if self._seconds_shown > SETTLING_S and not self._rest.excused:
-            self._governor.note(draw_s, elapsed, self._show.gpu.busy_s if self._show.gpu else 0.0)
-        self._show.present()
+        # A closed wall is black without waiting for `physics` to say so.
+        view = presenter.draw(
+            now, frozen=not self._clock_runs(now), resting=resting, excused=self._rest.excused
+        )
         self._note_camera_ages(stamps, now)
-
-        if self._started is None and (view.water is not None or resting):
-            self._started = now
-        if self._started is not None:
-            self._frames += 1
-            for message in self._sounds.take() if self._sounds else ():
-                self._show.hear(sounds_from_message(message))
-            self._show.record(view, self._seconds_shown)
-            if 0 < self._display.duration <= self._seconds_shown:
-                self.finish()
+        for message in self._sounds.take() if self._sounds else ():
+            self._show.hear(sounds_from_message(message))
+        presenter.record(view)
+        if presenter.is_over:
+            self.finish()
         self._publish_preview(view, now)
-
-    @property
-    def _seconds_shown(self) -> float:
-        seconds = 0.0 if self._started is None else self._last_frame - self._started
-        return min(seconds, self._display.duration or seconds)
 
     def _clock_runs(self, now: float) -> bool:
         reading = self.seconds()
@@ -168,15 +126,14 @@ class RendererNode(WallNode):
         return not reading or now - self._clock_ticked < _CLOCK_PAUSE_S  # 0 means that no /clock has come
 
     def _read_input(self, now: float) -> None:
-        for command in self._show.read_input(now):
+        commands, frames = self._presenter.read_input(self._source, now)
+        for command in commands:
             if command == "quit":
                 self.finish()
             else:
                 self._call(command)
-        for pointers in self._show.touch.take_reports(now):
-            frame = PointerFrame(self._source, pointers)
+        for frame in frames:
             self._pointers.publish(pointers_to_message(frame, self.header()))
-            self._stage.set_pointers(frame)
 
     def _call(self, command: str) -> None:
         client = self._calls[command]
@@ -200,14 +157,14 @@ class RendererNode(WallNode):
                 self._preview.publish(serialize_image(self._show.preview(view), self.header()))
 
     def health(self) -> Health:
-        now = time.monotonic()
+        now, draws, graphics = time.monotonic(), self._presenter.draws, self._presenter.graphics
         width, height = self._show.picture.projection.size
         values: dict[str, float | int | str] = {
-            "fps": self._draws.rate(now),
-            "frames": self._draws.total,
-            "draw_ms": 1e3 * self._draws.percentile(now),
+            "fps": draws.rate(now),
+            "frames": draws.total,
+            "draw_ms": 1e3 * draws.percentile(now),
             "resolution": f"{width}x{height}",
-            "graphics": self._graphics.back_end,
+            "graphics": graphics.back_end,
             "coarseness": self._governor.coarseness,
             "coupons_waiting": len(self._stage.coupons.waiting),
         }
@@ -216,10 +173,9 @@ class RendererNode(WallNode):
         if self._camera_ages.rate(now):
             values["camera_age_ms"] = 1e3 * self._camera_ages.percentile(now)
             values["camera_age_p95_ms"] = 1e3 * self._camera_ages.percentile(now, 95)
-        faults, show = self.faults, self._show
-        faults.set(
-            "monitor", show.screen.problem, Phrase("Check the projector's power and cable."), Level.ERROR
-        )
+        faults = self.faults
+        for key, problem in self._presenter.problems().items():
+            faults.set(key, problem, *_REMEDIES.get(key, ("", Level.WARN)))
         lost = (
             self._stage.physics_lost and not self._rest.excused and Phrase("Waiting for water from physics")
         )
@@ -232,11 +188,6 @@ class RendererNode(WallNode):
             and Phrase("The computer is busy, so the water is drawn coarser")
         )
         faults.set("busy", busy, Phrase("Close other programs, or lower the resolution."))
-        faults.set("gpu", self._graphics.problem, NEXT_STEP)
-        faults.set("font", show.picture.writer.problem)
-        faults.set("packet_picture", show.picture.packets.problem)
-        for key, problem in (self._pictures.problems | {"video": show.video_problem}).items():
-            faults.set(key, problem)
         if self._rest.resting:
             return Health(RESTING, values)
         return Health(
@@ -244,16 +195,8 @@ class RendererNode(WallNode):
         )
 
     def close(self) -> None:
-        seconds, feed = self._seconds_shown, self._feed
         self.expect_delay()  # the video's encoder may be behind
-        self._show.close(seconds)
-        wrote = self._display.video and self._frames and not self._show.video_problem
-        video = f"; video in {self._display.video}" if wrote else ""
-        self.get_logger().info(
-            f"showed {seconds:.1f} s at {self._frames / max(seconds, STEP_S):.0f} frames a second: "
-            f"up to {feed.most_particles} particles, {feed.strokes_seen} strokes, "
-            f"{feed.catches} packets caught{video}"
-        )
+        self.get_logger().info(self._presenter.close())
 
 
 def main() -> int:

@@ -20,10 +20,9 @@ from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
 from rclpy.subscription import Subscription
 
-T = TypeVar("T")
+from water_wall_ros.common.threads import BRISK_SWITCH_S
 
-# Beside a busy thread, each kernel's return waits this long for the interpreter. Python's own is 5 ms.
-_BRISK_SWITCH_S = 0.0002
+T = TypeVar("T")
 
 
 class Unscheduled(ReentrantCallbackGroup):
@@ -114,7 +113,7 @@ def spin(node: Node, group: Unscheduled, timers: list[Timer], stopped: Callable[
 def meanwhile(timers: list[Timer], work: Callable[[], T]) -> T:
     """For a service's or parameter's callback: does long work on another thread, while the timers go on."""
     usual_interval_s = sys.getswitchinterval()
-    sys.setswitchinterval(_BRISK_SWITCH_S)
+    sys.setswitchinterval(BRISK_SWITCH_S)
     try:
         with ThreadPoolExecutor(1) as pool:
             result = pool.submit(work)

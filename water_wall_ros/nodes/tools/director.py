@@ -4,7 +4,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from water_wall_ros.bags.cameras import Cameras
 from water_wall_ros.bags.contents import Kind, Track
 from water_wall_ros.bags.playback import Cue, Playback
 from water_wall_ros.bags.recorded_scene import shipped_scene_of, stand_in_for
@@ -15,6 +14,7 @@ from water_wall_ros.fluid.settings import FluidSettings
 from water_wall_ros.graph.settings import PhysicsSettings
 from water_wall_ros.graph.site_settings import SiteSettings
 from water_wall_ros.graph.topics import WALL_FRAME
+from water_wall_ros.hands.cameras import Cameras
 from water_wall_ros.hands.hand import HandFrame
 from water_wall_ros.ink.settings import InkSettings
 from water_wall_ros.model.limits import check_coordinates
@@ -47,7 +47,7 @@ class Director:
         self._venue = site.venue()
         self._layouts = Layouts()
         self._layout: Layout | None = None
-        self._cameras = Cameras(site, say)
+        self._cameras = Cameras(site.settings, say)
         try:
             first = None if scene else self._first_layout(tracks)
             opening = self._scene(first) if first else load_scene(scene or self._site_scene, self._venue)

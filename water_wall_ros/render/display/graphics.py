@@ -4,9 +4,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from water_wall_ros.common.system import has_gpu_device
 from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.gpu.device import Gpu, GpuError, is_software
-from water_wall_ros.render.gpu.probe import has_gpu_device, probe
+from water_wall_ros.render.gpu.probe import probe
 
 # After this many processes in a row have died while using the GPU, the next does without it.
 _MOST_CRASHES = 3

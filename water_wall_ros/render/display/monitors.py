@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from water_wall_ros.common.sdl import pygame
+from water_wall_ros.common.sdl import pygame, sdl
 
 
 class Monitor(NamedTuple):
@@ -18,8 +18,6 @@ class Monitor(NamedTuple):
 
 def list_monitors(with_sockets: bool = False) -> list[Monitor]:
     """pygame's display must be initialised. Asking for sockets runs `xrandr`, which is slow."""
-    # pygame wraps neither call. Its own module is linked to the SDL that it has loaded.
-    sdl = ctypes.CDLL(pygame.base.__file__)
     sdl.SDL_GetDisplayName.restype = ctypes.c_char_p
     listing = _xrandr_listing() if with_sockets and pygame.display.get_driver() == "x11" else ""
     monitors = []

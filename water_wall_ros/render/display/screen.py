@@ -4,6 +4,7 @@ import atexit
 import os
 
 from water_wall_ros.common.sdl import pygame
+from water_wall_ros.common.system import expects_screen
 from water_wall_ros.errors import WallError
 from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.display.graphics import Graphics
@@ -62,7 +63,7 @@ class Screen:
             self._fill_monitor()
         elif not self.window:
             self.window = self._new_window() if connect() else None
-            expected = self._mode == "window" or any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY")))
+            expected = self._mode == "window" or expects_screen()
             self.problem = Phrase("Waiting for a screen") if expected and not self.window else ""
 
     def close(self) -> None:

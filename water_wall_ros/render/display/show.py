@@ -29,7 +29,7 @@ from water_wall_ros.render.stage.view import View
 # The preview's longer side, in pixels.
 PREVIEW_SIDE = 640
 
-_COMMANDS = {"escape": "quit", "close": "quit", "c": "clear", "z": "undo", "y": "redo"}
+_COMMANDS = {"escape": "quit", "close": "quit", "c": "clear", "z": "undo", "y": "redo", "g": "start_round"}
 
 
 class Show:
@@ -73,7 +73,7 @@ class Show:
             self._make_pictures()
 
     def read_input(self, now: float) -> list[str]:
-        """Returns the commands given since the last call: quit, clear, undo or redo."""
+        """Returns the commands given since the last call: quit, clear, undo, redo or start_round."""
         window = self.screen.window
         commands = [self._handle(event, window, now) for event in window.events()] if window else []
         return [command for command in commands if command]

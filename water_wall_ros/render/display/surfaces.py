@@ -1,16 +1,18 @@
 """The two ways in which frames reach a window: copied from memory by SDL, or drawn there by OpenGL."""
 
+from __future__ import annotations
+
 import ctypes
 from typing import Any
 
-import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.common.sdl import pygame, video
+from water_wall_ros.common.sdl import pygame, sdl, video
 from water_wall_ros.render.display.graphics import Graphics
 from water_wall_ros.render.gpu.backend import GpuBackend
 from water_wall_ros.render.gpu.device import Gpu, GpuError, bind, draw_into
+from water_wall_ros.render.gpu.opengl import moderngl
 
 Image = NDArray[np.uint8]
 # BGRA pixels, or a back end whose frame is still on the GPU.
@@ -63,8 +65,6 @@ class CopiedSurface:
 
 class OpenGlSurface:
     def __init__(self, window: pygame.Window, graphics: Graphics) -> None:
-        # pygame wraps neither call. Its own module is linked to the SDL that it has loaded.
-        sdl = ctypes.CDLL(pygame.base.__file__)
         sdl.SDL_GL_GetProcAddress.restype = ctypes.c_void_p
         self.waits_for_monitor = sdl.SDL_GL_SetSwapInterval(1) == 0
         self._window, self._graphics = window, graphics

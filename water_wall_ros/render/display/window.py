@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from water_wall_ros.common.sdl import pygame
+from water_wall_ros.common.system import has_gpu_device
 from water_wall_ros.model.shapes import Point2
 from water_wall_ros.render.display.graphics import Graphics
 from water_wall_ros.render.display.monitors import Monitor, list_monitors, monitor_at
@@ -17,7 +18,6 @@ from water_wall_ros.render.display.surfaces import (
 )
 from water_wall_ros.render.display.touch import Phase, Touch
 from water_wall_ros.render.gpu.device import GpuError
-from water_wall_ros.render.gpu.probe import has_gpu_device
 
 _HINTS = {
     "SDL_NO_SIGNAL_HANDLERS": "1",
@@ -50,8 +50,6 @@ def connect() -> bool:
     """Connects to the desktop afresh, which also finds new monitors. False if there is no screen."""
     for name, value in _HINTS.items():
         os.environ.setdefault(name, value)
-    # Without this variable, SDL's try at Wayland would print an error on a machine that merely has no screen.
-    os.environ.setdefault("XDG_RUNTIME_DIR", f"/run/user/{os.getuid()}")
     pygame.display.quit()
     try:
         pygame.display.init()

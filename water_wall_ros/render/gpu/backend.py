@@ -1,6 +1,7 @@
 """Draws a picture on the GPU: first flat and upright, and then through the projector's warp."""
 
-import moderngl
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,6 +10,7 @@ from water_wall_ros.model.state import Water
 from water_wall_ros.render.gpu.canvas import GpuCanvas
 from water_wall_ros.render.gpu.device import Gpu, texture_in
 from water_wall_ros.render.gpu.figures import GpuFigures
+from water_wall_ros.render.gpu.opengl import moderngl
 from water_wall_ros.render.gpu.warp import Warp, flattened
 from water_wall_ros.render.gpu.water import GpuWater
 from water_wall_ros.render.projection import Projection

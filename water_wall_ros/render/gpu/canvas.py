@@ -1,10 +1,11 @@
 """Gathers a frame's lines and sprites as quads, and draws them all from one table."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
-import moderngl
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -12,6 +13,7 @@ from water_wall_ros.model.shapes import Point2
 from water_wall_ros.render.canvas import Canvas, Pen, finite
 from water_wall_ros.render.cpu.canvas import CpuCanvas
 from water_wall_ros.render.gpu.device import PREMULTIPLIED, Gpu, bind, draw_into
+from water_wall_ros.render.gpu.opengl import moderngl
 from water_wall_ros.render.gpu.tiles import OPACITY, QUAD_FLOATS, Table, adjust_quads, sort_into_tiles
 from water_wall_ros.render.pixels import Pixels
 from water_wall_ros.render.projection import Projection

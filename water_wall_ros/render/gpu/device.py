@@ -1,5 +1,7 @@
 """An OpenGL context, and the programs compiled for it."""
 
+from __future__ import annotations
+
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -7,18 +9,17 @@ from importlib.resources import files
 from types import SimpleNamespace
 from typing import Any, cast
 
-import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-# What OpenGL raises, whether from the driver or from `Gpu.check`.
-GpuError = moderngl.Error
+from water_wall_ros.common.system import HEADLESS_OPENGL
+from water_wall_ros.render.gpu.opengl import GpuError, moderngl
 
 # A sampler's name in the shaders says which texture unit it reads.
 SAMPLERS = ("image", "table", "backdrop", "crowd", "spread", "swirl", "haze", "body", "ripples")
 
-PREMULTIPLIED = (moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)
-ADDITIVE = (moderngl.ONE, moderngl.ONE)
+_ONE, _ONE_MINUS_SRC_ALPHA = 0x0001, 0x0303  # OpenGL's own numbers
+PREMULTIPLIED, ADDITIVE = (_ONE, _ONE_MINUS_SRC_ALPHA), (_ONE, _ONE)
 
 # Timing is read this many frames late, when it needs no wait. No more can then pile up in the driver.
 _FRAMES_IN_FLIGHT = 2
@@ -47,15 +48,17 @@ class Gpu:
         self.busy_s = 0.0  # with a recent frame
 
     @classmethod
-    def headless(cls) -> "Gpu":
-        options: dict[str, Any] = {"backend": "egl", "libgl": "libGL.so.1", "libegl": "libEGL.so.1"}
+    def headless(cls) -> Gpu:
+        options: dict[str, Any] = HEADLESS_OPENGL
+        if not moderngl:
+            raise GpuError("moderngl is not installed; run 'pip install moderngl', which needs a compiler")
         try:
             return cls(moderngl.create_context(330, standalone=True, **options))
         except Exception as error:  # glcontext raises nothing narrower
             raise GpuError(str(error)) from None
 
     @classmethod
-    def current(cls, find_function: Callable[[str], int]) -> "Gpu":
+    def current(cls, find_function: Callable[[str], int]) -> Gpu:
         """Adopts the context that a window has made."""
         moderngl.init_context(SimpleNamespace(load_opengl_function=find_function, release=lambda: None))
         return cls(moderngl.get_context())

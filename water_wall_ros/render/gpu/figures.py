@@ -1,11 +1,13 @@
 """Draws people, from the grid of distances to their outlines."""
 
+from __future__ import annotations
+
 import cv2
-import moderngl
 import numpy as np
 
 from water_wall_ros.model.figures import NOBODY, SOLID_LEVEL, Figures
 from water_wall_ros.render.gpu.device import PREMULTIPLIED, Gpu, bind, draw_into
+from water_wall_ros.render.gpu.opengl import moderngl
 from water_wall_ros.render.settings import Colour
 
 

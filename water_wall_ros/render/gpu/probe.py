@@ -3,20 +3,12 @@
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.gpu.device import Gpu, GpuError
 
 # A first start compiles every shader, which later ones find in the driver's cache.
 PATIENCE_S = 20.0
-
-# Mesa's drivers, NVIDIA's, its Jetsons', and WSL's. A screen that has no 3D engine has no render node.
-_DEVICES = ("dri/renderD*", "nvidia[0-9]*", "nvhost-gpu", "dxg")
-
-
-def has_gpu_device() -> bool:
-    return any(any(Path("/dev").glob(pattern)) for pattern in _DEVICES)
 
 
 def probe() -> str:

@@ -1,12 +1,14 @@
 """The last pass: lays the flat picture onto the projector's frame, turned, warped and blended."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import replace
 
-import moderngl
 import numpy as np
 
 from water_wall_ros.render.gpu.device import Gpu, bind, draw_into
+from water_wall_ros.render.gpu.opengl import moderngl
 from water_wall_ros.render.projection import Projection
 
 # Cells along each side of the mesh. Each of a warp's cells holds whole ones, and a corner pin's perspective

@@ -8,14 +8,16 @@
 | `specks` | particle | drops, spray and bubbles |
 """
 
+from __future__ import annotations
+
 import math
 
-import moderngl
 import numpy as np
 
 from water_wall_ros.model.state import Water
 from water_wall_ros.render.cpu.backdrop import paint_backdrop
 from water_wall_ros.render.gpu.device import ADDITIVE, PREMULTIPLIED, Gpu, bind, draw_into, texture_in
+from water_wall_ros.render.gpu.opengl import moderngl
 from water_wall_ros.render.projection import Projection
 from water_wall_ros.render.settings import RenderSettings, parse_colour
 

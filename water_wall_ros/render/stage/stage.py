@@ -42,6 +42,8 @@ class Stage:
         self._layout, self.playthings = Layout(), Playthings()
         self._crowd = Crowd(self.layout.size, SHOWN_LEVEL)
         self.paused = self.blank = False
+        self.most_particles = self.strokes_seen = self.catches = 0
+        self._colours: set[int] = set()
         self.contest = Contest()
         self.coupons = CouponBoard(display.coupon_seconds)
         self._look, self._shows_ghost = look, display.idle_seconds > 0
@@ -70,6 +72,7 @@ class Stage:
     def add_water(self, water: Water) -> None:
         self._water.add(water)
         self._water_at = self._now
+        self.most_particles = max(self.most_particles, len(water.x))
 
     def add_packets(self, packets: Sequence[Packet], score: int) -> None:
         self._packets.add(packets)
@@ -77,6 +80,9 @@ class Stage:
 
     def set_ink(self, strokes: Sequence[Stroke]) -> None:
         self._strokes, self._ink_age = strokes, 0.0
+        colours = {stroke.colour for stroke in strokes}
+        self.strokes_seen += len(colours - self._colours)
+        self._colours = colours
 
     def set_pointers(self, frame: PointerFrame) -> None:
         if frame.from_camera:
@@ -99,6 +105,7 @@ class Stage:
 
     def add_catch(self, packet_id: int, position: Point2) -> None:
         self._bursts.append(Burst(packet_id, position))
+        self.catches += 1
 
     def add_coupon(self, packet_id: int, card: CouponCard) -> None:
         """Raises `ValueError`, with the cause, for one that cannot be shown."""

@@ -1,4 +1,4 @@
-"""Recorded images and hands to pointers and silhouettes, as the sensing nodes would make them."""
+"""Images to hands, pointers and silhouettes in one process, as the sensing nodes would make them."""
 
 from collections.abc import Callable
 from typing import Protocol
@@ -20,21 +20,21 @@ from water_wall_ros.model.pointers import PointerFrame
 from water_wall_ros.settings import S
 
 
-class Site(Protocol):
-    def settings(self, kind: type[S], station: str = "") -> S: ...
+class SettingsAt(Protocol):
+    def __call__(self, kind: type[S], station: str = "") -> S: ...
 
 
 class Cameras:
-    def __init__(self, site: Site, say: Callable[[str], None]) -> None:
-        self._site, self._say = site, say
+    def __init__(self, settings: SettingsAt, say: Callable[[str], None]) -> None:
+        self._settings, self._say = settings, say
         self._trackers: dict[str, HandTracker] = {}
         self._gestures: dict[str, GestureTracker] = {}
         self._bodies: dict[str, tuple[BodyTracker, SilhouetteMaker] | None] = {}
 
     def hands(self, station: str, source: str, rgb: RgbImage, stamp: float) -> HandFrame:
         if station not in self._trackers:
-            self._trackers[station] = HandTracker(self._site.settings(TrackerSettings, station))
-            view = self._site.settings(GestureSettings, station)
+            self._trackers[station] = HandTracker(self._settings(TrackerSettings, station))
+            view = self._settings(GestureSettings, station)
             calibration = CalibrationFile(view.calibration, source).poll()
             self._trackers[station].backs = may_see_backs(calibration, view.mirror)
         hands = engaged(self._trackers[station].track(rgb, stamp))
@@ -45,7 +45,7 @@ class Cameras:
         if frame.source not in self._gestures:
             if len(self._gestures) >= MAX_SOURCES:
                 raise ValueError(f"there are already {MAX_SOURCES} sources, which is the limit")
-            settings = self._site.settings(GestureSettings, station)
+            settings = self._settings(GestureSettings, station)
             calibration = CalibrationFile(settings.calibration, frame.source).poll()
             self._gestures[frame.source] = GestureTracker(settings, wall_size, calibration)
         gestures = self._gestures[frame.source]
@@ -55,7 +55,7 @@ class Cameras:
     def silhouette(self, station: str, rgb: RgbImage, frame: HandFrame) -> Silhouette | None:
         """For an image whose hands have become pointers. None when it is not one that is looked at."""
         if station not in self._bodies:
-            self._bodies[station] = self._body_parts(self._site.settings(BodySettings, station))
+            self._bodies[station] = self._body_parts(self._settings(BodySettings, station))
         if not (parts := self._bodies[station]):
             return None
         tracker, maker = parts
@@ -64,7 +64,7 @@ class Cameras:
             return None
         tracker.see(rgb, frame.stamp)
         self._trackers[station].note_people(tracker.people)
-        gestures, region = self._gestures[frame.source], self._site.settings(TrackerSettings, station).region
+        gestures, region = self._gestures[frame.source], self._settings(TrackerSettings, station).region
         camera_map = gestures.calibration or default_map(
             gestures.wall_size, gestures.settings.mirror, gestures.settings.margin
         )
@@ -79,7 +79,7 @@ class Cameras:
 
     def _body_parts(self, settings: BodySettings) -> tuple[BodyTracker, SilhouetteMaker] | None:
         if settings.bodies and settings.depth_topic:
-            self._say("note: a bag holds no depth, so give --from hands to see the people that it recorded")
+            self._say("note: there are no depth images here, so people will not stand in the water")
         elif settings.bodies:
             try:
                 return BodyTracker(settings), SilhouetteMaker()

@@ -1,0 +1,65 @@
+"""`water-wall pack FOLDER`: all that a like machine needs to install the wall with no network."""
+
+import argparse
+import json
+import shutil
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+from water_wall_ros.bodies.model import ensure_body_model
+from water_wall_ros.camera.networks import LANDMARKS
+from water_wall_ros.common.paths import config_folder
+from water_wall_ros.console.phones.library import fetch_library, library_path
+from water_wall_ros.errors import WallError
+from water_wall_ros.hands.model import ensure_model
+
+FORMAT_VERSION = 1
+_CHECKOUT = Path(__file__).resolve().parents[2]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, help="a new or empty one, such as on a memory stick")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    folder = arguments.folder.absolute()
+    if not (_CHECKOUT / "package.xml").is_file():
+        raise WallError("pack needs the source; run `./run pack FOLDER` in a checkout")
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise WallError(f"pack {folder}: it is not an empty folder; name a new one")
+    files = _models()
+    try:
+        (folder / "data").mkdir(parents=True)
+        for path in files:
+            shutil.copyfile(path, folder / "data" / path.name)
+        _gather_wheels(folder / "wheels")
+        shutil.copyfile(config_folder() / "offline/install.py", folder / "install.py")
+        kind = {"python": sysconfig.get_python_version(), "platform": sysconfig.get_platform()}
+        (folder / "pack.json").write_text(json.dumps({"version": FORMAT_VERSION, **kind}), "utf-8")
+    except OSError as error:
+        raise WallError(f"pack {folder}: {error.strerror}; choose another place") from None
+    print(f"Carry {folder} over, and run there: python{kind['python']} install.py ~/wall")
+    return 0
+
+
+def _models() -> list[Path]:
+    files = [*map(ensure_model, LANDMARKS), ensure_body_model()]
+    try:
+        fetch_library()
+    except WallError as error:
+        print(f"note: with this pack, phones will play with a finger only: {error}", file=sys.stderr)
+        return files
+    return [*files, library_path()]
+
+
+def _gather_wheels(folder: Path) -> None:
+    # The exact versions are those of Linux on x86-64.
+    pinned = ["-c", str(_CHECKOUT / "constraints.txt")] if sysconfig.get_platform() == "linux-x86_64" else []
+    command = [sys.executable, "-m", "pip", "wheel", "--disable-pip-version-check", "--quiet", *pinned]
+    print("Building the wall, and fetching its libraries. That takes a few minutes.", file=sys.stderr)
+    if subprocess.run([*command, "--wheel-dir", str(folder), str(_CHECKOUT)]).returncode:
+        raise WallError(
+            f"pip could not make the wheels, as it says above; empty {folder.parent} and try again"
+        )

@@ -1,0 +1,49 @@
+"""`water-wall play`: the wall in one process, on any system and with no ROS."""
+
+import argparse
+import sys
+from collections.abc import Mapping
+from functools import cache
+
+from water_wall_ros.cli.words import add_words
+from water_wall_ros.errors import WallError, suggestion
+from water_wall_ros.graph.arguments import Arguments, parse_arguments, split_words
+from water_wall_ros.graph.plan import plan
+from water_wall_ros.play.setup import Setup
+from water_wall_ros.supervision.signals import note_signals
+
+NAMES = (
+    *("camera", "model", "display", "resolution", "scene", "params", "packets", "bodies", "sound"),
+    *("language", "video", "duration"),
+)
+LEFT_OUT = "topics, the console, phones, coupons, opening hours and restarts"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_words(parser, NAMES)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    return start(split_words(arguments.words))
+
+
+def start(given: Mapping[str, str]) -> int:
+    for name in given:
+        if name in Arguments.definitions() and name not in NAMES:
+            raise WallError(
+                f"argument '{name}' needs the node graph; use `water-wall start` where there is ROS"
+            )
+        if name not in NAMES:
+            raise WallError(f"unknown argument '{name}'; {suggestion(name, NAMES)}")
+    setup = Setup(plan(parse_arguments({**given, "parts": "sensing,physics,projector"})))
+    _say("Loading. A first start compiles for a minute or two. Ctrl-C stops the wall.")
+    from water_wall_ros.play.wall import play  # after the checks, which fork
+
+    play(setup, _say, note_signals)
+    return 0
+
+
+@cache
+def _say(text: str) -> None:
+    """Each thing once."""
+    print(text, file=sys.stderr, flush=True)

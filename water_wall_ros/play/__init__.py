@@ -1,0 +1,1 @@
+"""The wall in one process, with no ROS."""
