@@ -11,6 +11,7 @@ import signal
 import time
 from collections import Counter, defaultdict
 from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 from unittest.mock import patch
 
@@ -90,7 +91,7 @@ class _Faults:
         self.whole.wait(NODES)
         self.counts: Counter[str] = Counter()
         self.slowest_s, self.scene = 0.0, ""
-        self._readers = readers
+        self._readers, self._commands = readers, cycle(reversed(topics.COMMANDS.values()))
         self._mild = (
             self._stall,
             self._bad_messages,
@@ -180,7 +181,7 @@ class _Faults:
             )
 
     def _command(self) -> None:
-        self._wall.call((topics.CLEAR, topics.UNDO, topics.REDO)[self._rng.integers(3)])
+        self._wall.call(next(self._commands))
 
     def _new_scene(self) -> None:
         self._show(str(self._rng.choice(shipped_scenes())))

@@ -11,6 +11,7 @@ from support.osc import free_port
 from support.phones import write_prizes
 
 from benchmarks.phones.phone import SimulatedPhone, make_certificate, wandering
+from water_wall_ros import msg
 from water_wall_ros.console.phones.connection import REPLACED, TURN_OVER
 from water_wall_ros.graph import topics
 from water_wall_ros.model.rounds import Phase
@@ -87,7 +88,7 @@ def test_thirty_play_a_round_the_next_waits_and_bad_ones_lose_only_their_own_sea
 
 def test_pass_outlasts_the_console_but_not_its_turn_and_the_port_offers_nothing_of_the_staffs(wall, tmp_path):
     async def scenario():
-        async with Crowd(wall, tmp_path, phone_port=free_port(), join_seconds=4.0, turn_minutes=0.3) as crowd:
+        async with Crowd(wall, tmp_path, phone_port=free_port(), join_seconds=8.0, turn_minutes=0.6) as crowd:
             old_link, phone = crowd.links[-1].data, await crowd.join()
             began, playing = time.monotonic(), crowd.play(phone)
             name = await crowd.until(lambda: phone.state.get("name"), "it has a name")
@@ -106,7 +107,12 @@ def test_pass_outlasts_the_console_but_not_its_turn_and_the_port_offers_nothing_
             await crowd.until(lambda: crowd.links, "the console is back")
             await crowd.play(await phone.connect())
             assert (phone.state["name"], phone.socket.close_code) == (name, TURN_OVER)
-            assert time.monotonic() - began > 15
+            assert time.monotonic() - began > 30
+            wall.publisher(topics.ROUND).publish(msg.Round(phase=msg.Round.PLAYING, seconds_left=30.0))
+            await asyncio.sleep(0.5)
+            phone.state = {}
+            await crowd.play(await phone.connect())
+            assert (phone.state, phone.socket.close_code) == ({}, TURN_OVER)
             crowd.phones.append(at_home := SimulatedPhone(old_link, crowd.certificate))
             with pytest.raises(aiohttp.ClientResponseError, match="409"):
                 await at_home.join()

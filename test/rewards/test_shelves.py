@@ -147,7 +147,7 @@ def test_till_with_only_the_public_key_knows_a_named_prize_for_genuine(booth, fo
 @pytest.mark.parametrize("file", ["prizes.yaml", "codes.csv"])
 def test_list_is_followed_and_a_half_saved_one_changes_nothing(booth, tmp_path, file):
     (tmp_path / "run").mkdir()
-    stockist = Stockist(write_prizes(tmp_path, vouchers=5), LastGood(tmp_path / "run"))
+    stockist = Stockist(write_prizes(tmp_path, vouchers=5), LastGood(tmp_path / "run"), lambda: None)
 
     def left():
         for _ in range(2):

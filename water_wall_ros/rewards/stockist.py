@@ -1,5 +1,7 @@
 """Keeps the ledger's prizes as the site's list has them."""
 
+from collections.abc import Callable
+
 from water_wall_ros.common.last_good import LastGood
 from water_wall_ros.common.paths import file_signature, user_path
 from water_wall_ros.errors import WallError
@@ -12,7 +14,9 @@ from water_wall_ros.rewards.shelves import Shelf
 class Stockist:
     """While the list cannot be read, the ledger's prizes stay as they were, and `problem` says why."""
 
-    def __init__(self, name: str, last_good: LastGood) -> None:
+    def __init__(self, name: str, last_good: LastGood, warn_of_wait: Callable[[], None]) -> None:
+        """`warn_of_wait` is called before work that takes seconds for a long list."""
+        self._warn_of_wait = warn_of_wait
         self.problem = ""
         self._file = PrizeFile(user_path(name), last_good) if name else None
         self._prizes: list[Listed] | None = None if name else []
@@ -27,6 +31,7 @@ class Stockist:
     def read(self) -> None:
         if not self._file:
             return
+        self._warn_of_wait()
         before = self._signatures()
         try:
             self._prizes, self._stocked, self.problem = self._file.read(), False, ""
@@ -44,6 +49,7 @@ class Stockist:
             [(item.names, item.odds, item.stock) for item in items] for items in (self._prizes, offered)
         )
         if wanted != found or (wanted and not self._stocked):
+            self._warn_of_wait()
             issuer.restock(self._prizes)
         self._stocked = True
 

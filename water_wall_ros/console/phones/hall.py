@@ -50,8 +50,11 @@ class Hall:
         )
         await socket.prepare(request)
         self._barred = {phone: until for phone, until in self._barred.items() if until > now}
-        if not own or own.phone.id in self._barred:
-            await socket.close(code=WSCloseCode.TRY_AGAIN_LATER if own else TURN_OVER)
+        if not own or time.time() > own.expires:
+            await socket.close(code=TURN_OVER)
+            return socket
+        if own.phone.id in self._barred:
+            await socket.close(code=WSCloseCode.TRY_AGAIN_LATER)
             return socket
         guest = Connection(socket, own, request.remote or "", catalogue_of(request))
         if other := self.lobby.enter(guest, now):

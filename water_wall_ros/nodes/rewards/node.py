@@ -41,8 +41,7 @@ class RewardsNode(WallNode):
         super().__init__("rewards")
         self._settings = self.settings(RewardSettings, self._on_settings)
         self._hours = self.settings(PacingSettings, self._on_pacing).hours
-        self._stockist = Stockist(self._settings.prize_list, LastGood(self.run_folder))
-        self._stockist.read()
+        self._stockist = self._new_stockist(self._settings)
         self._folder = self._settings.folder(self.get_namespace())
         self._issuer: Issuer | None = None
         self._switch = PrizeSwitch(self._folder, console_folder(self.get_namespace()))
@@ -79,15 +78,17 @@ class RewardsNode(WallNode):
     def _gives_prizes(self) -> bool:
         return self._settings.prizes and bool(self._settings.prize_sources)
 
+    def _new_stockist(self, settings: RewardSettings) -> Stockist:
+        stockist = Stockist(settings.prize_list, LastGood(self.run_folder), self.expect_delay)
+        stockist.read()
+        return stockist
+
     def _on_pacing(self, settings: PacingSettings) -> None:
         self._hours = settings.hours
 
     def _on_settings(self, settings: RewardSettings) -> None:
         if settings.prize_list != self._settings.prize_list:
-            self.expect_delay()
-            stockist = Stockist(settings.prize_list, LastGood(self.run_folder))
-            stockist.read()
-            if stockist.problem:
+            if (stockist := self._new_stockist(settings)).problem:
                 raise WallError(stockist.problem)
             self._stockist = stockist
         if settings.prizes and not self._settings.prizes:
@@ -124,7 +125,6 @@ class RewardsNode(WallNode):
             Phrase("Switch Prizes on to clear this, and off again if they should be off."),
         )
         if self._stockist.is_outdated():
-            self.expect_delay()
             self._stockist.read()
         self.faults.set("prize_list", self._stockist.problem)
         with self._reporting("upkeep"):

@@ -59,11 +59,11 @@ class RoundPainter:
                 notice = Phrase("Next round in {seconds} s", seconds=math.ceil(next_round_s))
             self._text(notice, (middle, top - 0.05 * unit), 0.04, GOLD)
 
-    def paint_invitation(self, link: str, side: float) -> None:
-        """In the top left corner."""
+    def paint_invitation(self, link: str, side: float, has_buttons: bool) -> None:
+        """In the top left corner, or beside the buttons there."""
         code = _join_code(link, side * self._unit * self._canvas.scale)
         half = len(code) / self._canvas.scale / 2
-        x, y = 0.025 * self._unit + half, self._height - 0.025 * self._unit - half
+        x, y = (0.23 if has_buttons else 0.025) * self._unit + half, self._height - 0.025 * self._unit - half
         self._canvas.sprite(code, (x, y))
         below = (x, y - half - 0.028 * self._unit)
         self._text(Phrase("Scan to play"), below, 0.034, WHITE, widest=2.2 * half / self._unit)
@@ -100,7 +100,7 @@ class RoundPainter:
         self._canvas.sprite(sprite, centre, zoom * (wanted / pixels))
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=2)  # the projector's and the preview's
 def _panel(width: int, aspect: float) -> Pixels:
     art = Artwork(width, width * aspect)
     art.fill(shape := art.box(width, width * aspect, 0.04 * width), NIGHT, 0.72)

@@ -14,8 +14,6 @@ from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-import resvg_py
-
 from water_wall_ros.errors import WallError, system_cause
 from water_wall_ros.model.scenery import MAX_IMAGE_SIDE
 from water_wall_ros.phrase import Phrase, to_plain
@@ -33,6 +31,8 @@ _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 
 
 def draw(path: Path, font: str) -> bytes:
+    import resvg_py  # the wall imports this module too, and has no use for it
+
     root = _parse(path)
     _check_links(root)
     _enlarge_page(root)
