@@ -12,7 +12,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks.hands import crossing, hover, people, reach, stage
+from benchmarks.hands import cores, crossing, hover, people, reach, stage
 from benchmarks.hands.clips import CLIPS_VARIABLE, VARIANTS, Clip, find_clips
 from benchmarks.hands.contenders import FIXED_CLOSE, Ours, Plain, both, fixed_gap
 from benchmarks.hands.people.manifest import PEOPLE_VARIABLE
@@ -21,7 +21,7 @@ from benchmarks.hands.table import heading, row
 from water_wall_ros.hands.hand import pinch_gap
 from water_wall_ros.hands.settings import GestureSettings
 
-PARTS = ("grips", "hover", "far", "cost", "identity", "strangers", "bystanders")
+PARTS = ("grips", "hover", "far", "cost", "cores", "identity", "strangers", "bystanders")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -56,12 +56,14 @@ def run(arguments: argparse.Namespace) -> int:
         _grips(clips, arguments.setting or (["full"] if quick else list(VARIANTS)))
     if "hover" in parts:
         _hover(5 if quick else 100)
-    real = stage.real_hands(clips) if {"far", "cost"} & set(parts) else []
+    real = stage.real_hands(clips) if {"far", "cost", "cores"} & set(parts) else []
     if "far" in parts:
         _far(real, 2 if quick else 21)
     if "cost" in parts:
         _cost(clips, 60 if quick else 240)
         _second_hand(real or [stage.simulated_hand], 3 if quick else 21)
+    if "cores" in parts:
+        cores.two_hands(real[0] if real else stage.simulated_hand, 60 if quick else 300)
     if "identity" in parts:
         _identity(clips, 1 if quick else 10)
     if {"strangers", "bystanders"} & set(parts):

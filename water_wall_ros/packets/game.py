@@ -154,7 +154,7 @@ class PacketGame:
         for key, move in closed.items():
             if key not in self._hands:
                 self._close(move, key in busy)
-            if self.rounds.under_way:  # a crowd's missed grabs would fill the wall with ink
+            if self.rounds.phase is not Phase.IDLE:  # a crowd's missed grabs would fill the wall with ink
                 self.catching.add(key)
             self._hands[key].palms.append(move.after.palm)
         if not len(self._bodies):

@@ -29,10 +29,6 @@ class Rounds:
         self._roster = Roster(rng)
         self._now = self._ends_at = self._length_s = 0.0
 
-    @property
-    def under_way(self) -> bool:
-        return self.phase in (Phase.COUNTDOWN, Phase.PLAYING)
-
     def state(self) -> Round:
         if self.phase is Phase.IDLE:
             return _IDLE
@@ -43,7 +39,7 @@ class Rounds:
     def start(self, settings: PacketSettings) -> None:
         if not settings.packets:
             raise WallError(Phrase("red packets are switched off; set the parameter 'packets' to true"))
-        if self.under_way:
+        if self.phase in (Phase.COUNTDOWN, Phase.PLAYING):
             raise WallError(Phrase("a round is under way; wait for its end"))
         self._roster.forget_absent(self._now)
         for player in self._roster.players:
