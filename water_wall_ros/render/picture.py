@@ -35,7 +35,7 @@ from water_wall_ros.render.projection import Projection
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings, parse_colour
 from water_wall_ros.render.stage.look import with_scenery
 from water_wall_ros.render.stage.timeline import blend_water
-from water_wall_ros.render.stage.view import CouponCard, View
+from water_wall_ros.render.stage.view import Burst, CouponCard, View
 
 # The kernels paint eight pixels at a time.
 MIN_SIDE = 16
@@ -148,6 +148,7 @@ class Picture:
                 figures=warm_up_crowd(),
                 ghost=Ghost(4.0, (float(x[0]), float(y[0])), 1.0),
                 coupons=[CouponCard("warm", 0, demo=True)],
+                bursts=[Burst(0, (float(x[0]), float(y[0])), 0.1)],
             ),
             reuse=True,
         )
