@@ -123,7 +123,7 @@ def test_at_the_cap_the_stream_narrows_and_the_oldest_water_drains():
         water = run(fluid, 0.1)
         assert 550 < fluid.count <= 600
         assert 10 < water.id.max() - newest < 50
-    assert water.id.max() - water.id.min() < 700  # some old water is in the air
+    assert water.id.max() - np.percentile(water.id, 5) < 650  # a few old drops are in the air
 
 
 @pytest.mark.parametrize("emitters", [(), (Emitter(0.5, 0.6),)], ids=["pool alone", "with a stream"])

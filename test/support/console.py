@@ -65,5 +65,5 @@ def issue_coupon(folder, value_cents=200):
     catch = Opened(1, "camera", True, (1, 1, 0), (0, 0, 0), 0.4, trace, (0, 0, 0))
     claim = Claim(catch, 1, b"", secrets.token_bytes(32))
     with closing(Ledger(folder, create=True)) as ledger:
-        settings = RewardSettings(prize_values_cents=(value_cents,))
+        settings = RewardSettings(prize_values_cents=(value_cents,), wins_per_player=0)
         return Books(ledger, np.random.default_rng(0)).issue(claim, True, settings, now, key).code

@@ -15,6 +15,7 @@ from water_wall_ros.camera.video_file import MAX_PLAYBACK_RATE_HZ, MAX_PLAYBACK_
 from water_wall_ros.common.system import LINUX
 from water_wall_ros.errors import WallError
 from water_wall_ros.hands.visitor.visitor import Visitor
+from water_wall_ros.phrase import Phrase
 
 _WAIT_S = 0.25
 
@@ -73,7 +74,7 @@ class Lens:
         try:
             feed.supervise(time.monotonic())
         except StuckReadError as error:
-            raise WallError(f"camera {name}: {error}; plug it in again, and start anew") from None
+            raise WallError(Phrase("camera {name}: {cause}", name=name, cause=error)) from None
         if feed.problem:
             self._say(f"camera {name}: {feed.problem}")
         with suppress(queue.Empty):

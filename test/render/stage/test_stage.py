@@ -86,14 +86,14 @@ def test_pause_holds_the_water_and_the_ink(stage):
 def test_burst_takes_its_coupon_s_value_and_ends(stage):
     stage.add_catch(7, (1.0, 1.0))
     stage.add_coupon(7, CouponCard("CODE", 888, False))
-    assert [burst.value_cents for burst in after(stage, 0.5).bursts] == [888]
+    assert [burst.coupon.value_cents for burst in after(stage, 0.5).bursts] == [888]
     assert not after(stage, 2).bursts
 
 
 def test_demo_floats_no_cash_value(stage):
     stage.add_catch(7, (1.0, 1.0))
     stage.add_coupon(7, CouponCard("CODE", 888, demo=True))
-    assert [burst.value_cents for burst in after(stage, 0.5).bursts] == [None]
+    assert [burst.coupon for burst in after(stage, 0.5).bursts] == [None]
 
 
 def test_coupon_s_time_does_not_run_while_it_is_hidden(stage):
