@@ -32,6 +32,24 @@ def test_same_scene_and_seed_give_the_same_state_twice():
     assert not same(play(1), play(2))
 
 
+@pytest.mark.parametrize(
+    ("cores", "spacing", "asked", "threads"),
+    [
+        (16, 0.016, 0, 1),
+        (4, 0.008, 0, 1),
+        (6, 0.008, 0, 2),
+        (16, 0.013, 0, 2),
+        (16, 0.008, 0, 4),
+        (2, 0.016, 3, 3),
+    ],
+)
+def test_threads_are_chosen_for_fine_water_where_there_are_cores_to_spare(
+    monkeypatch, cores, spacing, asked, threads
+):
+    monkeypatch.setattr("water_wall_ros.fluid.cost.usable_cores", lambda: cores)
+    assert make(Scene(spacing=spacing), threads=asked).threads == threads
+
+
 def test_two_threads_give_the_same_state_as_one():
     assert same(play(1), play(1, threads=2))
 

@@ -6,6 +6,8 @@ import numpy as np
 
 from water_wall_ros.calibration.camera_map import CameraMap
 from water_wall_ros.calibration.projector import ProjectorWarp
+from water_wall_ros.fluid.cost import spare_threads
+from water_wall_ros.fluid.settings import FluidSettings
 from water_wall_ros.hands.visitor.drawing import backdrop, draw_hands
 from water_wall_ros.hands.visitor.pose import pose_hand
 from water_wall_ros.inputs.aim import aimed_point
@@ -20,6 +22,7 @@ from water_wall_ros.world import World
 def _compile_world() -> None:
     for name in (DEFAULT_SCENE, "mill"):
         World(load_scene(name)).step()
+    World(load_scene(DEFAULT_SCENE), fluid=FluidSettings(threads=spare_threads())).step()
     aimed_point(Pose(), Pose())
 
 

@@ -2,6 +2,7 @@
 
 import math
 
+from water_wall_ros.common.system import usable_cores
 from water_wall_ros.errors import WallError
 from water_wall_ros.fluid.constants import DEFAULT_SUBSTEPS, RADIUS_IN_SPACINGS
 from water_wall_ros.fluid.settings import FluidSettings
@@ -13,6 +14,10 @@ from water_wall_ros.scene.scene import Scene
 DEFAULT_WORK = FluidSettings.max_particles * DEFAULT_SUBSTEPS
 # Past this many times that, for each thread, a fast machine shows only a few steps a second.
 MAX_LIVE_COST = 16
+
+# Threads wait for each other, and so need idle cores. They leave this many to the picture and the trackers.
+OTHERS_CORES = 4
+MOST_CHOSEN_THREADS = 4
 
 # The work of one particle's look at one side of an obstacle, and of sorting an empty place of the grid.
 _SIDE_WORK = 1 / 24
@@ -28,6 +33,16 @@ def substeps_for(scene: Scene) -> int:
     # A small wall's water is shallow and falls less far, so it can be that much softer.
     weight *= math.sqrt(min(scene.scenery.scale, 1.0))
     return max(math.ceil(DEFAULT_SUBSTEPS * weight * Scene.spacing / scene.spacing - 1e-6), 2)
+
+
+def spare_threads() -> int:
+    return min(max(usable_cores() - OTHERS_CORES, 1), MOST_CHOSEN_THREADS)
+
+
+def threads_for(scene: Scene, settings: FluidSettings) -> int:
+    """Those that are set, or one for each default wall's worth of work. The water is the same with any."""
+    room = scene.size[0] * scene.size[1] / scene.spacing**2
+    return settings.threads or min(max(round(room * substeps_for(scene) / DEFAULT_WORK), 1), spare_threads())
 
 
 def check_room(scene: Scene, particles: int, settings: FluidSettings) -> None:
@@ -53,7 +68,7 @@ def check_live_cost(scene: Scene, settings: FluidSettings) -> None:
     looks = sum(min(near, room) for shape in shapes for near in _places_near(shape, scene.spacing))
     substeps = substeps_for(scene)
     cost = substeps * (particles + looks * _SIDE_WORK + room * _PLACE_WORK) / DEFAULT_WORK
-    if cost > (limit := MAX_LIVE_COST * settings.threads):
+    if cost > (limit := MAX_LIVE_COST * max(settings.threads, 1)):
         load, remedy = Phrase("{count} particles", count=f"{particles:,.0f}"), Phrase("a larger spacing")
         if looks * _SIDE_WORK > particles:
             load, remedy = Phrase("its obstacles"), Phrase("fewer obstacles")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from water_wall_ros.fluid import constants, dye, stepping
 from water_wall_ros.fluid.contacts import FAR
-from water_wall_ros.fluid.cost import check_room, substeps_for
+from water_wall_ros.fluid.cost import check_room, substeps_for, threads_for
 from water_wall_ros.fluid.grid import grid_shape, new_grid, new_pairs
 from water_wall_ros.fluid.probes import sum_within
 from water_wall_ros.fluid.rigid_bodies import Body, RigidBodies
@@ -56,7 +56,7 @@ class Fluid:
         self, scene: Scene, settings: FluidSettings, rng: np.random.Generator, bodies: Sequence[Body] = ()
     ) -> None:
         self._scene, self._settings, self._rng = scene, settings, rng
-        self.substeps = substeps_for(scene)
+        self.substeps, self.threads = substeps_for(scene), threads_for(scene, settings)
         substep_s = STEP_S / self.substeps
         self._radius = scene.spacing * constants.RADIUS_IN_SPACINGS
         self._unit_speed = self._radius / substep_s
@@ -118,7 +118,7 @@ class Fluid:
         self._spouts["sway"] = self._rng.normal(0.0, SWAY_M_S / self._unit_speed, len(self._spouts))
         plan = stepping.Plan(
             substeps=self.substeps,
-            threads=self._settings.threads,
+            threads=self.threads,
             flow=flow,
             solids_changed=self._fixed is not self._before[0] or bool(movers),
             foam_calm=constants.FOAM_CALM_M_S / self._unit_speed,
@@ -128,7 +128,7 @@ class Fluid:
             dye_gain=dye.GAIN * self._unit_speed * (self._has_dye and self._steps % dye.STEPS_A_MIX == 0),
         )
         solids = self._fixed, self._moving(movers)
-        step = stepping.stepper(parallel=plan.threads > 1)
+        step = stepping.stepper(self.threads)
         if motion is not None:
             self._bodies.start_step(motion)
         self._progress = step(

@@ -64,7 +64,7 @@ def bin_at(x: float, y: float, tank: Tank) -> int:
 
 
 @stage
-def sort_particles(particles: Table, count: int, sorted_particles: Table, grid: Grid, tank: Tank) -> int:
+def order_particles(particles: Table, count: int, grid: Grid, tank: Tank) -> int:
     """A stable counting sort by bin. Drops the particles that have left the wall, and counts the rest."""
     starts, bins, order = grid.starts, grid.bins, grid.order
     gone = tank.rows * tank.columns
@@ -86,15 +86,20 @@ def sort_particles(particles: Table, count: int, sorted_particles: Table, grid: 
         place = cursors[bins[i]]
         cursors[bins[i]] = place + 1
         order[place] = i
-    kept = np.intp(starts[gone])
-    for i in range(kept):
+    return np.intp(starts[gone])  # type: ignore[return-value]
+
+
+@stage
+def copy_in_order(particles: Table, order: NDArray[np.uint32], ordered: Table, first: int, end: int) -> None:
+    """Fills the columns of `ordered` from `first` to `end`."""
+    places = range(np.uintp(first), np.uintp(end))
+    for i in places:
         source = order[i]
         for row in range(PARTICLE_ROWS):
-            sorted_particles[row, i] = particles[row, source]
+            ordered[row, i] = particles[row, source]
     for row in range(PARTICLE_ROWS, len(particles)):
-        for i in range(kept):
-            sorted_particles[row, i] = particles[row, order[i]]
-    return kept  # type: ignore[return-value]
+        for i in places:
+            ordered[row, i] = particles[row, order[i]]
 
 
 @inlined

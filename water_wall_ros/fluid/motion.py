@@ -85,6 +85,8 @@ def _within_edges(vector: Vector, x: Lanes, y: Lanes, tank: Tank) -> tuple[Vecto
     dx = minimum(maximum(vector[0], minimum(tank.left + SKIN - x, 0.0)), maximum(tank.right - SKIN - x, 0.0))
     dy = minimum(maximum(vector[1], minimum(tank.bottom + SKIN - y, 0.0)), maximum(tank.top - SKIN - y, 0.0))
     length = sqrt(dx * dx + dy * dy + TINY)
+    if not any_lane(spread(MAX_SPEED) < length):
+        return (dx, dy), length
     share = minimum(MAX_SPEED / length, 1.0)
     return (dx * share, dy * share), length * share
 
@@ -151,8 +153,11 @@ def move_particles(
             velocity, move = _collide(velocity, move, contact, spread(0.0), spread(SEEP_SPEED))
             kept = where(contact.gap < 0.9 * SKIN, 1 - BURIED_DRAG, 1.0)
             velocity = velocity[0] * kept, velocity[1] * kept
-        velocity, _ = _within_edges(velocity, x, y, tank)
-        move, length = _within_edges(move, x, y, tank)
+        velocity, length = _within_edges(velocity, x, y, tank)
+        if near_fixed or batch.near_figure or batch.rigid or batch.movers[0] < batch.movers[1]:
+            move, length = _within_edges(move, x, y, tank)
+        else:
+            move = velocity
         longest = maximum(where(lane_numbers() < count, length, 0.0), longest)
         store(particles, X, first, count, x + move[0])
         store(particles, Y, first, count, y + move[1])

@@ -14,5 +14,7 @@ class FluidSettings(Settings):
         within=(100, MAX_PARTICLES),
     )
     threads: int = setting(
-        1, "Threads that step the water. More than one helps only where cores are idle.", within=(1, 64)
+        0,
+        "Threads that step the water. 0 takes several for a fine scene, given six cores or more.",
+        within=(0, 64),
     )

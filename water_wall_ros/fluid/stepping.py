@@ -6,7 +6,7 @@ from functools import cache
 from types import FunctionType
 from typing import NamedTuple
 
-from numba import prange
+from numba import config, prange, set_num_threads
 
 from water_wall_ros.fluid.constants import (
     MAX_NEIGHBOURS,
@@ -18,7 +18,7 @@ from water_wall_ros.fluid.constants import (
 from water_wall_ros.fluid.contacts import advance_movers, find_contacts
 from water_wall_ros.fluid.dye import mix_dye
 from water_wall_ros.fluid.figures import find_figures, mark_batches
-from water_wall_ros.fluid.grid import Grid, list_neighbours, make_batches, sort_particles
+from water_wall_ros.fluid.grid import Grid, copy_in_order, list_neighbours, make_batches, order_particles
 from water_wall_ros.fluid.motion import move_particles
 from water_wall_ros.fluid.rigid import find_rigid, mark_rigid, move_rigid
 from water_wall_ros.fluid.sources import advance_spouts, pour
@@ -69,10 +69,11 @@ class Progress(NamedTuple):
 
 
 @stage
-def _sort(work: Workspace, tank: Tank, flow: float, progress: Progress) -> Progress:
+def _order(work: Workspace, tank: Tank, flow: float, progress: Progress) -> Progress:
+    """Pours, and finds the order in which the particles are to be copied into the other table."""
     count, next_id, front = progress
     born = pour(work.particles[front], count, work.spouts, flow, next_id, work.grid, tank)
-    kept = sort_particles(work.particles[front], born, work.particles[1 - front], work.grid, tank)
+    kept = order_particles(work.particles[front], born, work.grid, tank)
     return Progress(kept, next_id + born - count, 1 - front)
 
 
@@ -121,7 +122,15 @@ def _step(
     for substep in range(plan.substeps):
         if age == SUBSTEPS_PER_SORT or (any_solids and travel > TRAVEL_PER_SORT):
             age, travel = 0, 0.0
-            progress = _sort(work, tank, plan.flow, progress)
+            progress = _order(work, tank, plan.flow, progress)
+            old, new, order, count = (
+                work.particles[1 - progress.front],
+                work.particles[progress.front],
+                grid.order,
+                progress.particles,
+            )
+            for thread in prange(threads):
+                copy_in_order(old, order, new, count * thread // threads, count * (thread + 1) // threads)
             if substep == 0 and plan.solids_changed:
                 _add_slack(work, tank, progress, before[0], before[1], -1.0)
                 _add_slack(work, tank, progress, fixed, movers, 1.0)
@@ -155,26 +164,27 @@ def _step(
         age, travel = age + 1, travel + longest
         advance_movers(movers.capsules)
         advance_spouts(spouts)
+    particles, batches = work.particles[progress.front], grid.batches[:made]
     if plan.dye_gain > 0:
-        mix_dye(
-            work.particles[progress.front], scratch, grid.batches[:made], pairs, plan.dye_calm, plan.dye_gain
-        )
-    whip_foam(
-        work.particles[progress.front],
-        grid.batches[:made],
-        pairs,
-        plan.foam_calm,
-        plan.foam_gain,
-        plan.foam_kept,
-    )
+        mix_dye(particles, scratch, batches, pairs, plan.dye_calm, plan.dye_gain)
+    for thread in prange(threads):
+        share = _share(batches, thread, threads)[0]
+        whip_foam(particles, share, pairs, plan.foam_calm, plan.foam_gain, plan.foam_kept)
     return progress
 
 
-@cache
-def stepper(parallel: bool) -> Callable[..., Progress]:
-    """The compiled step. The one for several threads is compiled only where it is asked for."""
-    if parallel:
+def stepper(threads: int) -> Callable[..., Progress]:
+    """The compiled step, for the calling thread. The one for several is compiled only where it is asked for."""
+    if threads > 1:
         # By default a waiting OpenMP thread spins for milliseconds, and starves the one that it waits for
         # whenever the cores are busy.
         os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+        set_num_threads(
+            min(threads, config.NUMBA_NUM_THREADS)
+        )  # or a thread on every core would join each wait
+    return _compiled(threads > 1)
+
+
+@cache
+def _compiled(parallel: bool) -> Callable[..., Progress]:
     return kernel(FunctionType(_step.__code__, globals()), parallel=parallel)

@@ -170,13 +170,20 @@ def store(_: Any, table: Any, row: Any, first: Any, count: Any, lanes: Any) -> A
     """`table[row, first : first + count] = lanes[:count]`. What lies beyond may be another thread's."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        address = _address(context, builder, signature, values)
+        address = builder.bitcast(_address(context, builder, signature, values), FLOATS.as_pointer())
         used, vector = values[3:]
         with builder.if_else(builder.icmp_signed("==", used, used.type(WIDTH)), likely=True) as (full, part):
             with full:
-                builder.store(vector, builder.bitcast(address, FLOATS.as_pointer()), align=4)
-            with part, cgutils.for_range(builder, used) as loop:
-                builder.store(builder.extract_element(vector, loop.index), builder.gep(address, [loop.index]))
+                builder.store(vector, address, align=4)
+            with part:
+                first = builder.insert_element(WORDS(None), builder.trunc(used, _WORD), _WORD(0))
+                counts = builder.shuffle_vector(first, first, WORDS(None))
+                mask = builder.icmp_signed("<", WORDS(list(range(WIDTH))), counts)
+                kind = ir.FunctionType(ir.VoidType(), [FLOATS, address.type, _WORD, _BITS])
+                masked = cgutils.get_or_insert_function(
+                    builder.module, kind, f"llvm.masked.store.v{WIDTH}f32.p0"
+                )
+                builder.call(masked, [vector, address, _WORD(4), mask])
 
     return types.void(table, types.intp, types.intp, types.intp, lanes), generate
 
