@@ -62,6 +62,8 @@ def run(arguments: argparse.Namespace) -> int:
     if "cost" in parts:
         _cost(clips, 60 if quick else 240)
         _second_hand(real or [stage.simulated_hand], 3 if quick else 21)
+    if "cores" in parts and clips:
+        cores.followed_hand(clips)
     if "cores" in parts:
         cores.two_hands(real[0] if real else stage.simulated_hand, 60 if quick else 300)
     if "identity" in parts:

@@ -51,7 +51,7 @@ def load_clip(video: Path) -> Clip:
         return Clip(video, float(document["fps"]), int(document["hands"]), intervals)
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise WallError(
-            f"labels {labels}: cannot be read ({error!r}); see docs/performance.md for the format"
+            f"labels {labels}: cannot be read ({error!r}); see benchmarks/README.md for the format"
         ) from None
 
 

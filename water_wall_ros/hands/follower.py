@@ -1,10 +1,15 @@
 """Follows one hand through a moving crop."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
+from water_wall_ros.hands.carrying import Keyframe
 from water_wall_ros.hands.crop import Crop
+from water_wall_ros.hands.grips import GripTrigger
 from water_wall_ros.hands.landmarker import Landmarker
+from water_wall_ros.hands.settings import GestureSettings
 from water_wall_ros.hands.sighting import Outlines, Sighting
 
 # A crop's side in palm lengths. MediaPipe reads about four, and finds a palm of this share well.
@@ -16,6 +21,10 @@ MAX_SLIDE = 0.1
 MAX_ZOOM = 1.04
 # Closing in also tightens MediaPipe's own box, in which a blurred fist then dwindles to nothing.
 MAX_CLOSING = 1.01
+# A new hand is not carried for this many looks, in which its joints settle and it may become engaged.
+SETTLING_LOOKS = 12
+
+_GRIPS = GestureSettings()
 
 
 class Follower:
@@ -24,12 +33,17 @@ class Follower:
     MediaPipe looks for the hand at the same place in the crop as before. Moving the crop therefore
     steers it: the crop leads a moving hand, and creeps from the one in which the hand was found to one
     that is centred on it and fits it.
+
+    Between looks the hand is carried by optical flow, unless its grip is changing or near to it.
     """
 
     def __init__(self, landmarker: Landmarker) -> None:
         self.landmarker = landmarker
         self._crop = Crop(0.0, 0.0, 1.0)
         self._move = np.zeros(2)
+        self._trigger, self._looks = GripTrigger(), 0
+        self._keyframe: Keyframe | None = None
+        self._looked_at = 0.0
         self.hand: Sighting | None = None
 
     def search(self, rgb: NDArray[np.uint8], crop: Crop, covered: Outlines) -> Sighting | None:
@@ -38,13 +52,38 @@ class Follower:
         That look, uncovered and aimed by the joints, drops most phantoms and gives truer joints.
         """
         self._crop, self._move = crop, np.zeros(2)
+        self._trigger, self._looks, self._keyframe = GripTrigger(), 0, None
         self._look(rgb, covered)
-        self.follow(rgb)
+        self._look_again(rgb)
         self._move = np.zeros(2)
         return self.hand
 
-    def follow(self, rgb: NDArray[np.uint8]) -> None:
-        """Finds its hand, if it has one, in the next frame, or loses it."""
+    def follow(self, rgb: NDArray[np.uint8], now: float, carry_s: float) -> None:
+        """Finds its hand in the next frame, or loses it."""
+        if self._keyframe and now - self._looked_at < carry_s and self._carry(self._keyframe, rgb):
+            return
+        self._look_again(rgb)
+        self._keyframe, self._looked_at, self._looks = None, now, self._looks + 1
+        if self.hand and carry_s:
+            self._trigger.update(self.hand.as_hand(), (1, 1), _GRIPS)
+            if self._looks >= SETTLING_LOOKS and self._trigger.is_firm(_GRIPS):
+                self._keyframe = Keyframe(rgb, self.hand)
+
+    def let_go(self) -> None:
+        self.landmarker.forget()
+        self.hand = None
+
+    def close(self) -> None:
+        self.landmarker.close()
+
+    def _carry(self, keyframe: Keyframe, rgb: NDArray[np.uint8]) -> bool:
+        if not (self.hand and (carried := keyframe.carried_to(rgb))):
+            return False
+        self._move, self.hand = carried.centre - self.hand.centre, carried
+        self._crop = replace(self._crop, x=self._crop.x + self._move[0], y=self._crop.y + self._move[1])
+        return True
+
+    def _look_again(self, rgb: NDArray[np.uint8]) -> None:
         if (before := self.hand) is None:
             return
         zoom = min(max(CROP_PALMS * before.size / self._crop.side, 1 / MAX_CLOSING), MAX_ZOOM)
@@ -54,13 +93,6 @@ class Follower:
         self._crop = Crop(x, y, zoom * self._crop.side)
         if after := self._look(rgb, ()):
             self._move = after.centre - before.centre
-
-    def let_go(self) -> None:
-        self.landmarker.forget()
-        self.hand = None
-
-    def close(self) -> None:
-        self.landmarker.close()
 
     def _look(self, rgb: NDArray[np.uint8], covered: Outlines) -> Sighting | None:
         cutting = self._crop.cut(rgb, covered)

@@ -27,6 +27,8 @@ TOUCHING_FIST_MARGIN = 0.17
 # The gap and the ratio of a relaxed open hand, at which `closure` is 0.
 RELAXED_GAP = 0.8
 RELAXED_RATIO = 1.75
+# An open hand with less closure than this is more than a frame's small move from a grip.
+FIRM_CLOSURE = 0.75
 
 
 class GripTrigger:
@@ -62,6 +64,12 @@ class GripTrigger:
             _progress(posture.fist_ratio, RELAXED_RATIO, settings.fist_close),
         )
         self.closure = nearness if self.grip is Grip.OPEN else 1.0
+
+    def is_firm(self, settings: GestureSettings) -> bool:
+        """Whether the grip is neither changing nor near to it."""
+        if self.grip is Grip.PINCH:
+            return self.shape is self.grip and self.gap < settings.pinch_close
+        return self.shape is self.grip and (self.grip is Grip.FIST or self.closure < FIRM_CLOSURE)
 
     def _read(self, posture: Posture, settings: GestureSettings) -> Grip:
         """The grip that this frame alone speaks for."""

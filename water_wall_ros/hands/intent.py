@@ -7,7 +7,7 @@ import numpy as np
 
 from water_wall_ros.hands.bearing import Bearing
 from water_wall_ros.hands.grips import GripTrigger
-from water_wall_ros.hands.hand import Hand, palm_centre, posture_of
+from water_wall_ros.hands.hand import palm_centre, posture_of
 from water_wall_ros.hands.settings import GestureSettings
 from water_wall_ros.hands.sighting import Sighting
 from water_wall_ros.model.pointers import Grip
@@ -69,7 +69,7 @@ class Intent:
     def update(self, hand: Sighting, bearing: Bearing, now: float, is_real: Callable[[int], bool]) -> None:
         """`is_real` is costly. It is given the number of times that it has already said no."""
         before = self._trigger.grip
-        self._trigger.update(_as_hand(hand), (1, 1), _GRIPS)
+        self._trigger.update(hand.as_hand(), (1, 1), _GRIPS)
         if self.engaged:
             self._keep(bearing, before, now)
         elif self._held_up(hand, bearing, now):
@@ -116,12 +116,8 @@ def is_raised(bearing: Bearing, grip: Grip) -> bool:
 
 
 def _is_spread(hand: Sighting, bearing: Bearing) -> bool:
-    posture = posture_of(_as_hand(hand), (1, 1))
+    posture = posture_of(hand.as_hand(), (1, 1))
     return _is_square(bearing) and min(posture.index_reach, posture.middle_reach) > SPREAD_REACH
-
-
-def _as_hand(hand: Sighting) -> Hand:
-    return Hand(0, hand.points.astype(np.float32))
 
 
 def _is_square(bearing: Bearing) -> bool:

@@ -37,6 +37,14 @@ class TrackerSettings(Settings):
         live=True,
     )
     far_search: bool = setting(True, "Also search parts of the image enlarged, for far hands.", live=True)
+    carry_time: float = setting(
+        0.08,
+        "How long a hand that keeps its shape is moved by optical flow before the network looks again. "
+        "0 runs the network in every frame.",
+        unit="s",
+        within=(0.0, 0.2),
+        live=True,
+    )
     engagement: bool = setting(
         True, "Send a hand on only once it is raised to the wall. When false, every hand is sent.", live=True
     )

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.hands.hand import WRIST, palm_length
+from water_wall_ros.hands.hand import WRIST, Hand, palm_length
 from water_wall_ros.model.pointers import KNUCKLES
 
 # How far beyond its joints a hand is painted over, in palm lengths.
@@ -56,6 +56,10 @@ class Sighting:
         wrist = self.points[WRIST, :2]
         elbow = wrist + FOREARM_LENGTH * (wrist - self.points[KNUCKLES, :2].mean(axis=0))
         return _hull(np.array([[wrist], [elbow]]) + FOREARM_RADIUS * self.size * _RING)
+
+    def as_hand(self) -> Hand:
+        """With no id, and in an image of size (1, 1)."""
+        return Hand(0, self.points.astype(np.float32))
 
     def lies_on(self, other: "Sighting") -> bool:
         """Whether its centre is on the other hand, or on that hand's arm."""

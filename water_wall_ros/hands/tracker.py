@@ -90,7 +90,7 @@ class HandTracker:
             self._aspect, self._plan = aspect, SearchPlan(self._settings, aspect)
         self._bystanders = [(until, hand) for until, hand in self._bystanders if now < until]
 
-        self._follow(rgb)
+        self._follow(rgb, now)
         self._unsearched = None if self._recover(rgb, now) else (rgb, now)
         if not (hurry and self._seen()):
             self.catch_up()
@@ -134,11 +134,11 @@ class HandTracker:
     def _seen(self) -> list[Sighting]:
         return [follower.hand for follower in self._followers if follower.hand]
 
-    def _follow(self, rgb: NDArray[np.uint8]) -> None:
+    def _follow(self, rgb: NDArray[np.uint8], now: float) -> None:
         kept: list[Sighting] = []
         busy = [follower for follower in self._followers if follower.hand]
         each = self._threads.map if len(busy) > 1 else map
-        list(each(lambda follower: follower.follow(rgb), busy))
+        list(each(lambda follower: follower.follow(rgb, now, self._settings.carry_time), busy))
         for follower in busy:
             if hand := follower.hand:
                 if self._welcome(hand, SIZE_HYSTERESIS) and not _among(hand, kept):
