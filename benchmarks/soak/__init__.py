@@ -3,10 +3,12 @@
 import argparse
 import multiprocessing
 import os
+import shutil
 import statistics
 
 from benchmarks.soak.graph import soak_graph
 from benchmarks.soak.world import soak_world
+from water_wall_ros.errors import WallError
 
 MAX_GROWTH = 0.05
 # Toys make a step three times as long, so their scene runs for only this share of the hours.
@@ -24,6 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     minutes, hours = (3.0, 5 / 60) if arguments.quick else (arguments.minutes, arguments.hours)
+    if minutes and not shutil.which("Xvfb"):
+        raise WallError("the graph's soak shows a window; install Xvfb, or give --minutes 0")
     worlds = {"garden": hours, "mill": hours * TOYS_SHARE} if hours else {}
     # This pool ends its worker on the way out, so a failure of the graph is seen at once.
     with multiprocessing.get_context("spawn").Pool(1, os.nice, (10,), maxtasksperchild=1) as pool:

@@ -10,6 +10,7 @@ import os
 import signal
 import time
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
@@ -49,11 +50,18 @@ def soak_graph(seconds: float, seed: int) -> tuple[dict[str, list[int]], list[st
     memory: dict[str, list[int]] = defaultdict(list)
     pids: dict[str, set[int]] = defaultdict(set)
     problems = []
-    with patch.dict(os.environ, SDL_AUDIODRIVER="dummy"), scratch_wall() as wall:
+    with (
+        patch.dict(os.environ, SDL_AUDIODRIVER="dummy"),
+        room.Projector() as projector,
+        scratch_wall() as wall,
+    ):
         readers = room.make_site(wall, scene_path(DEFAULT_SCENE).read_text())
-        launcher = wall.start(camera="sim", params="site.yaml")
+        environment = os.environ | {"DISPLAY": projector.display}
+        projector.switch_on()
+        launcher = wall.start(environment, camera="sim", params="site.yaml", display="auto")
         faults, crowd = _Faults(wall, launcher, readers, rng), Crowd(Layout().size, rng)
         problems += faults.strike_from_outside()
+        faults.lose_screen(projector)
         water = Inbox(wall.probe, topics.WATER.type, topics.WATER.name, qos_profile(topics.WATER, True), None)
         pointers, obstacles = wall.publisher(topics.POINTERS), wall.publisher(topics.OBSTACLES)
         started = next_fault = next_look = time.monotonic()
@@ -147,6 +155,17 @@ class _Faults:
             problems.append("a large scene ended a node")
         self.counts.update(["lost run folder", "second start", "prizes off", "large scene", "large scene"])
         return problems
+
+    def lose_screen(self, projector: room.Projector) -> None:
+        projector.close()
+        self._await_renderer(lambda message: "Waiting for a screen" in message)
+        projector.switch_on()
+        self._await_renderer(lambda message: "screen" not in message)
+        self.whole.wait(NODES)
+        self.counts["lost screen"] += 1
+
+    def _await_renderer(self, condition: Callable[[str], bool]) -> None:
+        self._wall.until(lambda: condition(self._wall.health("renderer")[0].message), "the screen is noticed")
 
     def _kill(self, name: str) -> None:
         self.slowest_s = max(self.slowest_s, self.whole.recover_from(name, signal.SIGKILL))

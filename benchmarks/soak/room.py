@@ -6,7 +6,7 @@ The soak and the tests share these.
 import math
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import cv2
@@ -14,6 +14,7 @@ import numpy as np
 from geometry_msgs.msg import Point
 
 from benchmarks.harness import Wall
+from benchmarks.xvfb import unused_display, x_server
 from water_wall_ros import msg
 from water_wall_ros.calibration.camera_map import calibration_path, default_map, save_map
 from water_wall_ros.calibration.projector import SQUARE, ProjectorWarp, save_warp, warp_path
@@ -57,6 +58,18 @@ def damaged(path: Path, damage: str) -> Iterator[None]:
         yield
     finally:
         path.write_bytes(whole)
+
+
+class Projector(ExitStack):
+    """An X server that can be stopped and started again."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._number = unused_display()
+        self.display = f":{self._number}"
+
+    def switch_on(self) -> None:
+        self.enter_context(x_server((1280, 720), self._number))
 
 
 def remove_in_use(folder: Path) -> None:

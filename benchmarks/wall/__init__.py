@@ -2,7 +2,7 @@
 
 import argparse
 import math
-import os
+import statistics
 import subprocess
 import sys
 from contextlib import ExitStack, closing
@@ -13,35 +13,42 @@ import yaml
 from benchmarks.hands.clips import CLIPS_VARIABLE, find_clips
 from benchmarks.scratch import scratch_wall
 from benchmarks.wall.floor import Floor
+from benchmarks.wall.footage import as_camera
 from benchmarks.wall.graph import Figures, Use, measure_graph
-from benchmarks.wall.turns import compare_cpu
-from water_wall_ros.common.paths import config_folder
+from benchmarks.wall.turns import Work, compare_cpu
+from water_wall_ros.common.system import usable_cores
 from water_wall_ros.errors import WallError
 from water_wall_ros.model.state import STEP_S
 from water_wall_ros.render.settings import DisplaySettings
-from water_wall_ros.scene.file import DEFAULT_SCENE, load_scene
+from water_wall_ros.scene.file import DEFAULT_SCENE, load_scene, scene_path
 
 # The first shows a hand in every frame, at 30 frames a second.
 ONE_HAND, TWO_HANDS = "finger_touches_fist", "two_hands_pinch_composite"
 # `--large` packs this many times the default scene's particles into the same water.
 LARGE_FACTOR = 1.7
+# With fewer than this share of the floor's frames tracked, the graph has not done the same work.
+SAME_WORK = 0.95
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--clip", type=Path, help=f"a video; the default is one in ${CLIPS_VARIABLE}")
     parser.add_argument("--seconds", type=float, default=30.0, help="measured, after 6 s of warm-up")
-    parser.add_argument("--large", action="store_true", help="1080p, 10,000 particles and two hands")
+    parser.add_argument("--scene", default=DEFAULT_SCENE, help="as the launch argument")
+    parser.add_argument("--two-hands", action="store_true", help="1080p and two hands")
+    parser.add_argument("--large", action="store_true", help="the same, and over 10,000 particles in garden")
     parser.add_argument("--busy", action="store_true", help="beside a busy loop, with shedding allowed")
     parser.add_argument("--display", default="none", help="as the launch argument")
     parser.add_argument("--quick", action="store_true", help="measure for 5 s")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    clip = (arguments.clip or _default_clip(TWO_HANDS if arguments.large else ONE_HAND)).absolute()
+    full = arguments.large or arguments.two_hands
+    original = arguments.clip or _default_clip(TWO_HANDS if full else ONE_HAND)
     seconds = 5.0 if arguments.quick else arguments.seconds
-    resolution = "1920x1080" if arguments.large else "1280x720"
+    resolution = "1920x1080" if full else "1280x720"
     with scratch_wall() as wall, ExitStack() as stack:
-        scene = _fine_scene(wall.folder) if arguments.large else DEFAULT_SCENE
+        clip = as_camera(original, wall.folder)
+        scene = _fine_scene(wall.folder) if arguments.large else arguments.scene
         shedding = {
             "physics": {"shed_particles": arguments.busy},
             "renderer": {"shed_resolution": arguments.busy},
@@ -57,9 +64,8 @@ def run(arguments: argparse.Namespace) -> int:
             loop = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
             stack.callback(loop.kill)
         figures = measure_graph(wall, seconds, **options)
-    print(
-        f"{clip.name} at {resolution} for {seconds:g} s{', beside a busy loop' if arguments.busy else ''}\n"
-    )
+    beside = ", beside a busy loop" if arguments.busy else ""
+    print(f"{Path(scene).stem} at {resolution}, with {original.name}, for {seconds:g} s{beside}\n")
     _report(figures)
     if turns:
         _report_turns(*turns)
@@ -76,7 +82,7 @@ def _default_clip(name: str) -> Path:
 
 
 def _fine_scene(folder: Path) -> str:
-    document = yaml.safe_load((config_folder() / "scenes" / f"{DEFAULT_SCENE}.yaml").read_text())
+    document = yaml.safe_load(scene_path(DEFAULT_SCENE).read_text())
     document["spacing"] = load_scene(DEFAULT_SCENE).spacing / math.sqrt(LARGE_FACTOR)
     (folder / "fine.yaml").write_text(yaml.safe_dump(document))
     return str(folder / "fine.yaml")
@@ -99,6 +105,10 @@ def _report(figures: Figures) -> None:
         "camera to screen, median": f"{figures.median('renderer', 'camera_age_ms'):.1f} ms",
         "camera to screen, 95th percentile": f"{figures.median('renderer', 'camera_age_p95_ms'):.1f} ms"
         f" (the tracker and three frames: {tracking_ms + 3e3 * STEP_S:.1f} ms)",
+        "ink behind the cursor, median": f"{1e3 * statistics.median(figures.ink_delays):.1f} ms"
+        f" (of {len(figures.ink_delays)})"
+        if figures.ink_delays
+        else "nothing was drawn",
     }
     for name, value in rows.items():
         print(f"{name:<36}{value}")
@@ -108,13 +118,14 @@ def _report(figures: Figures) -> None:
         print(f"{name:<14}{use.cores:>7.3f}{use.rss_mb:>8.0f}{use.pss_mb:>8.0f}")
 
 
-def _report_turns(graph: dict[str, float], floor: dict[str, float]) -> None:
+def _report_turns(graph: Work, floor: Work) -> None:
     print(f"\n{'in turns':<14}{'cores':>7}{'floor':>7}")
-    for name in floor:
-        print(f"{name:<14}{graph[name]:>7.3f}{floor[name]:>7.3f}")
-    cores, least = sum(graph.values()), sum(floor.values())
+    for name in floor.cores:
+        print(f"{name:<14}{graph.cores[name]:>7.3f}{floor.cores[name]:>7.3f}")
+    cores, least = sum(graph.cores.values()), sum(floor.cores.values())
     print(f"{'all processes':<14}{cores:>7.3f}{least:>7.3f}")
-    if least > (available := len(os.sched_getaffinity(0))):
-        print(f"\nThe floor needs more than these {available} cores, so the graph cannot do the same work.")
+    print(f"{'frames tracked':<14}{graph.frames:>7}{floor.frames:>7}")
+    if least > usable_cores() or graph.frames < SAME_WORK * floor.frames:
+        print("\nThe graph did not keep up with the floor's work, so there is no ratio.")
     else:
         print(f"\nThe graph uses {cores / least:.2f} times the floor's CPU.")

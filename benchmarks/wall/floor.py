@@ -38,6 +38,7 @@ class Floor:
         self._crowd = Crowd(scene.size, SHOWN_LEVEL)
         self._strokes = self._world.strokes()
         self._pointers: tuple[Pointer, ...] = ()
+        self.frames = 0
 
     def run(self, seconds: float) -> Counter[str]:
         """Plays on for `seconds`. Returns the CPU nanoseconds, by the node that would do the work."""
@@ -62,6 +63,7 @@ class Floor:
         yield "camera"
         if image is not None:
             hands = engaged(self._tracker.track(image, world.seconds))
+            self.frames += 1
             yield "hand_tracker"
             frame = HandFrame("camera", hands, image.shape[1], image.shape[0], world.seconds)
             frames.append(self._gestures.update(frame)[0])

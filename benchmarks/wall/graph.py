@@ -2,12 +2,15 @@
 
 import statistics
 import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import psutil
 
 from benchmarks.harness import Process, Wall
+from benchmarks.wall.ink import ink_delays
 from water_wall_ros.graph import topics
 from water_wall_ros.nodes.convert.common import stamp_seconds
 from water_wall_ros.nodes.shell.base import qos_profile
@@ -26,6 +29,7 @@ class Figures:
     start_s: float
     use: dict[str, Use]
     reports: list[Any]  # DiagnosticArray messages
+    ink_delays: Sequence[float] = ()
 
     def series(self, node: str, key: str) -> list[float]:
         return [value for _, value in self._stamped(node, key)]
@@ -72,17 +76,25 @@ def measure_graph(wall: Wall, seconds: float, **arguments: object) -> Figures:
     use = {
         name: Use(spent[name] / elapsed, memory[name].rss / 1e6, memory[name].pss / 1e6) for name in processes
     }
+    delays = ink_delays(wall, seconds / 2)
     wall.stop(launcher)
-    return Figures(start_s, use, own)
+    return Figures(start_s, use, own, delays)
 
 
-def _await_one(wall: Wall, topic: topics.Topic) -> None:
+@contextmanager
+def unread(wall: Wall, topic: topics.Topic) -> Iterator[list[bytes]]:
+    """The messages that come meanwhile, as bytes."""
     received: list[bytes] = []
     subscription = wall.probe.create_subscription(
         topic.type, topic.name, lambda data: received.append(data), qos_profile(topic, True), raw=True
     )
-    wall.until(lambda: received, f"{topic.name} is published")
+    yield received
     wall.probe.destroy_subscription(subscription)
+
+
+def _await_one(wall: Wall, topic: topics.Topic) -> None:
+    with unread(wall, topic) as received:
+        wall.until(lambda: received, f"{topic.name} is published")
 
 
 def cpu_seconds(processes: dict[str, psutil.Process]) -> dict[str, float]:

@@ -259,6 +259,7 @@ def test_every_warning_is_whole_on_a_phone_and_players_are_told_of_a_pause(site,
         expect(player.locator("#wall-note")).to_have_text("The wall is paused")
         site.wall.set_parameter("physics", "paused", False)
         expect(player.locator("#headline")).to_have_text("Connected")
+    expect(page.get_by_text("is damaged")).to_have_count(0)
 
 
 def english_on(page):

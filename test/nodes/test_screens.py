@@ -1,11 +1,11 @@
 """Screens that come late, go and come back."""
 
 import os
-from itertools import count
-from pathlib import Path
 
 from support.randr import switch_monitor
 from support.render import virtual_desktop
+
+from benchmarks.xvfb import unused_display
 
 
 def renderer_says(wall, words):
@@ -27,8 +27,7 @@ def test_only_projector_can_be_switched_off_and_on_and_the_wall_stopped_while_it
 
 
 def test_screen_that_comes_late_is_used_and_again_after_its_server_has_stopped(wall, tmp_path):
-    # Far above the numbers that X servers pick for themselves, so that none takes it meanwhile.
-    number = next(n for n in count(900 + os.getpid() % 400) if not Path(f"/tmp/.X11-unix/X{n}").exists())
+    number = unused_display()
     environment = os.environ | {"DISPLAY": f":{number}"}
     launcher = wall.start(
         environment, parts="projector", station="left", display="auto", resolution="320x180"

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.xvfb import x_server
 from water_wall_ros.model.ghost import Ghost
 from water_wall_ros.model.state import Layout, Water
 from water_wall_ros.render.gpu.device import Gpu, GpuError
@@ -91,19 +92,5 @@ class Desktop:
 def virtual_desktop(folder, size=(1280, 720), number=None):
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("needs Xvfb and xdotool")
-    screen = [
-        "-screen",
-        "0",
-        f"{size[0]}x{size[1]}x24",
-        "-fbdir",
-        str(folder),
-        "-nolisten",
-        "tcp",
-        "-noreset",
-    ]
-    command = ["Xvfb", *([] if number is None else [f":{number}"]), "-displayfd", "1", *screen]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        try:
-            yield Desktop(int(server.stdout.readline()), folder)
-        finally:
-            server.terminate()
+    with x_server(size, number, "-fbdir", str(folder)) as display:
+        yield Desktop(display, folder)
