@@ -1,4 +1,8 @@
-"""Fits a `CameraMap` to pairs of points, and refuses pairs that would give a bad one."""
+"""Fits a `CameraMap` to pairs of points, and refuses pairs that would give a bad one.
+
+RANSAC turns away gross mistakes. Of the homography alone, with a radial lens, and with a bent wall, it keeps
+whichever best predicts each point when that point is left out.
+"""
 
 from dataclasses import dataclass
 

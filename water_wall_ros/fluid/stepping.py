@@ -174,14 +174,13 @@ def _step(
 
 
 def stepper(threads: int) -> Callable[..., Progress]:
-    """The compiled step, for the calling thread. The one for several is compiled only where it is asked for."""
+    """The compiled step. The one for several threads is compiled only where it is asked for."""
     if threads > 1:
         # By default a waiting OpenMP thread spins for milliseconds, and starves the one that it waits for
         # whenever the cores are busy.
         os.environ.setdefault("GOMP_SPINCOUNT", "3000")
-        set_num_threads(
-            min(threads, config.NUMBA_NUM_THREADS)
-        )  # or a thread on every core would join each wait
+        # Otherwise a thread on every core would join each wait.
+        set_num_threads(min(threads, config.NUMBA_NUM_THREADS))  # type: ignore[attr-defined]
     return _compiled(threads > 1)
 
 

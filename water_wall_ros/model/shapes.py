@@ -11,6 +11,10 @@ class Circle:
     centre: Point2
     radius: float
 
+    @property
+    def points(self) -> tuple[Point2, ...]:
+        return (self.centre,)
+
 
 @dataclass(frozen=True)
 class Line:
@@ -73,7 +77,7 @@ def parts_of(obstacle: Obstacle) -> tuple[Shape, ...]:
 
 
 def point_count(obstacle: Obstacle) -> int:
-    return sum(1 if isinstance(part, Circle) else len(part.points) for part in parts_of(obstacle))
+    return sum(len(part.points) for part in parts_of(obstacle))
 
 
 def convex_polygon(points: tuple[Point2, ...]) -> Polygon:

@@ -234,7 +234,7 @@ def _bounds(shape: Obstacle) -> Bounds:
     if isinstance(shape, Region):
         points = np.concatenate(shape.rings)
     else:
-        points = np.array([shape.centre] if isinstance(shape, Circle) else shape.points)
+        points = np.array(shape.points)
     radius = shape.radius if isinstance(shape, Circle | Line) else 0.0
     return np.array([points.min(axis=0) - radius, points.max(axis=0) + radius])
 

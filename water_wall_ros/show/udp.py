@@ -16,8 +16,9 @@ from water_wall_ros.show.settings import Address
 MAX_PACKET_BYTES = 16_384
 # From one sender; a port takes twice that from all. Ten fingers at 200 Hz are 140,000.
 MAX_BYTES_A_SECOND = 256_000
-# A shorter packet counts as this long, which makes the limit 2,000 packets a second.
-_LEAST_BYTES = 128
+MAX_PACKETS_A_SECOND = 2000
+# A shorter packet counts as this long.
+_LEAST_BYTES = MAX_BYTES_A_SECOND // MAX_PACKETS_A_SECOND
 _WINDOW_S = 0.25
 # What is not read in time overflows the system's buffer, and is dropped there.
 _MAX_READS = 500

@@ -60,7 +60,7 @@ class Surroundings:
             self._space.remove(*self._moving)
             self._moving = []
         for mover in movers:
-            before, after = (np.array(_points(shape)) for shape in (mover.before, mover.after))
+            before, after = (np.array(shape.points) for shape in (mover.before, mover.after))
             radius = mover.after.radius if isinstance(mover.after, Circle | Line) else 0.0
             (left, bottom), (right, top) = (
                 (after.min(axis=0) - radius).tolist(),
@@ -74,10 +74,6 @@ class Surroundings:
                 self._moving += [body, *shapes_of(mover.after, body)]
         if self._moving:
             self._space.add(*self._moving)
-
-
-def _points(shape: Shape) -> tuple[Point2, ...]:
-    return (shape.centre,) if isinstance(shape, Circle) else shape.points
 
 
 def _edges(scene: Scene) -> Iterator[Line]:

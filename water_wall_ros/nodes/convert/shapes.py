@@ -20,11 +20,10 @@ _BOX_TOLERANCE_M = 1e-3
 
 def shape_to_message(shape: Shape, identifier: int) -> msg.Obstacle:
     kinds = {Circle: "CIRCLE", Line: "CAPSULE", Box: "BOX", Polygon: "POLYGON"}
-    points = (shape.centre,) if isinstance(shape, Circle) else shape.points
     return msg.Obstacle(
         id=identifier,
         shape=getattr(msg.Obstacle, kinds[type(shape)]),
-        points=[to_point(point) for point in points],
+        points=[to_point(point) for point in shape.points],
         radius=float(shape.radius) if isinstance(shape, Circle | Line) else 0.0,
     )
 

@@ -3,6 +3,9 @@
 Each wake-up of the executor rebuilds its wait set in Python, which takes about half a millisecond. So it is
 left only the rare work, services and parameters, and waits for that on a thread of its own. Timers,
 subscriptions and guard conditions are served here, with a wait set as in rclpy's `wait_for_message`.
+
+`EventsExecutor` (rclpy 7.1.6) costs only 1% more, but has no guard conditions, and queues every late tick: on
+a busy machine the heartbeat of `physics` then comes so late that the watchdog ends it.
 """
 
 import math
