@@ -231,10 +231,7 @@ def _grouped(bounds: Bounds, gap: float) -> tuple[Bounds, NDArray[np.intp]]:
 
 
 def _bounds(shape: Obstacle) -> Bounds:
-    if isinstance(shape, Region):
-        points = np.concatenate(shape.rings)
-    else:
-        points = np.array(shape.points)
+    points = np.concatenate(shape.rings) if isinstance(shape, Region) else np.array(shape.points)
     radius = shape.radius if isinstance(shape, Circle | Line) else 0.0
     return np.array([points.min(axis=0) - radius, points.max(axis=0) + radius])
 
