@@ -1,8 +1,10 @@
 """Writes reference.md from the definitions in the code: `.venv/bin/python docs/make_reference.py`."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from pkgutil import resolve_name
 
 from water_wall_ros.graph import topics
 from water_wall_ros.graph.arguments import Arguments, default_text
@@ -11,6 +13,8 @@ from water_wall_ros.graph.settings import NodeSettings
 from water_wall_ros.settings import Settings
 
 PAGE = Path(__file__).with_name("reference.md")
+# Each {module.CONSTANT} in it stands for that constant's value.
+LIMITS = Path(__file__).with_name("limits.md.in")
 
 _HEAD = """# Reference
 
@@ -43,6 +47,8 @@ def page() -> str:
         _table(("Topic", "Type", "QoS", "Content"), map(_topic_row, topic_rows)),
         "## Services",
         _table(("Service", "Type", "Does"), ((f"`{s.name}`", _type(s), s.description) for s in services)),
+        "## Limits",
+        re.sub(r"\{([\w.]+)\}", _constant, LIMITS.read_text("utf-8").strip()),
         "## Parameters",
         _PARAMETERS,
     ]
@@ -51,6 +57,16 @@ def page() -> str:
             rows = (_parameter_row(kind, name) for kind in role.settings for name in kind.definitions())
             parts += [f"### {role.name}", _table(("Parameter", "Default", "Live", "Meaning"), rows)]
     return "\n\n".join(parts) + "\n"
+
+
+def _constant(name: re.Match[str]) -> str:
+    match resolve_name(f"water_wall_ros.{name[1]}"):
+        case (low, high):
+            return f"{low:,.12g} to {high:,.12g}"
+        case dict(by_role):
+            return " and ".join(f"{count} as {role.value}" for role, count in by_role.items())
+        case number:
+            return f"{number:,.12g}"
 
 
 def _type(interface: topics.Interface) -> str:

@@ -57,7 +57,7 @@ def test_three_launch_files_make_one_wall_that_heals_and_ends_by_itself(wall):
         victim.send_signal(number)
         wall.until(lambda victim=victim: has_ended(victim), "physics ends")
         wall.health("physics")
-    projector = launch(wall, "projector", station="a", resolution="320x180", video="out.mp4", duration=2)
+    projector = launch(wall, "projector", station="a", resolution="320x180", video="out.mp4", duration=10)
     assert projector.wait(120) == 0
     assert (wall.folder / "out.mp4").stat().st_size > 10_000
 
