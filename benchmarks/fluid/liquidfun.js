@@ -38,11 +38,12 @@ function makeTank(b2) {
 factory({ wasmBinary }).then((b2) => {
   // A first tank gives V8 the time to optimise, as ours is given the time to compile.
   const [warmUp] = makeTank(b2);
-  for (let step = 0; step < 5; step++) warmUp.Step(job.step, 1, 1, job.iterations);
+  const iterations = job.iterations ?? warmUp.CalculateReasonableParticleIterations(job.step);
+  for (let step = 0; step < 5; step++) warmUp.Step(job.step, 1, 1, iterations);
   const [world, water] = makeTank(b2);
   process.stdin.on("data", () => {
     const [cpu, wall] = [cpuSeconds(), performance.now()];
-    world.Step(job.step, 1, 1, job.iterations);
+    world.Step(job.step, 1, 1, iterations);
     const times = [cpuSeconds() - cpu, (performance.now() - wall) / 1000];
     const first = b2.getPointer(water.GetPositionBuffer()) / 4;
     const points = b2.HEAPF32.subarray(first, first + 2 * water.GetParticleCount());

@@ -64,10 +64,12 @@ def report(liquidfun: Path | None, splishsplash: Path | None, quick: bool) -> No
             runners.append(Runner("the same in numpy and cKDTree", _timed(baseline.step, baseline.points)))
         if node_path:
             iterations = LIQUIDFUN_ITERATIONS * fineness
-            command = ["node", str(_HERE / "liquidfun.js"), _job(scene, iterations=iterations)]
-            runners.append(
-                Runner(f"liquidfun-wasm, {iterations} iterations", _child(command, NODE_PATH=node_path))
-            )
+            for name, job in (
+                (f"{iterations} iterations", _job(scene, iterations=iterations)),
+                ("as it recommends", _job(scene)),
+            ):
+                command = ["node", str(_HERE / "liquidfun.js"), job]
+                runners.append(Runner(f"liquidfun-wasm, {name}", _child(command, NODE_PATH=node_path)))
         if python_path:
             command = [sys.executable, str(_HERE / "splishsplash.py"), _job(scene)]
             frames = _child(command, PYTHONPATH=python_path, OMP_NUM_THREADS="1")
