@@ -3,9 +3,11 @@
 import csv
 import io
 import os
+import sqlite3
 import subprocess
 import sys
 from collections import Counter
+from contextlib import closing
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
@@ -15,12 +17,13 @@ from support.phones import write_prizes
 from support.rewards import PRIZES, reach
 
 from water_wall_ros.common.last_good import LastGood
+from water_wall_ros.console.phones.coupons import wallet_page
 from water_wall_ros.model.players import Phone
 from water_wall_ros.model.text import Text
 from water_wall_ros.rewards import issuer
 from water_wall_ros.rewards.books import Issued
 from water_wall_ros.rewards.desk import Desk, Status
-from water_wall_ros.rewards.prize_list import Listed
+from water_wall_ros.rewards.prize_list import Listed, PrizeFile
 from water_wall_ros.rewards.refusals import Refusal
 from water_wall_ros.rewards.stockist import Stockist
 from water_wall_ros.rewards.wallets import Wallets
@@ -162,3 +165,21 @@ def test_list_is_followed_and_a_half_saved_one_changes_nothing(booth, tmp_path, 
     assert (left(), file in stockist.problem) == ([5], True)
     write_prizes(tmp_path, vouchers=8)
     assert (left(), stockist.problem) == ([8], "")
+
+
+def test_ledger_with_an_older_voucher_file_is_restocked(booth, tmp_path):
+    stockist = Stockist(write_prizes(tmp_path, vouchers=5), LastGood(None), lambda: None)
+    stockist.read()
+    stockist.supply(booth.issuer, [])
+    (listed,) = PrizeFile(tmp_path / "prizes.yaml").read()
+    booth.issuer.restock([replace(listed, vouchers=("old",))])  # as a backup would have it
+    stockist.supply(booth.issuer, booth.issuer.shelves(booth.now))
+    assert [shelf.left for shelf in booth.issuer.shelves(booth.now)] == [5]
+
+
+def test_coupon_of_a_replaced_key_does_not_hide_a_phones_others(booth, folder):
+    offer(booth, prize("Tea"))
+    void, good = (booth.play(reach(seed, ANNA.source)).code for seed in (1, 2))
+    with closing(sqlite3.connect(folder / "ledger.sqlite")) as database, database:
+        database.execute("UPDATE coupons SET code = ? WHERE code = ?", (void[:-20] + "A" * 20, void))
+    assert [page["code"] for page in wallet_page(folder, ANNA.id, "en", "$")] == [good]

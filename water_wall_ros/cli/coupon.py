@@ -95,6 +95,7 @@ def _renew(folder: Path) -> None:
         raise WallError(f"{folder} holds no wall's keys; give the wall's --namespace or --folder")
     kept = start_afresh(folder, datetime.now().strftime("lost-%Y%m%d-%H%M%S"))
     print(f"{folder} has a new ledger. Earlier coupons cannot be redeemed, and today's stock is whole again.")
+    print("Vouchers and totals start again too, so take the codes that were given out of their files.")
     if kept:
         print(f"What was left of the old one is in {kept}.")
 

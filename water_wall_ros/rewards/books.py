@@ -58,7 +58,7 @@ class Books:
         """Commits a catch, and its coupon if it gets one. `share` is how much of the open time is over."""
         phone = phone_of(claim.catch.source)
         with self._ledger.transaction(write=True) as database:
-            day, spent = _stock(database, now.date())
+            day, spent = stock_of(database, now.date())
             points = trace_path(claim.catch.trace).astype("<f4").tobytes()
             database.execute("INSERT INTO traces VALUES (NULL, ?, ?)", (not for_prize, points))
             _keep_latest(database, "traces", "NOT demo" if for_prize else "demo", MEMORY)
@@ -85,7 +85,7 @@ class Books:
 
     def shelves(self, today: date) -> list[Shelf]:
         with self._ledger.transaction() as database:
-            return shelves(database, _stock(database, today)[0].isoformat())
+            return shelves(database, stock_of(database, today)[0].isoformat())
 
     def refuse(self, catch: Opened, reason: Refusal, now: datetime) -> None:
         """Notes a refusal for `settle` to write, so that a flood costs one transaction a second."""
@@ -115,7 +115,7 @@ class Books:
     def stock(self, today: date) -> tuple[date, int]:
         """The day whose stock is in use, and the cents spent of it."""
         with self._ledger.transaction() as database:
-            return _stock(database, today)
+            return stock_of(database, today)
 
     def traces(self, demo: bool) -> list[Path2]:
         """The remembered paths of accepted catches, oldest first."""
@@ -161,7 +161,7 @@ def _enter(database: sqlite3.Connection, issued: Issued, claim: Claim, now: date
         database.execute("UPDATE stock SET day = ?, seconds_behind = 0 WHERE day < ?", (day, day))
 
 
-def _stock(database: sqlite3.Connection, today: date) -> tuple[date, int]:
+def stock_of(database: sqlite3.Connection, today: date) -> tuple[date, int]:
     day = max(today.isoformat(), database.execute("SELECT day FROM stock").fetchone()[0])
     spent = database.execute("SELECT total(value_cents) FROM coupons WHERE demo = 0 AND day = ?", (day,))
     return date.fromisoformat(day), int(spent.fetchone()[0])

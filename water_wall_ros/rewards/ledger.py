@@ -64,6 +64,7 @@ _VERSION_2 = (
         stock INTEGER NOT NULL,
         total INTEGER,
         has_vouchers INTEGER NOT NULL,
+        digest TEXT NOT NULL,
         place INTEGER
     )""",
     "CREATE TABLE vouchers (code TEXT NOT NULL UNIQUE, prize TEXT NOT NULL, serial TEXT UNIQUE)",

@@ -1,8 +1,10 @@
 """The site's file of named prizes."""
 
+import hashlib
 import re
 import unicodedata
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from water_wall_ros.common.last_good import LastGood
@@ -36,6 +38,11 @@ class Listed:
     def name(self) -> str:
         """What the ledger knows it by."""
         return self.names.pick("en")
+
+    @cached_property
+    def digest(self) -> str:
+        """By which the ledger's copy is known to be of this very entry."""
+        return hashlib.sha256(ascii(self).encode()).hexdigest()
 
 
 class PrizeFile:

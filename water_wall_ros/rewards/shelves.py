@@ -17,6 +17,7 @@ class Shelf(NamedTuple):
     stock: int  # for each day
     given: int  # on that day
     left_in_all: int | None  # of its total and its vouchers; None when it has neither
+    digest: str
 
     @property
     def left(self) -> int:
@@ -37,7 +38,9 @@ def restock(database: sqlite3.Connection, prizes: Sequence[Listed]) -> None:
     for place, prize in enumerate(prizes):
         names = json.dumps(prize.names.versions)
         row = (prize.name, names, prize.picture, prize.odds, prize.stock, prize.total, bool(prize.vouchers))
-        database.execute("REPLACE INTO prizes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*row, place))
+        database.execute(
+            "REPLACE INTO prizes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (*row, prize.digest, place)
+        )
         database.executemany(
             "INSERT OR IGNORE INTO vouchers VALUES (?, ?, NULL)",
             ((code, prize.name) for code in prize.vouchers),
@@ -46,7 +49,7 @@ def restock(database: sqlite3.Connection, prizes: Sequence[Listed]) -> None:
 
 def shelves(database: sqlite3.Connection, day: str) -> list[Shelf]:
     rows = database.execute(
-        """SELECT name, names, odds, stock,
+        """SELECT name, names, odds, stock, digest,
             (SELECT count(*) FROM coupons WHERE prize = name AND day = ?),
             total - (SELECT count(*) FROM coupons WHERE prize = name),
             iif(has_vouchers, (SELECT count(*) FROM vouchers WHERE prize = name AND serial IS NULL), NULL)
@@ -54,8 +57,8 @@ def shelves(database: sqlite3.Connection, day: str) -> list[Shelf]:
         (day,),
     )
     return [
-        Shelf(name, names_from(names), odds, stock, given, _least(of_total, of_vouchers))
-        for name, names, odds, stock, given, of_total, of_vouchers in rows
+        Shelf(name, names_from(names), odds, stock, given, _least(of_total, of_vouchers), digest)
+        for name, names, odds, stock, digest, given, of_total, of_vouchers in rows
     ]
 
 

@@ -20,7 +20,6 @@ class Stockist:
         self.problem = ""
         self._file = PrizeFile(user_path(name), last_good) if name else None
         self._prizes: list[Listed] | None = None if name else []
-        self._stocked = False
         self._read_as = self._seen_as = self._signatures()
 
     def is_outdated(self) -> bool:
@@ -34,7 +33,7 @@ class Stockist:
         self._warn_of_wait()
         before = self._signatures()
         try:
-            self._prizes, self._stocked, self.problem = self._file.read(), False, ""
+            self._prizes, self.problem = self._file.read(), ""
         except WallError as error:
             self.problem = Phrase("The prizes stay as they were: {cause}", cause=error)
         self._read_as = self._seen_as = {
@@ -45,13 +44,9 @@ class Stockist:
         """`offered` is what the ledger has, which may be a new one, or a backup from before the list."""
         if self._prizes is None:
             return
-        wanted, found = (
-            [(item.names, item.odds, item.stock) for item in items] for items in (self._prizes, offered)
-        )
-        if wanted != found or (wanted and not self._stocked):
+        if [prize.digest for prize in self._prizes] != [shelf.digest for shelf in offered]:
             self._warn_of_wait()
             issuer.restock(self._prizes)
-        self._stocked = True
 
     def _signatures(self) -> dict[object, object]:
         return {path: file_signature(path) for path in self._file.files} if self._file else {}

@@ -7,6 +7,7 @@ from datetime import date
 from pathlib import Path
 
 from water_wall_ros.model.text import Text
+from water_wall_ros.rewards.books import stock_of
 from water_wall_ros.rewards.ledger import LEDGER_FILE, Ledger
 from water_wall_ros.rewards.shelves import Shelf, picture_of, shelves
 
@@ -39,7 +40,7 @@ class Wallets:
 
     def shelves(self, today: date) -> list[Shelf]:
         with self._reading() as database:
-            return shelves(database, today.isoformat()) if database else []
+            return shelves(database, stock_of(database, today)[0].isoformat()) if database else []
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection | None]:

@@ -1,6 +1,7 @@
 """A coupon as its winner's phone shows it."""
 
 import base64
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,10 @@ _STATES = {
 }
 
 
+class NotOursError(WallError):
+    pass
+
+
 def coupon_page(folder: Path, code: str, language: str, currency: str) -> dict[str, Any]:
     """Whoever has the code may know all this. What the desk says of the wall's files is left out."""
     # The desk would try other keyboard layouts on anything else, which a stranger could make a burden of.
@@ -33,7 +38,7 @@ def coupon_page(folder: Path, code: str, language: str, currency: str) -> dict[s
             Phrase("Coupons cannot be read just now. Try again later, or ask at the desk.")
         ) from None
     if not (answer and (prize := answer.prize)):
-        raise WallError(Phrase("This is not a coupon of this wall. Scan it again."))
+        raise NotOursError(Phrase("This is not a coupon of this wall. Scan it again."))
     return {
         "serial": prize.serial,
         "day": prize.day.isoformat(),
@@ -56,4 +61,8 @@ def wallet_page(folder: Path, player: str, language: str, currency: str) -> list
         raise WallError(
             Phrase("Coupons cannot be read just now. Try again later, or ask at the desk.")
         ) from None
-    return [coupon_page(folder, code, language, currency) for code in codes]
+    pages = []
+    for code in codes:
+        with suppress(NotOursError):  # it was signed with a key that has been replaced
+            pages.append(coupon_page(folder, code, language, currency))
+    return pages

@@ -18,6 +18,7 @@ let pass = kept(PASS_KEY);
 let socket = null;
 let state = {};
 let serials = null;
+let shownWallet = "";
 
 /** What the hand and the finger need. */
 const link = {
@@ -99,7 +100,9 @@ function headline({ waiting, notice, phase, seconds, rank }) {
 async function showCoupons() {
   try {
     const coupons = await json("coupons", undefined, pass);
-    $("coupons").replaceChildren(...coupons.map(couponCard));
+    const wallet = JSON.stringify(coupons);
+    if (wallet !== shownWallet) $("coupons").replaceChildren(...coupons.map(couponCard));
+    shownWallet = wallet;
     if (serials && coupons.length && !serials.includes(coupons[0].serial)) {
       navigator.vibrate?.([120, 60, 120, 60, 240]);
       toast(say("You won {prize}! Your coupon is below.", { prize: coupons[0].title }));
