@@ -1,6 +1,7 @@
 import string
 
 import pytest
+from support.render import read_codes, video_frames
 
 from water_wall_ros.calibration.projector import load_warp
 from water_wall_ros.common.last_good import LastGood
@@ -9,6 +10,7 @@ from water_wall_ros.render.display.graphics import Graphics
 from water_wall_ros.render.display.pictures import Pictures
 from water_wall_ros.render.display.show import Show
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings
+from water_wall_ros.render.stage.view import View
 
 
 @pytest.fixture
@@ -52,3 +54,15 @@ def test_typing_changes_nothing_and_staff_keys_take_ctrl(show, tmp_path):
     press(show, "\r", pygame.KMOD_LCTRL)
     assert load_warp(file).corners[0] == pytest.approx((10 / 320, 0), abs=1e-3)
     assert press(show, [pygame.K_ESCAPE]) == ["quit"]
+
+
+def test_join_code_is_on_the_projector_and_not_in_the_video(monkeypatch, tmp_path):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    display = DisplaySettings(display="window", video=str(tmp_path / "out.avi"))
+    pictures = Pictures(RenderSettings(), tmp_path / "warp.yaml", LastGood(None), lambda: None)
+    show, view = Show(pictures, display, Graphics("cpu"), 0.0), View(join_link="https://wall.test/play#CODE")
+    show.draw(view, 0.0)
+    assert read_codes(show.picture.backend.image()) == {view.join_link}
+    show.record(view, 0.0)
+    show.close(0.1)
+    assert {len(read_codes(frame)) for frame in video_frames(tmp_path / "out.avi")} == {0}

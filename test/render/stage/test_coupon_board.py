@@ -46,3 +46,11 @@ def test_demos_give_way_to_real_coupons_and_never_queue():
 def test_queue_has_a_limit():
     with pytest.raises(ValueError, match="already wait"):
         board_with(*(card(str(number)) for number in range(MAX_WAITING + 4)))
+
+
+def test_real_coupon_whose_place_goes_with_a_narrower_scene_waits_for_another():
+    board = board_with(card("left", 0.3), card("right", 2.9))
+    board.advance(1.0, PLACES[:1])
+    assert [item.code for item in board.cards] == ["left"]
+    board.advance(19.0, PLACES[:1])
+    assert [(item.code, item.place, item.seconds_left) for item in board.cards] == [("right", 0, 20)]

@@ -83,8 +83,8 @@ class RendererNode(WallNode):
     def _check_hearing(self) -> None:
         """A last resort for a renderer that sees the water's publisher, and gets no water.
 
-        That has happened once after a kill on an overloaded machine, for no known cause. Only one that has
-        had water gives up, so it cannot become a loop; and not while that would lose a video.
+        A kill on an overloaded machine can leave it so, for no known cause. Only one that has had water gives
+        up, so it cannot become a loop; and not while that would lose a video.
         """
         now, stage = time.monotonic(), self._stage
         expects_water = stage.most_particles and not (stage.paused or self._rest.excused)

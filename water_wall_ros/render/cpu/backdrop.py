@@ -1,12 +1,12 @@
 """What lies behind the water, and the mask that darkens the picture's borders and overlaps."""
 
-from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from water_wall_ros.common.paths import user_path
 from water_wall_ros.render.cpu.backdrop_file import read_backdrop
 from water_wall_ros.render.cpu.raster import Layer, Pixels, layer_of
 from water_wall_ros.render.projection import Projection
@@ -26,7 +26,7 @@ def paint_backdrop(projection: Projection, settings: RenderSettings, margin: int
     x, y = projection.wall_grid(margin)
     colour = parse_colour(settings.backdrop_colour)
     if settings.backdrop:
-        image = _cover(read_backdrop(Path(settings.backdrop).expanduser(), colour), x, y, projection)
+        image = _cover(read_backdrop(user_path(settings.backdrop), colour), x, y, projection)
     else:
         image = _waves(x, y, projection, colour)
     return cv2.cvtColor(image, cv2.COLOR_BGR2BGRA).view(np.uint32)[..., 0]

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from water_wall_ros.kernels.compiling import picture_kernel
 from water_wall_ros.kernels.lanes import WIDTH, lane_numbers, where
-from water_wall_ros.model.figures import NOBODY, SOLID_LEVEL, Figures
+from water_wall_ros.model.figures import NOBODY, Figures
 from water_wall_ros.render.cpu.pixel_lanes import load_pixels, mix, mix_colours, saturate, store_pixels
 from water_wall_ros.render.cpu.raster import Pixels
+from water_wall_ros.render.pixels import near_solid
 from water_wall_ros.render.projection import Projection
 from water_wall_ros.render.settings import Colour
 
@@ -44,11 +45,8 @@ class FigurePainter:
         if figures.level.shape != self._levels.shape:
             self._places = self._shares * np.array(figures.level.shape[::-1], np.float32) - np.float32(0.5)
         if figures.level is not self._levels:
-            solid = cv2.dilate((figures.level >= SOLID_LEVEL).view(np.uint8), np.ones((11, 11), np.uint8))
             self._levels = figures.level
-            self._strength = _FAINT + (1 - _FAINT) * self._at_nodes(
-                cv2.blur(solid.astype(np.float32), (3, 3))
-            )
+            self._strength = _FAINT + (1 - _FAINT) * self._at_nodes(cv2.blur(near_solid(figures), (3, 3)))
         _paint(frame, self._at_nodes(figures.distance), self._strength, self._colours, self._scale)
 
     def _at_nodes(self, grid: NDArray[Any]) -> Grid:

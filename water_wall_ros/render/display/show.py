@@ -43,6 +43,7 @@ class Show:
         # The window comes first, so that the projector shows black, not a desktop, while kernels compile.
         self.screen = Screen(display, graphics)
         self.screen.follow_monitor(now)
+        self._window = self.screen.window
         with self.surviving_the_gpu(now):
             self._make_pictures()
             self.picture.warm_up()
@@ -63,8 +64,10 @@ class Show:
     def fit(self, layout: Layout, now: float) -> None:
         """Follows the scene, the screen, and files that have been mended."""
         self.screen.follow_monitor(now)
-        if not self.screen.window:
-            self.touch.release_all()
+        if not self.screen.window or self.screen.window is not self._window:
+            self.touch.release_all()  # a window that has closed never reports its fingers as lifted
+        self._window = self.screen.window
+        if not self._window:
             self._aligner = None
         resized = self.screen.size != self.picture.projection.size
         outdated = self.graphics.gpu() is not self.gpu or self._pictures.try_again()
@@ -95,9 +98,9 @@ class Show:
             self._video.hear(sounds)
 
     def record(self, view: View, seconds: float) -> None:
-        """Adds the frame to the video, if one is due. With a real code in it, `view` is drawn anew."""
+        """Adds the frame to the video, if one is due. With a secret code in it, `view` is drawn anew."""
         if self._video and self._video.wants(seconds):
-            secret = self.screen.window and not all(card.demo for card in view.coupons)
+            secret = self.screen.window and (view.join_link or not all(card.demo for card in view.coupons))
             try:
                 self._video.add(self.picture.draw(view, reuse=True) if secret else self._image(), seconds)
                 if self._video.failure:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import cv2
-import numpy as np
 
-from water_wall_ros.model.figures import NOBODY, SOLID_LEVEL, Figures
+from water_wall_ros.model.figures import NOBODY, Figures
 from water_wall_ros.render.gpu.device import PREMULTIPLIED, Gpu, bind, draw_into
 from water_wall_ros.render.gpu.opengl import moderngl
+from water_wall_ros.render.pixels import near_solid
 from water_wall_ros.render.settings import Colour
 
 
@@ -22,8 +22,7 @@ class GpuFigures:
         if not len(figures.distance):
             return
         if figures.level is not self._levels:
-            solid = cv2.dilate((figures.level >= SOLID_LEVEL).view(np.uint8), np.ones((11, 11), np.uint8))
-            self._levels, self._solid = figures.level, solid.astype(np.float32)
+            self._levels, self._solid = figures.level, near_solid(figures)
         if self._grid.size != figures.distance.shape[::-1]:
             self._grid = self._gpu.texture(figures.distance.shape[::-1], 2, "f4")
         self._grid.write(cv2.merge([figures.distance, self._solid]))

@@ -70,3 +70,8 @@ class Artwork:
 
 def gradient(start: Colour, end: Colour, share: Plane) -> Plane:
     return np.add(start, np.subtract(end, start) * np.clip(share, 0, 1)[..., None])
+
+
+def premultiplied(image: bytes) -> Plane:
+    """Blue, green, red and alpha."""
+    return cv2.cvtColor(np.asarray(decoded(image).convert("RGBa")), cv2.COLOR_RGBA2BGRA)

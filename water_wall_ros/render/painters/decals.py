@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.model.scenery import Decal
+from water_wall_ros.render.painters.artwork import premultiplied
 from water_wall_ros.render.pixels import Pixels
-from water_wall_ros.scene.artwork.images import decoded
 
 Plane = NDArray[np.float32]
 
@@ -30,7 +30,7 @@ def patch_of(decal: Decal, x: Plane, y: Plane, scale: float) -> Patch | None:
     if not columns:
         return None
     area = np.s_[top : top + rows, left : left + columns]
-    image = cv2.cvtColor(np.asarray(decoded(decal.image).convert("RGBa")), cv2.COLOR_RGBA2BGRA)
+    image = premultiplied(decal.image)
     if width * scale < image.shape[1]:
         size = (
             min(max(round(side * scale), 1), most)

@@ -9,7 +9,7 @@ import numpy as np
 from water_wall_ros.common.paths import user_path
 from water_wall_ros.errors import WallError
 from water_wall_ros.model.easing import ramp
-from water_wall_ros.model.state import PACKET_ASPECT, Packet, PacketState
+from water_wall_ros.model.state import PACKET_ASPECT, PACKET_HALF_HEIGHT, Packet, PacketState
 from water_wall_ros.phrase import Phrase
 from water_wall_ros.render.canvas import Canvas, Pen, arc
 from water_wall_ros.render.painters.artwork import GOLD, Artwork, Plane, gradient
@@ -120,7 +120,7 @@ def paint_score(canvas: Canvas, writer: Writer, score: int, bursts: Sequence[Bur
 
 @lru_cache(maxsize=8)
 def _envelope(radius: int, picture: bytes) -> Pixels:
-    height = 2 * radius / math.hypot(1, PACKET_ASPECT)
+    height = 2 * radius * PACKET_HALF_HEIGHT
     width, halo = height * PACKET_ASPECT, 0.13 * height
     art = Artwork(width + 2 * halo, height + 2 * halo)
     body = art.box(width, height, 0.06 * height)

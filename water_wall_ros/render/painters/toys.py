@@ -11,9 +11,8 @@ from water_wall_ros.model.scenery import colour_parts
 from water_wall_ros.model.shapes import Box, Circle, Line, Shape
 from water_wall_ros.model.toys import HUB, Kind, Toy, ToyState
 from water_wall_ros.render.canvas import Canvas
-from water_wall_ros.render.painters.artwork import GOLD, NIGHT, Artwork, Plane
+from water_wall_ros.render.painters.artwork import GOLD, NIGHT, Artwork, Plane, premultiplied
 from water_wall_ros.render.pixels import Pixels
-from water_wall_ros.scene.artwork.images import decoded
 
 _COLOURS = {Kind.WHEEL: "#d98f4e", Kind.SEESAW: "#7ed957", Kind.BUCKET: "#ff7a45", Kind.FLOAT: "#f2c879"}
 # No sprite is more pixels across. A larger toy is a zoomed one.
@@ -37,7 +36,7 @@ class ToyPainter:
 
 
 def _picture(toy: Toy, scale: float) -> Pixels:
-    image = cv2.cvtColor(np.asarray(decoded(toy.image).convert("RGBa")), cv2.COLOR_RGBA2BGRA)
+    image = premultiplied(toy.image)
     width, height = (max(round(side * scale), 1) for side in toy.size)
     fitted = cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA)
     return np.pad(fitted.view(np.uint32)[..., 0], 1)

@@ -62,6 +62,8 @@ class CouponBoard:
             for place, card in self._shown.items()
             if card.seconds_left > seconds
         }
+        for lost in [place for place in self._shown if place >= len(places)]:  # the wall has become narrower
+            self.waiting.appendleft(self._shown.pop(lost))
         queue, self.waiting = self.waiting, deque()
         for card in queue:
             place = self._place_for(card, places)

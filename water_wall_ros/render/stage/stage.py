@@ -1,4 +1,4 @@
-"""Gathers what the other nodes say into the view for each frame. Every input has a timeout."""
+"""Gathers what the other nodes say into the view for each frame."""
 
 import math
 from collections import deque
