@@ -2,8 +2,9 @@ import cv2
 import numpy as np
 import pytest
 
-from water_wall_ros.camera.capture import open_device, rotated, scaled_to_fit
+from water_wall_ros.camera.capture import open_device
 from water_wall_ros.camera.encodings import decode_compressed
+from water_wall_ros.camera.framing import rotated, scaled_to_fit
 from water_wall_ros.camera.settings import CameraSettings
 
 MJPG, YUYV = (cv2.VideoWriter_fourcc(*name) for name in ("MJPG", "YUYV"))

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from water_wall_ros.camera.capture import as_set, open_device, open_stream
+from water_wall_ros.camera.capture import open_device, open_stream
 from water_wall_ros.camera.encodings import RgbImage
+from water_wall_ros.camera.framing import as_set
 from water_wall_ros.camera.live_feed import LiveFeed, StuckReadError
 from water_wall_ros.camera.settings import CameraSettings
 from water_wall_ros.camera.source import Kind, first_device, kind_of, local_path, redact

@@ -7,8 +7,9 @@ from typing import Protocol
 
 from std_msgs.msg import Header
 
-from water_wall_ros.camera.capture import Capture, as_set, open_device, open_stream
+from water_wall_ros.camera.capture import Capture, open_device, open_stream
 from water_wall_ros.camera.encodings import RgbImage
+from water_wall_ros.camera.framing import as_set
 from water_wall_ros.camera.live_feed import LiveFeed, StuckReadError
 from water_wall_ros.camera.settings import CameraSettings
 from water_wall_ros.camera.source import (
