@@ -115,3 +115,8 @@ def test_disk_and_shared_memory(tmp_path):
         Verdict.OK,
         Verdict.FAIL,
     ]
+
+
+def test_misspelt_scene_in_the_playlist_fails(tmp_path):
+    (tmp_path / "site.yaml").write_text("show: {playlist: [garden, curtian]}")
+    assert "curtian" in str(first("playlist", params=str(tmp_path / "site.yaml")))

@@ -172,3 +172,8 @@ def test_mistake_in_the_site_file_is_named(tmp_path, old, new, cause):
 )
 def test_show_starts_when_the_site_asks_for_it(tmp_path, line):
     assert "show" in with_site(tmp_path, f"show:\n  {line}\n")
+
+
+def test_machine_with_no_projector_borrows_the_renderers_language_and_currency(tmp_path):
+    nodes = with_site(tmp_path, "renderer: {language: zh, currency: $}", "parts:=physics,rewards,console")
+    assert (nodes["physics"].parameters["language"], nodes["console"].parameters["currency"]) == ("zh", "$")

@@ -18,6 +18,7 @@ from water_wall_ros.graph.plan import absolute
 from water_wall_ros.packets.settings import PacketSettings
 from water_wall_ros.render.settings import DisplaySettings, RenderSettings
 from water_wall_ros.rewards.settings import KeySettings, RewardSettings
+from water_wall_ros.show.settings import ShowSettings
 
 Check = Callable[[], Iterable[Finding]]
 
@@ -28,6 +29,10 @@ def checks_for(site: Site, running: list[Report]) -> dict[str, Check]:
     rewards_folder = site.settings("rewards", KeySettings).folder(site.namespace)
     table: dict[str, tuple[bool, Check]] = {
         "scene": (site.runs("physics"), lambda: files.check_scene(site)),
+        "playlist": (
+            site.runs("show") and bool(site.settings("show", ShowSettings).playlist),
+            lambda: files.check_playlist(site),
+        ),
         "camera": (site.runs("hand_tracker"), lambda: _camera(site, running)),
         "display": (site.runs("renderer"), lambda: check_display(site.settings("renderer", DisplaySettings))),
         "graphics": (

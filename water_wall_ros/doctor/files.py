@@ -14,7 +14,7 @@ from water_wall_ros.camera.settings import CameraSettings
 from water_wall_ros.doctor.findings import Finding, fail, note, ok
 from water_wall_ros.doctor.site import Site
 from water_wall_ros.errors import WallError
-from water_wall_ros.graph.checks import check_physics, check_renderer
+from water_wall_ros.graph.checks import check_physics, check_renderer, check_show
 from water_wall_ros.graph.settings import PhysicsSettings
 from water_wall_ros.hands.model import ensure_model
 from water_wall_ros.hands.settings import GestureSettings, TrackerSettings
@@ -35,6 +35,11 @@ def check_scene(site: Site) -> Iterator[Finding]:
     check_physics(site.processes["physics"].parameters)
     scene = _scene(site)
     yield ok(f"{scene.name}, {scene.size[0]:g} x {scene.size[1]:g} m")
+
+
+def check_playlist(site: Site) -> Iterator[Finding]:
+    check_show(site.processes["show"].parameters)
+    yield ok("its scenes can be read")
 
 
 def _scene(site: Site) -> Scene:

@@ -77,7 +77,8 @@ def _process(role: Role, arguments: Arguments, station: str, sections: list[Sect
     parameters: dict[str, Any] = {
         "use_sim_time": arguments.use_sim_time or values.get("use_sim_time") is True
     }
-    if role.part in (None, "physics", *arguments.parts):  # another machine's files need not be here
+    # Other nodes borrow from physics and the renderer, wherever those run.
+    if role.part in (None, "physics", "projector", *arguments.parts):
         for kind in role.settings:
             try:
                 settings = kind.among(values)
