@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from support.pointing import CUP, STREAM_SCENE, frame, held_in_cup, pointer
@@ -5,7 +7,7 @@ from support.pointing import CUP, STREAM_SCENE, frame, held_in_cup, pointer
 from water_wall_ros.fluid.hands import hand_movers
 from water_wall_ros.hands.visitor.pose import pose_hand
 from water_wall_ros.model.limits import MAX_SOURCES
-from water_wall_ros.model.pointers import Grip, Pointer
+from water_wall_ros.model.pointers import Grip, Pointer, PointerFrame
 from water_wall_ros.model.shapes import Circle, Line
 from water_wall_ros.packets.settings import PacketSettings
 from water_wall_ros.scene.file import load_scene
@@ -145,3 +147,20 @@ def test_hand_close_to_its_camera_splashes_no_farther_than_a_large_one(world):
     world.step(Inputs([frame(giant)]))
     ends = [point for mover in hand_movers(world.pointers[0]) for point in mover.after.points]
     assert 0.3 < np.abs(np.subtract(ends, (0.3, 0.6))).max() < 0.5
+
+
+def test_stroke_that_passes_to_another_camera_beside_a_packet_goes_on(world):
+    for step in range(40):
+        x = 0.2 + 0.02 * step
+        if step == 20:
+            world.spawn_packet((x, 0.6, 0.0), (0.0, 0.0, 0.0))
+        hand = pointer(x, 0.5, Grip.PINCH)
+        hand = replace(hand, joints=pose_hand((x, 0.5), 0.05)[:, :2].astype(np.float32))
+        sees = {"left": step < 20, "right": step >= 10}
+        world.step(
+            Inputs(
+                [PointerFrame(source, (hand,) * seen, world.seconds, True) for source, seen in sees.items()]
+            )
+        )
+    (stroke,) = world.strokes()
+    assert stroke.points[-1, 0] > 0.9

@@ -215,11 +215,14 @@ class World:
         reports = [self._expire(self.seconds), *self._take_in(inputs or Inputs(), events)]
         self._move()
         figures = self._crowd.figures(self.seconds)
+        busy = self._ink.busy
+        for report in reports:
+            busy |= {new for old, new in report.handovers if old in busy}
         # Packets go first, because a hand that closes to catch must not draw.
         events.opened = self._game.step(
             self.seconds,
             self.pointers,
-            self._ink.busy,
+            busy,
             self._capsules,
             self.movers,
             self._fluid.flow_at,

@@ -143,7 +143,12 @@ def test_hosts_that_start_before_their_addresses_find_each_other_and_a_change_lo
     happens("sensing", "frames", "localhost")
     wall.until(lambda: "Waiting for water" in wall.log, "the projector runs, and finds nobody")
     for first in (1, 11):
-        before = [node for launcher in launchers for node in wall.children(launcher).values()]
+        nodes = [node for launcher in launchers for node in wall.children(launcher).values()]
+        # One that is still loading will read the new addresses, and has no need to start again.
+        before = [
+            node for node in nodes if any("/dev/shm/fastrtps" in part.path for part in node.memory_maps())
+        ]
+        assert len(before) >= 3
         changed = time.monotonic()
         for number, name in enumerate(HOSTS, first):
             network.set_address(name, number)

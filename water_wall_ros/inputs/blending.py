@@ -22,7 +22,7 @@ def pointer_between(a: Pointer, b: Pointer, share: float) -> Pointer:
 
 def same_kind(a: Shape, b: Shape) -> bool:
     """Whether `a` can move into `b`, rather than be replaced by it."""
-    return type(a) is type(b) and len(getattr(a, "points", ())) == len(getattr(b, "points", ()))
+    return type(a) is type(b) and len(a.points) == len(b.points)
 
 
 def shape_between(a: Shape, b: Shape, share: float) -> Shape:

@@ -1,5 +1,6 @@
 """What the `World` shows of itself: all that a renderer or another exhibit needs."""
 
+import math
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -66,6 +67,8 @@ class Packet:
 
 # A packet's width over its height.
 PACKET_ASPECT = 0.68
+# Half the height of a packet of radius 1.
+PACKET_HALF_HEIGHT = 1 / math.hypot(1, PACKET_ASPECT)
 
 
 @dataclass(frozen=True)

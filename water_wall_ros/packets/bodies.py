@@ -13,7 +13,7 @@ from water_wall_ros.geometry.boxes import aabb_overlap, capsule_bounds
 from water_wall_ros.geometry.vectors import Vec2, add, cross, dot, length, scale, subtract
 from water_wall_ros.kernels.compiling import compiled
 from water_wall_ros.model.figures import Figures
-from water_wall_ros.model.state import PACKET_ASPECT, STEP_S
+from water_wall_ros.model.state import PACKET_ASPECT, PACKET_HALF_HEIGHT, STEP_S
 from water_wall_ros.packets.contacts import Contact, Outline, box_contact, figure_contact, solid_contact
 from water_wall_ros.packets.solids import Solids
 
@@ -65,9 +65,6 @@ SUBSTEPS_PER_SEARCH = 8
 # packets are then slow, and not the wall. A pair that is only looked over counts for a share of one.
 MAX_TESTS = 200_000
 GLANCE = 0.03
-
-# Half the height of a packet of radius 1.
-HALF_HEIGHT = 1 / math.hypot(1, PACKET_ASPECT)
 
 
 @compiled
@@ -241,7 +238,7 @@ def _inertia(radius: float) -> float:
 
 @compiled
 def _outline(body: Body, radius: float) -> Outline:
-    half = PACKET_ASPECT * HALF_HEIGHT * radius, HALF_HEIGHT * radius
+    half = PACKET_ASPECT * PACKET_HALF_HEIGHT * radius, PACKET_HALF_HEIGHT * radius
     return Outline(_centre(body), half, body["angle"], ROUNDING * radius)
 
 

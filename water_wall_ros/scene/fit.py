@@ -132,7 +132,8 @@ class _Fitting:
         """An upright one reaches as far up the wall as it did."""
         reach = self.growth + (self._stretch[1] - self.growth) * math.sin(fountain.angle) ** 2
         speed = _within(fountain.speed * math.sqrt(reach), SPEED_RANGE)
-        return replace(fountain, at=self._place(fountain.at), width=fountain.width * self.scale, speed=speed)
+        width = min(fountain.width * self.scale, max(self._size))
+        return replace(fountain, at=self._place(fountain.at), width=width, speed=speed)
 
     def toy(self, toy: Toy, move: _Move | None) -> Toy:
         centre = move.point(toy.centre) if move else self._place(toy.centre)

@@ -18,7 +18,10 @@ Document = dict[str, Any]
 
 
 def scene_document(scene: Scene) -> Document:
-    """For YAML. A fitted scene is written at its new size. Files are named by their whole paths."""
+    """For YAML. A fitted scene is written at its new size. Files are named by their whole paths.
+
+    A puzzle is written without its place on the ladder, so that the wall does not leave it by itself.
+    """
     document = {
         "version": FORMAT_VERSION,
         "title": _text(scene.title),

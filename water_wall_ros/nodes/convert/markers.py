@@ -17,7 +17,7 @@ from water_wall_ros.model.figures import SOLID_LEVEL, Mask
 from water_wall_ros.model.pointers import FINGER_BONES, PALM_BONES, Grip, Pointer
 from water_wall_ros.model.scenery import colour_parts
 from water_wall_ros.model.shapes import Box, Circle, Line, Obstacle, Point2, Region, Shape
-from water_wall_ros.model.state import PACKET_ASPECT, Layout, Packet, PacketState, Stroke
+from water_wall_ros.model.state import PACKET_ASPECT, PACKET_HALF_HEIGHT, Layout, Packet, PacketState, Stroke
 from water_wall_ros.model.toys import Toy, ToyState
 from water_wall_ros.nodes.convert.common import to_point, to_vector
 
@@ -104,7 +104,7 @@ def silhouette_markers(mask: Mask, wall_size: Point2) -> list[Marker]:
 
 
 def packet_marker(packet: Packet) -> Marker:
-    height = max(2 * packet.radius / math.hypot(1, PACKET_ASPECT), _THIN)  # rviz objects to a scale of 0
+    height = max(2 * packet.radius * PACKET_HALF_HEIGHT, _THIN)  # rviz objects to a scale of 0
     size = (PACKET_ASPECT * height, height, 2 * _FRONT)
     return _marker("packets", Marker.CUBE, size, PACKET_COLOURS[packet.state], packet.position, packet.angle)
 

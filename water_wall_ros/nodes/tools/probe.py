@@ -80,7 +80,7 @@ class Probe:
     def check_driver(self) -> Iterator[Finding]:
         name = self._site.driver_topic
         kinds = dict(self._node.get_topic_names_and_types()).get(name, [])
-        kind = next((kind for kind in kinds if kind.endswith(("/Image", "/CompressedImage"))), None)
+        kind = next((kind for kind in kinds if kind in topics.IMAGE_TYPES), None)
         latest: dict[str, Any] = {}
         arrivals: list[float] = []
 
