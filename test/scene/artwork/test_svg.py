@@ -1,5 +1,6 @@
 import base64
 import gzip
+import os
 
 import numpy as np
 import pytest
@@ -114,3 +115,10 @@ def test_file_that_links_swells_or_is_broken_is_refused_with_the_reason(tmp_path
 def test_file_that_multiplies_itself_is_refused_by_its_place(load):
     with pytest.raises(WallError, match=r"obstacles\[0\].picture cannot be used: picture .*logo.svg: "):
         load(multiplied(9))
+
+
+def test_library_that_will_not_load_is_named_and_the_file_is_not_blamed(load, tmp_path, monkeypatch):
+    (tmp_path / "resvg_py.py").write_text("raise ImportError('DLL load failed')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    with pytest.raises(WallError, match=r"logo.svg: ImportError: DLL load failed"):
+        load(svg(SQUARE))

@@ -34,6 +34,9 @@ def draw_svg(path: Path, font: str) -> Image.Image:
     if done.returncode == svg_drawer.REFUSED:
         cause = from_plain(json.loads(done.stdout))
         raise WallError(Phrase("picture {path}: {cause}", path=path, cause=cause))
+    last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+    if done.returncode == 1 and "MemoryError" not in last_words:  # its other limits end it by a signal
+        raise WallError(Phrase("picture {path}: {cause}", path=path, cause=last_words))
     if done.returncode:
         raise too_heavy
     return Image.open(io.BytesIO(done.stdout), formats=["PNG"]).convert("RGBA")
