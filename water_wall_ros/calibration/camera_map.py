@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from water_wall_ros.calibration.made_for import MadeFor
 from water_wall_ros.common.last_good import LastGood
 from water_wall_ros.common.paths import data_folder, file_signature, user_path
-from water_wall_ros.common.yaml_file import read_yaml, save_yaml
+from water_wall_ros.common.yaml_file import check_version, read_yaml, save_yaml
 from water_wall_ros.errors import WallError
 from water_wall_ros.phrase import Phrase
 
@@ -92,14 +92,7 @@ def load_map(path: Path) -> CameraMap:
 def _from_document(document: Any) -> CameraMap:
     if not isinstance(document, dict) or "homography" not in document:
         raise ValueError(Phrase("it has no 'homography', so it is not a camera's calibration"))
-    if document.get("version") != FORMAT_VERSION:
-        raise ValueError(
-            Phrase(
-                "its version is {version}, and only {known} is known",
-                version=document.get("version"),
-                known=FORMAT_VERSION,
-            )
-        )
+    check_version(document, FORMAT_VERSION)
     homography, mesh_x, mesh_y = (_table(document, key) for key in ("homography", "mesh_x", "mesh_y"))
     if homography.shape != (3, 3) or np.linalg.matrix_rank(homography) < 3:
         raise ValueError(Phrase("'homography' is not an invertible 3 x 3 matrix"))

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.common.paths import data_folder, user_path
-from water_wall_ros.common.yaml_file import read_yaml, save_yaml
+from water_wall_ros.common.yaml_file import check_version, read_yaml, save_yaml
 from water_wall_ros.errors import WallError
 from water_wall_ros.geometry.triangles import barycentric
 from water_wall_ros.geometry.vectors import Vec2
@@ -185,14 +185,7 @@ def load_warp(path: Path) -> ProjectorWarp:
 def _from_document(document: Any) -> ProjectorWarp:
     if not isinstance(document, dict) or "corners" not in document:
         raise ValueError(Phrase("it has no 'corners', so it is not a projector's alignment"))
-    if document.get("version") != FORMAT_VERSION:
-        raise ValueError(
-            Phrase(
-                "its version is {version}, and only {known} is known",
-                version=document.get("version"),
-                known=FORMAT_VERSION,
-            )
-        )
+    check_version(document, FORMAT_VERSION)
     try:
         corners = np.array(document["corners"], np.float64)
         nodes = np.stack([np.array(document[key], np.float64) for key in ("mesh_x", "mesh_y")], axis=-1)

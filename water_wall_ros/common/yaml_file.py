@@ -61,6 +61,14 @@ def _cause(error: yaml.MarkedYAMLError) -> str:
     return str(error.problem)
 
 
+def check_version(document: dict[str, Any], known: int) -> None:
+    """Raises `ValueError` with the cause, for the caller to put the file's name before."""
+    if (version := document.get("version")) != known:
+        raise ValueError(
+            Phrase("its version is {version}, and only {known} is known", version=version, known=known)
+        )
+
+
 def save_yaml(path: Path, kind: str, comment: str, document: dict[str, Any]) -> Path | None:
     """Replaces `path` atomically. Returns where its previous content now is, if it had any."""
     text = yaml.safe_dump(document, sort_keys=False, default_flow_style=None, width=400)
