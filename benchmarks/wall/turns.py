@@ -22,11 +22,11 @@ def compare_cpu(wall: Wall, floor: Floor, seconds: float, **arguments: object) -
     """The graph's work and the floor's, over the same seconds of the show."""
     floor.run(WARM_UP_S)
     launcher = start_graph(wall, **arguments)
-    processes = wall.family(launcher)
     spent: Counter[str] = Counter()
     turns = max(round(seconds / TURN_S), 1)
     with unread(wall, topics.HANDS) as hands:
         time.sleep(WARM_UP_S)
+        processes = wall.family(launcher)  # some start after the first water
         before, floor.frames = cpu_seconds(processes), 0
         hands.clear()
         for _ in range(turns):
