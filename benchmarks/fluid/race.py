@@ -157,5 +157,8 @@ def _find_splishsplash(folder: Path | None) -> str | None:
     found = PathFinder.find_spec("pysplishsplash", [str(folder)] if folder else None)
     if found and found.origin:
         return str(Path(found.origin).resolve().parent)
-    print("pysplishsplash is absent: `pip install --target DIR pysplishsplash`, then add --splishsplash DIR")
+    print(  # 3.0 has another interface
+        "pysplishsplash is absent: `pip install --target DIR pysplishsplash==2.19.0`, "
+        "then add --splishsplash DIR"
+    )
     return None
