@@ -1,7 +1,8 @@
 """Serves pages, and the scripts, styles and font that they load."""
 
+import asyncio
 from collections.abc import Mapping
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from aiohttp import web
@@ -12,6 +13,7 @@ from water_wall_ros.languages.pages import translate_page
 
 MAX_REQUEST_BYTES = 8192
 
+_CHUNK_BYTES = 65_536
 _STATIC = Path(__file__).parent / "static"
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
@@ -26,14 +28,34 @@ def page_routes(pages: Mapping[str, str]) -> list[web.RouteDef]:
     ]
 
 
+async def send_large(request: web.Request, data: bytes, headers: Mapping[str, str]) -> web.StreamResponse:
+    """In pieces, so that a slow browser holds little memory.
+
+    `web.FileResponse` will not do: over TLS, asyncio's `sendfile` crashes when the browser leaves.
+    """
+    response = web.StreamResponse(headers=headers)
+    response.content_length = len(data)
+    await response.prepare(request)
+    if request.method != "HEAD":
+        for start in range(0, len(data), _CHUNK_BYTES):
+            await response.write(data[start : start + _CHUNK_BYTES])
+            await asyncio.sleep(0)
+    return response
+
+
 async def _page(name: str, request: web.Request) -> web.Response:
     catalogue = catalogue_of(request)
     page = translate_page((_STATIC / name).read_text("utf-8"), catalogue.language, catalogue.translate)
     return web.Response(text=page, content_type="text/html")
 
 
-async def _chinese_font(_: web.Request) -> web.FileResponse:
-    return web.FileResponse(sans_path(), headers={"Content-Type": "font/otf"})
+async def _chinese_font(request: web.Request) -> web.StreamResponse:
+    return await send_large(request, _font(), {"Content-Type": "font/otf", "Cache-Control": "max-age=86400"})
+
+
+@cache
+def _font() -> bytes:
+    return Path(sans_path()).read_bytes()
 
 
 async def _static(request: web.Request) -> web.Response:

@@ -10,7 +10,7 @@ from aiohttp import web
 
 from water_wall_ros.console.guard import add_headers, refusals, token_of
 from water_wall_ros.console.language import answer, catalogue_of
-from water_wall_ros.console.pages import MAX_REQUEST_BYTES, page_routes
+from water_wall_ros.console.pages import MAX_REQUEST_BYTES, page_routes, send_large
 from water_wall_ros.console.phones import library
 from water_wall_ros.console.phones.coupons import coupon_page, wallet_page
 from water_wall_ros.console.phones.game import Game
@@ -23,7 +23,6 @@ from water_wall_ros.rewards.settings import COUPON_PAGE
 
 PLAY_PAGE = "/play"
 _TYPES = {"js": "text/javascript", "wasm": "application/wasm", "task": "application/octet-stream"}
-_CHUNK_BYTES = 65_536
 # In requests' worth, for the throttle.
 _COUPON_COST, _LIBRARY_COST = 5, 10
 
@@ -94,13 +93,7 @@ class _Routes:
         if not (data := self._files.get(name := request.match_info["name"])):
             raise web.HTTPNotFound
         headers = {"Content-Encoding": "gzip", "Cache-Control": "max-age=31536000, immutable"}
-        response = web.StreamResponse(headers=headers | {"Content-Type": _TYPES[name.rpartition(".")[2]]})
-        response.content_length = len(data)
-        await response.prepare(request)
-        for start in range(0, len(data), _CHUNK_BYTES):  # so that a slow phone holds little memory
-            await response.write(data[start : start + _CHUNK_BYTES])
-            await asyncio.sleep(0)
-        return response
+        return await send_large(request, data, headers | {"Content-Type": _TYPES[name.rpartition(".")[2]]})
 
     async def _from_ledger(self, request: web.Request, read: Callable[..., Any], key: str) -> web.Response:
         self._throttle.charge(request, _COUPON_COST)
