@@ -14,21 +14,21 @@ import psutil
 from benchmarks.harness import Wall
 from benchmarks.scratch import scratch_wall
 from benchmarks.wall.graph import cpu_seconds
-from water_wall_ros.camera.capture import open_file
-from water_wall_ros.camera.encodings import RgbImage
-from water_wall_ros.graph import topics
-from water_wall_ros.hands.visitor.drawing import backdrop
-from water_wall_ros.hands.visitor.passer_by import draw_passer_by
-from water_wall_ros.model.figures import Silhouette
-from water_wall_ros.model.state import STEP_S
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.model.figures import Silhouette
+from water_wall_ros.base.model.state import STEP_S
 from water_wall_ros.nodes.convert.common import stamp_seconds
 from water_wall_ros.nodes.convert.figures import silhouette_from_message
-from water_wall_ros.render.display.video import VideoWriter
-from water_wall_ros.render.picture import Picture
-from water_wall_ros.render.settings import DisplaySettings, RenderSettings
-from water_wall_ros.render.stage.stage import Stage
+from water_wall_ros.output.display.video import VideoWriter
+from water_wall_ros.output.picture import Picture
+from water_wall_ros.output.settings import DisplaySettings, RenderSettings
+from water_wall_ros.output.stage.stage import Stage
 from water_wall_ros.scene.file import DEFAULT_SCENE, load_scene
-from water_wall_ros.world import Inputs, World
+from water_wall_ros.sensing.camera.capture import open_file
+from water_wall_ros.sensing.camera.encodings import RgbImage
+from water_wall_ros.sensing.visitor.drawing import backdrop
+from water_wall_ros.sensing.visitor.passer_by import draw_passer_by
+from water_wall_ros.sim.world import Inputs, World
 
 SIZE, RATE, CLIP_FRAMES = (1280, 720), 30, 120
 

@@ -8,11 +8,11 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.model.pointers import Grip, Pointer, PointerMove
-from water_wall_ros.model.state import STEP_S, Layout
-from water_wall_ros.packets.bodies import AIR_DRAG
-from water_wall_ros.packets.game import PacketGame
-from water_wall_ros.packets.settings import PacketSettings
+from water_wall_ros.base.model.pointers import Grip, Pointer, PointerMove
+from water_wall_ros.base.model.state import STEP_S, Layout
+from water_wall_ros.sim.packets.bodies import AIR_DRAG
+from water_wall_ros.sim.packets.game import PacketGame
+from water_wall_ros.sim.packets.settings import PacketSettings
 
 SETTINGS = PacketSettings(showers=False)
 REACH = SETTINGS.catch_radius + SETTINGS.packet_radius

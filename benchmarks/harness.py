@@ -25,10 +25,10 @@ from rclpy.exceptions import InvalidHandle
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
 
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.supervision.run_folder import write_parameters
+from water_wall_ros.app.supervision.runner import node_command
 from water_wall_ros.nodes.shell.base import qos_profile
-from water_wall_ros.supervision.run_folder import write_parameters
-from water_wall_ros.supervision.runner import node_command
 
 # Long enough for a first compilation on a busy machine. Only a failing test waits this long.
 TIMEOUT_S = 180

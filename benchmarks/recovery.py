@@ -9,9 +9,9 @@ import psutil
 
 from benchmarks.harness import Process, Wall
 from benchmarks.scratch import scratch_wall
-from water_wall_ros.graph import topics
-from water_wall_ros.graph.arguments import Arguments
-from water_wall_ros.graph.plan import processes_for
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.graph.arguments import Arguments
+from water_wall_ros.app.graph.plan import processes_for
 
 NODES = tuple(process.name for process in processes_for(Arguments()))
 FAULTS = (

@@ -16,20 +16,20 @@ from typing import Any
 import cv2
 import numpy as np
 
-from water_wall_ros.calibration.projector import SQUARE, ProjectorWarp
-from water_wall_ros.fluid.fluid import Fluid
-from water_wall_ros.fluid.settings import FluidSettings
-from water_wall_ros.hands.visitor.pose import pose_hand
-from water_wall_ros.model.pointers import Grip, Pointer
-from water_wall_ros.model.state import STEP_S, Layout, Packet, PacketState, Stroke, Water
-from water_wall_ros.render.display.graphics import Graphics
-from water_wall_ros.render.gpu.backend import GpuBackend
-from water_wall_ros.render.gpu.device import Gpu, is_software
-from water_wall_ros.render.picture import COARSEST, Picture
-from water_wall_ros.render.settings import RenderSettings
-from water_wall_ros.render.stage.timeline import blend_water
-from water_wall_ros.render.stage.view import Burst, CouponCard, View
+from water_wall_ros.base.model.pointers import Grip, Pointer
+from water_wall_ros.base.model.pose import pose_hand
+from water_wall_ros.base.model.state import STEP_S, Layout, Packet, PacketState, Stroke, Water
+from water_wall_ros.output.display.graphics import Graphics
+from water_wall_ros.output.gpu.backend import GpuBackend
+from water_wall_ros.output.gpu.device import Gpu, is_software
+from water_wall_ros.output.picture import COARSEST, Picture
+from water_wall_ros.output.settings import RenderSettings
+from water_wall_ros.output.stage.timeline import blend_water
+from water_wall_ros.output.stage.view import Burst, CouponCard, View
+from water_wall_ros.output.warp import SQUARE, ProjectorWarp
 from water_wall_ros.scene.file import load_scene
+from water_wall_ros.sim.fluid.fluid import Fluid
+from water_wall_ros.sim.fluid.settings import FluidSettings
 
 Draw = Callable[[View], Any]
 

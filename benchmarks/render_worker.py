@@ -10,15 +10,15 @@ import time
 
 import cv2
 
-from water_wall_ros.model.state import Stroke, Water
-from water_wall_ros.render.picture import Picture
-from water_wall_ros.render.settings import RenderSettings
+from water_wall_ros.base.model.state import Stroke, Water
+from water_wall_ros.output.picture import Picture
+from water_wall_ros.output.settings import RenderSettings
 
 try:
-    from water_wall_ros.render.stage.view import View
+    from water_wall_ros.output.stage.view import View
     from water_wall_ros.scene.file import load_scene
 except ModuleNotFoundError:  # release 1 has fewer folders
-    from water_wall_ros.render.view import View  # type: ignore[no-redef]
+    from water_wall_ros.output.view import View  # type: ignore[no-redef]
 
     from water_wall_ros.scene import load_scene  # type: ignore[no-redef,attr-defined]
 

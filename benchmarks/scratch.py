@@ -9,10 +9,10 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.harness import Wall
-from water_wall_ros.bodies.model import ensure_body_model
-from water_wall_ros.common.paths import data_folder
-from water_wall_ros.graph.network import join_network
-from water_wall_ros.hands.model import ensure_model
+from water_wall_ros.app.graph.network import join_network
+from water_wall_ros.base.files.paths import data_folder
+from water_wall_ros.sensing.bodies.model import ensure_body_model
+from water_wall_ros.sensing.hands.model import ensure_model
 
 
 @contextmanager

@@ -6,17 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from water_wall_ros.model.scenery import Scenery
-from water_wall_ros.model.state import STEP_S
-from water_wall_ros.model.toys import Kind, Toy
-from water_wall_ros.packets.settings import PacketSettings
+from water_wall_ros.base.model.scenery import Scenery
+from water_wall_ros.base.model.state import STEP_S
+from water_wall_ros.base.model.toys import Kind, Toy
+from water_wall_ros.output.sound.speaker import BLOCK
+from water_wall_ros.output.sound.synthesiser import Synthesiser
+from water_wall_ros.output.sound.voices import RATE
 from water_wall_ros.scene.file import load_scene
 from water_wall_ros.scene.scene import Scene
-from water_wall_ros.sound.listener import Listener
-from water_wall_ros.sound.speaker import BLOCK
-from water_wall_ros.sound.synthesiser import Synthesiser
-from water_wall_ros.sound.voices import RATE
-from water_wall_ros.world import World
+from water_wall_ros.sim.listener import Listener
+from water_wall_ros.sim.packets.settings import PacketSettings
+from water_wall_ros.sim.world import World
 
 SETTLING_STEPS = 180
 

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from pkgutil import resolve_name
 
-from water_wall_ros.graph import topics
-from water_wall_ros.graph.arguments import Arguments, default_text
-from water_wall_ros.graph.roles import ROLES, Role
-from water_wall_ros.graph.settings import NodeSettings
-from water_wall_ros.settings import Settings
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.graph.arguments import Arguments, default_text
+from water_wall_ros.app.graph.roles import ROLES, Role
+from water_wall_ros.app.graph.settings import NodeSettings
+from water_wall_ros.base.settings import Settings
 
 PAGE = Path(__file__).with_name("reference.md")
 # Each {module.CONSTANT} in it stands for that constant's value.

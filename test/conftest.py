@@ -5,11 +5,11 @@ from importlib.util import find_spec
 
 import pytest
 
-from water_wall_ros.bodies.model import ensure_body_model
-from water_wall_ros.common.paths import data_folder
-from water_wall_ros.common.threads import ONE_THREAD
-from water_wall_ros.graph.network import PROFILE, join_network
-from water_wall_ros.hands.model import ensure_model
+from water_wall_ros.app.graph.network import PROFILE, join_network
+from water_wall_ros.base.files.paths import data_folder
+from water_wall_ros.base.threads import ONE_THREAD
+from water_wall_ros.sensing.bodies.model import ensure_body_model
+from water_wall_ros.sensing.hands.model import ensure_model
 
 HAS_ROS = bool(find_spec("rclpy") and find_spec("water_wall_ros.msg"))
 

@@ -7,7 +7,7 @@ from importlib.metadata import packages_distributions
 from importlib.util import find_spec
 from pathlib import Path
 
-from water_wall_ros.graph.roles import ROLES
+from water_wall_ros.app.graph.roles import ROLES
 
 ROOT = Path(__file__).parents[1]
 # Modules that come with a package of another name.
@@ -36,6 +36,6 @@ def test_every_import_is_declared():
 
 def test_every_node_has_an_executable():
     pattern = re.search(r'rows REGEX "(.*)"\)', (ROOT / "CMakeLists.txt").read_text())[1].replace("\\", "")
-    rows = re.findall(pattern, (ROOT / "water_wall_ros/graph/roles.py").read_text(), re.MULTILINE)
+    rows = re.findall(pattern, (ROOT / "water_wall_ros/app/graph/roles.py").read_text(), re.MULTILINE)
     assert [row.split('"')[1] for row in rows] == [role.name for role in ROLES]
     assert all(find_spec(f"water_wall_ros.nodes.{role.name}") for role in ROLES)

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.fluid.scenes import COLUMN, Points, dam_break, start
+from water_wall_ros.base.model.state import STEP_S
 from water_wall_ros.errors import WallError
-from water_wall_ros.model.state import STEP_S
 from water_wall_ros.scene.scene import Block, Scene
 
 # J. C. Martin and W. J. Moyce, Phil. Trans. R. Soc. Lond. A 244, 312-324 (1952), for a column of width a and

@@ -12,13 +12,13 @@ from scipy.spatial import cKDTree
 
 from benchmarks.fluid.baseline_solids import collide, corner, nearest
 from benchmarks.fluid.scenes import Points
-from water_wall_ros.fluid import constants as c
-from water_wall_ros.fluid.cost import substeps_for
-from water_wall_ros.fluid.solids import outline
-from water_wall_ros.fluid.sources import starting_water
-from water_wall_ros.model.shapes import Mover
-from water_wall_ros.model.state import STEP_S
+from water_wall_ros.base.model.shapes import Mover
+from water_wall_ros.base.model.state import STEP_S
 from water_wall_ros.scene.scene import Scene
+from water_wall_ros.sim.fluid import constants as c
+from water_wall_ros.sim.fluid.cost import substeps_for
+from water_wall_ros.sim.fluid.solids import outline
+from water_wall_ros.sim.fluid.sources import starting_water
 
 
 def _depth(gap: Points) -> Points:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.fluid.scenes import Points
-from water_wall_ros.fluid import constants as c
+from water_wall_ros.sim.fluid import constants as c
 
 
 class Touch(NamedTuple):

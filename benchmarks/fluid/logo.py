@@ -9,7 +9,7 @@ import numpy as np
 import yaml
 
 from benchmarks.fluid.scenes import start
-from water_wall_ros.model.shapes import point_count
+from water_wall_ros.base.model.shapes import point_count
 from water_wall_ros.scene.file import read_scene
 from water_wall_ros.scene.scene import Scene
 

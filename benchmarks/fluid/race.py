@@ -21,8 +21,8 @@ import numpy as np
 
 from benchmarks.fluid.baseline import NumpyFluid
 from benchmarks.fluid.scenes import COLUMN, Points, compression, dam_break, positions, start
+from water_wall_ros.base.model.state import STEP_S
 from water_wall_ros.errors import WallError
-from water_wall_ros.model.state import STEP_S
 from water_wall_ros.scene.scene import Scene
 
 _HERE = Path(__file__).parent

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.fluid.scenes import dam_break, start
-from water_wall_ros.fluid.fluid import Fluid
-from water_wall_ros.fluid.settings import FluidSettings
 from water_wall_ros.scene.file import DEFAULT_SCENE, load_scene
 from water_wall_ros.scene.scene import Scene
+from water_wall_ros.sim.fluid.fluid import Fluid
+from water_wall_ros.sim.fluid.settings import FluidSettings
 
 # A drawn segment's length and radius, in metres, and how many make a stroke.
 SEGMENT_LENGTH = 0.02

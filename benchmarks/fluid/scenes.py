@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import cKDTree
 
-from water_wall_ros.fluid.fluid import Fluid
-from water_wall_ros.fluid.settings import FluidSettings
 from water_wall_ros.scene.scene import EDGES, Block, Scene
+from water_wall_ros.sim.fluid.fluid import Fluid
+from water_wall_ros.sim.fluid.settings import FluidSettings
 
 Points = NDArray[np.floating]
 

@@ -18,8 +18,8 @@ from benchmarks.hands.contenders import FIXED_CLOSE, Ours, Plain, both, fixed_ga
 from benchmarks.hands.people.manifest import PEOPLE_VARIABLE
 from benchmarks.hands.scoring import Score, score_clip
 from benchmarks.hands.table import heading, row
-from water_wall_ros.hands.hand import pinch_gap
-from water_wall_ros.hands.settings import GestureSettings
+from water_wall_ros.sensing.hands.hand import pinch_gap
+from water_wall_ros.sensing.hands.settings import GestureSettings
 
 PARTS = ("grips", "hover", "far", "cost", "cores", "identity", "strangers", "bystanders")
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from water_wall_ros.camera.capture import open_file
-from water_wall_ros.camera.encodings import RgbImage
 from water_wall_ros.errors import WallError
+from water_wall_ros.sensing.camera.capture import open_file
+from water_wall_ros.sensing.camera.encodings import RgbImage
 
 CLIPS_VARIABLE = "WATER_WALL_CLIPS"
 JPEG_QUALITY = 30

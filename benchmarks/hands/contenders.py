@@ -8,13 +8,13 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 
 from benchmarks.hands.scoring import Reading, read_grips
-from water_wall_ros.camera.encodings import RgbImage
-from water_wall_ros.hands.hand import INDEX_TIP, THUMB_TIP, Hand, HandFrame
-from water_wall_ros.hands.landmarker import Landmarker
-from water_wall_ros.hands.model import ensure_model
-from water_wall_ros.hands.settings import TrackerSettings
-from water_wall_ros.hands.tracker import HandTracker
-from water_wall_ros.model.pointers import Grip
+from water_wall_ros.base.model.pointers import Grip
+from water_wall_ros.sensing.camera.encodings import RgbImage
+from water_wall_ros.sensing.hands.hand import INDEX_TIP, THUMB_TIP, Hand, HandFrame
+from water_wall_ros.sensing.hands.landmarker import Landmarker
+from water_wall_ros.sensing.hands.model import ensure_model
+from water_wall_ros.sensing.hands.settings import TrackerSettings
+from water_wall_ros.sensing.hands.tracker import HandTracker
 
 # The usual rule: thumb tip to index tip in image units, with hysteresis.
 FIXED_CLOSE, FIXED_OPEN = 0.07, 0.12

@@ -10,8 +10,8 @@ from benchmarks.hands import stage
 from benchmarks.hands.clips import Clip
 from benchmarks.hands.people.manifest import Footage
 from benchmarks.hands.table import heading, row
-from water_wall_ros.hands.settings import TrackerSettings
-from water_wall_ros.hands.tracker import HandTracker
+from water_wall_ros.sensing.hands.settings import TrackerSettings
+from water_wall_ros.sensing.hands.tracker import HandTracker
 
 
 def followed_hand(clips: Sequence[Clip]) -> None:

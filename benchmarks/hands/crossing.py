@@ -11,10 +11,10 @@ import numpy as np
 from benchmarks.hands.contenders import both
 from benchmarks.hands.scoring import side_of
 from benchmarks.hands.stage import FPS, HEIGHT, WIDTH, Hall, Place, hand_at
-from water_wall_ros.camera.encodings import RgbImage
-from water_wall_ros.hands.hand import Hand, HandFrame
-from water_wall_ros.hands.visitor.drawing import draw_hands
-from water_wall_ros.hands.visitor.pose import pose_hand
+from water_wall_ros.base.model.pose import pose_hand
+from water_wall_ros.sensing.camera.encodings import RgbImage
+from water_wall_ros.sensing.hands.hand import Hand, HandFrame
+from water_wall_ros.sensing.visitor.drawing import draw_hands
 
 PALM = 0.075 * WIDTH
 _SETTLE_FRAMES = 20

@@ -9,9 +9,9 @@ from scipy.optimize import brentq
 
 from benchmarks.hands.scoring import Reading
 from benchmarks.hands.stage import FPS, HEIGHT, WIDTH
-from water_wall_ros.hands.hand import Hand, HandFrame
-from water_wall_ros.hands.visitor.pose import pose_hand
-from water_wall_ros.model.pointers import Grip
+from water_wall_ros.base.model.pointers import Grip
+from water_wall_ros.base.model.pose import pose_hand
+from water_wall_ros.sensing.hands.hand import Hand, HandFrame
 
 SECONDS = 10
 PALM = 0.1 * WIDTH

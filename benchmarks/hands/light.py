@@ -5,7 +5,7 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from water_wall_ros.camera.encodings import RgbImage
+from water_wall_ros.sensing.camera.encodings import RgbImage
 
 DARK_GAIN, DARK_NOISE_LEVELS = 0.25, 5.0
 BLUE_GAINS = (0.18, 0.38, 0.70)

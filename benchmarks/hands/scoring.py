@@ -5,10 +5,10 @@ from dataclasses import astuple, dataclass
 from itertools import groupby, pairwise
 
 from benchmarks.hands.clips import Clip
-from water_wall_ros.hands.gestures import GestureTracker
-from water_wall_ros.hands.hand import Hand, HandFrame
-from water_wall_ros.hands.settings import GestureSettings
-from water_wall_ros.model.pointers import Grip
+from water_wall_ros.base.model.pointers import Grip
+from water_wall_ros.sensing.hands.gestures import GestureTracker
+from water_wall_ros.sensing.hands.hand import Hand, HandFrame
+from water_wall_ros.sensing.hands.settings import GestureSettings
 
 # The hands seen in one frame, each with its grip.
 Reading = list[tuple[Hand, Grip]]

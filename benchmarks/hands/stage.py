@@ -9,12 +9,12 @@ import cv2
 import numpy as np
 
 from benchmarks.hands.clips import Clip, paste
-from water_wall_ros.camera.encodings import RgbImage
-from water_wall_ros.hands.hand import MIDDLE_KNUCKLE, WRIST, Hand, palm_centre
-from water_wall_ros.hands.landmarker import Landmarker
-from water_wall_ros.hands.model import ensure_model
-from water_wall_ros.hands.visitor.drawing import backdrop, draw_hands
-from water_wall_ros.hands.visitor.pose import pose_hand
+from water_wall_ros.base.model.pose import pose_hand
+from water_wall_ros.sensing.camera.encodings import RgbImage
+from water_wall_ros.sensing.hands.hand import MIDDLE_KNUCKLE, WRIST, Hand, palm_centre
+from water_wall_ros.sensing.hands.landmarker import Landmarker
+from water_wall_ros.sensing.hands.model import ensure_model
+from water_wall_ros.sensing.visitor.drawing import backdrop, draw_hands
 
 WIDTH, HEIGHT, FPS = 1280, 720, 30
 

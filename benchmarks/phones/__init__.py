@@ -17,11 +17,11 @@ from benchmarks.phones.phone import SIZE, SimulatedPhone, landmarks, make_certif
 from benchmarks.phones.verdicts import print_verdicts
 from benchmarks.scratch import scratch_wall
 from benchmarks.wall.graph import Figures, cpu_seconds, start_graph
-from water_wall_ros.common.paths import data_folder
-from water_wall_ros.console.phones.library import MODEL, fetch_library, library_path
-from water_wall_ros.graph import topics
-from water_wall_ros.hands.model import model_path
-from water_wall_ros.model.rounds import Phase
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.files.paths import data_folder
+from water_wall_ros.base.model.rounds import Phase
+from water_wall_ros.sensing.hands.model import model_path
+from water_wall_ros.venue.phones.library import MODEL, fetch_library, library_path
 
 _PRIZES = "prizes: [{name: Free coffee, stock: 100000, odds: 20%}]"
 

@@ -12,7 +12,7 @@ from typing import Any
 import aiohttp
 import numpy as np
 
-from water_wall_ros.hands.visitor.pose import pose_hand
+from water_wall_ros.base.model.pose import pose_hand
 
 SIZE = (480, 640)
 _PALM_PX = 110

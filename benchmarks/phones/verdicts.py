@@ -8,13 +8,13 @@ from pathlib import Path
 from benchmarks.hands.clips import Clip, find_clips
 from benchmarks.rewards.catches import catches_from
 from benchmarks.rewards.cheats import Booth
-from water_wall_ros.console.phones.library import MODEL
-from water_wall_ros.hands.gestures import PhoneGestures
-from water_wall_ros.hands.hand import HandFrame
-from water_wall_ros.hands.settings import GestureSettings, TrackerSettings
-from water_wall_ros.hands.tracker import HandTracker
 from water_wall_ros.rewards.refusals import Refusal
 from water_wall_ros.rewards.settings import RewardSettings
+from water_wall_ros.sensing.hands.gestures import PhoneGestures
+from water_wall_ros.sensing.hands.hand import HandFrame
+from water_wall_ros.sensing.hands.settings import GestureSettings, TrackerSettings
+from water_wall_ros.sensing.hands.tracker import HandTracker
+from water_wall_ros.venue.phones.library import MODEL
 
 
 def print_verdicts() -> None:

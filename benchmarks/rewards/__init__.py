@@ -14,9 +14,9 @@ import numpy as np
 from benchmarks.hands.clips import CLIPS_VARIABLE, find_clips
 from benchmarks.rewards.catches import catches_from, pointer_frames
 from benchmarks.rewards.cheats import FORGERIES, NOISY_COPIES, Booth, forged
+from water_wall_ros.base.model.catches import Opened
+from water_wall_ros.base.model.pointers import PointerFrame
 from water_wall_ros.errors import WallError
-from water_wall_ros.model.pointers import PointerFrame
-from water_wall_ros.packets.traces import Opened
 from water_wall_ros.rewards.refusals import Refusal
 from water_wall_ros.rewards.settings import RewardSettings
 

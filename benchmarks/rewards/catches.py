@@ -8,15 +8,15 @@ import numpy as np
 
 from benchmarks.catching import NO_INK, dry
 from benchmarks.hands.clips import VARIANTS, Clip
-from water_wall_ros.hands.gestures import GestureTracker
-from water_wall_ros.hands.hand import HandFrame
-from water_wall_ros.hands.settings import GestureSettings, TrackerSettings
-from water_wall_ros.hands.tracker import HandTracker
-from water_wall_ros.model.pointers import Grip, PointerFrame, PointerMove
-from water_wall_ros.model.state import STEP_S, Layout
-from water_wall_ros.packets.game import PacketGame
-from water_wall_ros.packets.settings import PacketSettings
-from water_wall_ros.packets.traces import Opened
+from water_wall_ros.base.model.catches import Opened
+from water_wall_ros.base.model.pointers import Grip, PointerFrame, PointerMove
+from water_wall_ros.base.model.state import STEP_S, Layout
+from water_wall_ros.sensing.hands.gestures import GestureTracker
+from water_wall_ros.sensing.hands.hand import HandFrame
+from water_wall_ros.sensing.hands.settings import GestureSettings, TrackerSettings
+from water_wall_ros.sensing.hands.tracker import HandTracker
+from water_wall_ros.sim.packets.game import PacketGame
+from water_wall_ros.sim.packets.settings import PacketSettings
 
 
 def pointer_frames(clip: Clip, variant: str) -> list[PointerFrame]:

@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.packets.traces import Opened, acceleration_at
+from water_wall_ros.base.model.catches import Opened, acceleration_at
 from water_wall_ros.rewards.books import Issued
 from water_wall_ros.rewards.evidence import CatchSigner, Claim
 from water_wall_ros.rewards.issuer import Issuer
 from water_wall_ros.rewards.refusals import Refusal
 from water_wall_ros.rewards.settings import RewardSettings
-from water_wall_ros.show.hours import OpeningHours
+from water_wall_ros.venue.show.hours import OpeningHours
 
 Places = NDArray[np.float64]  # (n, 2)
 Forgery = Callable[[NDArray[np.float64], Places, np.random.Generator], Places]

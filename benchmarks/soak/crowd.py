@@ -6,8 +6,8 @@ from itertools import count
 
 import numpy as np
 
-from water_wall_ros.model.pointers import Grip, Pointer, PointerFrame
-from water_wall_ros.model.shapes import Box, Circle, Line, Polygon, Shape
+from water_wall_ros.base.model.pointers import Grip, Pointer, PointerFrame
+from water_wall_ros.base.model.shapes import Box, Circle, Line, Polygon, Shape
 
 _MOST_VISITORS = 4
 _FAN = np.array([(0.03 * (joint % 4) * math.cos(joint // 4), 0.03 * (joint % 4)) for joint in range(21)])

@@ -28,8 +28,8 @@ from benchmarks.soak import room
 from benchmarks.soak.crowd import Crowd
 from benchmarks.soak.memory import own_bytes
 from water_wall_ros import msg
-from water_wall_ros.graph import topics
-from water_wall_ros.model.state import Layout
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.model.state import Layout
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.nodes.convert.shapes import shape_to_message
 from water_wall_ros.nodes.convert.water import water_from_message

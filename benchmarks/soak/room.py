@@ -16,11 +16,11 @@ from geometry_msgs.msg import Point
 from benchmarks.harness import Wall
 from benchmarks.xvfb import unused_display, x_server
 from water_wall_ros import msg
-from water_wall_ros.calibration.camera_map import calibration_path, default_map, save_map
-from water_wall_ros.calibration.projector import SQUARE, ProjectorWarp, save_warp, warp_path
-from water_wall_ros.graph import topics
-from water_wall_ros.hands.model import model_path
-from water_wall_ros.model.state import Layout
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.model.state import Layout
+from water_wall_ros.output.warp import SQUARE, ProjectorWarp, save_warp, warp_path
+from water_wall_ros.sensing.calibration.camera_map import calibration_path, default_map, save_map
+from water_wall_ros.sensing.hands.model import model_path
 
 # The share of a file that each kind leaves.
 DAMAGES = {"missing": None, "empty": 0.0, "cut in half": 0.5}

@@ -7,9 +7,9 @@ import psutil
 
 from benchmarks.soak.crowd import Crowd
 from benchmarks.soak.memory import own_bytes
-from water_wall_ros.model.state import STEP_S
+from water_wall_ros.base.model.state import STEP_S
 from water_wall_ros.scene.file import load_scene
-from water_wall_ros.world import Command, Inputs, World
+from water_wall_ros.sim.world import Command, Inputs, World
 
 SPACING_M = 0.06
 WARM_UP_SHARE = 0.1

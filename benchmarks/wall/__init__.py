@@ -16,10 +16,10 @@ from benchmarks.wall.floor import Floor
 from benchmarks.wall.footage import as_camera
 from benchmarks.wall.graph import Figures, Use, measure_graph
 from benchmarks.wall.turns import Work, compare_cpu
-from water_wall_ros.common.system import usable_cores
+from water_wall_ros.base.model.state import STEP_S
+from water_wall_ros.base.system import usable_cores
 from water_wall_ros.errors import WallError
-from water_wall_ros.model.state import STEP_S
-from water_wall_ros.render.settings import DisplaySettings
+from water_wall_ros.output.settings import DisplaySettings
 from water_wall_ros.scene.file import DEFAULT_SCENE, load_scene, scene_path
 
 # The first shows a hand in every frame, at 30 frames a second.

@@ -6,25 +6,25 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from water_wall_ros.bodies.on_wall import SilhouetteMaker
-from water_wall_ros.bodies.settings import BodySettings
-from water_wall_ros.bodies.tracker import BodyTracker
-from water_wall_ros.calibration.camera_map import default_map
-from water_wall_ros.camera.encodings import RgbImage
-from water_wall_ros.camera.video_file import VideoFile
-from water_wall_ros.hands.gestures import GestureTracker
-from water_wall_ros.hands.hand import HandFrame, engaged
-from water_wall_ros.hands.settings import WHOLE_IMAGE, GestureSettings, TrackerSettings
-from water_wall_ros.hands.tracker import HandTracker
-from water_wall_ros.inputs.crowd import Crowd
-from water_wall_ros.model.figures import SHOWN_LEVEL, Silhouette
-from water_wall_ros.model.pointers import Pointer
-from water_wall_ros.model.state import STEP_S
-from water_wall_ros.render.picture import Picture
-from water_wall_ros.render.settings import RenderSettings
-from water_wall_ros.render.stage.view import View
+from water_wall_ros.base.inputs.crowd import Crowd
+from water_wall_ros.base.model.figures import SHOWN_LEVEL, Silhouette
+from water_wall_ros.base.model.pointers import Pointer
+from water_wall_ros.base.model.state import STEP_S
+from water_wall_ros.output.picture import Picture
+from water_wall_ros.output.settings import RenderSettings
+from water_wall_ros.output.stage.view import View
 from water_wall_ros.scene.scene import Scene
-from water_wall_ros.world import Inputs, World
+from water_wall_ros.sensing.bodies.on_wall import SilhouetteMaker
+from water_wall_ros.sensing.bodies.settings import BodySettings
+from water_wall_ros.sensing.bodies.tracker import BodyTracker
+from water_wall_ros.sensing.calibration.camera_map import default_map
+from water_wall_ros.sensing.camera.encodings import RgbImage
+from water_wall_ros.sensing.camera.video_file import VideoFile
+from water_wall_ros.sensing.hands.gestures import GestureTracker
+from water_wall_ros.sensing.hands.hand import HandFrame, engaged
+from water_wall_ros.sensing.hands.settings import WHOLE_IMAGE, GestureSettings, TrackerSettings
+from water_wall_ros.sensing.hands.tracker import HandTracker
+from water_wall_ros.sim.world import Inputs, World
 
 
 class Floor:

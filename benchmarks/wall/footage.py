@@ -6,7 +6,7 @@ import cv2
 
 from benchmarks.hands.people.manifest import Footage
 from benchmarks.hands.stage import HEIGHT, WIDTH
-from water_wall_ros.camera.video_file import VideoFile
+from water_wall_ros.sensing.camera.video_file import VideoFile
 
 
 def as_camera(clip: Path, folder: Path) -> Path:

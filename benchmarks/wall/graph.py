@@ -11,7 +11,7 @@ import psutil
 
 from benchmarks.harness import Process, Wall
 from benchmarks.wall.ink import ink_delays
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
 from water_wall_ros.nodes.convert.common import stamp_seconds
 from water_wall_ros.nodes.shell.base import qos_profile
 

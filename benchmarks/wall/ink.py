@@ -6,9 +6,9 @@ from itertools import pairwise
 from typing import Any
 
 from benchmarks.harness import Wall
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.model.shapes import Point2
 from water_wall_ros.geometry.segments import closest_fraction, point_segment_distance
-from water_wall_ros.graph import topics
-from water_wall_ros.model.shapes import Point2
 from water_wall_ros.nodes.shell.base import qos_profile
 
 # The end of a line is matched to the cursor's path of this last while, and must lie this near to it.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from benchmarks.harness import Wall
 from benchmarks.wall.floor import Floor
 from benchmarks.wall.graph import WARM_UP_S, cpu_seconds, start_graph, unread
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
 
 # Short enough that no node takes the other's turn for a hang.
 TURN_S = 1.0

@@ -11,7 +11,7 @@ import venv
 from pathlib import Path
 
 PACK = Path(__file__).resolve().parent
-_ASK_FOLDER = "from water_wall_ros.common.paths import data_folder; print(data_folder())"
+_ASK_FOLDER = "from water_wall_ros.base.files.paths import data_folder; print(data_folder())"
 
 
 def install(target: Path) -> None:

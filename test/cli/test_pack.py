@@ -3,8 +3,8 @@ import shutil
 import subprocess
 import sys
 
+from water_wall_ros.base.files.paths import config_folder
 from water_wall_ros.cli.main import main
-from water_wall_ros.common.paths import config_folder
 
 
 def test_folder_that_holds_anything_is_left_alone(tmp_path, capsys):

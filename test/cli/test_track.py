@@ -6,7 +6,7 @@ import cv2
 import pytest
 from support.clips import FPS, SIZE, joints, picture
 
-from water_wall_ros.render.display.video import VideoWriter
+from water_wall_ros.output.display.video import VideoWriter
 
 
 def track(*words):

@@ -8,17 +8,17 @@ PROGRAM = """
 import gc
 from pathlib import Path
 from numba.core.dispatcher import Dispatcher
-from water_wall_ros.common.last_good import LastGood
-from water_wall_ros.inputs.aim import aimed_point
-from water_wall_ros.inputs.frames import Pose
-from water_wall_ros.model.state import Layout
-from water_wall_ros.render.display.aligner import Aligner
-from water_wall_ros.render.display.graphics import Graphics
-from water_wall_ros.render.display.pictures import Pictures
-from water_wall_ros.render.display.show import Show
-from water_wall_ros.render.display.window import Key
-from water_wall_ros.render.picture import Picture
-from water_wall_ros.render.settings import DisplaySettings, RenderSettings
+from water_wall_ros.base.files.last_good import LastGood
+from water_wall_ros.sim.aim import aimed_point
+from water_wall_ros.sim.frames import Pose
+from water_wall_ros.base.model.state import Layout
+from water_wall_ros.output.display.aligner import Aligner
+from water_wall_ros.output.display.graphics import Graphics
+from water_wall_ros.output.display.pictures import Pictures
+from water_wall_ros.output.display.show import Show
+from water_wall_ros.output.display.window import Key
+from water_wall_ros.output.picture import Picture
+from water_wall_ros.output.settings import DisplaySettings, RenderSettings
 
 def loaded():
     kernels = [item for item in gc.get_objects() if isinstance(item, Dispatcher)]

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.spatial import ConvexHull
 
+from water_wall_ros.base.model.shapes import Box
 from water_wall_ros.geometry.boxes import aabb_overlap, capsule_bounds, oriented_boxes
-from water_wall_ros.model.shapes import Box
 
 
 def test_aabb_overlap_agrees_with_shared_grid_points():

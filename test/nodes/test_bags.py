@@ -22,19 +22,19 @@ from support.pointing import STREAM_SCENE, frame, pointer
 from support.render import video_frames
 
 from water_wall_ros import msg
-from water_wall_ros.bags.messages import decode, encode, typestore
-from water_wall_ros.bags.reader import Bag
+from water_wall_ros.app.bags.messages import decode, encode, typestore
+from water_wall_ros.app.bags.reader import Bag
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.model.catches import Opened, acceleration_at
+from water_wall_ros.base.model.pointers import Grip
+from water_wall_ros.base.model.state import Packet, PacketState
 from water_wall_ros.cli import running_wall
 from water_wall_ros.cli.main import main
 from water_wall_ros.errors import WallError
-from water_wall_ros.graph import topics
-from water_wall_ros.model.pointers import Grip
-from water_wall_ros.model.state import Packet, PacketState
 from water_wall_ros.nodes.convert.hands import hands_to_message
 from water_wall_ros.nodes.convert.packets import packets_to_message
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.nodes.convert.rewards import catch_to_message
-from water_wall_ros.packets.traces import Opened, acceleration_at
 from water_wall_ros.rewards.evidence import CatchSigner, read_site_key
 from water_wall_ros.rewards.settings import KeySettings
 

@@ -8,15 +8,15 @@ from support import bags
 from support.figures import depth_room, mask_of, person, share_inside
 
 from water_wall_ros import msg
-from water_wall_ros.camera.networks import body_model_path
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.graph.arguments import Arguments
+from water_wall_ros.app.graph.plan import processes_for
 from water_wall_ros.cli.main import main
-from water_wall_ros.graph import topics
-from water_wall_ros.graph.arguments import Arguments
-from water_wall_ros.graph.plan import processes_for
-from water_wall_ros.hands.visitor.drawing import backdrop
-from water_wall_ros.hands.visitor.passer_by import draw_passer_by
 from water_wall_ros.nodes.convert.figures import silhouette_from_message
 from water_wall_ros.nodes.convert.water import water_from_message
+from water_wall_ros.sensing.camera.networks import body_model_path
+from water_wall_ros.sensing.visitor.drawing import backdrop
+from water_wall_ros.sensing.visitor.passer_by import draw_passer_by
 
 DEPTH = topics.Topic("depth", "sensor_msgs/msg/Image", "")
 

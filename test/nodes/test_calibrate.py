@@ -6,9 +6,9 @@ import psutil
 import pytest
 
 from water_wall_ros import msg
-from water_wall_ros.calibration.camera_map import calibration_path, load_map
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
 from water_wall_ros.nodes.convert.common import to_point
+from water_wall_ros.sensing.calibration.camera_map import calibration_path, load_map
 
 WALL_WIDTH = 3.2
 FRESH_POINTS = [(0.5, 0.5), (0.75, 1.35), (1.6, 1.2), (2.45, 0.55), (2.75, 1.4)]

@@ -8,11 +8,11 @@ from std_msgs.msg import Header
 from support.cameras import PASSWORD, StreamServer, frame_number, write_video
 from support.images import image_to_message
 
-from water_wall_ros.camera.encodings import decode_raw
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.supervision.restarts import CONFIGURATION_ERROR
 from water_wall_ros.nodes.convert.common import serialize_image
 from water_wall_ros.nodes.shell.base import Level
-from water_wall_ros.supervision.restarts import CONFIGURATION_ERROR
+from water_wall_ros.sensing.camera.encodings import decode_raw
 
 
 def pixels(image):
@@ -79,7 +79,7 @@ def test_missing_device_is_waited_for(wall):
 # The real node, with the test's folder as /dev. A device's file says "blocked" when its reads should hang.
 WITH_A_PRETEND_DEVICE = """
 import pathlib, sys, time, numpy
-from water_wall_ros.camera import live_feed, source
+from water_wall_ros.sensing.camera import live_feed, source
 from water_wall_ros.nodes.camera import node as camera
 
 class Device:

@@ -11,11 +11,11 @@ import pytest
 from support.bags import pointer_array
 
 from benchmarks.recovery import has_ended
-from water_wall_ros.bags.messages import encode
-from water_wall_ros.bags.writer import BagWriter, Channel
-from water_wall_ros.graph import topics
-from water_wall_ros.graph.arguments import parse_arguments
-from water_wall_ros.graph.companions import companions
+from water_wall_ros.app.bags.messages import encode
+from water_wall_ros.app.bags.writer import BagWriter, Channel
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.graph.arguments import parse_arguments
+from water_wall_ros.app.graph.companions import companions
 
 HAS_ROS2_BAG = find_spec("ros2bag") and shutil.which("ros2")
 

@@ -10,7 +10,7 @@ from support.console import start_console
 from support.images import image_to_message
 
 from water_wall_ros import msg
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
 from water_wall_ros.nodes.convert.hands import hands_to_message
 
 

@@ -14,11 +14,11 @@ from support.console import issue_coupon, start_console
 from support.languages import add_translation
 
 from benchmarks.harness import Wall
-from water_wall_ros.console.access import Role, token_path
-from water_wall_ros.console.settings import console_folder
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
 from water_wall_ros.rewards.desk import Desk
 from water_wall_ros.rewards.settings import KeySettings
+from water_wall_ros.venue.console.access import Role, token_path
+from water_wall_ros.venue.console.settings import console_folder
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
 

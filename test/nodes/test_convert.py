@@ -9,18 +9,15 @@ from sensor_msgs.msg import Image, PointCloud2, PointField
 from std_msgs.msg import Header
 
 from water_wall_ros import msg
-from water_wall_ros.inputs.frames import Pose
-from water_wall_ros.model.shapes import Box, Circle, Line, Polygon
-from water_wall_ros.model.state import Packet, PacketState, Water
+from water_wall_ros.base.model.shapes import Box, Circle, Line, Polygon
+from water_wall_ros.base.model.state import Packet, PacketState, Water
 from water_wall_ros.nodes.convert.common import serialize_image
 from water_wall_ros.nodes.convert.frames import move_obstacles, move_pointers
-from water_wall_ros.nodes.convert.packets import (
-    packets_from_message,
-    packets_to_message,
-)
+from water_wall_ros.nodes.convert.packets import packets_from_message, packets_to_message
 from water_wall_ros.nodes.convert.pointers import pointers_from_message
 from water_wall_ros.nodes.convert.shapes import obstacles_from_message, shape_from_message, shape_to_message
 from water_wall_ros.nodes.convert.water import serialize_water, water_from_message
+from water_wall_ros.sim.frames import Pose
 
 
 @pytest.mark.parametrize("count", [0, 5])

@@ -14,8 +14,8 @@ from support.console import Client
 import water_wall_ros
 from benchmarks.recovery import has_ended
 from benchmarks.soak import room
-from water_wall_ros.camera.networks import body_model_path
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
+from water_wall_ros.sensing.camera.networks import body_model_path
 
 STREAM = "spacing: 0.03\nemitters: [{from: 1.4, to: 1.8, speed: 1}]\nobstacles: []\n"
 LATE_CLOCK = """

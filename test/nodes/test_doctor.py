@@ -6,8 +6,8 @@ import numpy as np
 from std_msgs.msg import Header
 from support.images import image_to_message
 
-from water_wall_ros.graph import topics
-from water_wall_ros.graph.network import PROFILE, shipped_profile
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.graph.network import PROFILE, shipped_profile
 
 
 def doctor(wall, *words, meanwhile=lambda: None, env=None):

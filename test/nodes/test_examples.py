@@ -6,8 +6,8 @@ from geometry_msgs.msg import Point
 from std_msgs.msg import Header
 from support.pointing import frame, pointer
 
-from water_wall_ros.graph import topics
-from water_wall_ros.model.pointers import Grip
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.model.pointers import Grip
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.nodes.convert.water import water_from_message
 

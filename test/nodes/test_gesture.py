@@ -7,11 +7,11 @@ from std_msgs.msg import Header
 from support.clips import hand, hand_frame
 
 from water_wall_ros import msg
-from water_wall_ros.calibration.camera_map import CameraMap, calibration_path, save_map
-from water_wall_ros.graph import topics
-from water_wall_ros.model.pointers import Grip
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.model.pointers import Grip
 from water_wall_ros.nodes.convert.hands import hands_to_message
 from water_wall_ros.scene.file import shipped_scenes
+from water_wall_ros.sensing.calibration.camera_map import CameraMap, calibration_path, save_map
 
 
 class Feed:

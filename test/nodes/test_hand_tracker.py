@@ -13,7 +13,7 @@ from std_msgs.msg import Header
 from support.clips import joints, picture
 from support.images import image_to_message, to_bytes
 
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
 from water_wall_ros.nodes.shell.base import Level
 
 PALM = (0.3, 0.6)

@@ -7,10 +7,10 @@ from std_msgs.msg import Header
 from visualization_msgs.msg import Marker
 
 from water_wall_ros import msg
-from water_wall_ros.graph import topics
-from water_wall_ros.model.pointers import Grip, Pointer, PointerFrame
-from water_wall_ros.model.shapes import Box, Circle, Line, Polygon
-from water_wall_ros.model.state import Basin, Layout, Packet, PacketState, Stroke
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.model.pointers import Grip, Pointer, PointerFrame
+from water_wall_ros.base.model.shapes import Box, Circle, Line, Polygon
+from water_wall_ros.base.model.state import Basin, Layout, Packet, PacketState, Stroke
 from water_wall_ros.nodes.convert import markers
 from water_wall_ros.nodes.convert.common import from_point
 from water_wall_ros.nodes.convert.packets import packets_to_message

@@ -19,8 +19,8 @@ from support.render import read_codes, virtual_desktop
 from water_wall_ros.srv import SpawnPacket
 
 from benchmarks.phones.phone import make_certificate
-from water_wall_ros.graph import topics
-from water_wall_ros.model.pointers import Grip
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.model.pointers import Grip
 
 NAME = "=<img src=x onerror=alert(1)> 咖啡"
 # MediaPipe takes its pictures in through WebGL, even when the CPU runs the network.

@@ -12,9 +12,9 @@ from support.phones import write_prizes
 
 from benchmarks.phones.phone import SimulatedPhone, make_certificate, wandering
 from water_wall_ros import msg
-from water_wall_ros.console.phones.connection import REPLACED, TURN_OVER
-from water_wall_ros.graph import topics
-from water_wall_ros.model.rounds import Phase
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.model.rounds import Phase
+from water_wall_ros.venue.phones.connection import REPLACED, TURN_OVER
 
 
 class Crowd:

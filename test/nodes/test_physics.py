@@ -11,8 +11,8 @@ from support.pointing import CUP, STREAM_SCENE, frame, held_in_cup, pointer
 from water_wall_ros.srv import SpawnPacket
 
 from water_wall_ros import msg
-from water_wall_ros.graph import topics
-from water_wall_ros.model.pointers import Grip
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.model.pointers import Grip
 from water_wall_ros.nodes.convert.common import stamp_seconds
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.nodes.convert.water import water_from_message

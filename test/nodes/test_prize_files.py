@@ -7,9 +7,9 @@ from support.console import Client, start_console
 from support.player import Player
 from support.rewards import DAMAGES
 
-from water_wall_ros.console.settings import console_folder
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
 from water_wall_ros.rewards.desk import Desk, Status
+from water_wall_ros.venue.console.settings import console_folder
 
 # Each of these stops all coupons, so they are named, and restored, in turn.
 VITAL = ("ledger.sqlite", "site.key", "coupon.key", "coupon.pub")

@@ -13,11 +13,11 @@ from rosgraph_msgs.msg import Clock
 from support.render import difference, pool, read_codes, software_gpu, video_frames, virtual_desktop
 
 from water_wall_ros import msg
-from water_wall_ros.calibration.projector import load_warp
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.supervision.restarts import CONFIGURATION_ERROR
 from water_wall_ros.nodes.convert.water import serialize_water, water_from_message
+from water_wall_ros.output.warp import load_warp
 from water_wall_ros.rewards.coupons import Prize, encode
-from water_wall_ros.supervision.restarts import CONFIGURATION_ERROR
 
 
 @pytest.fixture

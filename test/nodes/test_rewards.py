@@ -11,11 +11,11 @@ from support.player import Player
 from water_wall_ros.srv import SpawnPacket
 
 from water_wall_ros import msg
-from water_wall_ros.console.settings import console_folder
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
 from water_wall_ros.rewards.desk import Desk, Status
 from water_wall_ros.rewards.evidence import SITE_KEY_FILE
 from water_wall_ros.rewards.settings import KeySettings
+from water_wall_ros.venue.console.settings import console_folder
 
 
 def test_node_gives_coupons_refuses_the_rest_and_survives_a_kill(wall):

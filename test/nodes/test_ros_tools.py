@@ -11,7 +11,7 @@ import pytest
 from support.clips import real_clip
 
 from benchmarks.recovery import has_ended
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
 
 pytestmark = pytest.mark.skipif(
     not (shutil.which("ros2") and find_spec("launch_ros")), reason="needs ros2 launch, which has no wheels"

@@ -6,8 +6,8 @@ from support.phones import write_prizes
 from support.player import Player
 from support.render import read_codes, virtual_desktop
 
-from water_wall_ros.graph import topics
-from water_wall_ros.model.rounds import Phase
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.model.rounds import Phase
 
 
 def test_round_starts_from_ros_http_osc_and_the_timetable_and_a_refusal_says_why(wall, tmp_path):

@@ -1,8 +1,8 @@
 import yaml
 from rclpy.qos import DurabilityPolicy, QoSCompatibility, QoSProfile, ReliabilityPolicy, qos_check_compatible
 
-from water_wall_ros.common.paths import config_folder
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.files.paths import config_folder
 
 MANAGER = yaml.safe_load((config_folder() / "wall.rviz").read_text())["Visualization Manager"]
 

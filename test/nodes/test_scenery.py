@@ -11,9 +11,9 @@ from support.render import video_frames
 from support.scenes import RED, picture, save_frame, scene_from
 from visualization_msgs.msg import Marker
 
-from water_wall_ros.bags.messages import decode
+from water_wall_ros.app.bags.messages import decode
+from water_wall_ros.app.graph import topics
 from water_wall_ros.cli.main import main
-from water_wall_ros.graph import topics
 from water_wall_ros.nodes.convert.markers import layout_markers
 from water_wall_ros.nodes.convert.scenery import Layouts, scenery_to_message
 from water_wall_ros.nodes.convert.state import layout_to_message

@@ -6,8 +6,8 @@ from pathlib import Path
 import psutil
 
 from water_wall_ros import msg
-from water_wall_ros.graph import topics
-from water_wall_ros.supervision.restarts import FIRST_DELAY_S
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.supervision.restarts import FIRST_DELAY_S
 
 # In a port, the domain's name follows 1,024 listeners' states of 20 bytes each.
 LISTENER_BYTES = 1024 * 20

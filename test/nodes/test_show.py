@@ -14,8 +14,8 @@ from support.osc import bundle, free_port, message, tuio, udp_socket
 
 from benchmarks.harness import Wall
 from water_wall_ros import msg
-from water_wall_ros.common.paths import data_folder
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.files.paths import data_folder
 
 POOL = "solid_edges: [left, right, bottom]\nwater: [{min: [0, 0], max: [0.4, 0.1]}]\nsize: [0.4, 0.4]\n"
 POOL += "basins: [{name: jar, min: [0, 0], max: [0.4, 0.2]}]\n"

@@ -7,10 +7,10 @@ from std_msgs.msg import Header
 from support.cameras import write_video
 from support.pointing import STREAM_SCENE, frame, pointer
 
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.supervision.heartbeat import PATIENCE_S
 from water_wall_ros.nodes.convert.common import stamp_seconds
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
-from water_wall_ros.supervision.heartbeat import PATIENCE_S
 
 CLOCK = topics.Topic("/clock", "rosgraph_msgs/msg/Clock", "", depth=1)
 TICK_S = 1 / 40

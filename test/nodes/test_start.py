@@ -10,8 +10,8 @@ import pytest
 from support.clips import real_clip
 
 from benchmarks.recovery import FAULTS, NODES, WholeWall, has_ended
-from water_wall_ros.graph import topics
-from water_wall_ros.graph.roles import ROLES
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.graph.roles import ROLES
 
 BUILT_IN_TYPES = ("rcl_interfaces/", "type_description_interfaces/")
 SMALL = {"resolution": "320x180", "scene": "stream.yaml"}

@@ -6,7 +6,7 @@ from geometry_msgs.msg import Transform, TransformStamped, Vector3
 from std_msgs.msg import Header
 
 from water_wall_ros import msg
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
 
 tf2_ros = pytest.importorskip("tf2_ros", reason="needs tf2, which has no wheels")
 

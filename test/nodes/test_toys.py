@@ -8,10 +8,10 @@ from geometry_msgs.msg import Point
 from support.console import start_console
 
 from water_wall_ros import msg
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
 from water_wall_ros.nodes.convert.water import water_from_message
+from water_wall_ros.output.sound.voices import RATE
 from water_wall_ros.scene.file import load_scene
-from water_wall_ros.sound.voices import RATE
 
 FULL = "size: [0.4, 0.4]\nsolid_edges: [left, right, bottom]\nwater: [{min: [0, 0], max: [0.4, 0.2]}]\n"
 FULL += "basins: [{name: jar, min: [0, 0], max: [0.4, 0.2], goal: 0.5}]\n"

@@ -5,8 +5,8 @@ from support.bags import DRY_SCENE
 from support.pointing import frame, pointer
 
 from benchmarks.harness import Wall
-from water_wall_ros.bags.reader import Bag
-from water_wall_ros.graph import topics
+from water_wall_ros.app.bags.reader import Bag
+from water_wall_ros.app.graph import topics
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.rewards.evidence import read_site_key
 from water_wall_ros.rewards.settings import KeySettings

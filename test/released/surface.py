@@ -7,13 +7,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import get_type_hints
 
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.graph.arguments import Arguments
+from water_wall_ros.app.graph.roles import ROLES
 from water_wall_ros.cli.main import COMMANDS
-from water_wall_ros.console.routes import Api
-from water_wall_ros.graph import topics
-from water_wall_ros.graph.arguments import Arguments
-from water_wall_ros.graph.roles import ROLES
+from water_wall_ros.venue.console.routes import Api
 
-ROOT = Path(inspect.getfile(Arguments)).parents[2]
+ROOT = Path(inspect.getfile(Arguments)).parents[3]
 
 
 def python_names():

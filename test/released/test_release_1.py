@@ -15,21 +15,21 @@ import yaml
 from support.rewards import PRIZES, reach
 
 from benchmarks.rewards.cheats import Booth
-from water_wall_ros.calibration.camera_map import load_map
-from water_wall_ros.calibration.projector import load_warp
+from water_wall_ros.app.graph.arguments import Arguments
+from water_wall_ros.app.graph.plan import processes_for
+from water_wall_ros.base.model.shapes import Box, Circle, Line, Polygon
+from water_wall_ros.base.model.state import Basin
+from water_wall_ros.base.model.text import Text
+from water_wall_ros.base.settings import as_parameter
 from water_wall_ros.cli.main import main
-from water_wall_ros.console.counts import DailyCounts
-from water_wall_ros.console.switches import HeldSwitches
-from water_wall_ros.graph.arguments import Arguments
-from water_wall_ros.graph.plan import processes_for
-from water_wall_ros.model.shapes import Box, Circle, Line, Polygon
-from water_wall_ros.model.state import Basin
-from water_wall_ros.model.text import Text
+from water_wall_ros.output.warp import load_warp
 from water_wall_ros.rewards.desk import Desk, Status
 from water_wall_ros.rewards.prize_list import Listed
 from water_wall_ros.scene.file import load_scene
 from water_wall_ros.scene.scene import Block, Emitter, Scene
-from water_wall_ros.settings import as_parameter
+from water_wall_ros.sensing.calibration.camera_map import load_map
+from water_wall_ros.venue.console.counts import DailyCounts
+from water_wall_ros.venue.console.switches import HeldSwitches
 
 POINTS = np.array([(0.1, 0.2), (0.5, 0.5), (0.8, 0.7)])
 

@@ -14,12 +14,12 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from support.rewards import DAMAGES, PRIZES, reach
 
 from benchmarks.rewards.cheats import Booth
+from water_wall_ros.base.model.state import Layout
 from water_wall_ros.cli.main import main
 from water_wall_ros.errors import WallError
-from water_wall_ros.model.state import Layout
-from water_wall_ros.render.picture import Picture
-from water_wall_ros.render.settings import RenderSettings
-from water_wall_ros.render.stage.view import CouponCard, View
+from water_wall_ros.output.picture import Picture
+from water_wall_ros.output.settings import RenderSettings
+from water_wall_ros.output.stage.view import CouponCard, View
 from water_wall_ros.rewards.coupons import Prize, encode
 from water_wall_ros.rewards.desk import REPEAT_S, Desk, Status
 

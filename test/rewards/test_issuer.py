@@ -9,7 +9,7 @@ from support.rewards import PRIZES, reach
 
 from benchmarks.hands.clips import find_clips
 from benchmarks.rewards.cheats import FORGERIES, NOISY_COPIES, Booth, forged
-from water_wall_ros.packets.traces import Opened
+from water_wall_ros.base.model.catches import Opened
 from water_wall_ros.rewards.books import Issued
 from water_wall_ros.rewards.evidence import CatchSigner
 from water_wall_ros.rewards.issuer import NONCE_LIFE_S

@@ -16,10 +16,9 @@ import pytest
 from support.phones import write_prizes
 from support.rewards import PRIZES, reach
 
-from water_wall_ros.common.last_good import LastGood
-from water_wall_ros.console.phones.coupons import wallet_page
-from water_wall_ros.model.players import Phone
-from water_wall_ros.model.text import Text
+from water_wall_ros.base.files.last_good import LastGood
+from water_wall_ros.base.model.players import Phone
+from water_wall_ros.base.model.text import Text
 from water_wall_ros.rewards import issuer
 from water_wall_ros.rewards.books import Issued
 from water_wall_ros.rewards.desk import Desk, Status
@@ -27,7 +26,8 @@ from water_wall_ros.rewards.prize_list import Listed, PrizeFile
 from water_wall_ros.rewards.refusals import Refusal
 from water_wall_ros.rewards.stockist import Stockist
 from water_wall_ros.rewards.wallets import Wallets
-from water_wall_ros.show.hours_text import parse_hours
+from water_wall_ros.venue.phones.coupons import wallet_page
+from water_wall_ros.venue.show.hours_text import parse_hours
 
 LISTED = replace(PRIZES, prize_list="prizes.yaml", prize_sources=("camera", "Phones"))
 ANNA, BEN = (Phone(number, f"{number:016x}") for number in (1, 2))

@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
+from water_wall_ros.base.model.shapes import Box, Circle, Line, Polygon
+from water_wall_ros.base.model.state import Basin, Layout
 from water_wall_ros.errors import WallError
-from water_wall_ros.model.shapes import Box, Circle, Line, Polygon
-from water_wall_ros.model.state import Basin, Layout
 from water_wall_ros.scene.file import DEFAULT_SCENE, load_scene, shipped_scenes
 from water_wall_ros.scene.obstacles import LINE_RADIUS
 from water_wall_ros.scene.scene import Block, Emitter, Scene
@@ -144,5 +144,5 @@ def test_shipped_scenes_load_and_include_a_full_curtain():
 
 
 def test_scenes_and_settings_load_without_numba():
-    code = "import sys, water_wall_ros.fluid.settings; sys.exit('numba' in sys.modules)"
+    code = "import sys, water_wall_ros.sim.fluid.settings; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

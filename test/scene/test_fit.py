@@ -6,16 +6,16 @@ import pytest
 import yaml
 from support.scenes import bounds
 
-from water_wall_ros.fluid.cost import check_live_cost
-from water_wall_ros.fluid.settings import FluidSettings
-from water_wall_ros.model.pointers import Grip, Pointer, PointerFrame
-from water_wall_ros.model.shapes import Box, Circle, Line, Region
+from water_wall_ros.base.model.pointers import Grip, Pointer, PointerFrame
+from water_wall_ros.base.model.shapes import Box, Circle, Line, Region
 from water_wall_ros.scene.file import load_scene, read_scene, shipped_scenes
 from water_wall_ros.scene.fit import fit_scene
 from water_wall_ros.scene.scene import Emitter, Scene
 from water_wall_ros.scene.venue import VenueSettings
 from water_wall_ros.scene.writing import scene_document
-from water_wall_ros.world import Inputs, World
+from water_wall_ros.sim.fluid.cost import check_live_cost
+from water_wall_ros.sim.fluid.settings import FluidSettings
+from water_wall_ros.sim.world import Inputs, World
 
 SIZES = [(0.68, 1.21), (6.0, 2.5), (12.0, 3.0)]
 

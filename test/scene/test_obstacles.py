@@ -4,11 +4,11 @@ from PIL import Image
 from support.fluid import make, run
 from support.scenes import blocks, bounds, picture, save_frame, scene_from
 
+from water_wall_ros.base.model.scenery import MAX_IMAGE_BYTES
 from water_wall_ros.errors import WallError
-from water_wall_ros.model.scenery import MAX_IMAGE_BYTES
-from water_wall_ros.packets.settings import PacketSettings
 from water_wall_ros.scene.file import scene_files, scene_title
-from water_wall_ros.world import World
+from water_wall_ros.sim.packets.settings import PacketSettings
+from water_wall_ros.sim.world import World
 
 CUP = [[0.3, 0.7], [0.3, 0.3], [0.9, 0.3], [0.9, 0.7], [0.8, 0.7], [0.8, 0.4], [0.4, 0.4], [0.4, 0.7]]
 TANK = {"size": [1.2, 1.2], "solid_edges": ["left", "right", "bottom"]}

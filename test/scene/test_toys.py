@@ -4,8 +4,8 @@ import shutil
 import pytest
 import yaml
 
+from water_wall_ros.base.model.toys import Kind
 from water_wall_ros.errors import WallError
-from water_wall_ros.model.toys import Kind
 from water_wall_ros.scene.file import load_scene, read_scene, scene_files, scene_path
 from water_wall_ros.scene.venue import VenueSettings
 from water_wall_ros.scene.writing import scene_document

@@ -3,8 +3,8 @@
 import numpy as np
 from rosbags.rosbag2 import StoragePlugin, Writer
 
-from water_wall_ros.bags.messages import encode, typestore
-from water_wall_ros.model.pointers import Grip
+from water_wall_ros.app.bags.messages import encode, typestore
+from water_wall_ros.base.model.pointers import Grip
 
 START_NS = 1_700_000_000 * 10**9
 # A small dry wall, on which a step costs next to nothing.

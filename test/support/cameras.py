@@ -10,10 +10,10 @@ import cv2
 import numpy as np
 from scipy.optimize import fsolve
 
-from water_wall_ros.calibration.camera_map import default_map
-from water_wall_ros.calibration.fit import Pairs
-from water_wall_ros.hands.calibrating import grid_targets
-from water_wall_ros.hands.visitor.viewpoint import Viewpoint
+from water_wall_ros.sensing.calibration.camera_map import default_map
+from water_wall_ros.sensing.calibration.fit import Pairs
+from water_wall_ros.sensing.hands.calibrating import grid_targets
+from water_wall_ros.sensing.visitor.viewpoint import Viewpoint
 
 WALL = (3.2, 1.8)
 PASSWORD = "hunter2secret"

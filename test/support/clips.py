@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from benchmarks.hands.clips import CLIPS_VARIABLE, find_clips
-from water_wall_ros.hands.hand import Hand, HandFrame
-from water_wall_ros.hands.visitor.drawing import backdrop, draw_hands
-from water_wall_ros.hands.visitor.pose import pose_hand
+from water_wall_ros.base.model.pose import pose_hand
+from water_wall_ros.sensing.hands.hand import Hand, HandFrame
+from water_wall_ros.sensing.visitor.drawing import backdrop, draw_hands
 
 SIZE = (640, 360)
 FPS = 30

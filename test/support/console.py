@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from water_wall_ros.packets.traces import Opened
+from water_wall_ros.base.model.catches import Opened
 from water_wall_ros.rewards.books import Books
 from water_wall_ros.rewards.evidence import Claim
 from water_wall_ros.rewards.keys import ensure_keys

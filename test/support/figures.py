@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from water_wall_ros.model.figures import Silhouette
+from water_wall_ros.base.model.figures import Silhouette
 
 
 def mask_of(size, *limbs, pixels_a_metre=100, level=255):

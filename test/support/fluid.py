@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from water_wall_ros.fluid.fluid import Fluid
-from water_wall_ros.fluid.settings import FluidSettings
 from water_wall_ros.scene.scene import EDGES, Block, Scene
+from water_wall_ros.sim.fluid.fluid import Fluid
+from water_wall_ros.sim.fluid.settings import FluidSettings
 
 INK_RADIUS = 0.012
 # A little over the solver's top speed at the default spacing, in metres a second.

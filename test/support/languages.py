@@ -1,6 +1,6 @@
 """A site's own translations."""
 
-from water_wall_ros.languages.catalogues import site_folder
+from water_wall_ros.base.languages.catalogues import site_folder
 
 # As Poedit begins a new translation.
 HEADER = r"""msgid ""

@@ -5,10 +5,10 @@ from itertools import pairwise
 import numpy as np
 
 from benchmarks.catching import dry
-from water_wall_ros.model.pointers import Grip, Pointer, PointerFrame, PointerMove
-from water_wall_ros.model.state import STEP_S, Layout
-from water_wall_ros.packets.game import PacketGame
-from water_wall_ros.packets.settings import PacketSettings
+from water_wall_ros.base.model.pointers import Grip, Pointer, PointerFrame, PointerMove
+from water_wall_ros.base.model.state import STEP_S, Layout
+from water_wall_ros.sim.packets.game import PacketGame
+from water_wall_ros.sim.packets.settings import PacketSettings
 
 AT_REST = (0.0, 0.0, 0.0)
 

@@ -6,8 +6,8 @@ import cv2
 import pytest
 from PIL import Image
 
-from water_wall_ros.console.phones.library import fetch_library, library_path
 from water_wall_ros.errors import WallError
+from water_wall_ros.venue.phones.library import fetch_library, library_path
 
 
 def library_or_skip():

@@ -6,7 +6,7 @@ from itertools import count
 from std_msgs.msg import Header
 from support.rewards import reach
 
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
 from water_wall_ros.nodes.convert.rewards import catch_to_message
 from water_wall_ros.rewards.evidence import CatchSigner
 from water_wall_ros.rewards.settings import KeySettings

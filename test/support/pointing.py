@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from water_wall_ros.model.pointers import Grip, Pointer, PointerFrame
+from water_wall_ros.base.model.pointers import Grip, Pointer, PointerFrame
 
 # One stream down the middle of a small wall with no floor.
 STREAM_SCENE = "size: [1.6, 1.2]\nemitters: [{from: 0.72, to: 0.88, speed: 1.0}]\n"

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 from benchmarks.xvfb import x_server
-from water_wall_ros.model.ghost import Ghost
-from water_wall_ros.model.state import Layout, Water
-from water_wall_ros.render.gpu.device import Gpu, GpuError
+from water_wall_ros.base.model.ghost import Ghost
+from water_wall_ros.base.model.state import Layout, Water
+from water_wall_ros.output.gpu.device import Gpu, GpuError
 
 SPACING = Layout.spacing
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.rewards.cheats import Booth
-from water_wall_ros.packets.traces import Opened, acceleration_at
+from water_wall_ros.base.model.catches import Opened, acceleration_at
 from water_wall_ros.rewards.prize_list import PrizeFile
 from water_wall_ros.rewards.settings import RewardSettings
 

@@ -4,13 +4,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from water_wall_ros.model.pointers import Grip, Pointer, PointerFrame
-from water_wall_ros.model.scenery import Scenery
-from water_wall_ros.model.state import STEP_S
-from water_wall_ros.model.toys import Kind, Toy
-from water_wall_ros.packets.settings import PacketSettings
+from water_wall_ros.base.model.pointers import Grip, Pointer, PointerFrame
+from water_wall_ros.base.model.scenery import Scenery
+from water_wall_ros.base.model.state import STEP_S
+from water_wall_ros.base.model.toys import Kind, Toy
 from water_wall_ros.scene.scene import Block, Scene
-from water_wall_ros.world import Inputs, World
+from water_wall_ros.sim.packets.settings import PacketSettings
+from water_wall_ros.sim.world import Inputs, World
 
 TANK = {"size": (1.2, 1.0), "solid_edges": ("left", "right", "bottom"), "water": (Block((0, 0), (1.2, 0.4)),)}
 

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import rclpy
 
-from water_wall_ros.graph import topics
-from water_wall_ros.graph.network import join_network
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.graph.network import join_network
 from water_wall_ros.nodes.shell.base import qos_profile
 
 IN_A_ROW = 20

@@ -10,9 +10,9 @@ import rclpy
 from rclpy.executors import ExternalShutdownException
 from std_srvs.srv import Trigger
 
-from water_wall_ros.common.paths import write_atomically
-from water_wall_ros.graph import topics
-from water_wall_ros.graph.network import join_network
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.graph.network import join_network
+from water_wall_ros.base.files.paths import write_atomically
 from water_wall_ros.nodes.shell.base import qos_profile
 
 

@@ -5,7 +5,8 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from water_wall_ros.errors import WallError, suggestion
+from water_wall_ros.base.causes import suggestion
+from water_wall_ros.errors import WallError
 
 _FOLDER = Path(__file__).resolve().parents[2] / "benchmarks"
 NAMES = (

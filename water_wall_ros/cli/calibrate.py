@@ -9,14 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
-from water_wall_ros.calibration.camera_map import calibration_path, save_map
-from water_wall_ros.calibration.fit import MAX_POINTS, Fit, Pairs, fit_camera_map
-from water_wall_ros.calibration.points_file import points_as_csv, read_points
+from water_wall_ros.base.files.paths import user_path, write_atomically
 from water_wall_ros.cli.main import require_ros
 from water_wall_ros.cli.running_wall import add_wall_arguments, say
-from water_wall_ros.common.paths import user_path, write_atomically
 from water_wall_ros.errors import WallError
-from water_wall_ros.hands.settings import TrackerSettings
+from water_wall_ros.sensing.calibration.camera_map import calibration_path, save_map
+from water_wall_ros.sensing.calibration.fit import MAX_POINTS, Fit, Pairs, fit_camera_map
+from water_wall_ros.sensing.calibration.points_file import points_as_csv, read_points
+from water_wall_ros.sensing.hands.settings import TrackerSettings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,19 +8,19 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from water_wall_ros.calibration.camera_map import calibration_path
-from water_wall_ros.calibration.fit import Pairs
-from water_wall_ros.calibration.reach import Area
+from water_wall_ros.app.graph.arguments import parse_arguments, split_words
+from water_wall_ros.app.graph.plan import plan
+from water_wall_ros.app.supervision.heartbeat import SLOW_PATIENCE_S
+from water_wall_ros.app.supervision.launcher import LAUNCHER_PID
+from water_wall_ros.base.files.paths import user_path
+from water_wall_ros.base.model.shapes import Point2
 from water_wall_ros.cli.running_wall import joined, say
-from water_wall_ros.common.paths import user_path
 from water_wall_ros.errors import WallError
-from water_wall_ros.graph.arguments import parse_arguments, split_words
-from water_wall_ros.graph.plan import plan
-from water_wall_ros.hands.calibrating import Session, grid_targets
-from water_wall_ros.model.shapes import Point2
 from water_wall_ros.nodes.tools.calibrator import DISCOVERY_S, Calibrator
-from water_wall_ros.supervision.heartbeat import SLOW_PATIENCE_S
-from water_wall_ros.supervision.launcher import LAUNCHER_PID
+from water_wall_ros.sensing.calibration.camera_map import calibration_path
+from water_wall_ros.sensing.calibration.fit import Pairs
+from water_wall_ros.sensing.calibration.reach import Area
+from water_wall_ros.sensing.hands.calibrating import Session, grid_targets
 
 # For the nodes of a wall that was started a moment ago to appear, and then for its first frame.
 APPEARANCE_S = 30.0

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 
-from water_wall_ros.common.paths import user_path, write_atomically
+from water_wall_ros.app.graph.arguments import Arguments
+from water_wall_ros.base.files.paths import user_path, write_atomically
 from water_wall_ros.errors import WallError
-from water_wall_ros.graph.arguments import Arguments
 from water_wall_ros.rewards.desk import EXPORTS, Desk, Status
 from water_wall_ros.rewards.keys import has_signed
 from water_wall_ros.rewards.ledger import start_afresh

@@ -3,12 +3,12 @@
 import argparse
 import sys
 
+from water_wall_ros.app.graph.arguments import split_words
+from water_wall_ros.base.files.paths import user_path
+from water_wall_ros.base.system import expects_screen
 from water_wall_ros.cli import play
 from water_wall_ros.cli.main import has_ros
 from water_wall_ros.cli.words import add_words
-from water_wall_ros.common.paths import user_path
-from water_wall_ros.common.system import expects_screen
-from water_wall_ros.graph.arguments import split_words
 
 SCENE = "mill"
 WITHOUT_SCREEN = {"camera": "sim", "display": "none", "video": "water-wall-demo.mp4", "duration": "20"}

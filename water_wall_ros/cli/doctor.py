@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 
+from water_wall_ros.app.doctor.checks import Check, checks_for, findings_of
+from water_wall_ros.app.doctor.findings import Verdict, failure, ok
+from water_wall_ros.app.doctor.site import Site
+from water_wall_ros.app.graph.arguments import parse_arguments, split_words
+from water_wall_ros.app.graph.companions import companions
 from water_wall_ros.cli import start
 from water_wall_ros.cli.main import require_ros
-from water_wall_ros.doctor.checks import Check, checks_for, findings_of
-from water_wall_ros.doctor.findings import Verdict, failure, ok
-from water_wall_ros.doctor.site import Site
 from water_wall_ros.errors import WallError
-from water_wall_ros.graph.arguments import parse_arguments, split_words
-from water_wall_ros.graph.companions import companions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,10 +7,10 @@ from pathlib import Path
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import write_po
 
-from water_wall_ros.common.paths import write_atomically
+from water_wall_ros.base.files.paths import write_atomically
+from water_wall_ros.base.languages.catalogues import catalogue_for, language_tag, read_messages, site_folder
+from water_wall_ros.base.languages.extraction import marked_text
 from water_wall_ros.errors import WallError
-from water_wall_ros.languages.catalogues import catalogue_for, language_tag, read_messages, site_folder
-from water_wall_ros.languages.extraction import marked_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -17,14 +17,14 @@ from launch.actions import (
 )
 from launch_ros.actions import Node
 
-from water_wall_ros.common.paths import PACKAGE
-from water_wall_ros.graph.arguments import Arguments, default_text, parse_arguments, split_words
-from water_wall_ros.graph.companions import companions
-from water_wall_ros.graph.plan import Process, plan
-from water_wall_ros.supervision.claims import claim_nodes
-from water_wall_ros.supervision.restarts import STOP_TIMEOUT_S, Backoff, describe_exit, show_is_over
-from water_wall_ros.supervision.run_folder import RunFolder
-from water_wall_ros.supervision.shared_memory import remove_dead_segments
+from water_wall_ros.app.graph.arguments import Arguments, default_text, parse_arguments, split_words
+from water_wall_ros.app.graph.companions import companions
+from water_wall_ros.app.graph.plan import Process, plan
+from water_wall_ros.app.supervision.claims import claim_nodes
+from water_wall_ros.app.supervision.restarts import STOP_TIMEOUT_S, Backoff, describe_exit, show_is_over
+from water_wall_ros.app.supervision.run_folder import RunFolder
+from water_wall_ros.app.supervision.shared_memory import remove_dead_segments
+from water_wall_ros.base.files.paths import PACKAGE
 
 
 def describe(launch_file: str, **defaults: str) -> LaunchDescription:

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from importlib import import_module
 from importlib.util import find_spec
 
-from water_wall_ros.common.threads import forgo_thread_pools
-from water_wall_ros.errors import WallError, suggestion
-from water_wall_ros.supervision.launcher import end_with_launcher
+from water_wall_ros.app.supervision.launcher import end_with_launcher
+from water_wall_ros.base.causes import suggestion
+from water_wall_ros.base.threads import forgo_thread_pools
+from water_wall_ros.errors import WallError
 
 # Each is a module here, imported only when it is run.
 COMMANDS = {

@@ -8,12 +8,12 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from water_wall_ros.bodies.model import ensure_body_model
-from water_wall_ros.camera.networks import LANDMARKS
-from water_wall_ros.common.paths import config_folder
-from water_wall_ros.console.phones.library import fetch_library, library_path
+from water_wall_ros.base.files.paths import config_folder
 from water_wall_ros.errors import WallError
-from water_wall_ros.hands.model import ensure_model
+from water_wall_ros.sensing.bodies.model import ensure_body_model
+from water_wall_ros.sensing.camera.networks import LANDMARKS
+from water_wall_ros.sensing.hands.model import ensure_model
+from water_wall_ros.venue.phones.library import fetch_library, library_path
 
 FORMAT_VERSION = 1
 _CHECKOUT = Path(__file__).resolve().parents[2]

@@ -5,12 +5,13 @@ import sys
 from collections.abc import Mapping
 from functools import cache
 
+from water_wall_ros.app.graph.arguments import Arguments, parse_arguments, split_words
+from water_wall_ros.app.graph.plan import plan
+from water_wall_ros.app.play.setup import Setup
+from water_wall_ros.app.supervision.signals import note_signals
+from water_wall_ros.base.causes import suggestion
 from water_wall_ros.cli.words import add_words
-from water_wall_ros.errors import WallError, suggestion
-from water_wall_ros.graph.arguments import Arguments, parse_arguments, split_words
-from water_wall_ros.graph.plan import plan
-from water_wall_ros.play.setup import Setup
-from water_wall_ros.supervision.signals import note_signals
+from water_wall_ros.errors import WallError
 
 NAMES = (
     *("camera", "model", "display", "resolution", "scene", "params", "packets", "bodies", "sound"),
@@ -37,7 +38,7 @@ def start(given: Mapping[str, str]) -> int:
             raise WallError(f"unknown argument '{name}'; {suggestion(name, NAMES)}")
     setup = Setup(plan(parse_arguments({**given, "parts": "sensing,physics,projector"})))
     _say("Loading. A first start compiles for a minute or two. Ctrl-C stops the wall.")
-    from water_wall_ros.play.wall import play  # after the checks, which fork
+    from water_wall_ros.app.play.wall import play  # after the checks, which fork
 
     play(setup, _say, note_signals)
     return 0

@@ -7,13 +7,14 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from water_wall_ros.bags.writer import BagWriter
+from water_wall_ros.app.bags.writer import BagWriter
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.supervision.signals import note_signals
+from water_wall_ros.base.causes import suggestion
+from water_wall_ros.base.files.paths import user_path
 from water_wall_ros.cli import running_wall
-from water_wall_ros.common.paths import user_path
-from water_wall_ros.errors import WallError, suggestion
-from water_wall_ros.graph import topics
+from water_wall_ros.errors import WallError
 from water_wall_ros.nodes.tools.recorder import Recorder
-from water_wall_ros.supervision.signals import note_signals
 
 TAKE_PERIOD_S = 0.03
 # A kill loses what has come since the last flush.

@@ -5,12 +5,12 @@ import math
 from contextlib import closing
 from pathlib import Path
 
-from water_wall_ros.bags.contents import STAGES, find_tracks
-from water_wall_ros.bags.playback import Playback
-from water_wall_ros.bags.reader import Bag
+from water_wall_ros.app.bags.contents import STAGES, find_tracks
+from water_wall_ros.app.bags.playback import Playback
+from water_wall_ros.app.bags.reader import Bag
+from water_wall_ros.base.files.paths import user_path
 from water_wall_ros.cli import running_wall
 from water_wall_ros.cli.main import require_ros
-from water_wall_ros.common.paths import user_path
 from water_wall_ros.errors import WallError
 
 _STAGES = {stage.name.lower(): stage for stage in STAGES}

@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable
 from itertools import count
 
-from water_wall_ros.bags.playback import Playback
+from water_wall_ros.app.bags.playback import Playback
+from water_wall_ros.app.supervision.signals import note_signals
 from water_wall_ros.cli import running_wall
 from water_wall_ros.nodes.tools.replayer import Replayer
-from water_wall_ros.supervision.signals import note_signals
 
 # Silence between laps. It outlasts every node's timeout, so no line joins a lap's end to the next's start.
 GAP_S = 1.0

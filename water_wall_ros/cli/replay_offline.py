@@ -6,16 +6,16 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
-from water_wall_ros.bags.contents import Kind
-from water_wall_ros.bags.playback import Playback
+from water_wall_ros.app.bags.contents import Kind
+from water_wall_ros.app.bags.playback import Playback
+from water_wall_ros.app.graph.site_settings import SiteSettings
+from water_wall_ros.base.files.paths import write_atomically
+from water_wall_ros.base.model.state import STEP_S
 from water_wall_ros.cli.running_wall import say
-from water_wall_ros.common.paths import write_atomically
 from water_wall_ros.errors import WallError
-from water_wall_ros.graph.site_settings import SiteSettings
-from water_wall_ros.model.state import STEP_S
 from water_wall_ros.nodes.tools.director import Director
-from water_wall_ros.render.display.film import Film
-from water_wall_ros.render.settings import RenderSettings
+from water_wall_ros.output.display.film import Film
+from water_wall_ros.output.settings import RenderSettings
 
 MAX_SECONDS = 86_400
 STEPS_A_FRAME = 2

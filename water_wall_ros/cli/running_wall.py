@@ -5,10 +5,10 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from water_wall_ros.app.graph.arguments import Arguments
+from water_wall_ros.app.graph.network import NETWORKS
+from water_wall_ros.app.graph.plan import absolute
 from water_wall_ros.errors import WallError
-from water_wall_ros.graph.arguments import Arguments
-from water_wall_ros.graph.network import NETWORKS
-from water_wall_ros.graph.plan import absolute
 
 # A wall that was started a moment ago shows itself well within this.
 PATIENCE_S = 20.0

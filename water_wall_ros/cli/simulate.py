@@ -7,26 +7,26 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from water_wall_ros.app.graph.settings import PhysicsSettings
+from water_wall_ros.app.graph.site_settings import SiteSettings
+from water_wall_ros.base.model.state import STEP_S
 from water_wall_ros.cli.trace import Trace
 from water_wall_ros.cli.wav import MAX_WAV_SECONDS, WavWriter
 from water_wall_ros.errors import WallError
-from water_wall_ros.fluid.settings import FluidSettings
-from water_wall_ros.graph.settings import PhysicsSettings
-from water_wall_ros.graph.site_settings import SiteSettings
-from water_wall_ros.model.state import STEP_S
-from water_wall_ros.packets.settings import PacketSettings
-from water_wall_ros.render.settings import DisplaySettings, RenderSettings
-from water_wall_ros.render.stage.playthings import Playthings
-from water_wall_ros.render.stage.view import View
+from water_wall_ros.output.settings import DisplaySettings, RenderSettings
+from water_wall_ros.output.sound.synthesiser import Synthesiser
+from water_wall_ros.output.sound.voices import RATE
+from water_wall_ros.output.stage.playthings import Playthings
+from water_wall_ros.output.stage.view import View
 from water_wall_ros.scene.file import load_scene
 from water_wall_ros.scene.scene import MAX_PARTICLES, Scene
-from water_wall_ros.sound.listener import Listener
-from water_wall_ros.sound.synthesiser import Synthesiser
-from water_wall_ros.sound.voices import RATE
-from water_wall_ros.world import World
+from water_wall_ros.sim.fluid.settings import FluidSettings
+from water_wall_ros.sim.listener import Listener
+from water_wall_ros.sim.packets.settings import PacketSettings
+from water_wall_ros.sim.world import World
 
 if TYPE_CHECKING:
-    from water_wall_ros.render.display.film import Film
+    from water_wall_ros.output.display.film import Film
 
 MAX_SECONDS = 86_400
 
@@ -103,7 +103,7 @@ def _fluid(site: SiteSettings, scene: Scene, threads: int | None) -> FluidSettin
 
 
 def _film(arguments: argparse.Namespace, site: SiteSettings) -> "Film":
-    from water_wall_ros.render.display.film import Film  # takes a second to load
+    from water_wall_ros.output.display.film import Film  # takes a second to load
 
     resolution = arguments.resolution or site.settings(DisplaySettings).resolution
     return Film(arguments.video, resolution, 1 / STEP_S, site.settings(RenderSettings))

@@ -6,14 +6,14 @@ import sys
 import traceback
 from collections.abc import Mapping
 
+from water_wall_ros.app.graph.arguments import parse_arguments, split_words
+from water_wall_ros.app.graph.companions import companions
+from water_wall_ros.app.graph.plan import plan
+from water_wall_ros.app.supervision.claims import claim_nodes
+from water_wall_ros.app.supervision.run_folder import RunFolder
+from water_wall_ros.app.supervision.runner import companion_child, node_child, run_children
 from water_wall_ros.cli.main import require_ros
 from water_wall_ros.cli.words import add_words
-from water_wall_ros.graph.arguments import parse_arguments, split_words
-from water_wall_ros.graph.companions import companions
-from water_wall_ros.graph.plan import plan
-from water_wall_ros.supervision.claims import claim_nodes
-from water_wall_ros.supervision.run_folder import RunFolder
-from water_wall_ros.supervision.runner import companion_child, node_child, run_children
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,8 +7,8 @@ import sys
 import time
 from typing import Any
 
+from water_wall_ros.base.phrase import to_plain
 from water_wall_ros.errors import WallError
-from water_wall_ros.phrase import to_plain
 
 LONGER_SIDE = 320
 # The water runs this long, unless that takes too much CPU time.
@@ -22,15 +22,15 @@ def draw_thumbnail(name: str, parameters: dict[str, Any]) -> bytes:
     """Its imports take seconds, so they wait until the process has given way to the wall."""
     import cv2
 
-    from water_wall_ros.fluid.cost import check_live_cost
-    from water_wall_ros.fluid.settings import FluidSettings
-    from water_wall_ros.packets.settings import PacketSettings
-    from water_wall_ros.render.picture import MIN_SIDE, Picture
-    from water_wall_ros.render.settings import RenderSettings
-    from water_wall_ros.render.stage.view import ShownGoal, View
+    from water_wall_ros.output.picture import MIN_SIDE, Picture
+    from water_wall_ros.output.settings import RenderSettings
+    from water_wall_ros.output.stage.view import ShownGoal, View
     from water_wall_ros.scene.file import load_scene
     from water_wall_ros.scene.venue import VenueSettings
-    from water_wall_ros.world import World
+    from water_wall_ros.sim.fluid.cost import check_live_cost
+    from water_wall_ros.sim.fluid.settings import FluidSettings
+    from water_wall_ros.sim.packets.settings import PacketSettings
+    from water_wall_ros.sim.world import World
 
     scene, fluid = load_scene(name, VenueSettings.among(parameters)), FluidSettings.among(parameters)
     check_live_cost(scene, fluid)
@@ -59,7 +59,7 @@ def draw_thumbnail(name: str, parameters: dict[str, Any]) -> bytes:
 def main() -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.nice(_NICENESS)
-    from water_wall_ros.console.thumbnails import REFUSED
+    from water_wall_ros.venue.console.thumbnails import REFUSED
 
     order = json.load(sys.stdin)
     try:

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from water_wall_ros.common.paths import write_atomically
+from water_wall_ros.base.files.paths import write_atomically
 from water_wall_ros.errors import WallError
-from water_wall_ros.world import World
+from water_wall_ros.sim.world import World
 
 # All is kept in memory until the end. The default scene gives about 3.5 MB a second.
 MAX_NPZ_BYTES = 2_000_000_000

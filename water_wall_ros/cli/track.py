@@ -9,17 +9,17 @@ from pathlib import Path
 
 import numpy as np
 
-from water_wall_ros.bodies.settings import BodySettings
-from water_wall_ros.bodies.tracker import BodyTracker
-from water_wall_ros.camera.recording import Recording
+from water_wall_ros.base.model.pointers import Grip
 from water_wall_ros.errors import WallError
-from water_wall_ros.hands.annotate import annotated
-from water_wall_ros.hands.gestures import GestureTracker
-from water_wall_ros.hands.hand import Hand, HandFrame
-from water_wall_ros.hands.settings import GestureSettings, TrackerSettings
-from water_wall_ros.hands.tracker import HandTracker
-from water_wall_ros.model.pointers import Grip
-from water_wall_ros.render.display.video import VideoWriter
+from water_wall_ros.output.display.video import VideoWriter
+from water_wall_ros.sensing.bodies.settings import BodySettings
+from water_wall_ros.sensing.bodies.tracker import BodyTracker
+from water_wall_ros.sensing.camera.recording import Recording
+from water_wall_ros.sensing.hands.annotate import annotated
+from water_wall_ros.sensing.hands.gestures import GestureTracker
+from water_wall_ros.sensing.hands.hand import Hand, HandFrame
+from water_wall_ros.sensing.hands.settings import GestureSettings, TrackerSettings
+from water_wall_ros.sensing.hands.tracker import HandTracker
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,19 +4,19 @@ from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 
-from water_wall_ros.calibration.camera_map import CameraMap
-from water_wall_ros.calibration.projector import ProjectorWarp
-from water_wall_ros.fluid.cost import spare_threads
-from water_wall_ros.fluid.settings import FluidSettings
-from water_wall_ros.hands.visitor.drawing import backdrop, draw_hands
-from water_wall_ros.hands.visitor.pose import pose_hand
-from water_wall_ros.inputs.aim import aimed_point
-from water_wall_ros.inputs.frames import Pose
-from water_wall_ros.model.state import Layout
-from water_wall_ros.render.picture import Picture
-from water_wall_ros.render.settings import DEFAULT_SIZE, RenderSettings
+from water_wall_ros.base.model.pose import pose_hand
+from water_wall_ros.base.model.state import Layout
+from water_wall_ros.output.picture import Picture
+from water_wall_ros.output.settings import DEFAULT_SIZE, RenderSettings
+from water_wall_ros.output.warp import ProjectorWarp
 from water_wall_ros.scene.file import DEFAULT_SCENE, load_scene
-from water_wall_ros.world import World
+from water_wall_ros.sensing.calibration.camera_map import CameraMap
+from water_wall_ros.sensing.visitor.drawing import backdrop, draw_hands
+from water_wall_ros.sim.aim import aimed_point
+from water_wall_ros.sim.fluid.cost import spare_threads
+from water_wall_ros.sim.fluid.settings import FluidSettings
+from water_wall_ros.sim.frames import Pose
+from water_wall_ros.sim.world import World
 
 
 def _compile_world() -> None:

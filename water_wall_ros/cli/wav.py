@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from water_wall_ros.errors import WallError
-from water_wall_ros.sound.voices import RATE, Samples
+from water_wall_ros.output.sound.voices import RATE, Samples
 
 # The format counts its bytes in 32 bits.
 MAX_WAV_SECONDS = 21_600

@@ -4,7 +4,7 @@ import argparse
 import textwrap
 from collections.abc import Iterable
 
-from water_wall_ros.graph.arguments import Arguments, default_text
+from water_wall_ros.app.graph.arguments import Arguments, default_text
 
 
 def add_words(parser: argparse.ArgumentParser, names: Iterable[str] = tuple(Arguments.definitions())) -> None:

@@ -2,8 +2,8 @@
 
 import math
 
+from water_wall_ros.base.kernels.compiling import compiled
 from water_wall_ros.geometry.vectors import Vec2, dot, subtract
-from water_wall_ros.kernels.compiling import compiled
 
 __all__ = ["aabb_overlap", "capsule_bounds", "oriented_boxes"]
 

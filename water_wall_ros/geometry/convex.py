@@ -5,10 +5,10 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from water_wall_ros.base.kernels.compiling import compiled
 from water_wall_ros.geometry.segments import closest_fraction
 from water_wall_ros.geometry.triangles import point_in_triangle
 from water_wall_ros.geometry.vectors import Vec2, dot, length, lerp, scale, subtract
-from water_wall_ros.kernels.compiling import compiled
 
 __all__ = ["gjk"]
 

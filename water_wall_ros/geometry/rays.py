@@ -6,8 +6,8 @@ displacement, and a hit within the step has `0 <= t <= 1`. A miss gives the nega
 
 import math
 
+from water_wall_ros.base.kernels.compiling import compiled
 from water_wall_ros.geometry.vectors import Vec2, Vec3, dot3, subtract3
-from water_wall_ros.kernels.compiling import compiled
 
 __all__ = ["MISS", "ray_box", "ray_plane", "ray_sphere", "swept_spheres"]
 

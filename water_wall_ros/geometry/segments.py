@@ -1,7 +1,7 @@
 """Segments and capsules in the plane. A segment whose ends are equal is a point, and its capsule a disc."""
 
+from water_wall_ros.base.kernels.compiling import compiled
 from water_wall_ros.geometry.vectors import Vec2, cross, dot, length, lerp, subtract
-from water_wall_ros.kernels.compiling import compiled
 
 __all__ = ["capsules_overlap", "closest_point", "segment_distance"]
 

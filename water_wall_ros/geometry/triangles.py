@@ -1,8 +1,8 @@
 """Barycentric coordinates in the plane."""
 
+from water_wall_ros.base.kernels.compiling import compiled
 from water_wall_ros.geometry.segments import closest_fraction, point_segment_distance
 from water_wall_ros.geometry.vectors import Vec2, Vec3, cross, dot, subtract
-from water_wall_ros.kernels.compiling import compiled
 
 __all__ = ["barycentric", "point_in_triangle"]
 

@@ -2,7 +2,7 @@
 
 import math
 
-from water_wall_ros.kernels.compiling import compiled
+from water_wall_ros.base.kernels.compiling import compiled
 
 Vec2 = tuple[float, float]
 Vec3 = tuple[float, float, float]

@@ -4,8 +4,8 @@ import signal
 import sys
 from importlib import import_module
 
-from water_wall_ros.common.threads import forgo_thread_pools
-from water_wall_ros.supervision.launcher import end_with_launcher
+from water_wall_ros.app.supervision.launcher import end_with_launcher
+from water_wall_ros.base.threads import forgo_thread_pools
 
 
 def start(name: str) -> int:

@@ -7,22 +7,15 @@ from typing import Any
 
 from std_msgs.msg import Header
 
-from water_wall_ros.bodies.depth import decode_depth
-from water_wall_ros.bodies.model import ensure_body_model, has_body_model
-from water_wall_ros.bodies.on_wall import SilhouetteMaker
-from water_wall_ros.bodies.settings import BodySettings
-from water_wall_ros.bodies.tracker import BodyTracker
-from water_wall_ros.calibration.camera_map import CalibrationFile, CameraMap, default_map
-from water_wall_ros.camera.encodings import decode_image
-from water_wall_ros.common.last_good import LastGood
-from water_wall_ros.common.meters import Meter
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.graph.settings import BodyViewSettings
+from water_wall_ros.base.files.last_good import LastGood
+from water_wall_ros.base.meters import Meter
+from water_wall_ros.base.model.figures import Silhouette
+from water_wall_ros.base.model.limits import are_lengths
+from water_wall_ros.base.model.state import Layout
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
-from water_wall_ros.graph import topics
-from water_wall_ros.graph.settings import BodyViewSettings
-from water_wall_ros.hands.image_watch import SILENT_S
-from water_wall_ros.model.figures import Silhouette
-from water_wall_ros.model.limits import are_lengths
-from water_wall_ros.model.state import Layout
 from water_wall_ros.nodes.convert.common import serialize_image
 from water_wall_ros.nodes.convert.figures import silhouette_to_message
 from water_wall_ros.nodes.convert.hands import hands_from_message
@@ -30,7 +23,14 @@ from water_wall_ros.nodes.shell.base import Health, WallNode
 from water_wall_ros.nodes.shell.images import ImageSource
 from water_wall_ros.nodes.shell.process import run_node
 from water_wall_ros.nodes.shell.rest import RESTING, Rest
-from water_wall_ros.phrase import Phrase
+from water_wall_ros.sensing.bodies.depth import decode_depth
+from water_wall_ros.sensing.bodies.model import ensure_body_model, has_body_model
+from water_wall_ros.sensing.bodies.on_wall import SilhouetteMaker
+from water_wall_ros.sensing.bodies.settings import BodySettings
+from water_wall_ros.sensing.bodies.tracker import BodyTracker
+from water_wall_ros.sensing.calibration.camera_map import CalibrationFile, CameraMap, default_map
+from water_wall_ros.sensing.camera.encodings import decode_image
+from water_wall_ros.sensing.hands.image_watch import SILENT_S
 
 UPKEEP_PERIOD_S = 1.0
 

@@ -7,19 +7,19 @@ from functools import partial
 from std_msgs.msg import Header
 
 from water_wall_ros import msg
-from water_wall_ros.calibration.camera_map import CalibrationFile
-from water_wall_ros.calibration.made_for import NEXT_STEP
-from water_wall_ros.common.last_good import LastGood
-from water_wall_ros.graph import topics
-from water_wall_ros.hands.gestures import GestureTracker, GripEvent, PhoneGestures
-from water_wall_ros.hands.settings import GestureSettings
-from water_wall_ros.model.limits import MAX_SOURCES, are_lengths
-from water_wall_ros.model.pointers import SOURCE_TIMEOUT_S
-from water_wall_ros.model.state import Layout
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.files.last_good import LastGood
+from water_wall_ros.base.model.limits import MAX_SOURCES, are_lengths
+from water_wall_ros.base.model.pointers import SOURCE_TIMEOUT_S
+from water_wall_ros.base.model.state import Layout
 from water_wall_ros.nodes.convert.hands import event_to_message, hands_from_message
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.nodes.shell.base import Health, WallNode
 from water_wall_ros.nodes.shell.process import run_node
+from water_wall_ros.sensing.calibration.camera_map import CalibrationFile
+from water_wall_ros.sensing.calibration.made_for import NEXT_STEP
+from water_wall_ros.sensing.hands.gestures import GestureTracker, GripEvent, PhoneGestures
+from water_wall_ros.sensing.hands.settings import GestureSettings
 
 # A camera that has been silent for this long is forgotten.
 FORGET_S = 10.0

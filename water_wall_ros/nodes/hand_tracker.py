@@ -6,28 +6,28 @@ from dataclasses import replace
 from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
-from water_wall_ros.calibration.camera_map import CalibrationFile
-from water_wall_ros.camera.encodings import RgbImage, decode_image
-from water_wall_ros.camera.source import PLAYBACK_SUFFIX
-from water_wall_ros.common.last_good import LastGood
-from water_wall_ros.common.meters import Meter
-from water_wall_ros.graph import topics
-from water_wall_ros.graph.settings import HandViewSettings
-from water_wall_ros.hands.annotate import annotated
-from water_wall_ros.hands.bearing import may_see_backs
-from water_wall_ros.hands.hand import Hand, HandFrame, engaged
-from water_wall_ros.hands.image_watch import SILENT_S, ImageWatch
-from water_wall_ros.hands.model import recall_model
-from water_wall_ros.hands.settings import TrackerSettings
-from water_wall_ros.hands.tracker import PEOPLE_S, HandTracker
-from water_wall_ros.model.figures import Mask
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.graph.settings import HandViewSettings
+from water_wall_ros.base.files.last_good import LastGood
+from water_wall_ros.base.meters import Meter
+from water_wall_ros.base.model.figures import Mask
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.nodes.convert.common import serialize_image, stamp_seconds
 from water_wall_ros.nodes.convert.hands import hands_to_message
 from water_wall_ros.nodes.shell.base import Health, Level, WallNode
 from water_wall_ros.nodes.shell.images import ImageSource
 from water_wall_ros.nodes.shell.process import run_node
 from water_wall_ros.nodes.shell.rest import RESTING, Rest
-from water_wall_ros.phrase import Phrase
+from water_wall_ros.sensing.calibration.camera_map import CalibrationFile
+from water_wall_ros.sensing.camera.encodings import RgbImage, decode_image
+from water_wall_ros.sensing.camera.source import PLAYBACK_SUFFIX
+from water_wall_ros.sensing.hands.annotate import annotated
+from water_wall_ros.sensing.hands.bearing import may_see_backs
+from water_wall_ros.sensing.hands.hand import Hand, HandFrame, engaged
+from water_wall_ros.sensing.hands.image_watch import SILENT_S, ImageWatch
+from water_wall_ros.sensing.hands.model import recall_model
+from water_wall_ros.sensing.hands.settings import TrackerSettings
+from water_wall_ros.sensing.hands.tracker import PEOPLE_S, HandTracker
 
 ANNOTATED_PIXELS = 640
 ANNOTATED_PERIOD_S = 0.09

@@ -2,15 +2,15 @@
 
 import time
 
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.nodes.convert.sounds import sounds_from_message
 from water_wall_ros.nodes.shell.base import Health, WallNode
 from water_wall_ros.nodes.shell.inbox import Inbox
 from water_wall_ros.nodes.shell.process import run_node
-from water_wall_ros.phrase import Phrase
-from water_wall_ros.sound.loudness import Loudness
-from water_wall_ros.sound.settings import SoundSettings
-from water_wall_ros.sound.speaker import Speaker
+from water_wall_ros.output.sound.loudness import Loudness
+from water_wall_ros.output.sound.settings import SoundSettings
+from water_wall_ros.output.sound.speaker import Speaker
 
 LISTENING_PERIOD_S = 1 / 30
 

@@ -6,14 +6,14 @@ import shutil
 import time
 from pathlib import Path
 
+from water_wall_ros.app.supervision.heartbeat import end_if_overdue, other_nodes, read_beat
+from water_wall_ros.app.supervision.launcher import SITE_FILE, launcher_is_gone
+from water_wall_ros.app.supervision.notices import standing_notices
+from water_wall_ros.app.supervision.shared_memory import remove_dead_segments
+from water_wall_ros.app.supervision.site_watch import SiteWatch
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.nodes.shell.base import Health, Level, WallNode
 from water_wall_ros.nodes.shell.process import run_node
-from water_wall_ros.phrase import Phrase
-from water_wall_ros.supervision.heartbeat import end_if_overdue, other_nodes, read_beat
-from water_wall_ros.supervision.launcher import SITE_FILE, launcher_is_gone
-from water_wall_ros.supervision.notices import standing_notices
-from water_wall_ros.supervision.shared_memory import remove_dead_segments
-from water_wall_ros.supervision.site_watch import SiteWatch
 
 SWEEP_PERIOD_S = 10.0
 # A hang stays in the diagnostics for this long.

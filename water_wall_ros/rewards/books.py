@@ -10,9 +10,9 @@ from datetime import date, datetime
 import numpy as np
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from water_wall_ros.model.limits import MAX_SOURCE_LENGTH
-from water_wall_ros.model.players import phone_of
-from water_wall_ros.packets.traces import Opened
+from water_wall_ros.base.model.catches import Opened
+from water_wall_ros.base.model.limits import MAX_SOURCE_LENGTH
+from water_wall_ros.base.model.players import phone_of
 from water_wall_ros.rewards.copies import MEMORY, Path2, trace_path
 from water_wall_ros.rewards.coupons import SERIAL_BYTES, Prize, encode
 from water_wall_ros.rewards.evidence import Claim

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.packets.traces import Trace
+from water_wall_ros.base.model.catches import Trace
 
 # A palm's successive places on the wall: (n, 2).
 Path2 = NDArray[np.float32]

@@ -13,9 +13,9 @@ from datetime import date, timedelta
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
+from water_wall_ros.base.model.text import Text
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
-from water_wall_ros.model.text import Text
-from water_wall_ros.phrase import Phrase
 from water_wall_ros.rewards.keyboards import retypings
 
 PREFIX = "WW"

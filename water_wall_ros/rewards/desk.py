@@ -13,8 +13,8 @@ from enum import Enum
 from pathlib import Path
 from typing import TextIO
 
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
-from water_wall_ros.phrase import Phrase
 from water_wall_ros.rewards.coupons import Prize, decode
 from water_wall_ros.rewards.keys import PRIVATE_KEY_FILE, PUBLIC_KEY_FILE, read_public_key
 from water_wall_ros.rewards.ledger import LEDGER_FILE, Ledger, add_count

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from water_wall_ros.common.yaml_file import decode_text
-from water_wall_ros.errors import WallError, system_cause
-from water_wall_ros.model.players import phone_of
-from water_wall_ros.packets.roster import TAG_BITS
-from water_wall_ros.packets.traces import Opened
-from water_wall_ros.phrase import Phrase
+from water_wall_ros.base.causes import system_cause
+from water_wall_ros.base.files.reading import decode_text
+from water_wall_ros.base.model.catches import Opened
+from water_wall_ros.base.model.players import TAG_BITS, phone_of
+from water_wall_ros.base.phrase import Phrase
+from water_wall_ros.errors import WallError
 
 SITE_KEY_FILE = "site.key"
 SITE_KEY_LABEL = "water-wall-site-key-1"

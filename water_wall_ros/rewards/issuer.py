@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
+from water_wall_ros.base.model.players import phone_of
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
-from water_wall_ros.model.players import phone_of
-from water_wall_ros.phrase import Phrase
 from water_wall_ros.rewards.books import Books, Issued
 from water_wall_ros.rewards.copies import PathMemory, trace_path
 from water_wall_ros.rewards.evidence import NONCE_BYTES, Claim

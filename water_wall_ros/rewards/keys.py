@@ -11,9 +11,10 @@ from cryptography.hazmat.primitives import serialization as pem
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from filelock import FileLock
 
-from water_wall_ros.common.paths import sync_folder, write_atomically
-from water_wall_ros.errors import WallError, system_cause
-from water_wall_ros.phrase import Phrase
+from water_wall_ros.base.causes import system_cause
+from water_wall_ros.base.files.paths import sync_folder, write_atomically
+from water_wall_ros.base.phrase import Phrase
+from water_wall_ros.errors import WallError
 from water_wall_ros.rewards.evidence import (
     SITE_KEY_BYTES,
     SITE_KEY_FILE,

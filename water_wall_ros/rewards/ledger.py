@@ -9,8 +9,9 @@ from contextlib import closing, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 
-from water_wall_ros.errors import WallError, system_cause
-from water_wall_ros.phrase import Phrase
+from water_wall_ros.base.causes import system_cause
+from water_wall_ros.base.phrase import Phrase
+from water_wall_ros.errors import WallError
 from water_wall_ros.rewards.stamps import Stamp, stamp
 
 LEDGER_FILE = "ledger.sqlite"

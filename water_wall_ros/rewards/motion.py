@@ -6,9 +6,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from water_wall_ros.model.limits import MAX_COORDINATE_M
-from water_wall_ros.packets.settings import HOLD_S
-from water_wall_ros.packets.traces import MAX_SAMPLES, TRACE_S, Opened, Trace, acceleration_at
+from water_wall_ros.base.model.catches import HOLD_S, MAX_SAMPLES, TRACE_S, Opened, Trace, acceleration_at
+from water_wall_ros.base.model.limits import MAX_COORDINATE_M
 from water_wall_ros.rewards.refusals import Refusal
 from water_wall_ros.rewards.settings import RewardSettings
 

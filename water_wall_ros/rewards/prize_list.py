@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from water_wall_ros.common.last_good import LastGood
-from water_wall_ros.common.yaml_file import read_yaml
-from water_wall_ros.model.text import Text
-from water_wall_ros.phrase import Phrase
+from water_wall_ros.base.files.last_good import LastGood
+from water_wall_ros.base.files.yaml_file import read_yaml
+from water_wall_ros.base.model.text import Text
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.rewards.vouchers import read_vouchers
 from water_wall_ros.scene.entry import Entry
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from water_wall_ros.common.paths import data_folder, user_path
+from water_wall_ros.base.files.paths import data_folder, user_path
+from water_wall_ros.base.model.players import phone_of
+from water_wall_ros.base.settings import Settings, check_url, setting
 from water_wall_ros.errors import WallError
-from water_wall_ros.model.players import phone_of
-from water_wall_ros.settings import Settings, check_url, setting
 
 # A coupon's code has three bytes for its value.
 MAX_VALUE_CENTS = 10_000_000

@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from water_wall_ros.model.text import Text
+from water_wall_ros.base.model.text import Text
 from water_wall_ros.rewards.prize_list import Listed
 
 

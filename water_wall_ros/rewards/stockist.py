@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from water_wall_ros.common.last_good import LastGood
-from water_wall_ros.common.paths import file_signature, user_path
+from water_wall_ros.base.files.last_good import LastGood
+from water_wall_ros.base.files.paths import file_signature, user_path
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
-from water_wall_ros.phrase import Phrase
 from water_wall_ros.rewards.issuer import Issuer
 from water_wall_ros.rewards.prize_list import Listed, PrizeFile
 from water_wall_ros.rewards.shelves import Shelf

@@ -4,9 +4,10 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from water_wall_ros.common.paths import sync_folder, write_atomically
-from water_wall_ros.errors import WallError, system_cause
-from water_wall_ros.phrase import Phrase
+from water_wall_ros.base.causes import system_cause
+from water_wall_ros.base.files.paths import sync_folder, write_atomically
+from water_wall_ros.base.phrase import Phrase
+from water_wall_ros.errors import WallError
 from water_wall_ros.rewards.stamps import Stamp, stamp
 
 PRIZES_OFF_FILE = "prizes-off"

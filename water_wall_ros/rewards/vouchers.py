@@ -6,9 +6,10 @@ import re
 import unicodedata
 from pathlib import Path
 
-from water_wall_ros.common.yaml_file import decode_text
-from water_wall_ros.errors import WallError, system_cause
-from water_wall_ros.phrase import Phrase
+from water_wall_ros.base.causes import system_cause
+from water_wall_ros.base.files.reading import decode_text
+from water_wall_ros.base.phrase import Phrase
+from water_wall_ros.errors import WallError
 
 MAX_BYTES = 10_000_000
 MAX_VOUCHERS = 100_000

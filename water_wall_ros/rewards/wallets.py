@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from datetime import date
 from pathlib import Path
 
-from water_wall_ros.model.text import Text
+from water_wall_ros.base.model.text import Text
 from water_wall_ros.rewards.books import stock_of
 from water_wall_ros.rewards.ledger import LEDGER_FILE, Ledger
 from water_wall_ros.rewards.shelves import Shelf, picture_of, shelves

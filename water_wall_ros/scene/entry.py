@@ -8,13 +8,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from water_wall_ros.common.paths import user_path
-from water_wall_ros.errors import WallError, suggestion
-from water_wall_ros.languages.catalogues import language_tag
-from water_wall_ros.model.scenery import MAX_LANGUAGES, MAX_LINES, MAX_TEXT_LENGTH
-from water_wall_ros.model.text import Text
-from water_wall_ros.phrase import Phrase
-from water_wall_ros.settings import number_hint
+from water_wall_ros.base.causes import suggestion
+from water_wall_ros.base.files.paths import user_path
+from water_wall_ros.base.languages.catalogues import language_tag
+from water_wall_ros.base.model.scenery import MAX_LANGUAGES, MAX_LINES, MAX_TEXT_LENGTH
+from water_wall_ros.base.model.text import Text
+from water_wall_ros.base.phrase import Phrase
+from water_wall_ros.base.settings import number_hint
+from water_wall_ros.errors import WallError
 
 # The range of a number that has none of its own, such as a coordinate in metres.
 ANY_NUMBER = (-1000.0, 1000.0)

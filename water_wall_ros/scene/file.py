@@ -7,15 +7,16 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from water_wall_ros.common.paths import config_folder, user_path
-from water_wall_ros.common.yaml_file import read_yaml
-from water_wall_ros.errors import WallError, suggestion
-from water_wall_ros.model.scenery import Look, Scenery
-from water_wall_ros.model.shapes import Point2
-from water_wall_ros.model.state import Basin
-from water_wall_ros.model.text import Text
-from water_wall_ros.model.toys import Goal
-from water_wall_ros.phrase import Phrase
+from water_wall_ros.base.causes import suggestion
+from water_wall_ros.base.files.paths import config_folder, user_path
+from water_wall_ros.base.files.yaml_file import read_yaml
+from water_wall_ros.base.model.scenery import Look, Scenery
+from water_wall_ros.base.model.shapes import Point2
+from water_wall_ros.base.model.state import Basin
+from water_wall_ros.base.model.text import Text
+from water_wall_ros.base.model.toys import Goal
+from water_wall_ros.base.phrase import Phrase
+from water_wall_ros.errors import WallError
 from water_wall_ros.scene.entry import Entry
 from water_wall_ros.scene.look import read_captions, read_look
 from water_wall_ros.scene.obstacles import Obstacles

@@ -14,10 +14,10 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 
-from water_wall_ros.model.scenery import Caption, Finish
-from water_wall_ros.model.shapes import Box, Circle, Line, Obstacle, Point2, Polygon, Region
-from water_wall_ros.model.state import Basin
-from water_wall_ros.model.toys import Toy
+from water_wall_ros.base.model.scenery import Caption, Finish
+from water_wall_ros.base.model.shapes import Box, Circle, Line, Obstacle, Point2, Polygon, Region
+from water_wall_ros.base.model.state import Basin
+from water_wall_ros.base.model.toys import Toy
 from water_wall_ros.scene.scene import (
     SPACING_RANGE,
     SPEED_RANGE,

@@ -2,8 +2,15 @@
 
 from pathlib import Path
 
-from water_wall_ros.model.scenery import LOOK_COLOURS, MAX_CAPTIONS, MAX_INK_COLOURS, Backdrop, Caption, Look
-from water_wall_ros.phrase import Phrase
+from water_wall_ros.base.model.scenery import (
+    LOOK_COLOURS,
+    MAX_CAPTIONS,
+    MAX_INK_COLOURS,
+    Backdrop,
+    Caption,
+    Look,
+)
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.scene.entry import Entry
 from water_wall_ros.scene.scene import LENGTH_RANGE
 

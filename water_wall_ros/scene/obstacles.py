@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from water_wall_ros.model.scenery import MAX_DECAL_BYTES, MAX_DECALS, Decal, Finish
-from water_wall_ros.model.shapes import Box, Circle, Line, Obstacle, Region, convex_polygon, point_count
-from water_wall_ros.phrase import Phrase
+from water_wall_ros.base.model.scenery import MAX_DECAL_BYTES, MAX_DECALS, Decal, Finish
+from water_wall_ros.base.model.shapes import Box, Circle, Line, Obstacle, Region, convex_polygon, point_count
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.scene.entry import Entry
 from water_wall_ros.scene.scene import LENGTH_RANGE, MAX_SCENE_POINTS, Lettering
 from water_wall_ros.scene.venue import VenueSettings

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from water_wall_ros.model.scenery import WATER_COLOUR, Scenery
-from water_wall_ros.model.shapes import Obstacle, Point2
-from water_wall_ros.model.state import Basin, Layout
-from water_wall_ros.model.text import Text
-from water_wall_ros.model.toys import Goal
+from water_wall_ros.base.model.scenery import WATER_COLOUR, Scenery
+from water_wall_ros.base.model.shapes import Obstacle, Point2
+from water_wall_ros.base.model.state import Basin, Layout
+from water_wall_ros.base.model.text import Text
+from water_wall_ros.base.model.toys import Goal
 
 EDGES = ("left", "right", "bottom", "top")
 

@@ -2,8 +2,8 @@
 
 import math
 
-from water_wall_ros.model.shapes import Point2
-from water_wall_ros.phrase import Phrase
+from water_wall_ros.base.model.shapes import Point2
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.scene.entry import Entry
 from water_wall_ros.scene.scene import LENGTH_RANGE, MAX_FOUNTAINS, SPEED_RANGE, Emitter, Fountain
 

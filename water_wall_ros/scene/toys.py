@@ -3,10 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
-from water_wall_ros.model.scenery import MAX_TOY_BYTES
-from water_wall_ros.model.shapes import Point2
-from water_wall_ros.model.toys import DENSITY_RANGE, MAX_TOYS, PADDLES_RANGE, Kind, Toy
-from water_wall_ros.phrase import Phrase
+from water_wall_ros.base.model.scenery import MAX_TOY_BYTES
+from water_wall_ros.base.model.shapes import Point2
+from water_wall_ros.base.model.toys import DENSITY_RANGE, MAX_TOYS, PADDLES_RANGE, Kind, Toy
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.scene.entry import Entry
 
 # In spacings. Water cannot take hold of a smaller toy, and a larger one's thin parts would let it through.

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from water_wall_ros.base.phrase import Phrase
+from water_wall_ros.base.settings import Settings, setting
 from water_wall_ros.errors import WallError
-from water_wall_ros.phrase import Phrase
 from water_wall_ros.scene.scene import SIZE_RANGE
-from water_wall_ros.settings import Settings, setting
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from water_wall_ros.common.paths import file_signature
+from water_wall_ros.base.files.paths import file_signature
 from water_wall_ros.scene.file import scene_files
 
 

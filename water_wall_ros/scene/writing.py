@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from water_wall_ros.model.scenery import Caption, Decal, Look
-from water_wall_ros.model.shapes import Box, Circle, Line, Obstacle, Point2, Region
-from water_wall_ros.model.state import Basin, Stroke
-from water_wall_ros.model.text import Text
-from water_wall_ros.model.toys import Kind, Toy
+from water_wall_ros.base.model.scenery import Caption, Decal, Look
+from water_wall_ros.base.model.shapes import Box, Circle, Line, Obstacle, Point2, Region
+from water_wall_ros.base.model.state import Basin, Stroke
+from water_wall_ros.base.model.text import Text
+from water_wall_ros.base.model.toys import Kind, Toy
 from water_wall_ros.scene.file import FORMAT_VERSION
 from water_wall_ros.scene.scene import LENGTH_RANGE, Emitter, Fountain, Lettering, Scene
 from water_wall_ros.scene.toys import SIZES

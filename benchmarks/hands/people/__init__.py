@@ -11,7 +11,7 @@ from benchmarks.hands.light import LIGHTS
 from benchmarks.hands.people import manifest
 from benchmarks.hands.people.trials import Outcome, Station, show_stills, starts
 from benchmarks.hands.table import heading, row
-from water_wall_ros.model.pointers import Grip
+from water_wall_ros.base.model.pointers import Grip
 
 # Metres and light.
 CASES = {

@@ -11,8 +11,8 @@ import numpy as np
 
 from benchmarks.hands.clips import Clip, paste
 from benchmarks.hands.stage import HEIGHT, WIDTH, Place
-from water_wall_ros.camera.encodings import RgbImage
 from water_wall_ros.errors import WallError
+from water_wall_ros.sensing.camera.encodings import RgbImage
 
 PEOPLE_VARIABLE = "WATER_WALL_PEOPLE"
 GREY = 110

@@ -9,15 +9,15 @@ import numpy as np
 
 from benchmarks.hands.people.manifest import Still, empty_frame, palm_pixels
 from benchmarks.hands.stage import HEIGHT, WIDTH, hand_at
-from water_wall_ros.bodies.settings import BodySettings
-from water_wall_ros.bodies.tracker import BodyTracker
-from water_wall_ros.camera.encodings import RgbImage
-from water_wall_ros.hands.clock import LONGEST_FRAME_S
-from water_wall_ros.hands.gestures import GestureTracker, GripEvent
-from water_wall_ros.hands.hand import Hand, HandFrame, engaged
-from water_wall_ros.hands.settings import GestureSettings, TrackerSettings
-from water_wall_ros.hands.tracker import HandTracker
-from water_wall_ros.model.pointers import Grip
+from water_wall_ros.base.model.pointers import Grip
+from water_wall_ros.sensing.bodies.settings import BodySettings
+from water_wall_ros.sensing.bodies.tracker import BodyTracker
+from water_wall_ros.sensing.camera.encodings import RgbImage
+from water_wall_ros.sensing.hands.clock import LONGEST_FRAME_S
+from water_wall_ros.sensing.hands.gestures import GestureTracker, GripEvent
+from water_wall_ros.sensing.hands.hand import Hand, HandFrame, engaged
+from water_wall_ros.sensing.hands.settings import GestureSettings, TrackerSettings
+from water_wall_ros.sensing.hands.tracker import HandTracker
 
 FPS = 24
 # A still is judged in the last of these frames, 0.42 s after it appears.

@@ -7,12 +7,22 @@ from typing import Protocol
 
 from std_msgs.msg import Header
 
-from water_wall_ros.camera.capture import Capture, open_device, open_stream
-from water_wall_ros.camera.encodings import RgbImage
-from water_wall_ros.camera.framing import as_set
-from water_wall_ros.camera.live_feed import LiveFeed, StuckReadError
-from water_wall_ros.camera.settings import CameraSettings
-from water_wall_ros.camera.source import (
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.files.last_good import LastGood
+from water_wall_ros.base.meters import Meter
+from water_wall_ros.base.phrase import Phrase, joined, then
+from water_wall_ros.errors import WallError
+from water_wall_ros.nodes.convert.camera import camera_info
+from water_wall_ros.nodes.convert.common import serialize_image
+from water_wall_ros.nodes.shell.base import Health, Level, WallNode
+from water_wall_ros.nodes.shell.process import run_node
+from water_wall_ros.nodes.shell.rest import RESTING, Rest
+from water_wall_ros.sensing.camera.capture import Capture, open_device, open_stream
+from water_wall_ros.sensing.camera.encodings import RgbImage
+from water_wall_ros.sensing.camera.framing import as_set
+from water_wall_ros.sensing.camera.live_feed import LiveFeed, StuckReadError
+from water_wall_ros.sensing.camera.settings import CameraSettings
+from water_wall_ros.sensing.camera.source import (
     PLAYBACK_SUFFIX,
     Kind,
     check_source,
@@ -21,17 +31,7 @@ from water_wall_ros.camera.source import (
     local_path,
     redact,
 )
-from water_wall_ros.camera.video_file import MAX_PLAYBACK_RATE_HZ, MAX_PLAYBACK_STEP_S, VideoFile
-from water_wall_ros.common.last_good import LastGood
-from water_wall_ros.common.meters import Meter
-from water_wall_ros.errors import WallError
-from water_wall_ros.graph import topics
-from water_wall_ros.nodes.convert.camera import camera_info
-from water_wall_ros.nodes.convert.common import serialize_image
-from water_wall_ros.nodes.shell.base import Health, Level, WallNode
-from water_wall_ros.nodes.shell.process import run_node
-from water_wall_ros.nodes.shell.rest import RESTING, Rest
-from water_wall_ros.phrase import Phrase, joined, then
+from water_wall_ros.sensing.camera.video_file import MAX_PLAYBACK_RATE_HZ, MAX_PLAYBACK_STEP_S, VideoFile
 
 SUPERVISION_PERIOD_S = 0.25
 DEVICE_SEARCH_PERIOD_S = 2.0

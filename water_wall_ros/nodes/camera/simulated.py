@@ -2,14 +2,14 @@
 
 import math
 
-from water_wall_ros.camera.encodings import RgbImage
-from water_wall_ros.camera.settings import CameraSettings
-from water_wall_ros.graph import topics
-from water_wall_ros.hands.visitor.visitor import Visitor
-from water_wall_ros.model.limits import MAX_COORDINATE_M, are_lengths
-from water_wall_ros.model.pointers import TARGET_TIMEOUT_S
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.model.limits import MAX_COORDINATE_M, are_lengths
+from water_wall_ros.base.model.pointers import TARGET_TIMEOUT_S
 from water_wall_ros.nodes.convert.packets import packets_from_message
 from water_wall_ros.nodes.shell.base import WallNode
+from water_wall_ros.sensing.camera.encodings import RgbImage
+from water_wall_ros.sensing.camera.settings import CameraSettings
+from water_wall_ros.sensing.visitor.visitor import Visitor
 
 # The show waits for the wall to answer its raised hand, as a person would, but no longer than this.
 PATIENCE_S = 20.0

@@ -10,22 +10,14 @@ from typing import Any
 
 from std_msgs.msg import Float32
 
-from water_wall_ros.console.access import Gate, Role, token_path
-from water_wall_ros.console.counts import COUNTS_FILE, DailyCounts
-from water_wall_ros.console.health import HealthBoard, Report
-from water_wall_ros.console.pictures import WANTED_S, Feed
-from water_wall_ros.console.server import Server, listen
-from water_wall_ros.console.settings import ConsoleSettings, console_folder
-from water_wall_ros.console.switches import SWITCHES_FILE, HeldSwitches
-from water_wall_ros.console.volume import StaffVolume
-from water_wall_ros.console.wall import PlayView, WallView
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.graph.roles import ROLES
+from water_wall_ros.base.languages.catalogues import catalogue_problems
+from water_wall_ros.base.model.limits import are_lengths
+from water_wall_ros.base.model.pointers import PointerFrame
+from water_wall_ros.base.model.state import Layout
+from water_wall_ros.base.phrase import Phrase, joined
 from water_wall_ros.errors import WallError
-from water_wall_ros.graph import topics
-from water_wall_ros.graph.roles import ROLES
-from water_wall_ros.languages.catalogues import catalogue_problems
-from water_wall_ros.model.limits import are_lengths
-from water_wall_ros.model.pointers import PointerFrame
-from water_wall_ros.model.state import Layout
 from water_wall_ros.nodes.console.opening import OpeningWatch
 from water_wall_ros.nodes.console.phones import Phones
 from water_wall_ros.nodes.console.pictures import CameraSource, PictureSource
@@ -36,9 +28,17 @@ from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.nodes.shell.base import Health, WallNode
 from water_wall_ros.nodes.shell.calls import NO_ANSWER, Calls, Reply, service_reply
 from water_wall_ros.nodes.shell.process import run_node
-from water_wall_ros.phrase import Phrase, joined
 from water_wall_ros.rewards.settings import KeySettings
 from water_wall_ros.rewards.switch import PRIZES_OFF_FILE
+from water_wall_ros.venue.console.access import Gate, Role, token_path
+from water_wall_ros.venue.console.counts import COUNTS_FILE, DailyCounts
+from water_wall_ros.venue.console.health import HealthBoard, Report
+from water_wall_ros.venue.console.pictures import WANTED_S, Feed
+from water_wall_ros.venue.console.server import Server, listen
+from water_wall_ros.venue.console.settings import ConsoleSettings, console_folder
+from water_wall_ros.venue.console.switches import SWITCHES_FILE, HeldSwitches
+from water_wall_ros.venue.console.volume import StaffVolume
+from water_wall_ros.venue.console.wall import PlayView, WallView
 
 TICK_S = 0.5
 SAVE_PERIOD_S = 60.0
@@ -226,7 +226,7 @@ class ConsoleNode(WallNode):
         self._server = Server(listener, self._application)
 
     def _application(self) -> Any:
-        from water_wall_ros.console.application import staff_application
+        from water_wall_ros.venue.console.application import staff_application
 
         return staff_application(self, self._gate, self._settings.scenes)
 

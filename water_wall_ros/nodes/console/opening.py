@@ -4,12 +4,12 @@ import math
 import time
 from collections.abc import Callable
 
-from water_wall_ros.console.health import SILENT_S
-from water_wall_ros.console.opening import Opening
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.calls import Calls, Reply, service_reply
 from water_wall_ros.nodes.shell.rest import LONGEST_WAIT_S, Rest
+from water_wall_ros.venue.console.health import SILENT_S
+from water_wall_ros.venue.console.opening import Opening
 
 
 class OpeningWatch:

@@ -11,32 +11,32 @@ from typing import TYPE_CHECKING, Any
 from rclpy.publisher import Publisher
 from std_msgs.msg import String
 
-from water_wall_ros.common.hosts import url_host
-from water_wall_ros.common.paths import file_signature
-from water_wall_ros.console.access import read_token
-from water_wall_ros.console.phones.library import check_library, library_path
-from water_wall_ros.console.phones.passes import Passes
-from water_wall_ros.console.phones.settings import PhoneSettings
-from water_wall_ros.console.pictures import Feed
-from water_wall_ros.console.server import Server, listen
-from water_wall_ros.console.settings import console_folder
-from water_wall_ros.console.wall import PlayView, Wall
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.graph.settings import CouponPageSettings
+from water_wall_ros.base.files.paths import file_signature
+from water_wall_ros.base.model.pointers import PointerFrame
+from water_wall_ros.base.model.rounds import Round
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
-from water_wall_ros.graph import topics
-from water_wall_ros.graph.settings import CouponPageSettings
-from water_wall_ros.hands.hand import HandFrame
-from water_wall_ros.model.pointers import PointerFrame
-from water_wall_ros.model.rounds import Round
 from water_wall_ros.nodes.convert.hands import hands_to_message
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.nodes.convert.rounds import round_from_message
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.calls import at_station
 from water_wall_ros.nodes.shell.mailbox import Mailbox
-from water_wall_ros.phrase import Phrase
+from water_wall_ros.sensing.hands.hand import HandFrame
+from water_wall_ros.venue.console.access import read_token
+from water_wall_ros.venue.console.pictures import Feed
+from water_wall_ros.venue.console.server import Server, listen
+from water_wall_ros.venue.console.settings import console_folder
+from water_wall_ros.venue.console.wall import PlayView, Wall
+from water_wall_ros.venue.hosts import url_host
+from water_wall_ros.venue.phones.library import check_library, library_path
+from water_wall_ros.venue.phones.passes import Passes
+from water_wall_ros.venue.phones.settings import PhoneSettings
 
 if TYPE_CHECKING:
-    from water_wall_ros.console.phones.certificate import CertificateFiles
+    from water_wall_ros.venue.phones.certificate import CertificateFiles
 
 SECRET_FILE = "phones.token"
 TICK_S, NEWS_S = 0.5, 1 / 15
@@ -146,7 +146,7 @@ class Phones:
         self._node.get_logger().info(f"Visitors' phones connect to {self._url(self._server.port)}/")
 
     def _application(self) -> Any:
-        from water_wall_ros.console.phones.application import visitors_application
+        from water_wall_ros.venue.phones.application import visitors_application
 
         return visitors_application(self, self._passes, self._settings.max_phones)
 
@@ -192,6 +192,6 @@ class Phones:
 def _certificate_files(settings: PhoneSettings) -> "CertificateFiles | None":
     if not settings.certificate:
         return None
-    from water_wall_ros.console.phones.certificate import CertificateFiles  # most walls have none
+    from water_wall_ros.venue.phones.certificate import CertificateFiles  # most walls have none
 
     return CertificateFiles(*settings.certificate_files)

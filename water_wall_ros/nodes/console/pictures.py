@@ -7,15 +7,15 @@ from typing import Any
 
 from rclpy.subscription import Subscription
 
-from water_wall_ros.console.gauges import Gauges
-from water_wall_ros.console.pictures import Feed, Frame
+from water_wall_ros.app.graph import topics
 from water_wall_ros.errors import WallError
-from water_wall_ros.graph import topics
-from water_wall_ros.hands.settings import GestureSettings
 from water_wall_ros.nodes.convert.hands import hands_from_message
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.calls import Calls, at_station
 from water_wall_ros.nodes.shell.inbox import Inbox
+from water_wall_ros.sensing.hands.settings import GestureSettings
+from water_wall_ros.venue.console.gauges import Gauges
+from water_wall_ros.venue.console.pictures import Feed, Frame
 
 _GRIP_PARAMETERS = ("pinch_close", "pinch_open", "fist_close", "fist_open", "confirm_frames")
 

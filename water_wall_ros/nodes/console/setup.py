@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from water_wall_ros.fluid.settings import FluidSettings
 from water_wall_ros.nodes.shell.calls import Calls, at_station
-from water_wall_ros.render.settings import RenderSettings
+from water_wall_ros.output.settings import RenderSettings
 from water_wall_ros.scene.venue import VenueSettings
+from water_wall_ros.sim.fluid.settings import FluidSettings
 
 _OF_PHYSICS = (*VenueSettings.definitions(), *FluidSettings.definitions())
 

@@ -6,13 +6,13 @@ from typing import Any
 
 from rclpy.parameter import parameter_value_to_python
 
-from water_wall_ros.console.scenes import note_shown
-from water_wall_ros.console.switches import OWNERS, HeldSwitches
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.calls import NO_ANSWER, Calls, Reply, getter, setter
-from water_wall_ros.phrase import Phrase
 from water_wall_ros.rewards.switch import PRIZES_OFF_FILE
+from water_wall_ros.venue.console.scenes import note_shown
+from water_wall_ros.venue.console.switches import OWNERS, HeldSwitches
 
 _READ = {"physics": ("paused", "blank", "scene"), "rewards": ("prizes", "prize_sources", "rewards_folder")}
 _EVENTS = topics.Topic("/parameter_events", "rcl_interfaces/msg/ParameterEvent", "", depth=50)

@@ -5,7 +5,7 @@ import math
 from sensor_msgs.msg import CameraInfo
 from std_msgs.msg import Header
 
-from water_wall_ros.camera.encodings import RgbImage
+from water_wall_ros.sensing.camera.encodings import RgbImage
 
 
 def camera_info(picture: RgbImage, header: Header, field_of_view: float, rotation: int) -> CameraInfo:

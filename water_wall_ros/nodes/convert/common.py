@@ -12,7 +12,7 @@ from geometry_msgs.msg import Point, Vector3
 from numpy.typing import ArrayLike, NDArray
 from std_msgs.msg import Header
 
-from water_wall_ros.model.pointers import Point3
+from water_wall_ros.base.model.pointers import Point3
 from water_wall_ros.nodes.convert import cdr
 
 

@@ -6,9 +6,9 @@ import numpy as np
 from std_msgs.msg import Header
 
 from water_wall_ros import msg
-from water_wall_ros.graph.topics import WALL_FRAME
-from water_wall_ros.model.figures import Silhouette
-from water_wall_ros.model.limits import MAX_MASK_PIXELS, check_source_name
+from water_wall_ros.app.graph.topics import WALL_FRAME
+from water_wall_ros.base.model.figures import Silhouette
+from water_wall_ros.base.model.limits import MAX_MASK_PIXELS, check_source_name
 
 
 def silhouette_to_message(silhouette: Silhouette, header: Header) -> msg.Silhouette:

@@ -10,15 +10,15 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.time import Time
 
 from water_wall_ros import msg
-from water_wall_ros.graph.topics import WALL_FRAME
-from water_wall_ros.inputs.frames import Pose
-from water_wall_ros.model.pointers import PointerFrame
-from water_wall_ros.model.shapes import Shape
+from water_wall_ros.app.graph.topics import WALL_FRAME
+from water_wall_ros.base.model.pointers import PointerFrame
+from water_wall_ros.base.model.shapes import Shape
 from water_wall_ros.nodes.convert.common import from_point, to_floats
 from water_wall_ros.nodes.convert.pointers import pointers_from_message
 from water_wall_ros.nodes.convert.shapes import obstacles_from_message
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.inbox import Inbox
+from water_wall_ros.sim.frames import Pose
 
 WALL = Pose()
 

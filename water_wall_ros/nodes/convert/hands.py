@@ -4,10 +4,10 @@ import numpy as np
 from std_msgs.msg import Header
 
 from water_wall_ros import msg
-from water_wall_ros.hands.gestures import GripEvent
-from water_wall_ros.hands.hand import Hand, HandFrame
-from water_wall_ros.model.limits import MAX_POINTERS, check_source_name
+from water_wall_ros.base.model.limits import MAX_POINTERS, check_source_name
 from water_wall_ros.nodes.convert.common import stamp_seconds, to_point
+from water_wall_ros.sensing.hands.gestures import GripEvent
+from water_wall_ros.sensing.hands.hand import Hand, HandFrame
 
 
 def hands_to_message(frame: HandFrame, header: Header) -> msg.HandArray:

@@ -12,13 +12,20 @@ from geometry_msgs.msg import Point, Pose, Quaternion
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker
 
-from water_wall_ros.graph.topics import WALL_FRAME
-from water_wall_ros.model.figures import SOLID_LEVEL, Mask
-from water_wall_ros.model.pointers import FINGER_BONES, PALM_BONES, Grip, Pointer
-from water_wall_ros.model.scenery import colour_parts
-from water_wall_ros.model.shapes import Box, Circle, Line, Obstacle, Point2, Region, Shape
-from water_wall_ros.model.state import PACKET_ASPECT, PACKET_HALF_HEIGHT, Layout, Packet, PacketState, Stroke
-from water_wall_ros.model.toys import Toy, ToyState
+from water_wall_ros.app.graph.topics import WALL_FRAME
+from water_wall_ros.base.model.figures import SOLID_LEVEL, Mask
+from water_wall_ros.base.model.pointers import FINGER_BONES, PALM_BONES, Grip, Pointer
+from water_wall_ros.base.model.scenery import colour_parts
+from water_wall_ros.base.model.shapes import Box, Circle, Line, Obstacle, Point2, Region, Shape
+from water_wall_ros.base.model.state import (
+    PACKET_ASPECT,
+    PACKET_HALF_HEIGHT,
+    Layout,
+    Packet,
+    PacketState,
+    Stroke,
+)
+from water_wall_ros.base.model.toys import Toy, ToyState
 from water_wall_ros.nodes.convert.common import to_point, to_vector
 
 Colour = tuple[float, float, float]

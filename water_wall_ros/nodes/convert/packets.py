@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from std_msgs.msg import Header
 
 from water_wall_ros import msg
-from water_wall_ros.model.state import Packet, PacketState
+from water_wall_ros.base.model.state import Packet, PacketState
 from water_wall_ros.nodes.convert.common import from_point, to_point, to_vector
 
 

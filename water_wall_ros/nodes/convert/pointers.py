@@ -4,8 +4,8 @@ import numpy as np
 from std_msgs.msg import Header
 
 from water_wall_ros import msg
-from water_wall_ros.model.limits import MAX_POINTERS, check_coordinates, check_source_name
-from water_wall_ros.model.pointers import JOINT_COUNT, Grip, Pointer, PointerFrame
+from water_wall_ros.base.model.limits import MAX_POINTERS, check_coordinates, check_source_name
+from water_wall_ros.base.model.pointers import JOINT_COUNT, Grip, Pointer, PointerFrame
 from water_wall_ros.nodes.convert.common import from_point, stamp_seconds, to_floats, to_point
 
 _UNSET = (0.0, 0.0, 0.0)

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from std_msgs.msg import Header
 
+from water_wall_ros.base.model.catches import Opened
 from water_wall_ros.msg import Award, Catch, Coupon
 from water_wall_ros.nodes.convert.common import from_point, to_floats, to_point, to_vector
-from water_wall_ros.packets.traces import Opened
 from water_wall_ros.rewards.evidence import Claim
 
 if TYPE_CHECKING:  # physics needs no cryptography

@@ -5,8 +5,8 @@ import math
 from std_msgs.msg import Header
 
 from water_wall_ros import msg
-from water_wall_ros.model.players import colour_of, name_of
-from water_wall_ros.model.rounds import MAX_PLAYERS, Phase, Round, Standing
+from water_wall_ros.base.model.players import colour_of, name_of
+from water_wall_ros.base.model.rounds import MAX_PLAYERS, Phase, Round, Standing
 
 
 def round_to_message(state: Round, header: Header) -> msg.Round:

@@ -7,8 +7,8 @@ from dataclasses import replace
 from std_msgs.msg import Header
 
 from water_wall_ros import msg
-from water_wall_ros.model.limits import check_coordinates
-from water_wall_ros.model.scenery import (
+from water_wall_ros.base.model.limits import check_coordinates
+from water_wall_ros.base.model.scenery import (
     LOOK_COLOURS,
     MAX_CAPTIONS,
     MAX_DECALS,
@@ -24,10 +24,10 @@ from water_wall_ros.model.scenery import (
     Scenery,
     checked_colour,
 )
-from water_wall_ros.model.shapes import Line, Obstacle, Region, parts_of
-from water_wall_ros.model.state import Layout
-from water_wall_ros.model.text import Text
-from water_wall_ros.model.toys import DENSITY_RANGE, MAX_TOYS, PADDLES_RANGE, Kind, Toy
+from water_wall_ros.base.model.shapes import Line, Obstacle, Region, parts_of
+from water_wall_ros.base.model.state import Layout
+from water_wall_ros.base.model.text import Text
+from water_wall_ros.base.model.toys import DENSITY_RANGE, MAX_TOYS, PADDLES_RANGE, Kind, Toy
 from water_wall_ros.nodes.convert.common import stamp_seconds, to_point
 from water_wall_ros.nodes.convert.state import layout_from_message
 from water_wall_ros.scene.scene import MAX_SCENE_POINTS

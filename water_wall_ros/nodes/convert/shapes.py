@@ -3,13 +3,13 @@
 import math
 
 from water_wall_ros import msg
-from water_wall_ros.model.limits import (
+from water_wall_ros.base.model.limits import (
     MAX_OBSTACLE_POINTS,
     MAX_OBSTACLES,
     check_coordinates,
     check_source_name,
 )
-from water_wall_ros.model.shapes import Box, Circle, Line, Point2, Polygon, Shape, convex_polygon
+from water_wall_ros.base.model.shapes import Box, Circle, Line, Point2, Polygon, Shape, convex_polygon
 from water_wall_ros.nodes.convert.common import to_point
 
 # A capsule whose radius is left at 0 is as thick as a line of ink.

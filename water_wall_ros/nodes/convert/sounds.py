@@ -4,7 +4,7 @@ import numpy as np
 from std_msgs.msg import Header
 
 from water_wall_ros import msg
-from water_wall_ros.model.sounds import Sounds
+from water_wall_ros.base.model.sounds import Sounds
 from water_wall_ros.nodes.convert.common import to_floats
 
 

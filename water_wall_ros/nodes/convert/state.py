@@ -7,8 +7,8 @@ import numpy as np
 from std_msgs.msg import Header
 
 from water_wall_ros import msg
-from water_wall_ros.model.shapes import Obstacle, Region, Shape
-from water_wall_ros.model.state import Basin, Layout, Stroke
+from water_wall_ros.base.model.shapes import Obstacle, Region, Shape
+from water_wall_ros.base.model.state import Basin, Layout, Stroke
 from water_wall_ros.nodes.convert.common import to_floats, to_point
 from water_wall_ros.nodes.convert.shapes import shape_from_message, shape_to_message
 from water_wall_ros.scene.scene import MAX_SCENE_POINTS, SIZE_RANGE, SPACING_RANGE

@@ -7,10 +7,10 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import Header
 
 from water_wall_ros import msg
-from water_wall_ros.model.ghost import Ghost
-from water_wall_ros.model.limits import are_lengths, check_coordinates
-from water_wall_ros.model.scenery import checked_colour
-from water_wall_ros.model.toys import MAX_TOYS, Goal, GoalState, Toy, ToyState
+from water_wall_ros.base.model.ghost import Ghost
+from water_wall_ros.base.model.limits import are_lengths, check_coordinates
+from water_wall_ros.base.model.scenery import checked_colour
+from water_wall_ros.base.model.toys import MAX_TOYS, Goal, GoalState, Toy, ToyState
 from water_wall_ros.nodes.convert.common import to_point
 from water_wall_ros.scene.file import MAX_BASINS
 

@@ -8,7 +8,7 @@ import numpy as np
 from sensor_msgs.msg import PointCloud2, PointField
 from std_msgs.msg import Header
 
-from water_wall_ros.model.state import Water
+from water_wall_ros.base.model.state import Water
 from water_wall_ros.nodes.convert import cdr
 
 _PLAIN = ("x", "y", "z", "vx", "vy", "foam", "id")

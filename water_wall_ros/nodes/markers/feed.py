@@ -9,14 +9,14 @@ from typing import Any
 from visualization_msgs.msg import Marker
 
 from water_wall_ros import msg
-from water_wall_ros.graph import topics
-from water_wall_ros.inputs.blending import shape_between
-from water_wall_ros.inputs.presence import Presence
-from water_wall_ros.inputs.sources import Sources
-from water_wall_ros.model.figures import Mask
-from water_wall_ros.model.limits import MAX_OBSTACLES, MAX_SILHOUETTES, check_coordinates
-from water_wall_ros.model.state import Layout, Packet
-from water_wall_ros.model.toys import ToyState
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.inputs.blending import shape_between
+from water_wall_ros.base.inputs.presence import Presence
+from water_wall_ros.base.inputs.sources import Sources
+from water_wall_ros.base.model.figures import Mask
+from water_wall_ros.base.model.limits import MAX_OBSTACLES, MAX_SILHOUETTES, check_coordinates
+from water_wall_ros.base.model.state import Layout, Packet
+from water_wall_ros.base.model.toys import ToyState
 from water_wall_ros.nodes.convert import markers
 from water_wall_ros.nodes.convert.figures import silhouette_from_message
 from water_wall_ros.nodes.convert.frames import Frames, UnknownFrameError

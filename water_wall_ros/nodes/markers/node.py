@@ -4,13 +4,13 @@ import time
 
 from visualization_msgs.msg import MarkerArray
 
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.nodes.convert.frames import Frames
 from water_wall_ros.nodes.convert.markers import deletion
 from water_wall_ros.nodes.markers.feed import MarkerFeed
 from water_wall_ros.nodes.shell.base import Health, WallNode
 from water_wall_ros.nodes.shell.process import run_node
-from water_wall_ros.phrase import Phrase
 
 PERIOD_S = 1 / 15
 AUDIENCE_PERIOD_S = 1.0

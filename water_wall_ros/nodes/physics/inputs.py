@@ -8,18 +8,18 @@ from typing import Any, TypeVar
 from geometry_msgs.msg import PoseStamped
 
 from water_wall_ros import msg
-from water_wall_ros.graph import topics
-from water_wall_ros.inputs.aim import aimed_point
-from water_wall_ros.inputs.frames import Pose
-from water_wall_ros.model.limits import MAX_COORDINATE_M, check_coordinates
-from water_wall_ros.model.pointers import TARGET_TIMEOUT_S, Grip, Pointer, PointerFrame
-from water_wall_ros.model.shapes import Shape
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.model.limits import MAX_COORDINATE_M, check_coordinates
+from water_wall_ros.base.model.pointers import TARGET_TIMEOUT_S, Grip, Pointer, PointerFrame
+from water_wall_ros.base.model.shapes import Shape
 from water_wall_ros.nodes.convert.common import from_point
 from water_wall_ros.nodes.convert.figures import silhouette_from_message
 from water_wall_ros.nodes.convert.frames import Frames, UnknownFrameError, pose_from
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.nodes.shell.base import WallNode
-from water_wall_ros.world import Inputs
+from water_wall_ros.sim.aim import aimed_point
+from water_wall_ros.sim.frames import Pose
+from water_wall_ros.sim.world import Inputs
 
 T = TypeVar("T")
 

@@ -13,17 +13,14 @@ from rclpy.parameter import Parameter
 from std_srvs.srv import Trigger
 
 from water_wall_ros import msg
-from water_wall_ros.common.last_good import LastGood
-from water_wall_ros.common.meters import Meter
-from water_wall_ros.common.pacing import SETTLING_S, ParticleGovernor, StepClock
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.graph.settings import DoorSettings, PhysicsSettings
+from water_wall_ros.base.files.last_good import LastGood
+from water_wall_ros.base.meters import Meter
+from water_wall_ros.base.model.pointers import Grip
+from water_wall_ros.base.model.state import SETTLING_S, STEP_S
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
-from water_wall_ros.fluid.cost import check_live_cost
-from water_wall_ros.fluid.settings import FluidSettings
-from water_wall_ros.graph import topics
-from water_wall_ros.graph.settings import DoorSettings, PhysicsSettings
-from water_wall_ros.ink.settings import InkSettings
-from water_wall_ros.model.pointers import Grip
-from water_wall_ros.model.state import STEP_S
 from water_wall_ros.nodes.convert.common import from_point
 from water_wall_ros.nodes.physics.inputs import PhysicsInputs
 from water_wall_ros.nodes.physics.outputs import PhysicsOutputs
@@ -32,17 +29,20 @@ from water_wall_ros.nodes.shell.base import Health, WallNode
 from water_wall_ros.nodes.shell.loop import meanwhile
 from water_wall_ros.nodes.shell.process import run_node
 from water_wall_ros.nodes.shell.rest import RESTING, Rest
-from water_wall_ros.packets.rounds import Rounds
-from water_wall_ros.packets.settings import PacketSettings
-from water_wall_ros.phrase import Phrase
 from water_wall_ros.rewards.evidence import CatchSigner
 from water_wall_ros.rewards.settings import KeySettings
 from water_wall_ros.scene.file import DEFAULT_SCENE, read_scene, scene_path
 from water_wall_ros.scene.scene import Scene
 from water_wall_ros.scene.venue import VenueSettings
 from water_wall_ros.scene.writing import drawn_document
+from water_wall_ros.sim.fluid.cost import check_live_cost
+from water_wall_ros.sim.fluid.settings import FluidSettings
+from water_wall_ros.sim.ink.settings import InkSettings
+from water_wall_ros.sim.pacing import ParticleGovernor, StepClock
+from water_wall_ros.sim.packets.rounds import Rounds
+from water_wall_ros.sim.packets.settings import PacketSettings
+from water_wall_ros.sim.world import Command, World
 from water_wall_ros.srv import SpawnPacket
-from water_wall_ros.world import Command, World
 
 # Simulated time that runs slower than this share of the clock's is reported.
 KEEPING_UP = 0.9

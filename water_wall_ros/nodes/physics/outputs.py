@@ -8,19 +8,16 @@ from rclpy.publisher import Publisher
 from sensor_msgs.msg import JoyFeedback
 from std_msgs.msg import Float32, Header
 
-from water_wall_ros.graph import topics
-from water_wall_ros.model.rounds import Phase
-from water_wall_ros.model.state import STEP_S
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.model.rounds import Phase
+from water_wall_ros.base.model.state import STEP_S
 from water_wall_ros.nodes.convert.common import to_point
 from water_wall_ros.nodes.convert.packets import packets_to_message
 from water_wall_ros.nodes.convert.rewards import catch_to_message
 from water_wall_ros.nodes.convert.rounds import round_to_message
 from water_wall_ros.nodes.convert.scenery import scenery_to_message
 from water_wall_ros.nodes.convert.sounds import sounds_to_message
-from water_wall_ros.nodes.convert.state import (
-    ink_to_message,
-    layout_to_message,
-)
+from water_wall_ros.nodes.convert.state import ink_to_message, layout_to_message
 from water_wall_ros.nodes.convert.toys import (
     ghost_to_message,
     goals_to_message,
@@ -30,8 +27,8 @@ from water_wall_ros.nodes.convert.toys import (
 from water_wall_ros.nodes.convert.water import serialize_water
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.rewards.evidence import CatchSigner
-from water_wall_ros.sound.listener import Listener
-from water_wall_ros.world import Events, World
+from water_wall_ros.sim.listener import Listener
+from water_wall_ros.sim.world import Events, World
 
 PULSE_S = 0.15
 # In steps: hands and joints go out at 30 Hz, basins, goals and rounds at 10 Hz, and no packets at 2 Hz.

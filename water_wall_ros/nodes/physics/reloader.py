@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.loop import meanwhile
-from water_wall_ros.phrase import Phrase
 from water_wall_ros.scene.watch import SceneWatch
 
 PERIOD_S = 0.3

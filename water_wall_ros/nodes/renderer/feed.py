@@ -6,9 +6,9 @@ from typing import Any
 
 from std_msgs.msg import String
 
-from water_wall_ros.graph import topics
-from water_wall_ros.model.limits import check_coordinates
-from water_wall_ros.model.shapes import Point2
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.model.limits import check_coordinates
+from water_wall_ros.base.model.shapes import Point2
 from water_wall_ros.nodes.convert.figures import silhouette_from_message
 from water_wall_ros.nodes.convert.frames import Frames
 from water_wall_ros.nodes.convert.packets import packets_from_message
@@ -19,9 +19,9 @@ from water_wall_ros.nodes.convert.toys import ghost_from_message, goals_from_mes
 from water_wall_ros.nodes.convert.water import water_from_message
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.mailbox import Mailbox
-from water_wall_ros.render.stage.coupon_board import MAX_WAITING
-from water_wall_ros.render.stage.stage import Stage
-from water_wall_ros.render.stage.view import CouponCard, Target
+from water_wall_ros.output.stage.coupon_board import MAX_WAITING
+from water_wall_ros.output.stage.stage import Stage
+from water_wall_ros.output.stage.view import CouponCard, Target
 
 # Twice what `physics` can be set to send.
 _MOST_INK_POINTS = 40_000

@@ -8,10 +8,10 @@ from rclpy.client import Client
 from rclpy.task import Future
 from std_srvs.srv import Trigger
 
-from water_wall_ros.calibration.projector import warp_path
-from water_wall_ros.common.meters import Meter
-from water_wall_ros.graph import topics
-from water_wall_ros.model.state import STEP_S
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.meters import Meter
+from water_wall_ros.base.model.state import STEP_S
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.nodes.convert.common import serialize_image
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.nodes.convert.sounds import sounds_from_message
@@ -19,12 +19,12 @@ from water_wall_ros.nodes.renderer.feed import StageFeed
 from water_wall_ros.nodes.shell.base import Health, Level, WallNode
 from water_wall_ros.nodes.shell.process import run_node
 from water_wall_ros.nodes.shell.rest import RESTING, Rest
-from water_wall_ros.phrase import Phrase
-from water_wall_ros.render.display.graphics import NEXT_STEP
-from water_wall_ros.render.display.presenter import Presenter
-from water_wall_ros.render.display.screen import check_screen
-from water_wall_ros.render.settings import DisplaySettings, RenderSettings
-from water_wall_ros.render.stage.view import View
+from water_wall_ros.output.display.graphics import NEXT_STEP
+from water_wall_ros.output.display.presenter import Presenter
+from water_wall_ros.output.display.screen import check_screen
+from water_wall_ros.output.settings import DisplaySettings, RenderSettings
+from water_wall_ros.output.stage.view import View
+from water_wall_ros.output.warp import warp_path
 
 PREVIEW_PERIOD_S = 1 / 15
 

@@ -3,7 +3,7 @@
 import time
 
 from water_wall_ros import msg
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
 from water_wall_ros.nodes.shell.base import WallNode
 
 # After this long its winner has gone, and it would go to whoever stands there.

@@ -10,18 +10,17 @@ import numpy as np
 from rclpy.parameter import Parameter
 
 from water_wall_ros import msg
-from water_wall_ros.common.last_good import LastGood
-from water_wall_ros.console.settings import console_folder
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.graph.settings import PacingSettings
+from water_wall_ros.base.files.last_good import LastGood
+from water_wall_ros.base.model.catches import Opened
+from water_wall_ros.base.model.players import phone_of
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
-from water_wall_ros.graph import topics
-from water_wall_ros.graph.settings import PacingSettings
-from water_wall_ros.model.players import phone_of
 from water_wall_ros.nodes.convert.rewards import award_to_message, claim_from_message, coupon_to_message
 from water_wall_ros.nodes.rewards.awards import Awards
 from water_wall_ros.nodes.shell.base import Health, Level, WallNode
 from water_wall_ros.nodes.shell.process import run_node
-from water_wall_ros.packets.traces import Opened
-from water_wall_ros.phrase import Phrase
 from water_wall_ros.rewards.books import Issued
 from water_wall_ros.rewards.issuer import NONCE_PERIOD_S, Issuer
 from water_wall_ros.rewards.refusals import Refusal
@@ -29,6 +28,7 @@ from water_wall_ros.rewards.settings import RewardSettings
 from water_wall_ros.rewards.shelves import Shelf
 from water_wall_ros.rewards.stockist import Stockist
 from water_wall_ros.rewards.switch import PrizeSwitch
+from water_wall_ros.venue.console.settings import console_folder
 
 # Refusals that mean a fault in the installation, not in a visitor's hand.
 KEY_TROUBLE = (Refusal.UNSIGNED, Refusal.BAD_SIGNATURE)

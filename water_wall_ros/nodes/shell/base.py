@@ -16,16 +16,16 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.subscription import Subscription
 from std_msgs.msg import Header
 
-from water_wall_ros.console.health_lines import LINES_KEY, encode_lines
-from water_wall_ros.graph import topics
-from water_wall_ros.graph.settings import NodeSettings
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.graph.settings import NodeSettings
+from water_wall_ros.app.supervision.heartbeat import PATIENCE_S, SLOW_PATIENCE_S, Heartbeat, end_if_overdue
+from water_wall_ros.app.supervision.restarts import FINISHED_FILE
+from water_wall_ros.base.settings import S
 from water_wall_ros.nodes.shell.faults import Faults, Health, Level, english
 from water_wall_ros.nodes.shell.inbox import Inbox
 from water_wall_ros.nodes.shell.loop import Timer, Unscheduled
 from water_wall_ros.nodes.shell.parameters import Parameters
-from water_wall_ros.settings import S
-from water_wall_ros.supervision.heartbeat import PATIENCE_S, SLOW_PATIENCE_S, Heartbeat, end_if_overdue
-from water_wall_ros.supervision.restarts import FINISHED_FILE
+from water_wall_ros.venue.console.health_lines import LINES_KEY, encode_lines
 
 __all__ = ["Health", "Level", "WallNode", "qos_profile"]
 

@@ -8,9 +8,9 @@ from rclpy.client import Client
 from rclpy.parameter import Parameter, parameter_value_to_python
 from rclpy.task import Future
 
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.nodes.shell.base import WallNode
-from water_wall_ros.phrase import Phrase
 
 # A change of scene builds a new world, which takes seconds on a busy machine.
 TIMEOUT_S = 10.0

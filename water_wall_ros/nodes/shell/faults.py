@@ -6,7 +6,7 @@ from enum import Enum
 
 from diagnostic_msgs.msg import DiagnosticStatus
 
-from water_wall_ros.phrase import Phrase, then
+from water_wall_ros.base.phrase import Phrase, then
 
 
 class Level(Enum):

@@ -7,12 +7,12 @@ from typing import Any
 from rclpy.exceptions import InvalidTopicNameException
 from rclpy.subscription import Subscription
 
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
-from water_wall_ros.graph import topics
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.inbox import Inbox
 from water_wall_ros.nodes.shell.rest import Rest
-from water_wall_ros.phrase import Phrase
 
 _MATCH_PERIOD_S = 0.5
 

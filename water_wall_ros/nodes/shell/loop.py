@@ -23,7 +23,7 @@ from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
 from rclpy.subscription import Subscription
 
-from water_wall_ros.common.threads import BRISK_SWITCH_S
+from water_wall_ros.base.threads import BRISK_SWITCH_S
 
 T = TypeVar("T")
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from water_wall_ros.graph.topics import Topic
+from water_wall_ros.app.graph.topics import Topic
 from water_wall_ros.nodes.shell.base import WallNode
 
 

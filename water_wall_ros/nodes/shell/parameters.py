@@ -8,8 +8,9 @@ from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 
-from water_wall_ros.errors import WallError, suggestion
-from water_wall_ros.settings import S, as_parameter
+from water_wall_ros.base.causes import suggestion
+from water_wall_ros.base.settings import S, as_parameter
+from water_wall_ros.errors import WallError
 
 _BUILT_IN = ("use_sim_time", "start_type_description_service")
 

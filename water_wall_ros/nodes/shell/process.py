@@ -14,17 +14,17 @@ from typing import Any
 import rclpy
 from rclpy.signals import SignalHandlerOptions
 
-from water_wall_ros.common.heap import TRIM_PERIOD_S, trim_heap, tune_heap
+from water_wall_ros.app.supervision.addresses import AddressWatch, machine_addresses
+from water_wall_ros.app.supervision.launcher import REFUSAL_FILE
+from water_wall_ros.app.supervision.notices import NOTICE_S, leave_notice
+from water_wall_ros.app.supervision.restarts import CONFIGURATION_ERROR, NEW_ADDRESSES
+from water_wall_ros.app.supervision.shared_memory import remove_dead_segments
+from water_wall_ros.app.supervision.signals import note_signals
+from water_wall_ros.base.heap import TRIM_PERIOD_S, trim_heap, tune_heap
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.loop import spin
-from water_wall_ros.phrase import Phrase
-from water_wall_ros.supervision.addresses import AddressWatch, machine_addresses
-from water_wall_ros.supervision.launcher import REFUSAL_FILE
-from water_wall_ros.supervision.notices import NOTICE_S, leave_notice
-from water_wall_ros.supervision.restarts import CONFIGURATION_ERROR, NEW_ADDRESSES
-from water_wall_ros.supervision.shared_memory import remove_dead_segments
-from water_wall_ros.supervision.signals import note_signals
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
@@ -99,7 +99,7 @@ def _watch_addresses(node: WallNode, at_start: frozenset[str]) -> Callable[[], b
 
 
 def _report_damaged_kernels(node: WallNode, started: float) -> None:
-    kernels = sys.modules.get("water_wall_ros.kernels.cache")  # only some nodes load numba
+    kernels = sys.modules.get("water_wall_ros.base.kernels.cache")  # only some nodes load numba
     if kernels and kernels.damaged_folders and time.monotonic() - started < NOTICE_S:
         cause = Phrase(
             "Compiled code in {name} was damaged, and has been made again", name=min(kernels.damaged_folders)

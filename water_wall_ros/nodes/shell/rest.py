@@ -4,9 +4,9 @@ import math
 import time
 from collections.abc import Callable
 
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.nodes.shell.base import WallNode
-from water_wall_ros.phrase import Phrase
 
 RESTING = Phrase("Resting outside opening hours")
 

@@ -7,20 +7,20 @@ from dataclasses import replace
 
 from rclpy.exceptions import InvalidTopicNameException
 
-from water_wall_ros.graph import topics
-from water_wall_ros.model.toys import MAX_TOYS
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.model.toys import MAX_TOYS
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.inbox import Inbox
 from water_wall_ros.nodes.show.onlooker import Onlooker
-from water_wall_ros.phrase import Phrase
-from water_wall_ros.show.osc import CATCH, Readings
-from water_wall_ros.show.settings import Address
-from water_wall_ros.show.udp import Message, Sender
+from water_wall_ros.venue.show.osc import CATCH, Readings
+from water_wall_ros.venue.show.settings import Address
+from water_wall_ros.venue.show.udp import Message, Sender
 
 
 class Announcer:
     def __init__(self, node: WallNode, targets: Sequence[Address], onlooker: Onlooker) -> None:
-        from water_wall_ros.show.people import count_people  # only a wall that sends OSC loads OpenCV
+        from water_wall_ros.venue.show.people import count_people  # only a wall that sends OSC loads OpenCV
 
         self._node, self._onlooker, self._count_people = node, onlooker, count_people
         self._sender, self._readings = Sender(targets), Readings()

@@ -5,15 +5,15 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from water_wall_ros.console.scenes import named_scene, note_shown, scene_choices
-from water_wall_ros.console.settings import SceneFolderSettings
-from water_wall_ros.errors import suggestion
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.causes import suggestion
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.calls import Calls, Reply, getter, service_reply, setter
-from water_wall_ros.phrase import Phrase
-from water_wall_ros.show.osc import Cue
-from water_wall_ros.show.playlist import Turn
+from water_wall_ros.venue.console.scenes import named_scene, note_shown, scene_choices
+from water_wall_ros.venue.console.settings import SceneFolderSettings
+from water_wall_ros.venue.show.osc import Cue
+from water_wall_ros.venue.show.playlist import Turn
 
 TICK_S = 0.5
 # What could not be done stays in the diagnostics for this long.

@@ -5,12 +5,12 @@ import time
 from std_msgs.msg import Float64
 from std_srvs.srv import SetBool
 
-from water_wall_ros.console.settings import console_folder
+from water_wall_ros.app.graph import topics
 from water_wall_ros.errors import WallError
-from water_wall_ros.graph import topics
 from water_wall_ros.nodes.shell.base import WallNode
-from water_wall_ros.show.settings import ShowSettings
-from water_wall_ros.show.staying import STAY_OPEN_FILE, StayOpen
+from water_wall_ros.venue.console.settings import console_folder
+from water_wall_ros.venue.show.settings import ShowSettings
+from water_wall_ros.venue.show.staying import STAY_OPEN_FILE, StayOpen
 
 
 class Doors:

@@ -3,9 +3,10 @@
 import logging
 import time
 
-from water_wall_ros.graph import topics
-from water_wall_ros.model.pointers import Grip
-from water_wall_ros.model.state import STEP_S
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.model.pointers import Grip
+from water_wall_ros.base.model.state import STEP_S
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.nodes.shell.base import Health, WallNode
 from water_wall_ros.nodes.shell.process import run_node
@@ -15,11 +16,10 @@ from water_wall_ros.nodes.show.doors import Doors
 from water_wall_ros.nodes.show.onlooker import Onlooker
 from water_wall_ros.nodes.show.port import Port
 from water_wall_ros.nodes.show.rounds import RoundStarter
-from water_wall_ros.phrase import Phrase
-from water_wall_ros.show.osc import Cues
-from water_wall_ros.show.playlist import Playlist
-from water_wall_ros.show.settings import ShowSettings
-from water_wall_ros.show.tuio import TuioCursors
+from water_wall_ros.venue.show.osc import Cues
+from water_wall_ros.venue.show.playlist import Playlist
+from water_wall_ros.venue.show.settings import ShowSettings
+from water_wall_ros.venue.show.tuio import TuioCursors
 
 TICK_S = 0.1
 

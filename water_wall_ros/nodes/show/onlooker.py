@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
-from water_wall_ros.graph import topics
-from water_wall_ros.model.figures import SHOWN_LEVEL, Mask
-from water_wall_ros.model.limits import MAX_SILHOUETTES, are_lengths
-from water_wall_ros.model.pointers import SOURCE_TIMEOUT_S
-from water_wall_ros.model.state import Layout
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.model.figures import SHOWN_LEVEL, Mask
+from water_wall_ros.base.model.limits import MAX_SILHOUETTES, are_lengths
+from water_wall_ros.base.model.pointers import SOURCE_TIMEOUT_S
+from water_wall_ros.base.model.state import Layout
 from water_wall_ros.nodes.convert.figures import silhouette_from_message
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.inbox import Inbox

@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable
 from functools import partial
 
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.nodes.shell.base import WallNode
-from water_wall_ros.phrase import Phrase
-from water_wall_ros.show.settings import Address
-from water_wall_ros.show.udp import Listener, Message
+from water_wall_ros.venue.show.settings import Address
+from water_wall_ros.venue.show.udp import Listener, Message
 
 RETRY_S = 2.0
 # A dropped packet stays in the diagnostics for this long.

@@ -4,11 +4,11 @@ import time
 
 from std_msgs.msg import Float64
 
-from water_wall_ros.graph import topics
+from water_wall_ros.app.graph import topics
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.show.control import Control
 from water_wall_ros.nodes.show.doors import Doors
-from water_wall_ros.show.settings import ShowSettings
+from water_wall_ros.venue.show.settings import ShowSettings
 
 
 class RoundStarter:

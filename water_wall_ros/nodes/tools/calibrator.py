@@ -11,14 +11,15 @@ from rclpy.node import Node
 from rclpy.time import Time
 from std_msgs.msg import Header
 
-from water_wall_ros.errors import WallError, suggestion
-from water_wall_ros.graph import topics
-from water_wall_ros.hands.calibrating import Session
-from water_wall_ros.hands.hand import HandFrame
+from water_wall_ros.app.graph import topics
+from water_wall_ros.base.causes import suggestion
+from water_wall_ros.errors import WallError
 from water_wall_ros.msg import CalibrationTarget, HandArray, Scene
 from water_wall_ros.nodes.convert.common import to_point
 from water_wall_ros.nodes.convert.hands import hands_from_message
 from water_wall_ros.nodes.shell.base import STAMP_SPAN_NS, qos_profile
+from water_wall_ros.sensing.hands.calibrating import Session
+from water_wall_ros.sensing.hands.hand import HandFrame
 
 TARGET_PERIOD_S = 1 / 30
 # DDS finds the nodes of a running wall, and each of its cameras sends a frame, well within this.

@@ -3,8 +3,8 @@
 import rclpy
 from rclpy.signals import SignalHandlerOptions
 
+from water_wall_ros.app.graph.network import PROFILE, join_network
 from water_wall_ros.errors import WallError
-from water_wall_ros.graph.network import PROFILE, join_network
 
 
 def start_ros(network: str) -> None:

@@ -4,21 +4,16 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from water_wall_ros.bags.contents import Kind, Track
-from water_wall_ros.bags.playback import Cue, Playback
-from water_wall_ros.bags.recorded_scene import shipped_scene_of, stand_in_for
-from water_wall_ros.bags.rerun import Rerun, Rules
-from water_wall_ros.camera.encodings import decode_image
+from water_wall_ros.app.bags.contents import Kind, Track
+from water_wall_ros.app.bags.playback import Cue, Playback
+from water_wall_ros.app.bags.recorded_scene import shipped_scene_of, stand_in_for
+from water_wall_ros.app.bags.rerun import Rerun, Rules
+from water_wall_ros.app.graph.settings import PhysicsSettings
+from water_wall_ros.app.graph.site_settings import SiteSettings
+from water_wall_ros.app.graph.topics import WALL_FRAME
+from water_wall_ros.base.model.limits import check_coordinates
+from water_wall_ros.base.model.state import Layout
 from water_wall_ros.errors import WallError
-from water_wall_ros.fluid.settings import FluidSettings
-from water_wall_ros.graph.settings import PhysicsSettings
-from water_wall_ros.graph.site_settings import SiteSettings
-from water_wall_ros.graph.topics import WALL_FRAME
-from water_wall_ros.hands.cameras import Cameras
-from water_wall_ros.hands.hand import HandFrame
-from water_wall_ros.ink.settings import InkSettings
-from water_wall_ros.model.limits import check_coordinates
-from water_wall_ros.model.state import Layout
 from water_wall_ros.nodes.convert.common import stamp_seconds
 from water_wall_ros.nodes.convert.figures import silhouette_from_message
 from water_wall_ros.nodes.convert.hands import hands_from_message
@@ -27,11 +22,16 @@ from water_wall_ros.nodes.convert.pointers import pointers_from_message
 from water_wall_ros.nodes.convert.scenery import Layouts
 from water_wall_ros.nodes.convert.shapes import obstacles_from_message
 from water_wall_ros.nodes.convert.state import ink_from_message
-from water_wall_ros.packets.settings import PacketSettings
-from water_wall_ros.render.settings import DisplaySettings, RenderSettings
-from water_wall_ros.render.stage.stage import Stage
+from water_wall_ros.output.settings import DisplaySettings, RenderSettings
+from water_wall_ros.output.stage.stage import Stage
 from water_wall_ros.scene.file import load_scene
 from water_wall_ros.scene.scene import Scene
+from water_wall_ros.sensing.camera.encodings import decode_image
+from water_wall_ros.sensing.hands.cameras import Cameras
+from water_wall_ros.sensing.hands.hand import HandFrame
+from water_wall_ros.sim.fluid.settings import FluidSettings
+from water_wall_ros.sim.ink.settings import InkSettings
+from water_wall_ros.sim.packets.settings import PacketSettings
 
 
 class Director:

@@ -18,19 +18,19 @@ import rclpy
 from rclpy.node import Node
 from std_msgs.msg import Header
 
-from water_wall_ros.camera.settings import CameraSettings
-from water_wall_ros.console.health import HealthBoard, Report
-from water_wall_ros.doctor.camera import judge_driver
-from water_wall_ros.doctor.disk import check_shared_memory
-from water_wall_ros.doctor.findings import Finding, fail, ok
-from water_wall_ros.doctor.site import Site
-from water_wall_ros.graph import topics
-from water_wall_ros.graph.network import PROFILE, own_profile, shipped_profile
-from water_wall_ros.graph.roles import ROLES
+from water_wall_ros.app.doctor.camera import judge_driver
+from water_wall_ros.app.doctor.disk import check_shared_memory
+from water_wall_ros.app.doctor.findings import Finding, fail, ok
+from water_wall_ros.app.doctor.site import Site
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.graph.network import PROFILE, own_profile, shipped_profile
+from water_wall_ros.app.graph.roles import ROLES
+from water_wall_ros.app.supervision.launcher import LAUNCHER_PID, end_with_launcher
 from water_wall_ros.nodes.convert.common import serialize_image, status_fields
 from water_wall_ros.nodes.shell.base import qos_profile
 from water_wall_ros.nodes.tools.context import start_failure, start_ros
-from water_wall_ros.supervision.launcher import LAUNCHER_PID, end_with_launcher
+from water_wall_ros.sensing.camera.settings import CameraSettings
+from water_wall_ros.venue.console.health import HealthBoard, Report
 
 # Discovery takes up to a second, and nodes report once a second.
 LISTEN_S = 2.5

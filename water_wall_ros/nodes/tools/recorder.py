@@ -11,10 +11,10 @@ from rclpy.subscription import Subscription
 from rclpy.time import Time
 from rosgraph_msgs.msg import Clock
 
-from water_wall_ros.bags.writer import Channel
-from water_wall_ros.graph import topics
-from water_wall_ros.graph.plan import absolute
-from water_wall_ros.graph.topics import IMAGE_TYPES
+from water_wall_ros.app.bags.writer import Channel
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.graph.plan import absolute
+from water_wall_ros.app.graph.topics import IMAGE_TYPES
 from water_wall_ros.nodes.shell.base import qos_profile
 from water_wall_ros.nodes.shell.inbox import Inbox
 

@@ -9,12 +9,12 @@ from rclpy.node import Node
 from rclpy.publisher import Publisher
 from rosgraph_msgs.msg import Clock
 
-from water_wall_ros.bags.contents import Kind, Track
-from water_wall_ros.bags.messages import encode
-from water_wall_ros.bags.playback import INPUTS, Cue
+from water_wall_ros.app.bags.contents import Kind, Track
+from water_wall_ros.app.bags.messages import encode
+from water_wall_ros.app.bags.playback import INPUTS, Cue
+from water_wall_ros.app.graph import topics
+from water_wall_ros.app.graph.plan import absolute
 from water_wall_ros.errors import WallError
-from water_wall_ros.graph import topics
-from water_wall_ros.graph.plan import absolute
 from water_wall_ros.nodes.shell.base import STAMP_SPAN_NS, qos_profile
 
 # The node that must be there for a kind of input to have any effect.

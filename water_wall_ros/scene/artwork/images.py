@@ -9,18 +9,18 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from water_wall_ros.common.images import BACKDROP, PICTURE, read_image
-from water_wall_ros.common.paths import file_signature
-from water_wall_ros.errors import WallError
-from water_wall_ros.languages.fonts import Typeface, lacking_message
-from water_wall_ros.model.scenery import (
+from water_wall_ros.base.files.images import BACKDROP, PICTURE, read_image
+from water_wall_ros.base.files.paths import file_signature
+from water_wall_ros.base.languages.fonts import Typeface, lacking_message
+from water_wall_ros.base.model.scenery import (
     MAX_DECALS,
     MAX_IMAGE_BYTES,
     MAX_IMAGE_PIXELS,
     MAX_IMAGE_SIDE,
     Backdrop,
 )
-from water_wall_ros.phrase import Phrase
+from water_wall_ros.base.phrase import Phrase
+from water_wall_ros.errors import WallError
 from water_wall_ros.scene.artwork.svg import draw_svg
 
 MAX_FILE_BYTES = 100_000_000

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from PIL import Image
 
+from water_wall_ros.base.phrase import Phrase, from_plain
 from water_wall_ros.errors import WallError
-from water_wall_ros.phrase import Phrase, from_plain
 from water_wall_ros.scene.artwork import svg_drawer
 
 # For a machine so busy that the drawer does not get its CPU seconds, and for systems that cannot limit them.

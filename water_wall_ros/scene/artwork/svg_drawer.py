@@ -14,9 +14,10 @@ from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from water_wall_ros.errors import WallError, system_cause
-from water_wall_ros.model.scenery import MAX_IMAGE_SIDE
-from water_wall_ros.phrase import Phrase, to_plain
+from water_wall_ros.base.causes import system_cause
+from water_wall_ros.base.model.scenery import MAX_IMAGE_SIDE
+from water_wall_ros.base.phrase import Phrase, to_plain
+from water_wall_ros.errors import WallError
 
 REFUSED = 3  # the exit status
 
@@ -119,7 +120,7 @@ def _fonts(root: Element, font: str) -> dict[str, Any]:
     text = {letter for element in root.iter(f"{_SVG}text") for letter in "".join(element.itertext())}
     if not text:
         return {}
-    from water_wall_ros.languages.fonts import Typeface, lacking_message  # takes half a second
+    from water_wall_ros.base.languages.fonts import Typeface, lacking_message  # takes half a second
 
     typeface = Typeface(font)
     if lacking := "".join(map(typeface.lacks, sorted(text))):

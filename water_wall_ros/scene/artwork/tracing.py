@@ -5,8 +5,8 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from water_wall_ros.model.scenery import MAX_IMAGE_SIDE, Decal
-from water_wall_ros.model.shapes import Region
+from water_wall_ros.base.model.scenery import MAX_IMAGE_SIDE, Decal
+from water_wall_ros.base.model.shapes import Region
 from water_wall_ros.scene.artwork.images import decoded
 
 # Alpha from which a pixel blocks water.

@@ -1,0 +1,122 @@
+import pickle
+
+import pytest
+from support.render import virtual_desktop
+
+from water_wall_ros.app.doctor.checks import checks_for, findings_of
+from water_wall_ros.app.doctor.disk import check_folders, check_shared_memory, judge_room
+from water_wall_ros.app.doctor.findings import Verdict
+from water_wall_ros.app.doctor.site import Site
+from water_wall_ros.app.graph.arguments import parse_arguments
+from water_wall_ros.rewards.keys import ensure_keys
+from water_wall_ros.rewards.settings import KeySettings
+from water_wall_ros.sensing.calibration.camera_map import calibration_path, default_map, save_map
+
+
+def first(name, **arguments):
+    return next(findings_of(checks_for(Site(parse_arguments(arguments)), [])[name]))
+
+
+def test_only_the_parts_that_run_here_are_checked():
+    assert list(checks_for(Site(parse_arguments({"parts": "projector"})), [])) == [
+        "display",
+        "graphics",
+        "picture",
+        "alignment",
+        "paths",
+        "kernels",
+        "disk",
+        "wall",
+    ]
+
+
+def test_a_missing_model_fails_and_is_not_fetched(site_folder):
+    assert first("model").verdict is Verdict.OK
+    for model in site_folder.iterdir():
+        model.unlink()
+    finding = first("model")
+    assert (finding.verdict, "internet" in finding.fix) == (Verdict.FAIL, True)
+    assert not list(site_folder.iterdir())
+
+
+def test_calibration_is_missing_then_sound_then_damaged(site_folder):
+    verdicts = [first("calibration").verdict]
+    save_map(calibration_path("camera"), default_map((3.2, 1.8), True, margin=0.15), {})
+    verdicts.append(first("calibration").verdict)
+    calibration_path("camera").write_text("version: 1")
+    assert [*verdicts, first("calibration").verdict] == [Verdict.NOTE, Verdict.OK, Verdict.FAIL]
+    assert "calibrate" in first("calibration").fix
+
+
+def test_relative_path_that_the_service_would_not_find_fails(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "site.yaml").write_text("renderer: {backdrop: lobby.png}\nphysics: {scene: garden}")
+    finding = first("paths", params="site.yaml")
+    assert (finding.verdict, finding.fix) == (Verdict.FAIL, f"write {tmp_path / 'lobby.png'}")
+    assert first("picture", params="site.yaml").verdict is Verdict.FAIL
+    assert first("paths", scene="mine.yaml").verdict is Verdict.NOTE
+    assert first("paths", scene="~/mine.yaml", camera="0", model="lite").verdict is Verdict.OK
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert first("paths", params="site.yaml").verdict is Verdict.OK
+
+
+@pytest.mark.parametrize("share", [0, 0.5])
+def test_damaged_compiled_code_is_named(tmp_path, monkeypatch, share):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    (file := tmp_path / "fluid_0123" / "step.nbc").parent.mkdir()
+    file.write_bytes(whole := pickle.dumps(list(range(99))))
+    assert first("kernels").verdict is Verdict.OK
+    file.write_bytes(whole[: int(share * len(whole))])
+    assert (first("kernels").verdict, str(file) in first("kernels").text) == (Verdict.NOTE, True)
+
+
+def test_keys_are_neither_made_nor_mended(site_folder):
+    folder = KeySettings().folder("water_wall")
+    assert (first("keys").verdict, folder.exists()) == (Verdict.NOTE, False)
+    assert first("keys", parts="physics").verdict is Verdict.FAIL
+    ensure_keys(folder)
+    assert first("keys").verdict is Verdict.OK
+    (folder / "site.key").chmod(0o644)
+    assert first("keys").fix == f"chmod 600 {folder / 'site.key'}"
+    assert (folder / "site.key").stat().st_mode & 0o777 == 0o644
+    (folder / "site.key").chmod(0o600)
+    (folder / "coupon.key").write_text("rubbish")
+    assert "damaged" in first("keys").text
+    (folder / "coupon.key").unlink()
+    assert "backup" in first("keys").fix
+
+
+@pytest.mark.parametrize(
+    ("display", "verdict"), [("none", Verdict.OK), ("auto", Verdict.NOTE), ("0", Verdict.FAIL)]
+)
+def test_a_machine_without_a_screen(monkeypatch, display, verdict):
+    monkeypatch.setattr("water_wall_ros.app.doctor.display.connect", lambda: False)
+    assert first("display", display=display).verdict is verdict
+
+
+def test_a_monitor_that_is_not_there_gets_the_list_of_those_that_are(tmp_path, monkeypatch):
+    with virtual_desktop(tmp_path, (800, 600)) as desktop:
+        monkeypatch.setenv("DISPLAY", desktop.env["DISPLAY"])
+        monkeypatch.setenv("SDL_VIDEODRIVER", "x11")
+        there, missing = first("display", display="0"), first("display", display="HDMI-9")
+    assert (there.verdict, missing.verdict) == (Verdict.OK, Verdict.FAIL)
+    assert "800x600" in missing.fix
+
+
+def test_disk_and_shared_memory(tmp_path):
+    assert [judge_room(tmp_path, free).verdict for free in (50, 500, 5000)] == [
+        Verdict.FAIL,
+        Verdict.NOTE,
+        Verdict.OK,
+    ]
+    (tmp_path / "file").touch()
+    assert "not a folder" in next(check_folders([tmp_path / "file" / "below"])).text
+    assert [check_shared_memory(needed, tmp_path).verdict for needed in (1, 1e12)] == [
+        Verdict.OK,
+        Verdict.FAIL,
+    ]
+
+
+def test_misspelt_scene_in_the_playlist_fails(tmp_path):
+    (tmp_path / "site.yaml").write_text("show: {playlist: [garden, curtian]}")
+    assert "curtian" in str(first("playlist", params=str(tmp_path / "site.yaml")))

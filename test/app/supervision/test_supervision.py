@@ -1,0 +1,79 @@
+import fcntl
+import math
+import os
+import signal
+import subprocess
+import sys
+import time
+from unittest import mock
+
+from water_wall_ros.app.graph.network import PROFILE, network_environment
+from water_wall_ros.app.supervision.addresses import AddressWatch, machine_addresses
+from water_wall_ros.app.supervision.heartbeat import end_if_overdue, read_beat
+from water_wall_ros.app.supervision.restarts import CONFIGURATION_ERROR, FINISHED_FILE, HEALTHY_S, Backoff
+from water_wall_ros.app.supervision.run_folder import RunFolder
+from water_wall_ros.app.supervision.runner import Child, run_children
+from water_wall_ros.app.supervision.shared_memory import remove_dead_segments
+
+HOLDER = """
+import sys, time, pathlib
+from water_wall_ros.app.supervision.heartbeat import Heartbeat
+Heartbeat(pathlib.Path(sys.argv[1]), "node")
+print(flush=True)
+time.sleep(60)
+"""
+
+
+def test_node_that_is_starting_is_left_alone_and_an_overdue_one_is_ended(tmp_path):
+    with subprocess.Popen([sys.executable, "-c", HOLDER, tmp_path], stdout=subprocess.PIPE) as holder:
+        holder.stdout.readline()
+        assert read_beat(tmp_path, "node")[0] == holder.pid
+        assert not end_if_overdue(tmp_path, "node", time.monotonic() + 120)
+        assert end_if_overdue(tmp_path, "node", math.inf)
+        assert holder.wait(10) == -signal.SIGKILL
+    assert not end_if_overdue(tmp_path, "node", math.inf), "a file that nobody locks names no process"
+
+
+def test_backoff_doubles_up_to_a_limit_and_starts_again_after_a_healthy_run():
+    backoff = Backoff()
+    assert [backoff.delay(1) for _ in range(8)] == [0.5, 1, 2, 4, 8, 16, 30, 30]
+    assert backoff.delay(HEALTHY_S) == 0.5
+
+
+def test_only_segments_without_an_owner_are_removed(tmp_path):
+    dead, owned = "fastrtps_" + "a" * 16, "fastrtps_" + "b" * 16
+    for name in (dead, f"{dead}_el", owned, f"{owned}_el", "other"):
+        (tmp_path / name).touch()
+        os.utime(tmp_path / name, (0, 0))
+    with (tmp_path / f"{owned}_el").open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        remove_dead_segments(tmp_path)
+    assert {path.name for path in tmp_path.iterdir()} == {owned, f"{owned}_el", "other"}
+
+
+def test_users_own_profile_or_middleware_is_left_alone():
+    assert network_environment("localhost", {})[PROFILE].endswith("localhost.xml")
+    assert network_environment("localhost", {PROFILE: "site.xml"}) == {}
+    other = network_environment("localhost", {"RMW_IMPLEMENTATION": "rmw_cyclonedds_cpp"})
+    assert other == {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
+
+
+def test_node_is_stale_once_a_new_address_has_settled_but_not_for_a_lost_one(tmp_path):
+    usual = machine_addresses() | {"198.51.100.1"}
+    watch = AddressWatch(tmp_path, usual)
+    assert not any(watch.is_stale(machine_addresses(), now) for now in (10, 100))
+    assert not watch.is_stale(usual, 101)
+    assert [watch.is_stale(usual | {"198.51.100.2"}, now) for now in (200, 201, 210)] == [False, False, True]
+
+    AddressWatch(tmp_path, machine_addresses())  # another node restarts while the cable is out
+    assert [watch.is_stale(machine_addresses(), now) for now in (300, 310)] == [False, True]
+
+
+def test_launcher_outlasts_a_child_that_cannot_be_started(capsys):
+    folder = RunFolder("localhost")
+    finish = [sys.executable, "-c", f"open({str(folder.path / FINISHED_FILE)!r}, 'w')"]
+    commands = iter([["/no/such/program"], [sys.executable, "-c", f"exit({CONFIGURATION_ERROR})"], finish])
+    with mock.patch("signal.signal"):
+        run_children([Child("node", lambda: (next(commands), {}))], folder)
+    folder.remove()
+    assert len(capsys.readouterr().err.splitlines()) == 2

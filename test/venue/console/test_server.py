@@ -1,0 +1,256 @@
+"""The real web server, in front of a wall that only takes notes."""
+
+import asyncio
+import io
+import socket
+import time
+from concurrent.futures import Future
+from contextlib import closing
+
+import aiohttp
+import pytest
+from PIL import Image
+from support.console import Client, issue_coupon
+from support.languages import add_translation
+
+from water_wall_ros.app.graph.roles import ROLES
+from water_wall_ros.base.model.limits import MAX_PHONES, MAX_POINTERS_IN_ALL, MAX_SOURCES
+from water_wall_ros.venue.console.access import Gate, Role
+from water_wall_ros.venue.console.application import staff_application
+from water_wall_ros.venue.console.counts import DailyCounts
+from water_wall_ros.venue.console.drawing import MAX_BROWSERS, MAX_BURST
+from water_wall_ros.venue.console.fingers import MAX_FINGERS
+from water_wall_ros.venue.console.health import HealthBoard
+from water_wall_ros.venue.console.pictures import Feed, Frame
+from water_wall_ros.venue.console.server import Server, listen
+from water_wall_ros.venue.console.settings import ConsoleSettings
+from water_wall_ros.venue.console.wall import WallView
+
+STAFF_ONLY = [
+    *((f"/api/{name}", None) for name in ("state", "counts", "counts.csv", "invitation", "picture/camera")),
+    *((f"/api/{name}", None) for name in ("round", "prizes", "prizes.csv")),
+    ("/api/command/start_round", {}),
+    ("/api/command/clear", {}),
+    ("/api/switch/blank", {"value": True}),
+    ("/api/coupon/redeem", {"code": "WW"}),
+]
+
+
+class NotingWall:
+    def __init__(self, folder):
+        self.board, self.counts, self.size = (
+            HealthBoard("/wall", ROLES),
+            DailyCounts(folder / "counts.json"),
+            (3.2, 1.8),
+        )
+        self.folder, self.feed, self.orders, self.frames = folder, Feed(), [], []
+
+    def view(self):
+        return WallView({"scene": "garden"}, (), self.folder)
+
+    def wall_feed(self):
+        return self.feed
+
+    def camera_feed(self, station):
+        return None
+
+    def command(self, *order):
+        self.orders.append(order)
+        future = Future()
+        future.set_result("")
+        return future
+
+    switch = command
+
+    def point(self, frame):
+        self.frames.append(frame)
+
+
+@pytest.fixture
+def site(tmp_path, caplog):
+    wall, gate = NotingWall(tmp_path), Gate(ConsoleSettings(console_names=("wall.example",)), tmp_path)
+    with closing(Server(listen("127.0.0.1", 0), lambda: staff_application(wall, gate, tmp_path))) as server:
+        wall.staff, wall.player = (Client(server.port, gate.tokens[role]) for role in Role)
+        wall.stranger = Client(server.port)
+        yield wall
+    assert not caplog.get_records("call")
+
+
+def drawing(scenario):
+    """Runs a coroutine that is given a function to open the drawing socket."""
+
+    async def run():
+        async with aiohttp.ClientSession() as session:
+
+            def connect(client, **options):
+                return session.ws_connect(
+                    f"{client.url}api/draw", protocols=["water-wall", client.token], **options
+                )
+
+            await asyncio.wait_for(scenario(connect), 60)
+
+    asyncio.run(run())
+
+
+async def until(condition):
+    while not condition():
+        await asyncio.sleep(0.01)
+
+
+def test_a_stranger_gets_only_the_empty_page_and_a_player_nothing_of_the_staffs(site):
+    for path, body in STAFF_ONLY:
+        assert [client.ask(path, body).status for client in (site.stranger, site.player)] == [401, 403]
+    assert site.stranger.ask("/api/picture/wall").status == 401
+    assert "default-src 'none'" in site.stranger.ask("/").headers["Content-Security-Policy"]
+    assert site.player.ask("/api/role").json == {"role": "player"}
+    assert site.staff.ask("/api/invitation").json["link"] == f"https://wall.example/#{site.player.token}"
+    assert not site.orders
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [{"Host": "other.example"}, {"Origin": "http://other.example"}, {"Sec-Fetch-Site": "cross-site"}],
+)
+def test_foreign_hosts_and_other_sites_are_refused_even_with_a_token(site, headers):
+    for path, body in [("/", None), *STAFF_ONLY]:
+        assert site.staff.ask(path, body, headers).status == 403
+    assert not site.orders
+
+
+@pytest.mark.parametrize("text", ["", "cut-in-half"])
+def test_staff_who_are_locked_out_by_a_damaged_token_are_told_why(tmp_path, text):
+    (tmp_path / "staff.token").write_text(text)
+    gate = Gate(ConsoleSettings(console_names=("wall.example",)), tmp_path)
+    application = staff_application(NotingWall(tmp_path), gate, tmp_path)
+    with closing(Server(listen("127.0.0.1", 0), lambda: application)) as server:
+        answer = Client(server.port, text).ask("/api/state")
+    assert (answer.status, b"staff.token" in answer.body) == (401, True)
+
+
+def test_a_link_on_another_site_opens_the_page(site):
+    assert (
+        site.staff.ask("/", None, {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}).status
+        == 200
+    )
+
+
+def test_bad_requests_change_nothing_and_are_not_logged(site):
+    for path, body, headers, status in [
+        ("/api/command/clear", b"{}", {"Content-Type": "text/plain"}, 415),
+        ("/api/command/clear", b"\xff{", {}, 400),
+        ("/api/command/quit", {}, {}, 404),
+        ("/api/switch/blank", {"value": "yes"}, {}, 400),
+        ("/api/switch/seed", {"value": True}, {}, 404),
+        ("/api/coupon/redeem", {"code": "W" * 10_000}, {}, 413),
+        ("/api/coupon/redeem", {"code": "WW", "attempt": 5}, {}, 400),
+        ("/../settings.py", None, {}, 404),
+    ]:
+        assert site.staff.ask(path, body, headers).status == status
+    with socket.create_connection(("127.0.0.1", site.staff.port)) as connection:
+        connection.sendall(b"\x16\x03\x01 as from a browser that tries HTTPS\r\n\r\n")
+        assert b" 400 " in connection.recv(100)
+    assert not site.orders
+
+
+def test_a_scene_is_chosen_by_its_label_and_never_by_a_path(site, tmp_path):
+    (path := tmp_path / "foyer.yaml").touch()
+    for value, status in ((str(path), 409), ("../foyer", 409), ("\ud800", 409), ("foyer", 200)):
+        assert site.staff.ask("/api/switch/scene", {"value": value}).status == status
+    assert site.orders == [("scene", str(path))]
+
+
+def test_a_coupon_is_redeemed_once_and_shows_in_the_counts(site):
+    assert b"coupon.pub" in site.staff.ask("/api/coupon/verify", {"code": "WW"}).body
+    body = {"code": issue_coupon(site.folder)}
+    actions = ("verify", "redeem", "redeem")
+    assert [site.staff.ask(f"/api/coupon/{action}", body).json["status"] for action in actions] == [
+        "valid",
+        "redeemed",
+        "spent",
+    ]
+    assert site.staff.ask("/api/counts").json["days"][-1]["redeemed_cents"] == 200
+    assert site.staff.ask("/api/counts.csv").body.endswith(b",1,200,0,1,200,0\r\n")
+
+
+def test_a_browser_that_is_slow_gets_the_newest_picture_and_never_one_twice(site):
+    assert not site.feed.wanted
+    for red in (0, 100, 200):
+        site.feed.put(Frame((8, 4), bytes([red, 0, 0] * 32)))
+    answer = site.player.ask("/api/picture/wall")
+    assert Image.open(io.BytesIO(answer.body)).getpixel((0, 0)) == pytest.approx((200, 0, 0), abs=3)
+    assert site.feed.wanted
+    assert site.player.ask(f"/api/picture/wall?after={answer.headers['X-Frame']}").status == 204
+
+
+def test_each_browser_is_a_source_of_its_own_which_lets_go_when_it_leaves(site):
+    async def scenario(connect):
+        sockets = [await connect(site.player), await connect(site.staff)]
+        for each in sockets:
+            await each.send_json([[1, 1, 0.5, 0.5]])
+        await until(lambda: len({frame.source for frame in site.frames}) == 2)
+        for each in sockets:
+            await each.close()
+        await until(lambda: not any({frame.source: frame.pointers for frame in site.frames}.values()))
+
+    drawing(scenario)
+    assert not any(frame.live for frame in site.frames)
+
+
+def test_the_socket_refuses_strangers_other_sites_rubbish_and_floods(site):
+    async def scenario(connect):
+        for client, options, status in (
+            (Client(site.staff.port, "guess"), {}, 401),
+            (site.staff, {"origin": "http://other.example"}, 403),
+        ):
+            with pytest.raises(aiohttp.WSServerHandshakeError) as refusal:
+                await connect(client, **options)
+            assert refusal.value.status == status
+        for text, code in (("hello", 1008), ("[" * 2000, 1009)):
+            each = await connect(site.player)
+            await each.receive_json()
+            await each.send_str(text)
+            assert (await each.receive()).data == code
+        each, started = await connect(site.player), time.monotonic()
+        await each.receive_json()
+        for _ in range(3 * MAX_BURST):
+            await each.send_str("[]")
+        assert "a second" in (await each.receive()).extra
+        assert len(site.frames) <= 60 * (time.monotonic() - started) + 2
+
+    drawing(scenario)
+
+
+def test_players_cannot_lock_out_the_staff_or_fill_the_wall(site):
+    async def scenario(connect):
+        players = [await connect(site.player) for _ in range(MAX_BROWSERS[Role.PLAYER] + 1)]
+        assert "Wait for a turn" in (await players[-1].receive()).extra
+        assert "source" in await (await connect(site.staff)).receive_json()
+
+    drawing(scenario)
+    browsers = sum(MAX_BROWSERS.values())
+    assert browsers + MAX_PHONES <= MAX_SOURCES - 8
+    assert browsers * MAX_FINGERS + MAX_PHONES <= MAX_POINTERS_IN_ALL - 16
+
+
+def test_a_taken_port_gives_way_to_another():
+    with listen("127.0.0.1", 0) as first, listen("127.0.0.1", first.getsockname()[1]) as second:
+        assert second.getsockname()[1] != first.getsockname()[1]
+
+
+@pytest.mark.parametrize(
+    ("wishes", "language", "title"),
+    [("", "en", "Water"), ("de, en;q=0.5, zh-CN;q=0.8", "zh", "水流"), ("zh;q=0, *", "en", "Water")],
+)
+def test_the_page_and_the_routes_follow_the_browsers_language(site, wishes, language, title):
+    headers = {"Accept-Language": wishes}
+    assert f'<html lang="{language}">' in site.stranger.ask("/", headers=headers).body.decode()
+    part = site.staff.ask("/api/state", headers=headers).json["health"]["parts"][0]
+    assert (part["node"], part["level"], part["title"]) == ("physics", "error", title)
+
+
+def test_markup_in_a_sites_translation_stays_text(site, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    add_translation("fr.po", {"Undo": "<b>Annuler", "Token": '\\"><b>'})
+    page = site.stranger.ask("/", headers={"Accept-Language": "fr-CH"}).body.decode()
+    assert "&lt;b&gt;Annuler" in page
+    assert "<b>" not in page

@@ -1,0 +1,47 @@
+"""The scene that a bag was recorded in. A bag holds its name, look and solid parts, but not its streams."""
+
+import math
+from dataclasses import replace
+
+from water_wall_ros.base.model.state import Layout
+from water_wall_ros.scene.file import DEFAULT_SCENE, load_scene, shipped_scenes
+from water_wall_ros.scene.fit import fit_scene
+from water_wall_ros.scene.scene import MAX_WALL_PARTICLES, SIZE_RANGE, SPACING_RANGE, Scene
+
+
+def shipped_scene_of(layout: Layout) -> Scene | None:
+    """None for a site's own scene, even one whose file is named like a shipped one."""
+    if layout.name not in shipped_scenes():
+        return None
+    scene = load_scene(layout.name)
+    if layout.scenery.scale != 1.0:
+        scene = fit_scene(scene, (round(layout.size[0], 5), round(layout.size[1], 5)))
+    lengths = zip((*scene.size, scene.spacing), (*layout.size, layout.spacing), strict=True)
+    alike = all(math.isclose(a, b, rel_tol=1e-6) for a, b in lengths)  # a message holds float32
+    if not alike or len(scene.obstacles) != len(layout.obstacles):
+        return None
+    # Lettering depends on the language and the font of the site that recorded it.
+    return replace(scene, obstacles=layout.obstacles, scenery=layout.scenery) if scene.origins else scene
+
+
+def stand_in_for(layout: Layout) -> Scene:
+    """The recorded size and solids under the default streams. Raises `ValueError` for an impossible size."""
+    (width, height), spacing = layout.size, layout.spacing
+    ranges = ((width, SIZE_RANGE), (height, SIZE_RANGE), (spacing, SPACING_RANGE))
+    in_range = all(0.999 * low <= length <= high for length, (low, high) in ranges)
+    if not in_range or width * height / spacing**2 > MAX_WALL_PARTICLES:
+        raise ValueError(f"no scene can be {width:g} by {height:g} m with a spacing of {spacing:g} m")
+    default = load_scene(DEFAULT_SCENE)
+    scale = width / default.size[0]
+    streams = tuple(
+        replace(item, start=scale * item.start, end=scale * item.end) for item in default.emitters
+    )
+    return Scene(
+        size=layout.size,
+        spacing=spacing,
+        emitters=streams,
+        obstacles=layout.obstacles,
+        basins=layout.basins,
+        name=layout.name,
+        scenery=layout.scenery,
+    )

@@ -1,0 +1,70 @@
+"""Checks what works from a terminal today, but not when the wall starts by itself after a power cut."""
+
+import os
+import pickletools
+from collections.abc import Iterator
+from io import BytesIO
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from water_wall_ros.app.doctor.findings import Finding, fail, note, ok
+from water_wall_ros.app.doctor.site import Site
+from water_wall_ros.base.files.paths import user_path
+from water_wall_ros.scene.file import scene_path
+from water_wall_ros.sensing.camera.source import Kind, kind_of, local_path
+from water_wall_ros.sensing.hands.model import model_path
+
+# The parameters that can name a file or a folder, and how each finds it.
+_PATHS = {
+    "scene": scene_path,
+    "model": model_path,
+    "device": lambda device: local_path(device) if kind_of(device) is Kind.FILE else Path("/"),
+    **dict.fromkeys(
+        (
+            *("backdrop", "packet_picture", "font", "video", "projector_file", "calibration"),
+            *("rewards_folder", "scene_folder", "prize_list", "certificate", "certificate_key"),
+        ),
+        user_path,
+    ),
+}
+
+
+def check_paths(site: Site) -> Iterator[Finding]:
+    """The service starts in the home folder, so a relative path that works here means another there."""
+    findings = {}
+    for process in site.processes.values() if Path.cwd() != Path.home().resolve() else ():
+        typed = process.role.given(site.arguments, "")
+        for name, value in process.parameters.items():
+            if value and name in _PATHS and not (path := _PATHS[name](value)).is_absolute():
+                text = f"{name} '{value}' is relative, and the service would take it for {Path.home() / path}"
+                findings[name, value] = (note if typed.get(name) else fail)(text, f"write {path.absolute()}")
+    yield from findings.values() or [ok("none depends on the working folder")]
+
+
+def check_kernels() -> Iterator[Finding]:
+    package = Path(__file__).parents[2]
+    # numba keeps a folder's kernels beside it, or elsewhere in a folder that is named after it.
+    names = {path.parent.name for path in package.rglob("__init__.py")}
+    elsewhere = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("numba"))
+    files = [*package.rglob("*.nb[ic]")]
+    files += [path for path in elsewhere.glob("*/*.nb[ic]") if path.parent.name.rpartition("_")[0] in names]
+    if damaged := [path for path in files if not _is_whole(path)]:
+        yield note(
+            f"{len(damaged)} file(s) of compiled code are damaged, such as {damaged[0]}",
+            "delete them, or leave it to the wall, whose next start then takes a minute longer",
+        )
+    else:
+        yield ok(f"{len(files)} file(s) of compiled code are whole")
+
+
+def _is_whole(path: Path) -> bool:
+    """A file is one pickle or two. They are walked through, and not run."""
+    data = path.read_bytes()
+    stream = BytesIO(data)
+    try:
+        for _ in range(2 if path.suffix == ".nbi" else 1):
+            list(pickletools.genops(stream))
+    except ValueError:
+        return False
+    return True

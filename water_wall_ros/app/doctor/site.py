@@ -1,0 +1,34 @@
+"""The wall that some launch arguments would start, worked out without fetching or opening anything."""
+
+from water_wall_ros.app.graph import plan
+from water_wall_ros.app.graph.arguments import Arguments
+from water_wall_ros.base.settings import S
+from water_wall_ros.sensing.hands.settings import TrackerSettings
+
+
+class Site:
+    def __init__(self, arguments: Arguments) -> None:
+        """Raises `WallError` for a mistake in the arguments or the parameter file."""
+        self.arguments = arguments
+        self.namespace = plan.absolute(arguments.namespace)
+        self.processes = {process.name: process for process in plan.processes_for(arguments)}
+
+    def runs(self, node: str) -> bool:
+        return node in self.processes
+
+    def settings(self, node: str, kind: type[S]) -> S:
+        """The defaults, for a node that does not run here."""
+        return kind.among(self.processes[node].parameters if self.runs(node) else {})
+
+    def full_name(self, node: str) -> str:
+        return plan.absolute(self.processes[node].namespace, node)
+
+    @property
+    def driver_topic(self) -> str:
+        """The full name of the topic on which another driver is to supply the images, if one is."""
+        topic = self.settings("hand_tracker", TrackerSettings).image_topic
+        if self.runs("camera") or not self.runs("hand_tracker") or topic == TrackerSettings.image_topic:
+            return ""
+        return (
+            topic if topic.startswith("/") else plan.absolute(self.processes["hand_tracker"].namespace, topic)
+        )

@@ -1,0 +1,114 @@
+"""Reads the site's parameter file, and refuses what ROS would ignore in silence."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from water_wall_ros.app.graph.roles import ROLES, Role
+from water_wall_ros.app.graph.settings import NodeSettings
+from water_wall_ros.base.causes import suggestion
+from water_wall_ros.base.files.yaml_file import read_yaml
+from water_wall_ros.base.phrase import Phrase
+from water_wall_ros.errors import WallError
+
+_MARKER = "ros__parameters"
+_ROLES = {role.name: role for role in ROLES}
+# A namespace in a parameter file is nested no deeper than this.
+_MAX_DEPTH = 8
+# `ros2 param dump` lists these too. They are ROS's own, or belong to one launch.
+_DUMPED = ("start_type_description_service", "qos_overrides", *NodeSettings.definitions())
+
+
+@dataclass(frozen=True)
+class Section:
+    pattern: str  # a node's full name, in which `*` is one level and `**` any number
+    values: dict[str, Any]
+
+    def applies_to(self, full_name: str) -> bool:
+        wildcards = {"**": "(/[^/]+)*", "*": "/[^/]+"}
+        levels = [
+            wildcards.get(level) or f"/{re.escape(level)}" for level in self.pattern.split("/") if level
+        ]
+        return re.fullmatch("".join(levels), full_name) is not None
+
+
+def read_site_file(path: Path) -> list[Section]:
+    """Takes ROS's own form. A bare node name, with or without `ros__parameters`, means any namespace."""
+    document = read_yaml(path, Phrase("parameter file"))
+    try:
+        sections = list(_sections(document or {}, "", 0))
+        for section in sections:
+            _check_names(section)
+    except WallError as error:
+        raise WallError(Phrase("parameter file {path}: {cause}", path=path, cause=error)) from None
+    return sections
+
+
+def values_for(sections: list[Section], role: Role, full_name: str) -> dict[str, Any]:
+    """Later sections win, as in ROS."""
+    names = (*role.parameter_names, "use_sim_time")
+    applying = (section for section in sections if section.applies_to(full_name))
+    return {name: value for section in applying for name, value in section.values.items() if name in names}
+
+
+def _sections(mapping: Any, prefix: str, depth: int) -> Iterator[Section]:
+    if not isinstance(mapping, dict) or depth > _MAX_DEPTH:
+        where = (
+            Phrase("'{key}' holds no parameters", key=prefix.strip("/"))
+            if prefix
+            else Phrase("not a list of nodes")
+        )
+        raise WallError(
+            Phrase(
+                "{where}; write a node's name, under it {marker}, and under that the parameters",
+                where=where,
+                marker=_MARKER,
+            )
+        )
+    for key, content in mapping.items():
+        pattern = f"{prefix}/{str(key).strip('/')}"
+        if not prefix and "/" not in str(key) and str(key).lower() in _ROLES:
+            pattern = f"/**/{str(key).lower()}"
+        content = content or {}
+        if isinstance(content, dict) and _MARKER in content:
+            if stray := [name for name in content if name != _MARKER]:
+                raise WallError(
+                    Phrase("'{key}' stands beside {marker}; indent it further", key=stray[0], marker=_MARKER)
+                )
+            content = content[_MARKER] or {}
+        elif not isinstance(content, dict) or any(isinstance(value, dict) for value in content.values()):
+            if str(key).startswith("ros_"):
+                raise WallError(
+                    Phrase("unknown key '{key}'; did you mean '{marker}'?", key=key, marker=_MARKER)
+                )
+            if pattern.rpartition("/")[2] not in _ROLES:
+                yield from _sections(content, pattern, depth + 1)
+                continue
+        if not isinstance(content, dict):
+            raise WallError(
+                Phrase(
+                    "'{key}' holds no parameters; write each as 'name: value' on a line of its own", key=key
+                )
+            )
+        yield Section(pattern, {str(name).lower(): value for name, value in content.items()})
+
+
+def _check_names(section: Section) -> None:
+    node = section.pattern.rpartition("/")[2]
+    if node not in _ROLES and node not in ("*", "**"):
+        raise WallError(Phrase("unknown node '{node}'; {fix}", node=node, fix=suggestion(node, _ROLES)))
+    roles = [_ROLES[node]] if node in _ROLES else ROLES
+    known = {"use_sim_time", *(name for role in roles for name in role.parameter_names)}
+    for name in section.values:
+        if name not in known and name.partition(".")[0] not in _DUMPED:
+            owners = [role.name for role in ROLES if role.owns(name)]
+            fix = (
+                Phrase("it belongs to '{node}'", node=owners[0])
+                if owners
+                else suggestion(name, {*known, _MARKER})
+            )
+            raise WallError(
+                Phrase("'{node}' has no parameter '{name}'; {fix}", node=node, name=name, fix=fix)
+            )

@@ -1,0 +1,102 @@
+"""Runs the wall. While one frame is drawn, another thread steps the water for the next."""
+
+import math
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing
+
+from water_wall_ros.app.play.senses import Senses
+from water_wall_ros.app.play.setup import Setup
+from water_wall_ros.app.play.simulation import Simulation, Step
+from water_wall_ros.base.heap import TRIM_PERIOD_S, trim_heap, tune_heap
+from water_wall_ros.base.threads import BRISK_SWITCH_S
+from water_wall_ros.output.display.presenter import Presenter
+from water_wall_ros.output.settings import DisplaySettings, RenderSettings
+from water_wall_ros.output.sound.loudness import Loudness
+from water_wall_ros.output.sound.settings import SoundSettings
+from water_wall_ros.output.sound.speaker import Speaker
+from water_wall_ros.output.warp import warp_path
+
+_UPKEEP_S = 1.0
+
+
+def play(setup: Setup, say: Callable[[str], None], catch_signals: Callable[[], Callable[[], bool]]) -> None:
+    """`catch_signals` is called once all has loaded, and gives the function that says when to stop."""
+    tune_heap()
+    with ExitStack() as stack:
+        wall = _Wall(setup, say, stack)
+        sys.setswitchinterval(BRISK_SWITCH_S)
+        wall.run(catch_signals())
+
+
+class _Wall:
+    def __init__(self, setup: Setup, say: Callable[[str], None], stack: ExitStack) -> None:
+        self._say, self._simulation = say, Simulation(setup, say)
+        self._senses = stack.enter_context(closing(Senses(setup, say))) if setup.runs("camera") else None
+        display = setup.settings(DisplaySettings)
+        warp_file = warp_path(display.projector_file, setup.full_name("renderer"))
+        self._presenter = Presenter(setup.settings(RenderSettings), display, warp_file)
+        stack.callback(lambda: say(self._presenter.close()))
+        self._loudness = Loudness(setup.settings(SoundSettings))
+        self._speaker = None
+        if setup.runs("sound"):
+            self._speaker = stack.enter_context(closing(Speaker(self._loudness.settings.sound_device)))
+        self._stepper = stack.enter_context(ThreadPoolExecutor(1, "water"))
+        self._steps: Future[list[Step]] | None = None
+        self._quit = False
+
+    def run(self, stopped: Callable[[], bool]) -> None:
+        presenter, due = self._presenter, time.perf_counter()
+        tended_at = trimmed_at = -math.inf
+        while not (self._quit or presenter.is_over or stopped()):
+            if (now := time.perf_counter()) - tended_at > _UPKEEP_S:
+                tended_at, period_s = now, presenter.frame_period_s()
+                self._tend(now)
+            if now - trimmed_at > TRIM_PERIOD_S:
+                trimmed_at = now
+                trim_heap()
+            with presenter.show.surviving_the_gpu(now):
+                self._frame(now)
+            due = max(due + period_s, time.perf_counter())
+            time.sleep(max(due - time.perf_counter(), 0.0))
+
+    def _frame(self, now: float) -> None:
+        presenter = self._presenter
+        steps, self._steps = self._steps.result() if self._steps else [], None
+        commands, touches = presenter.read_input("touch", now)
+        self._quit = "quit" in commands
+        hands, silhouettes = self._senses.take() if self._senses else ([], [])
+        if not self._quit:
+            self._steps = self._stepper.submit(
+                self._simulation.advance, commands, touches + hands, silhouettes
+            )
+        for step in steps:
+            self._show(step, now)
+        for frame in hands:
+            presenter.stage.set_pointers(frame)
+        for silhouette in silhouettes:
+            presenter.stage.set_silhouette(silhouette)
+        presenter.record(presenter.draw(now))
+
+    def _show(self, step: Step, now: float) -> None:
+        stage = self._presenter.stage
+        if step.layout is not stage.layout:
+            stage.layout = step.layout
+            stage.set_ink([])
+        step.report.show_on(stage)
+        if self._senses:
+            self._senses.follow(step.layout.size, step.report.packets)
+        if step.sounds:
+            self._presenter.show.hear(step.sounds)
+            self._loudness.hear(step.sounds, now)
+            if self._speaker and (synthesiser := self._speaker.synthesiser):
+                synthesiser.hear(step.sounds)
+                synthesiser.volume = self._loudness.volume(now)
+
+    def _tend(self, now: float) -> None:
+        if self._speaker:
+            self._speaker.keep_open(now)
+        for problem in filter(None, self._presenter.problems().values()):
+            self._say(problem)

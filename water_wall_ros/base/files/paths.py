@@ -1,0 +1,73 @@
+"""Where shipped files and the site's own files live."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from water_wall_ros.base.system import WINDOWS
+
+PACKAGE = "water_wall_ros"
+
+
+def data_folder() -> Path:
+    """The site's own files: the hand model, calibrations, keys and the ledger. It may not exist yet."""
+    return user_data_path(PACKAGE, appauthor=False)
+
+
+def config_folder() -> Path:
+    """The shipped `config/` folder, in a checkout or under an installation's `share/`."""
+    for parent in Path(__file__).resolve().parents[1:]:
+        if (parent / "package.xml").is_file():
+            return parent / "config"
+        if (parent / "share" / PACKAGE / "config").is_dir():
+            return parent / "share" / PACKAGE / "config"
+    raise FileNotFoundError(f"{PACKAGE} is installed without its config folder; install it again")
+
+
+def user_path(text: str | Path) -> Path:
+    """A path as a person wrote it. Unlike `Path.expanduser`, it leaves `~nobody` alone and does not raise."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111
+
+
+def file_signature(path: Path) -> tuple[int, int, int] | None:
+    """Changes whenever the file does. None while there is none."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+def ensure_private_folder(folder: Path) -> None:
+    """Makes it again if it has gone. Raises `OSError` if another user has taken its name meanwhile."""
+    folder.mkdir(0o700, exist_ok=True)
+    if folder.lstat().st_uid != os.getuid():
+        raise PermissionError(f"{folder} belongs to another user")
+
+
+def write_atomically(path: Path, data: bytes, mode: int = 0o644) -> None:
+    """Writes a file so that a reader, or a power cut, sees the old content or the new and never a part."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            Path(temporary).chmod(mode)
+            file.write(data)
+            file.flush()
+            os.fsync(descriptor)
+        Path(temporary).replace(path)
+    finally:
+        Path(temporary).unlink(missing_ok=True)
+
+
+def sync_folder(folder: Path) -> None:
+    """Makes the names in a folder outlast a power cut. Windows has no such call."""
+    if WINDOWS:
+        return
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,112 @@
+"""The canvas that painters draw on, and that each back end implements. Lengths are in wall metres."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from water_wall_ros.base.model.shapes import Point2
+from water_wall_ros.output.pixels import Pixels
+from water_wall_ros.output.projection import Projection
+from water_wall_ros.output.settings import Colour
+
+# Something ready to be painted often, in the form that suits the canvas which made it.
+Layer: TypeAlias = Any
+
+WHITE = (255, 255, 255)
+
+# Longer segments are cut up, in metres, so that they bend with the mesh and have small bounding boxes.
+_LONGEST_SEGMENT, _LONGEST_BENT_SEGMENT = 0.25, 0.08
+_MOST_PIECES = 256
+
+# The two ends of each of an arc's segments, as shares of it.
+_ARC = (np.arange(36)[:, None] + [0, 1]) / 36
+
+# Nothing is drawn farther away than this, in metres. It keeps what other nodes send finite.
+_FARTHEST = 1e3
+
+
+class Pen(NamedTuple):
+    colour: Colour
+    radius: float
+    glow: float = 0.0  # how far light spreads beyond the radius; a glowing line has a white-hot core
+    hollow: bool = False  # a bright outline around a faint fill
+
+
+def arc(
+    centre: Sequence[float], radius: float, share: float = 1.0, start: float = 0.0
+) -> NDArray[np.float64]:
+    """The segments of a `share` of a circle, clockwise from `start` turns past the top."""
+    ends = complex(centre[0], centre[1]) + 1j * radius * np.exp(-1j * math.tau * (start + share * _ARC))
+    return ends.view(np.float64).reshape(-1, 2, 2)
+
+
+def chain(points: ArrayLike) -> NDArray[np.float64]:
+    """The (n, 2, 2) segments of a polyline."""
+    corners = np.asarray(points, np.float64)
+    return np.concatenate([corners[:-1], corners[1:]], axis=1).reshape(-1, 2, 2)
+
+
+class Canvas(Protocol):
+    """A sprite must not be changed once it has been painted, since a back end may keep a copy."""
+
+    projection: Projection
+    scale: float  # pixels a metre
+
+    def fill(self, colour: Colour) -> None:
+        """Covers all that has been painted."""
+
+    def trace(self, segments: ArrayLike, pen: Pen) -> Layer:
+        """What `pen` would paint along (n, 2, 2) segments."""
+
+    def keep(self, image: Pixels) -> Layer:
+        """An image of the projection's size."""
+
+    def paint(self, layer: Layer, opacity: float = 1.0) -> None: ...
+
+    def cover(self, lines: Iterable[tuple[ArrayLike, float]]) -> NDArray[np.float32]:
+        """The share of each pixel that is within a radius of its segments. Too slow for every frame."""
+
+    def sprites(
+        self,
+        sprite: Pixels,
+        centres: ArrayLike,
+        angle: ArrayLike = 0.0,
+        zoom: ArrayLike = 1.0,
+        opacity: ArrayLike = 1.0,
+        squeeze: ArrayLike = 1.0,
+    ) -> None:
+        """Paints a sprite at each centre. At `zoom` 1 its pixels are the frame's; `squeeze` narrows it."""
+
+    def lines(self, segments: ArrayLike, pen: Pen, opacity: float = 1.0) -> None:
+        if opacity > 0:
+            self.paint(self.trace(segments, pen), opacity)
+
+    def dot(self, centre: Sequence[float], pen: Pen, opacity: float = 1.0) -> None:
+        self.lines([centre[:2], centre[:2]], pen, opacity)
+
+    def sprite(self, sprite: Pixels, centre: Point2, zoom: float = 1.0, opacity: float = 1.0) -> None:
+        self.sprites(sprite, [centre], zoom=zoom, opacity=opacity)
+
+    def place(self, segments: ArrayLike) -> NDArray[np.float64]:
+        """The same lines as short segments in pixels."""
+        longest = _LONGEST_BENT_SEGMENT if self.projection.warp.is_bent else _LONGEST_SEGMENT
+        short = _cut_up(finite(segments).reshape(-1, 2, 2), longest)
+        return self.projection.to_pixels(short).reshape(-1, 2, 2)
+
+
+def finite(values: ArrayLike) -> NDArray[np.float64]:
+    return np.fmin(np.fmax(np.asarray(values, np.float64), -_FARTHEST), _FARTHEST)
+
+
+def _cut_up(segments: NDArray[np.float64], longest: float) -> NDArray[np.float64]:
+    spans = segments[:, 1] - segments[:, 0]
+    if np.abs(spans).max(initial=0.0) <= longest:
+        return segments
+    counts = np.clip(np.ceil(np.abs(spans).max(axis=1) / longest), 1, _MOST_PIECES).astype(np.intp)
+    owner = np.repeat(np.arange(len(segments)), counts)
+    piece = np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
+    shares = (piece[:, None] + [0, 1]) / counts[owner, None]
+    return segments[owner, :1] + spans[owner, None] * shares[..., None]

@@ -1,0 +1,93 @@
+"""What lies behind the water, and the mask that darkens the picture's borders and overlaps."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from water_wall_ros.base.files.paths import user_path
+from water_wall_ros.output.cpu.backdrop_file import read_backdrop
+from water_wall_ros.output.cpu.raster import Layer, Pixels, layer_of
+from water_wall_ros.output.projection import Projection
+from water_wall_ros.output.settings import Colour, RenderSettings, parse_colour
+
+Plane = NDArray[np.float32]
+
+# Radius of one fan of the built-in wave pattern, as a share of the wall's shorter side.
+_FAN = 0.105
+_RINGS = 4
+# Half the width of a ring's line, as a share of that radius.
+_LINE = 0.012
+
+
+def paint_backdrop(projection: Projection, settings: RenderSettings, margin: int) -> Pixels:
+    """The frame's backdrop, with `margin` more pixels on each side for refraction to reach into."""
+    x, y = projection.wall_grid(margin)
+    colour = parse_colour(settings.backdrop_colour)
+    if settings.backdrop:
+        image = _cover(read_backdrop(user_path(settings.backdrop), colour), x, y, projection)
+    else:
+        image = _waves(x, y, projection, colour)
+    return cv2.cvtColor(image, cv2.COLOR_BGR2BGRA).view(np.uint32)[..., 0]
+
+
+def _cover(image: NDArray[Any], x: Plane, y: Plane, projection: Projection) -> NDArray[Any]:
+    width, height = projection.wall_size
+    shrink = projection.scale / min(image.shape[1] / width, image.shape[0] / height)
+    if shrink < 1:
+        image = cv2.resize(image, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+    density = min(image.shape[1] / width, image.shape[0] / height)
+    columns = (x - width / 2) * density + (image.shape[1] - 1) / 2
+    rows = (height / 2 - y) * density + (image.shape[0] - 1) / 2
+    return cv2.remap(image, columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
+
+
+def _waves(x: Plane, y: Plane, projection: Projection, colour: Colour) -> NDArray[Any]:
+    """Seigaiha, the pattern of overlapping fans that stands for the sea, lit from above."""
+    width, height = projection.wall_size
+    fan = _FAN * min(width, height)
+    side = min(max(round(1.5 * fan * projection.scale), 8), 1024)
+    columns, rows = ((share - np.floor(share)) * side for share in ((x - width / 2) / (2 * fan), y / fan))
+    pattern = cv2.remap(_fans(side), 2 * columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)
+
+    u, v = np.clip(x / width, 0, 1) - 0.5, np.clip(y / height, 0, 1)
+    shade = pattern * (0.5 + 0.72 * np.exp(-4.0 * u * u - 2.2 * (v - 0.8) ** 2))
+    red, green, blue = colour
+    dusk = 1 + 1.2 * u * u + 0.25 * (0.5 - v)  # warmer toward the sides and the floor
+    # What is a faint relief on a dark wall would be loud, and pink, on a pale one.
+    calm = float(np.interp(green, (60, 200), (0.0, 0.85)))
+    shade, dusk = shade + calm * (1 - shade), dusk + calm * (1 - dusk)
+    return cv2.merge(
+        [cv2.convertScaleAbs(part) for part in (shade * blue, shade * green, shade * red * dusk)]
+    )
+
+
+def _fans(side: int) -> Plane:
+    """The brightness of one repeat of the pattern, which is a fan's radius high and two wide."""
+    up, across = np.indices((side, 2 * side)) / side
+    radius = np.ones_like(up)
+    for row in range(2, -3, -1):  # each row of fans hides the feet of the row above
+        distance = np.hypot((across + row + 1) % 2 - 1, up - row / 2)
+        radius = np.where(distance < 1 + 2 * _LINE, distance, radius)
+    gap = np.abs(radius - np.rint(radius * _RINGS) / _RINGS)
+    line = np.clip((_LINE - gap) * side / 1.5 + 0.5, 0, 1) * (radius > 0.1)
+    return (0.72 + 0.3 * radius * radius + 0.48 * line).astype(np.float32)
+
+
+def edge_mask(projection: Projection) -> Layer:
+    """Black outside the viewport, and a fade across each overlap.
+
+    Two projectors' fades add up to full brightness in light, which is the pixel's value to the power gamma.
+    """
+    display, (x, y) = projection.display, projection.wall_grid()
+    (left, bottom), (right, top) = projection.low.tolist(), projection.high.tolist()
+    insets = (x - left, y - bottom, right - x, top - y)
+    kept = np.ones_like(x)
+    for inset, overlap in zip(insets, np.multiply(display.blend, projection.wall_size * 2), strict=True):
+        if overlap > 0:
+            share = np.clip(inset / float(overlap), 0, 1)
+            kept *= (share * share * (3 - 2 * share)) ** (1 / display.blend_gamma)
+        else:
+            kept *= np.clip(inset * projection.scale + 0.5, 0, 1)
+    return layer_of(np.rint((1 - kept) * 255).astype(np.uint32) << np.uint32(24))

@@ -1,0 +1,225 @@
+"""Turns particles into smooth fields on a grid.
+
+Each particle is spread over an ellipse shaped like its neighbourhood (after Yu and Turk, 2013): flat along a
+surface or a sheet, and round in a drop. That is what keeps edges free of lumps. No neighbours are searched
+for. If n is the particle count blurred by a Gaussian of variance s, the neighbours weighted by that Gaussian
+have their mean at s grad(log n), and the covariance s + s^2 hessian(log n).
+"""
+
+import math
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from water_wall_ros.base.kernels.compiling import inlined, picture_kernel
+from water_wall_ros.base.kernels.lanes import (
+    WIDTH,
+    Lanes,
+    any_lane,
+    lane_numbers,
+    load,
+    look_up,
+    maximum,
+    minimum,
+    pick,
+    sqrt,
+)
+from water_wall_ros.output.cpu.pixel_lanes import fraction, mix, put, saturate
+
+Grid = NDArray[np.float32]
+
+# The rows of a table of particles. Lengths are in cells. The smear is the way covered in SHUTTER_S, LUCK is
+# a lasting random number from -1 to 1, and CROWD, which `Fields` fills in, is 1 inside the water.
+# AIR is how much it clouds what lies behind it, as foam and falling water do.
+X, Y, SMEAR_X, SMEAR_Y, FOAM, LUCK, AIR, CROWD = range(8)
+PARTICLE_ROWS = 8
+
+# A particle is smeared over its path in this time, which joins up a stream that gravity pulls apart.
+SHUTTER_S = 0.006
+
+# The neighbourhood is measured on a grid this many times coarser, with this blur in particle spacings.
+COARSE = 2
+_NEIGHBOURHOOD = 1.35
+
+# Half the width of the largest ellipse, in cells. It bounds the cost of a particle.
+REACH = 9
+# Particles nearer than this to the grid's edge are left out. It covers the reach, the pull and a row's lanes.
+BORDER = REACH + 3 + WIDTH
+
+# The kernel (1 - r^2/R^2)^2 has the variance R^2/8 and the integral pi R^2/3.
+_RADIUS_SQUARED = 8.0
+
+# The rows of a table of ellipses: q = A dx^2 + B dx dy + C dy^2 is 1 at the edge.
+_CENTRE_X, _CENTRE_Y, _HALF_WIDTH, _HALF_HEIGHT, _A, _B, _C, _MASS, _FROTH, _RIPPLE = range(10)
+
+# Particles come sorted by place. Taking every so-many-th keeps a load from waiting on the store before it.
+_STRIDE = 7
+
+
+class Fields:
+    """`density` is 1 inside the water. `foam` and `ripple` are weighted by it."""
+
+    def __init__(self, shape: tuple[int, int], spacing: float) -> None:
+        """`shape` is in cells, and a multiple of COARSE. `spacing` is the particles', in cells."""
+        self._spacing = spacing
+        self._blur = max(_NEIGHBOURHOOD * spacing / COARSE, 0.9)
+        self._planes: Grid = np.zeros((3, *shape), np.float32)
+        self.density, self.foam, self.ripple = self._planes
+        self._counts: Grid = np.zeros((2, shape[0] // COARSE, shape[1] // COARSE), np.float32)
+        self._count, self.air = self._counts
+        self.crowd, self._logarithm = self._count.copy(), self._count.copy()  # on the coarse grid
+        self._moments: Grid = np.zeros((5, *self._count.shape), np.float32)
+
+    def update(self, particles: Grid, count: int, drawn: int) -> None:
+        """Takes a table with a lane to spare. Past `drawn`, particles only count as neighbours."""
+        self._counts.fill(0)
+        _count(particles, count, (self._spacing / COARSE) ** 2, self._count, self.air)
+        side = 2 * math.ceil(2.5 * self._blur) + 1
+        cv2.GaussianBlur(self._count, (side, side), self._blur, dst=self.crowd)
+        cv2.log(self.crowd + np.float32(1e-4), self._logarithm)
+        _measure(self.crowd, self._logarithm, self._blur**2 + 1 / 6, self._moments)
+        ellipses = np.empty((_RIPPLE + 1, drawn + WIDTH), np.float32)
+        _shape(particles, drawn, self.crowd, self._moments, self._spacing, ellipses)
+        self._planes.fill(0)
+        _spread(particles, ellipses, drawn, self.density, self.foam, self.ripple)
+
+
+@inlined
+def _on_grid(particles: Grid, index: int, rows: int, columns: int) -> bool:
+    x, y = pick(particles, X, index), pick(particles, Y, index)
+    return (x > BORDER) & (x < columns - BORDER) & (y > BORDER) & (y < rows - BORDER)
+
+
+@inlined
+def _coarse(place: Any) -> Any:
+    """A coarse node lies amid its fine nodes."""
+    return (place + np.float32(0.5)) * np.float32(1 / COARSE) - np.float32(0.5)
+
+
+@picture_kernel
+def _count(particles: Grid, count: int, weight: float, counts: Grid, air: Grid) -> None:
+    for index in range(count):
+        if _on_grid(particles, index, counts.shape[0] * COARSE, counts.shape[1] * COARSE):
+            x, y = _coarse(particles[X, index]), _coarse(particles[Y, index])
+            _share_out(counts, x, y, np.float32(weight))
+            if particles[AIR, index]:
+                _share_out(air, x, y, np.float32(weight) * particles[AIR, index])
+
+
+@inlined
+def _share_out(grid: Grid, x: Any, y: Any, amount: Any) -> None:
+    """Among the four nodes round a place."""
+    row, column = np.uint32(y), np.uint32(x)
+    across, lower = x - np.float32(column), amount * (y - np.float32(row))
+    upper = amount - lower
+    grid[row, column] += upper - upper * across
+    grid[row, column + 1] += upper * across
+    grid[row + 1, column] += lower - lower * across
+    grid[row + 1, column + 1] += lower * across
+
+
+@picture_kernel
+def _measure(crowd: Grid, log: Grid, variance: float, moments: Grid) -> None:
+    """The neighbours' mean offset (x, y) and covariance (xx, xy, yy) at each coarse node, in cells."""
+    s, area = variance, variance * COARSE * COARSE
+    for i in range(1, crowd.shape[0] - 1):
+        for j in range(1, crowd.shape[1] - WIDTH, WIDTH):
+            if any_lane(0.0 - load(crowd, i, j) < 0.0):
+                left, right, twice = load(log, i, j - 1), load(log, i, j + 1), load(log, i, j) * 2.0
+                up, down = load(log, i - 1, j), load(log, i + 1, j)
+                twist = load(log, i + 1, j + 1) + load(log, i - 1, j - 1)
+                twist -= load(log, i + 1, j - 1) + load(log, i - 1, j + 1)
+                put(moments[0], i, j, (right - left) * (s * COARSE / 2))
+                put(moments[1], i, j, (down - up) * (s * COARSE / 2))
+                put(moments[2], i, j, area * minimum(maximum(1.0 + s * (left + right - twice), 0.0), 1.5))
+                put(moments[3], i, j, twist * (area * s / 4))
+                put(moments[4], i, j, area * minimum(maximum(1.0 + s * (up + down - twice), 0.0), 1.5))
+
+
+@inlined
+def sample(grid: Grid, row: Lanes, column: Lanes) -> Lanes:
+    """Interpolates between nodes. The places must be at least one node short of the last."""
+    across = fraction(column)
+    upper = mix(look_up(grid, row, column), look_up(grid[:, 1:], row, column), across)
+    lower = mix(look_up(grid[1:], row, column), look_up(grid[1:, 1:], row, column), across)
+    return mix(upper, lower, fraction(row))
+
+
+@inlined
+def _within(value: Lanes, limit: Any) -> Lanes:
+    return minimum(maximum(value, 0.0 - limit), limit)
+
+
+@picture_kernel
+def _shape(particles: Grid, count: int, crowds: Grid, moments: Grid, spacing: float, ellipses: Grid) -> None:
+    area = spacing * spacing
+    least = max(0.24 * area, 0.6)  # the variance of a lone drop; any less shimmers on the grid
+    thinned = min(
+        0.9 * max(1.2 / spacing - 1.0, 0.0), 1.0
+    )  # a grid coarser than the particles spreads them too far
+    for first in range(0, count, WIDTH):
+        x, y, foam = load(particles, X, first), load(particles, Y, first), load(particles, FOAM, first)
+        column = minimum(maximum(_coarse(x), 0.0), crowds.shape[1] - 2)
+        row = minimum(maximum(_coarse(y), 0.0), crowds.shape[0] - 2)
+        crowd = saturate(sample(crowds, row, column))
+        put(particles, CROWD, first, crowd)
+        xx = yy = crowd * 0.0 + (least + 0.2 * area)
+        xy = crowd * 0.0
+        # Deep inside, small discs fill the water just as well, and cost less.
+        outer = saturate((0.92 - crowd) * 4.0)
+        if any_lane(crowd < 0.92):
+            # Drawing particles toward their neighbours irons out sheets and surfaces.
+            pull = 0.6 * outer * (1.0 - crowd)
+            x += _within(pull * sample(moments[0], row, column), 2.0)
+            y += _within(pull * sample(moments[1], row, column), 2.0)
+            near_xx, near_yy = sample(moments[2], row, column), sample(moments[4], row, column)
+            xy = 0.8 * outer * _within(sample(moments[3], row, column), sqrt(maximum(near_xx * near_yy, 0.0)))
+            xx, yy = mix(xx, least + 0.8 * near_xx, outer), mix(yy, least + 0.8 * near_yy, outer)
+        dx, dy = load(particles, SMEAR_X, first), load(particles, SMEAR_Y, first)
+        speed = sqrt(dx * dx + dy * dy) * (1 / spacing)
+        eased = 1.0 / sqrt(1.0 + 0.25 * speed * speed)
+        dx, dy = dx * eased, dy * eased
+        xx, xy, yy = xx + dx * dx, xy + dx * dy, yy + dy * dy
+        inverse = 1.0 / (xx * yy - xy * xy)
+
+        # Thin water is made heavier, to stay above the surface's level. Lone drops are left to the spray.
+        mass = area * 3 / (math.pi * _RADIUS_SQUARED) * sqrt(inverse)
+        mass *= (1.0 + thinned * (1.0 - crowd)) / (0.7 + 0.3 * crowd) * saturate(crowd * 7.0 - 1.0)
+        stir = saturate(speed * 1.6 + foam * 3.0 - 0.15) + 0.9 * speed * eased * (1.0 - foam)
+        put(ellipses, _CENTRE_X, first, x)
+        put(ellipses, _CENTRE_Y, first, y)
+        put(ellipses, _HALF_WIDTH, first, minimum(sqrt(0.9 * _RADIUS_SQUARED * xx), REACH))
+        put(ellipses, _HALF_HEIGHT, first, minimum(sqrt(0.9 * _RADIUS_SQUARED * yy), REACH))
+        put(ellipses, _A, first, yy * inverse * (1 / _RADIUS_SQUARED))
+        put(ellipses, _B, first, xy * inverse * (-2 / _RADIUS_SQUARED))
+        put(ellipses, _C, first, xx * inverse * (1 / _RADIUS_SQUARED))
+        put(ellipses, _MASS, first, mass)
+        put(ellipses, _FROTH, first, mass * foam)
+        put(ellipses, _RIPPLE, first, mass * stir * load(particles, LUCK, first))
+
+
+@picture_kernel
+def _spread(particles: Grid, ellipses: Grid, count: int, density: Grid, foam: Grid, ripple: Grid) -> None:
+    """Adds each particle's amounts times (1 - q)^2, wherever q is below 1."""
+    for start in range(_STRIDE):
+        for index in range(start, count, _STRIDE):
+            if not _on_grid(particles, index, density.shape[0], density.shape[1]):
+                continue
+            x, y = pick(ellipses, _CENTRE_X, index), pick(ellipses, _CENTRE_Y, index)
+            wide, high = pick(ellipses, _HALF_WIDTH, index), pick(ellipses, _HALF_HEIGHT, index)
+            a, b, c = pick(ellipses, _A, index), pick(ellipses, _B, index), pick(ellipses, _C, index)
+            mass, froth = pick(ellipses, _MASS, index), pick(ellipses, _FROTH, index)
+            wrinkle = pick(ellipses, _RIPPLE, index)
+            for first in range(int(x - wide) + 1, int(x + wide) + 1, WIDTH):
+                dx = lane_numbers() + (np.float32(first) - x)
+                across, skew = 1.0 - a * dx * dx, b * dx
+                for row in range(int(y - high) + 1, int(y + high) + 1):
+                    dy = np.float32(row) - y
+                    rest = maximum(across - (skew + c * dy) * dy, 0.0)
+                    rest *= rest
+                    put(density, row, first, load(density, row, first) + rest * mass)
+                    if wrinkle:  # calm water has no foam either
+                        put(foam, row, first, load(foam, row, first) + rest * froth)
+                        put(ripple, row, first, load(ripple, row, first) + rest * wrinkle)

@@ -1,0 +1,54 @@
+"""The water's colour at each node of the grid, in a scene with dye."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from water_wall_ros.base.kernels.compiling import inlined, picture_kernel
+from water_wall_ros.base.model.scenery import DYE_VIVIDNESS
+from water_wall_ros.output.cpu.field import COARSE, Grid, X, Y
+
+# In coarse cells. The first is the edge between two colours; the second carries colour out to the mist.
+_SHARP, _WIDE = 0.7, 3.0
+
+
+def spread_dye(particles: Grid, dye: NDArray[np.uint8], tints: Grid) -> None:
+    """Fills the three planes of `tints`. `dye` has a row for each of the table's first particles."""
+    sums = np.zeros((tints.shape[1] // COARSE, tints.shape[2] // COARSE, 4), np.float32)
+    _add_up(particles, np.ascontiguousarray(dye), sums)
+    blurred: Any = cv2.GaussianBlur(sums, (3, 3), _SHARP)
+    cv2.scaleAdd(cv2.GaussianBlur(sums, (13, 13), _WIDE), 0.05, blurred, dst=blurred)
+    planes = np.empty((3, *sums.shape[:2]), np.float32)
+    _average(blurred, planes)
+    for plane, tint in zip(planes, tints, strict=True):
+        cv2.resize(plane, tint.shape[::-1], dst=tint)
+
+
+@inlined
+def tint_at(tints: Grid, x: Any, y: Any) -> tuple[float, float, float]:
+    row, column = int(min(max(y, 0), tints.shape[1] - 1)), int(min(max(x, 0), tints.shape[2] - 1))
+    return tints[0, row, column], tints[1, row, column], tints[2, row, column]
+
+
+@picture_kernel
+def _add_up(particles: Grid, dye: NDArray[np.uint8], sums: Grid) -> None:
+    for index in range(len(dye)):
+        column, row = particles[X, index] / COARSE, particles[Y, index] / COARSE
+        if 0 <= column < sums.shape[1] and 0 <= row < sums.shape[0]:
+            for channel in range(3):
+                sums[int(row), int(column), channel] += dye[index, channel]
+            sums[int(row), int(column), 3] += 1
+
+
+@picture_kernel
+def _average(sums: Grid, planes: Grid) -> None:
+    for row in range(sums.shape[0]):
+        for column in range(sums.shape[1]):
+            share = 1 / (sums[row, column, 3] + 1e-9)
+            grey = DYE_VIVIDNESS * min(sums[row, column, 0], sums[row, column, 1], sums[row, column, 2])
+            most = max(sums[row, column, 0], sums[row, column, 1], sums[row, column, 2])
+            stretch = share * most / (most - grey + 1e-9)
+            for channel in range(3):
+                planes[channel, row, column] = min((sums[row, column, channel] - grey) * stretch, 255.0)

@@ -1,0 +1,199 @@
+"""Writes pictures and sound to a video file."""
+
+import queue
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from water_wall_ros.base.files.paths import user_path
+from water_wall_ros.base.model.sounds import Sounds
+from water_wall_ros.base.phrase import Phrase
+from water_wall_ros.errors import WallError
+from water_wall_ros.output.settings import VIDEO_CODECS, check_video_path
+from water_wall_ros.output.sound.synthesiser import Synthesiser
+from water_wall_ros.output.sound.voices import RATE
+
+# At most this many bits a second for each pixel: 5 Mbit/s at 1280x720. Spray would take several times that.
+BITS_A_PIXEL = 5.4
+MIN_BITS_A_SECOND = 1_000_000
+
+# What OpenCV's YUV is. Unless told all four, a browser assumes another matrix for a large picture.
+_COLOURS = {"colorspace": "smpte170m", "color_range": "tv", "color_primaries": "bt709", "color_trc": "bt709"}
+
+
+_AUDIO_OPTIONS = {"aac": {"b": "96000", "aac_coder": "fast"}, "libopus": {"b": "80000"}}
+
+
+def _options(codec: str, bits_a_second: int, live: bool) -> dict[str, str]:
+    """A `live` video shares the machine with the wall, so it gives up some sharpness to cost less."""
+    speed = {"preset": "ultrafast", "x264-params": "deblock=0,0"} if live else {"preset": "superfast"}
+    bits = str(bits_a_second)
+    capped = _COLOURS | {"maxrate": bits, "bufsize": bits}
+    return {
+        "libx264": capped | speed | {"tune": "zerolatency", "crf": "20"},
+        "libvpx-vp9": capped | {"b": bits, "deadline": "realtime", "cpu-used": "8", "lag-in-frames": "0"},
+    }.get(codec, {"qmin": "3", "qmax": "3"})
+
+
+class VideoWriter:
+    """A video file of `size` pixels. It takes BGR or BGRA images, and scales those of another size.
+
+    Its sound follows what it was last told to `hear`.
+    """
+
+    def __init__(self, path: Path | str, size: tuple[int, int], fps: float, live: bool = False) -> None:
+        import av  # a wall that records nothing has no use for its memory
+
+        self._av = av
+        self.path = user_path(path)
+        check_video_path(self.path)
+        width, height = self._size = (size[0] // 2 * 2, size[1] // 2 * 2)  # the codecs need even sides
+        suitable = VIDEO_CODECS[self.path.suffix.lower()]
+        codec = next((name for name in suitable if name in av.codecs_available), None)
+        if not codec:
+            raise WallError(
+                Phrase(
+                    "video {path}: PyAV was built without {codec}; try .avi",
+                    path=self.path,
+                    codec=suitable[-1],
+                )
+            )
+        self._is_jpeg = codec == "mjpeg"
+        self._frames = self._samples = 0
+        self._fps, self._synthesiser = fps, Synthesiser()
+        self._file: Any = av.open(str(self.path.absolute()), "w")
+        with self._guarding():
+            options = _options(codec, max(round(BITS_A_PIXEL * width * height), MIN_BITS_A_SECOND), live)
+            rate = Fraction(fps).limit_denominator(1001)
+            self._stream = cast(Any, self._file.add_stream(codec, rate, options))
+            self._stream.width, self._stream.height = width, height
+            self._stream.pix_fmt = "yuvj420p" if self._is_jpeg else "yuv420p"
+            voice = "pcm_s16le" if self._is_jpeg else "libopus" if codec == "libvpx-vp9" else "aac"
+            self._audio = cast(
+                Any, self._file.add_stream(voice, RATE, _AUDIO_OPTIONS.get(voice, {}), layout="stereo")
+            )
+            self._file.start_encoding()
+
+    def hear(self, sounds: Sounds) -> None:
+        self._synthesiser.hear(sounds)
+
+    def write(self, image: NDArray[np.uint8], times: int = 1) -> None:
+        """Raises `WallError` when the disk fails, after which the file is closed."""
+        pixels: Any = cv2.cvtColor(image, cv2.COLOR_BGRA2BGR) if image.shape[2] == 4 else image
+        if pixels.shape[1::-1] != self._size:
+            pixels = cv2.resize(pixels, self._size)
+        if not self._is_jpeg:
+            pixels = cv2.cvtColor(pixels, cv2.COLOR_BGR2YUV_I420)
+        frame = self._av.VideoFrame.from_ndarray(pixels, format="bgr24" if self._is_jpeg else "yuv420p")
+        with self._guarding():
+            for number in range(self._frames, self._frames + times):
+                frame.pts = number
+                self._file.mux(self._stream.encode(frame))
+                self._write_sound(round((number + 1) * RATE / self._fps) - self._samples)
+        self._frames += times
+
+    def _write_sound(self, count: int) -> None:
+        samples = self._synthesiser.play(count).reshape(1, -1)
+        frame = self._av.AudioFrame.from_ndarray(samples, format="flt", layout="stereo")
+        frame.sample_rate, frame.pts = RATE, self._samples
+        self._file.mux(self._audio.encode(frame))
+        self._samples += count
+
+    def close(self) -> None:
+        if self._stream:
+            with self._guarding():
+                self._file.mux(self._stream.encode())
+                self._file.mux(self._audio.encode())
+                self._file.close()
+            self._stream = None
+
+    @contextmanager
+    def _guarding(self) -> Iterator[None]:
+        try:
+            yield
+        except self._av.FFmpegError as error:
+            self._stream = None
+            with suppress(self._av.FFmpegError):
+                self._file.close()
+            fix = Phrase("try .avi, or another resolution")
+            if isinstance(error, OSError):
+                fix = Phrase("choose another place")
+            raise WallError(
+                Phrase("video {path}: {cause}; {fix}", path=self.path, cause=error.strerror, fix=fix)
+            ) from None
+
+    def __enter__(self) -> "VideoWriter":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class LiveVideo:
+    """Records in real time, on a thread of its own, so that encoding never holds up the wall.
+
+    When frames are missed, or the encoder falls behind, the next is repeated: the length matches the clock.
+    """
+
+    FPS = 30
+    _BACKLOG = 12
+    _EARLY = 0.25  # of a frame: a picture that comes this much too soon still counts
+
+    def __init__(self, path: Path | str, size: tuple[int, int]) -> None:
+        self._path, self._size = path, size
+        Synthesiser()  # computes its sounds now, and not in the first frame
+        self._writer: VideoWriter | None = (
+            None  # opened by the first frame, so an idle run overwrites nothing
+        )
+        self._waiting: queue.Queue[tuple[NDArray[np.uint8], int] | None] = queue.Queue(self._BACKLOG)
+        self._last: NDArray[np.uint8] | None = None
+        self._frames = 0
+        self.failure: WallError | None = None
+        self._thread = threading.Thread(target=self._encode, name="video", daemon=True)
+        self._thread.start()
+
+    def hear(self, sounds: Sounds) -> None:
+        if self._writer:
+            self._writer.hear(sounds)
+
+    def wants(self, seconds: float) -> bool:
+        """Whether a frame is due this long after the start, and the encoder has room for it."""
+        return seconds * self.FPS + self._EARLY >= self._frames and not self._waiting.full()
+
+    def add(self, image: NDArray[np.uint8], seconds: float) -> None:
+        """Takes a copy of a BGRA image."""
+        self._writer = self._writer or VideoWriter(self._path, self._size, self.FPS, live=True)
+        self._last = np.asarray(cv2.cvtColor(image, cv2.COLOR_BGRA2BGR), np.uint8)
+        self._extend_to(int(seconds * self.FPS + self._EARLY) + 1)
+
+    def close(self, seconds: float) -> None:
+        """Ends the video at this length."""
+        self._extend_to(round(seconds * self.FPS))
+        self._waiting.put(None)
+        self._thread.join()
+        if self._writer:
+            self._writer.close()
+
+    def _extend_to(self, frames: int) -> None:
+        if self._last is not None and frames > self._frames:
+            self._waiting.put((self._last, frames - self._frames))
+            self._frames = frames
+
+    def _encode(self) -> None:
+        """A full disk ends the video, and not the wall."""
+        try:
+            while (item := self._waiting.get()) and self._writer:
+                self._writer.write(*item)
+        except WallError as error:
+            self.failure = error
+            print(f"warning: {error}", file=sys.stderr)
+            while self._waiting.get():
+                pass

@@ -1,0 +1,166 @@
+"""The projector's window: the one place that shows pixels and reads the mouse, fingers and keys."""
+
+import os
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from water_wall_ros.base.model.shapes import Point2
+from water_wall_ros.base.system import has_gpu_device
+from water_wall_ros.output.display.graphics import Graphics
+from water_wall_ros.output.display.monitors import Monitor, list_monitors, monitor_at
+from water_wall_ros.output.display.surfaces import (
+    CopiedSurface,
+    Frame,
+    OpenGlSurface,
+    ask_for_opengl,
+    frame_size,
+)
+from water_wall_ros.output.display.touch import Phase, Touch
+from water_wall_ros.output.gpu.device import GpuError
+from water_wall_ros.output.sdl import pygame
+
+_HINTS = {
+    "SDL_NO_SIGNAL_HANDLERS": "1",
+    # Or SDL's plain copying would itself go through OpenGL, which may be slow software or a broken driver.
+    "SDL_FRAMEBUFFER_ACCELERATION": "0",
+    "SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS": "0",
+    "SDL_MOUSE_FOCUS_CLICKTHROUGH": "1",
+    "SDL_TOUCH_MOUSE_EVENTS": "0",
+    "SDL_MOUSE_TOUCH_EVENTS": "0",
+}
+_FINGER_PHASES = {pygame.FINGERDOWN: Phase.DOWN, pygame.FINGERMOTION: Phase.MOVE, pygame.FINGERUP: Phase.UP}
+_BUTTON_PHASES = {pygame.MOUSEBUTTONDOWN: Phase.DOWN, pygame.MOUSEBUTTONUP: Phase.UP}
+# These type nothing. Tab does, but it only picks one of the aligner's handles.
+_BARE_KEYS = ("close", "escape", "f11", "left", "right", "up", "down", "tab")
+
+
+class Key(NamedTuple):
+    name: str  # as pygame has it; closing the window is the key "close"
+    shift: bool = False
+    repeat: bool = False  # it is being held down
+    ctrl: bool = False
+
+    @property
+    def is_typing(self) -> bool:
+        """Whether a coupon scanner, which acts as a keyboard, could have sent it. Such a key does nothing."""
+        return not self.ctrl and self.name not in _BARE_KEYS
+
+
+def connect() -> bool:
+    """Connects to the desktop afresh, which also finds new monitors. False if there is no screen."""
+    for name, value in _HINTS.items():
+        os.environ.setdefault(name, value)
+    pygame.display.quit()
+    try:
+        pygame.display.init()
+    except pygame.error:
+        return False
+    invisible = pygame.display.get_driver() in ("offscreen", "dummy", "evdev")
+    return not invisible or "SDL_VIDEODRIVER" in os.environ
+
+
+class Window:
+    """Shows frames of any size, scaled to fit. Given a `monitor`, it fills that.
+
+    While `graphics` has a GPU, the window holds its context, and raises `GpuError` if none can be had.
+    """
+
+    def __init__(self, size: tuple[int, int], graphics: Graphics, monitor: Monitor | None = None) -> None:
+        self.full_screen = False
+        self.has_opengl = bool(graphics.device)
+        self._held: set[int] = set()
+        self._frame_size = size
+        self._surface: CopiedSurface | OpenGlSurface
+        if self.has_opengl:
+            self._open_for_opengl(graphics, monitor)
+        else:
+            self._open(monitor)
+            self._surface = CopiedSurface(self._window, has_gpu_device() and not graphics.problem)
+        pygame.display.set_allow_screensaver(False)
+        pygame.key.set_repeat(350, 30)
+
+    def _open(self, monitor: Monitor | None) -> None:
+        if monitor:
+            self._window = pygame.Window(
+                "Water wall", monitor.size, monitor.position, borderless=True, opengl=self.has_opengl
+            )
+            self.toggle_full_screen()
+        else:
+            self._window = pygame.Window(
+                "Water wall", self._frame_size, resizable=True, opengl=self.has_opengl
+            )
+
+    def _open_for_opengl(self, graphics: Graphics, monitor: Monitor | None) -> None:
+        graphics.close()
+        try:
+            ask_for_opengl()
+            self._open(monitor)
+            self._surface = OpenGlSurface(self._window, graphics)
+        except pygame.error as error:
+            raise GpuError(str(error)) from None
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self._window.size
+
+    @property
+    def refresh_s(self) -> float:
+        """How long `show` may wait for the monitor; 0 if it does not, or that is not known."""
+        rates = pygame.display.get_desktop_refresh_rates() if self._surface.waits_for_monitor else []
+        index = monitor_at(self._window.position, self.size, list_monitors()) if rates else 0
+        return 1 / rates[index] if rates and rates[index] > 0 else 0.0
+
+    def toggle_full_screen(self) -> None:
+        if not pygame.display.get_num_displays():  # the last has just gone, and SDL would crash
+            return
+        self.full_screen = not self.full_screen
+        if self.full_screen:
+            self._window.set_fullscreen(desktop=True)
+        else:
+            self._window.set_windowed()
+        self.show_cursor(False)
+
+    def show_cursor(self, even_in_full_screen: bool) -> None:
+        pygame.mouse.set_visible(even_in_full_screen or not self.full_screen)
+
+    def show(self, frame: Frame) -> None:
+        """With a GPU, this waits for the monitor's next refresh."""
+        self._frame_size = frame_size(frame)
+        self._surface.show(frame, self._area())
+
+    def events(self) -> Iterator[Touch | Key]:
+        for event in pygame.event.get():
+            if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+                yield Key("close")
+            elif event.type == pygame.KEYDOWN:
+                shift, ctrl = bool(event.mod & pygame.KMOD_SHIFT), bool(event.mod & pygame.KMOD_CTRL)
+                yield Key(pygame.key.name(event.key), shift, event.key in self._held, ctrl)
+                self._held.add(event.key)
+            elif event.type == pygame.KEYUP:
+                self._held.discard(event.key)
+            elif touch := self._touch(event):
+                yield touch
+
+    def close(self) -> None:
+        self._surface.close()
+        self._window.destroy()
+
+    def _touch(self, event: Any) -> Touch | None:
+        if event.type in _FINGER_PHASES:
+            pixel = self._in_frame((event.x * self.size[0], event.y * self.size[1]))
+            return Touch(_FINGER_PHASES[event.type], (event.touch_id, event.finger_id), pixel)
+        if event.type == pygame.MOUSEMOTION:
+            phase, erases = Phase.MOVE, False
+        elif event.type in _BUTTON_PHASES and event.button in (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT):
+            phase, erases = _BUTTON_PHASES[event.type], event.button == pygame.BUTTON_RIGHT
+        else:
+            return None
+        return Touch(phase, None, self._in_frame((event.pos[0] + 0.5, event.pos[1] + 0.5)), erases)
+
+    def _area(self) -> Any:
+        return pygame.Rect((0, 0), self._frame_size).fit(pygame.Rect((0, 0), self.size))
+
+    def _in_frame(self, point: Point2) -> Point2:
+        area = self._area()
+        zoom = self._frame_size[0] / max(area.width, 1)
+        return (point[0] - area.x) * zoom, (point[1] - area.y) * zoom

@@ -1,0 +1,112 @@
+"""Draws coupons as cards along the foot of the wall."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from water_wall_ros.base.languages.money import money
+from water_wall_ros.base.model.easing import ramp
+from water_wall_ros.base.phrase import Phrase
+from water_wall_ros.output.canvas import WHITE, Canvas
+from water_wall_ros.output.painters.artwork import GOLD, RED, Artwork, gradient
+from water_wall_ros.output.painters.qr import qr_sprite
+from water_wall_ros.output.painters.writer import Writer
+from water_wall_ros.output.pixels import Pixels, stamp
+from water_wall_ros.output.settings import RenderSettings
+from water_wall_ros.output.stage.coupon_board import coupon_places
+from water_wall_ros.output.stage.view import CouponCard
+
+# A card's width and height, in sides of its code.
+_WIDTH, _HEIGHT = 1.08, 1.28
+
+
+class CouponPainter:
+    """Keeps a card's sprite for as long as it is shown."""
+
+    def __init__(self, canvas: Canvas, writer: Writer, settings: RenderSettings) -> None:
+        self._canvas, self._writer, self._currency = canvas, writer, settings.currency
+        self._side = settings.coupon_size * min(canvas.projection.wall_size)
+        self._places = coupon_places(canvas.projection.wall_size, settings)
+        self._sprites: dict[tuple[str, str, bool], Pixels] = {}
+
+    def paint(self, cards: Sequence[CouponCard], show_real_codes: bool) -> None:
+        before, self._sprites = self._sprites, {}
+        for card in cards:
+            code = card.code if card.demo or show_real_codes else ""
+            face = code, worth(self._writer, card, self._currency), card.demo
+            sprite = (
+                before[face]
+                if face in before
+                else _card(self._writer, *face, self._side * self._canvas.scale)
+            )
+            self._sprites[face] = sprite
+            self._place(card, sprite)
+
+    def _place(self, card: CouponCard, sprite: Pixels) -> None:
+        canvas, side, places = self._canvas, self._side, self._places
+        half_width, half_height = np.array(sprite.shape[::-1]) / canvas.scale / 2
+        x = min(
+            max(places[card.place % len(places)], half_width), canvas.projection.wall_size[0] - half_width
+        )
+        y = half_height + 0.03 * side
+        flown, opacity = ramp(card.age, 0.3, 0.9), ramp(card.seconds_left, 0.0, 0.5)
+        from_x, from_y = card.origin or (x, y)
+        centre = (from_x + (x - from_x) * flown, from_y + (y - from_y) * flown)
+        canvas.sprite(sprite, centre, flown, opacity)
+        if card.picture:
+            above = (centre[0], centre[1] + flown * (half_height + 0.34 * side))
+            canvas.sprite(_medal(card.picture, round(0.72 * side * canvas.scale)), above, flown, opacity)
+
+
+def worth(writer: Writer, card: CouponCard, currency: str) -> str:
+    return card.name.pick(writer.catalogue.language) or money(card.value_cents, currency)
+
+
+@lru_cache(maxsize=16)
+def _medal(picture: bytes, side: int) -> Pixels:
+    art = Artwork(side, side)
+    art.fill(plate := art.box(side, side, 0.14 * side), WHITE)
+    art.lay(picture, (0.86 * side,) * 2, within=plate)
+    art.outline(plate + 0.02 * side, 0.04 * side, GOLD)
+    return art.sprite()
+
+
+def _card(writer: Writer, code: str, value: str, demo: bool, side: float) -> Pixels:
+    """Only the code and the heading are drawn anew for each coupon, so that one arrives within a frame."""
+    face = qr_sprite(code, side) if code else _cover(writer, round(side) + 1)
+    side = len(face)
+    card = _blank_card(demo, side).copy()
+    heading = writer.label(
+        Phrase("DEMO {value}", value=value) if demo else value,
+        0.16 * side,
+        WHITE if demo else GOLD,
+        0.9 * side,
+        halo=False,
+    )
+    for sprite, down in ((face, 0.1), (heading, -0.51)):
+        stamp(
+            card,
+            sprite,
+            (card.shape[1] - sprite.shape[1]) // 2,
+            round((len(card) - len(sprite)) / 2 + down * side),
+        )
+    return card
+
+
+@lru_cache(maxsize=8)
+def _blank_card(demo: bool, side: int) -> Pixels:
+    art = Artwork(_WIDTH * side, _HEIGHT * side)
+    card = art.box(_WIDTH * side, _HEIGHT * side, 0.06 * side)
+    colours = ((104, 114, 138), (62, 70, 92)) if demo else (RED, (170, 10, 32))
+    art.fill(card, gradient(*colours, art.y / side + 0.6))
+    art.outline(card + 0.01 * side, 0.012 * side, WHITE if demo else GOLD, 0.8)
+    return art.sprite()
+
+
+def _cover(writer: Writer, side: int) -> Pixels:
+    """Stands in for a real code everywhere but on the projector."""
+    art = Artwork(side, side)
+    art.fill(art.box(side, side), WHITE)
+    art.wash(art.centred(writer.lettering(Phrase("Scan it on the wall"), 0.1 * side, 0.9 * side)), RED)
+    return art.sprite()

@@ -1,0 +1,77 @@
+"""Draws what each pointer is doing, and how near it is to closing."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from water_wall_ros.base.model.pointers import FINGER_BONES, PALM_BONES, Grip, Pointer
+from water_wall_ros.output.canvas import WHITE, Canvas, Layer, Pen, arc
+
+BONES = np.array(FINGER_BONES + PALM_BONES)
+
+# In metres. The ring's line is a third of a degree wide from 4 m.
+_SKELETON = Pen((214, 236, 255), 0.007)
+_JOINT = Pen((214, 236, 255), 0.012)
+_RING = Pen((255, 226, 140), 0.011, 0.02)
+# A dark edge, so that the cursor stands out on foam and on a pale backdrop.
+_EDGE = (10, 16, 40)
+_EDGE_M = 0.008
+_NIB = Pen((255, 226, 140), 0.028, 0.06)
+_ERASER = Pen((255, 130, 165), 0.009, 0.016)
+
+# The ring's radius when the hand is wide open, and when it is about to close.
+_OPEN_M, _CLOSED_M = 0.085, 0.03
+
+
+def paint_cursor(canvas: Canvas, pointer: Pointer, eraser_radius: float, size: float, opacity: float) -> None:
+    for layer, strength in _trace_cursor(canvas, pointer, eraser_radius, size):
+        canvas.paint(layer, strength * opacity)
+
+
+def _trace_cursor(
+    canvas: Canvas, pointer: Pointer, eraser_radius: float, size: float
+) -> list[tuple[Layer, float]]:
+    """Layers with their opacities. `size` is 1 on the default wall."""
+    parts: list[tuple[ArrayLike, Pen, float]] = []
+    if (skeleton := pointer.skeleton) is not None:
+        parts += [
+            (skeleton[BONES], _SKELETON, 0.4),
+            (skeleton[4::4].repeat(2, axis=0), _JOINT, 0.55),
+        ]
+    tip = [pointer.tip[:2]] * 2
+    if pointer.grip == Grip.PINCH:
+        parts += _edged(tip, _NIB)
+    elif pointer.grip == Grip.FIST:
+        parts.append(([pointer.palm[:2]] * 2, Pen(_ERASER.colour, eraser_radius / size, hollow=True), 1.0))
+        parts += _edged(arc(pointer.palm, eraser_radius), _ERASER)
+    else:
+        radius = _OPEN_M + (_CLOSED_M - _OPEN_M) * min(1.0, max(0.0, pointer.closure))
+        parts += [*_edged(arc(pointer.tip, radius * size), _RING), (tip, Pen(WHITE, 0.01), 1.0)]
+    return [(canvas.trace(segments, _resized(pen, size)), opacity) for segments, pen, opacity in parts]
+
+
+def _resized(pen: Pen, size: float) -> Pen:
+    return Pen(pen.colour, pen.radius * size, pen.glow * size, pen.hollow)
+
+
+def _edged(segments: ArrayLike, pen: Pen) -> list[tuple[ArrayLike, Pen, float]]:
+    return [(segments, Pen(_EDGE, pen.radius + _EDGE_M), 0.7), (segments, pen, 1.0)]
+
+
+class CursorPainter:
+    """Traces each pointer once. A camera's stays the same object for two frames or more."""
+
+    def __init__(self, canvas: Canvas, eraser_radius: float, size: float) -> None:
+        self._canvas, self._eraser_radius, self._size = canvas, eraser_radius, size
+        self._traced: dict[Pointer, list[tuple[Layer, float]]] = {}
+
+    def paint(self, pointers: Sequence[Pointer]) -> None:
+        self._traced = {
+            pointer: self._traced.get(pointer)
+            or _trace_cursor(self._canvas, pointer, self._eraser_radius, self._size)
+            for pointer in pointers
+        }
+        for layers in self._traced.values():
+            for layer, opacity in layers:
+                self._canvas.paint(layer, opacity)

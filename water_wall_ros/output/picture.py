@@ -1,0 +1,187 @@
+"""Draws the wall, with no window and no ROS. The same view always gives the same pixels."""
+
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from water_wall_ros.base.inputs.crowd import warm_up_crowd
+from water_wall_ros.base.model.figures import Figures
+from water_wall_ros.base.model.ghost import Ghost
+from water_wall_ros.base.model.rounds import Phase
+from water_wall_ros.base.model.state import Layout, Water
+from water_wall_ros.base.phrase import Phrase
+from water_wall_ros.errors import WallError
+from water_wall_ros.output.canvas import Canvas
+from water_wall_ros.output.cpu.backend import CpuBackend
+from water_wall_ros.output.gpu.backend import GpuBackend
+from water_wall_ros.output.gpu.device import Gpu
+from water_wall_ros.output.painters.buttons import paint_buttons
+from water_wall_ros.output.painters.captions import CaptionPainter
+from water_wall_ros.output.painters.cards import paint_target
+from water_wall_ros.output.painters.coupons import CouponPainter
+from water_wall_ros.output.painters.cursors import CursorPainter
+from water_wall_ros.output.painters.ghost import paint_ghost
+from water_wall_ros.output.painters.goals import paint_goal
+from water_wall_ros.output.painters.ink import InkPainter
+from water_wall_ros.output.painters.obstacles import obstacle_layer, paint_mover
+from water_wall_ros.output.painters.packets import PacketPainter, paint_burst, paint_score, paint_winnings
+from water_wall_ros.output.painters.players import paint_players
+from water_wall_ros.output.painters.rounds import RoundPainter
+from water_wall_ros.output.painters.toys import ToyPainter
+from water_wall_ros.output.painters.writer import Writer
+from water_wall_ros.output.projection import Projection
+from water_wall_ros.output.settings import DisplaySettings, RenderSettings, parse_colour
+from water_wall_ros.output.stage.look import with_scenery
+from water_wall_ros.output.stage.timeline import blend_water
+from water_wall_ros.output.stage.view import Burst, CouponCard, View
+from water_wall_ros.output.warp import ProjectorWarp
+
+# The kernels paint eight pixels at a time.
+MIN_SIDE = 16
+# Each back end can draw the water this many steps coarser than its best.
+COARSEST = 2
+
+_BLACK = (0, 0, 0)
+# In a crowded round, more showers of coins than this would hide the packets.
+_MOST_SHOWERS = 5
+
+
+class WaterDetail(Protocol):
+    def set_coarseness(self, coarseness: int) -> None:
+        """From 0 to `COARSEST`."""
+
+
+class Backend(Protocol):
+    """A frame is the water, the figures, whatever is painted on the canvas, and `finish`, in that order."""
+
+    @property
+    def canvas(self) -> Canvas: ...
+
+    @property
+    def water(self) -> WaterDetail: ...
+
+    def paint_water(self, water: Water | None, seconds: float) -> None:
+        """Fills the whole frame, with the backdrop where it is dry."""
+
+    def paint_figures(self, figures: Figures) -> None: ...
+
+    def finish(self) -> None: ...
+
+    def image(self) -> NDArray[np.uint8]:
+        """The finished frame, in a buffer that the next one overwrites."""
+
+
+class Picture:
+    """One scene at one size. `display` gives the viewport, blend, mirror and rotation.
+
+    With no `gpu`, the CPU draws it.
+    """
+
+    def __init__(
+        self,
+        layout: Layout,
+        size: tuple[int, int],
+        settings: RenderSettings,
+        display: DisplaySettings | None = None,
+        warp: ProjectorWarp | None = None,
+        gpu: Gpu | None = None,
+    ) -> None:
+        if min(size) < MIN_SIDE:
+            raise WallError(
+                Phrase(
+                    "a picture of {width}x{height} is too small; use sides of {least} or more",
+                    width=size[0],
+                    height=size[1],
+                    least=MIN_SIDE,
+                )
+            )
+        scenery = layout.scenery
+        settings = with_scenery(settings, scenery)
+        self.projection = Projection(layout.size, size, display, warp)
+        self.backend: Backend = (
+            GpuBackend(gpu, self.projection, layout.spacing, settings)
+            if gpu
+            else CpuBackend(self.projection, layout.spacing, settings)
+        )
+        self.water = self.backend.water
+        self.writer = Writer(settings)
+        self._settings = settings
+        self._canvas = self.backend.canvas
+        self._ink = InkPainter(self._canvas, settings, scenery.scale)
+        self._cursors = CursorPainter(self._canvas, settings.eraser_radius, scenery.scale)
+        self._obstacle_colour = parse_colour(settings.obstacle_colour)
+        self._obstacles = obstacle_layer(self._canvas, layout, self._obstacle_colour)
+        self._toys = ToyPainter(self._canvas, scenery.toys, layout.spacing)
+        self.packets = PacketPainter(self._canvas, settings.packet_picture)
+        self._coupons = CouponPainter(self._canvas, self.writer, settings)
+        self._rounds = RoundPainter(self._canvas, self.writer)
+        self._captions = CaptionPainter(self._canvas, self.writer, scenery.captions)
+
+    def draw(self, view: View, *, for_projector: bool = False, reuse: bool = False) -> NDArray[np.uint8]:
+        """Returns a (height, width, 4) BGRA image, which is opaque.
+
+        A real coupon's code and the join code are left out unless the image is `for_projector`. With
+        `reuse`, the image is the picture's own buffer and the next call overwrites it, which saves a copy.
+        """
+        self.paint(view, for_projector=for_projector)
+        return self.backend.image() if reuse else self.backend.image().copy()
+
+    def paint(self, view: View, *, for_projector: bool = False) -> None:
+        """Leaves the frame with the back end."""
+        if view.blank:
+            self._canvas.fill(_BLACK)
+        elif view.target:
+            paint_target(self._canvas, self.writer, view.target)
+        else:
+            self._paint_play(view, for_projector)
+        self.backend.finish()
+
+    def warm_up(self) -> None:
+        """Compiles or loads every kernel now, so that no later frame has to."""
+        x, y = (np.full(1, side / 2, np.float32) for side in self.projection.wall_size)
+        drop = Water(x, y, x, y, np.ones(1, np.float32), *np.zeros((2, 1), np.uint32))
+        drop = blend_water(drop, drop, 0.5)
+        self.draw(
+            View(
+                water=drop,
+                figures=warm_up_crowd(),
+                ghost=Ghost(4.0, (float(x[0]), float(y[0])), 1.0),
+                coupons=[CouponCard("warm", 0, demo=True)],
+                bursts=[Burst(0, (float(x[0]), float(y[0])), 0.1)],
+            ),
+            reuse=True,
+        )
+
+    def _paint_play(self, view: View, for_projector: bool) -> None:
+        canvas, settings = self._canvas, self._settings
+        self.backend.paint_water(view.water, view.seconds)
+        self.backend.paint_figures(view.figures)
+        canvas.paint(self._obstacles)
+        self._toys.paint(view.toys)
+        for shape in view.movers:
+            paint_mover(canvas, shape, self._obstacle_colour)
+        self._captions.paint()
+        self._ink.paint(view.strokes)
+        for goal in view.goals:
+            paint_goal(canvas, goal, view.seconds)
+        if view.ghost:
+            paint_ghost(canvas, view.ghost, self.packets if settings.packets else None, view.by_touch)
+        self._cursors.paint(
+            [item for item in view.pointers if item.joints is not None or item not in view.players]
+        )
+        self.packets.paint(view.packets, view.seconds)
+        if view.round.phase is not Phase.RESULTS:
+            paint_players(canvas, self.writer, view.players)
+        for burst in view.bursts[-_MOST_SHOWERS:]:
+            paint_burst(canvas, burst)
+        for burst in view.bursts:
+            paint_winnings(canvas, self.writer, burst, settings.currency)
+        if view.score and not view.round.phase:
+            paint_score(canvas, self.writer, view.score, view.bursts)
+        self._rounds.paint(view.round, view.next_round_s)
+        if view.join_link and for_projector:
+            self._rounds.paint_invitation(view.join_link, settings.coupon_size, bool(view.buttons))
+        if view.buttons:
+            paint_buttons(canvas, view.buttons)
+        self._coupons.paint(view.coupons, for_projector)

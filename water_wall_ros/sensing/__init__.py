@@ -1,0 +1,1 @@
+"""From a camera's images to hands, pointers and silhouettes."""

@@ -1,0 +1,143 @@
+"""The map from a camera's image to the wall, and the file that keeps it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from water_wall_ros.base.files.last_good import LastGood
+from water_wall_ros.base.files.paths import data_folder, file_signature, user_path
+from water_wall_ros.base.files.yaml_file import check_version, read_yaml, save_yaml
+from water_wall_ros.base.phrase import Phrase
+from water_wall_ros.errors import WallError
+from water_wall_ros.sensing.calibration.made_for import MadeFor
+
+Points = NDArray[np.float64]
+
+FORMAT_VERSION = 1
+
+# A steep camera can see the wall plane's horizon, where a homography divides by zero and then flips.
+# The divisor is 1 amid the calibrated points, and is kept above this.
+MIN_DIVISOR = 0.05
+
+
+def project(homography: NDArray[np.float64], points: Points) -> Points:
+    """Applies a homography whose divisor is about 1 where it matters. Finite and continuous everywhere."""
+    mapped = points @ homography[:, :2].T + homography[:, 2]
+    return mapped[:, :2] / np.maximum(mapped[:, 2:], MIN_DIVISOR)
+
+
+@dataclass(frozen=True, eq=False)
+class CameraMap:
+    """A homography, plus what it leaves (the lens, a curved wall) as a triangle mesh over the image."""
+
+    homography: NDArray[np.float64]
+    # (rows, columns, 2) metres to add at the vertices of an even grid from image (0, 0) to (1, 1).
+    mesh: NDArray[np.float64] | None = None
+    made_for: MadeFor = field(default_factory=MadeFor)
+
+    def to_wall(self, points: ArrayLike) -> Points:
+        """Maps (n, 2) points of the unmirrored image, 0..1 from its top left, to metres on the wall."""
+        image = np.array(points, dtype=np.float64, order="C").reshape(-1, 2)
+        wall = project(self.homography, image)
+        if self.mesh is None:
+            return wall
+        from water_wall_ros.sensing.calibration.camera_mesh import interpolate  # numba: a second, and 65 MB
+
+        return wall + interpolate(self.mesh, image)
+
+
+def default_map(wall_size: tuple[float, float], mirror: bool, margin: float) -> CameraMap:
+    """The map of an uncalibrated camera: the image, less `margin` on each side, covers the wall."""
+    width, height = (length / (1.0 - 2.0 * margin) for length in wall_size)
+    across = [-width, 0.0, width * (1.0 - margin)] if mirror else [width, 0.0, -width * margin]
+    return CameraMap(np.array([across, [0.0, -height, height * (1.0 - margin)], [0.0, 0.0, 1.0]]))
+
+
+def calibration_path(source: str) -> Path:
+    """Where the calibration of the camera called `source` is kept, unless another file is named."""
+    return data_folder() / "calibration" / f"{quote(source, safe='')}.yaml"
+
+
+def save_map(path: Path, camera_map: CameraMap, notes: dict[str, Any]) -> Path | None:
+    """Replaces `path` atomically. Returns where its previous content now is, if it had any."""
+    mesh = np.zeros((2, 2, 2)) if camera_map.mesh is None else camera_map.mesh.round(5)
+    document = {
+        "version": FORMAT_VERSION,
+        **notes,
+        "homography": camera_map.homography.tolist(),
+        "mesh_x": mesh[..., 0].tolist(),
+        "mesh_y": mesh[..., 1].tolist(),
+    }
+    return save_yaml(
+        path, Phrase("calibration file"), "Camera to wall, written by `water-wall calibrate`.", document
+    )
+
+
+def load_map(path: Path) -> CameraMap:
+    document = read_yaml(path, Phrase("calibration file"))
+    try:
+        return _from_document(document)
+    except ValueError as error:
+        raise WallError(
+            Phrase(
+                "calibration file {path}: {cause}; run `water-wall calibrate` again", path=path, cause=error
+            )
+        ) from None
+
+
+def _from_document(document: Any) -> CameraMap:
+    if not isinstance(document, dict) or "homography" not in document:
+        raise ValueError(Phrase("it has no 'homography', so it is not a camera's calibration"))
+    check_version(document, FORMAT_VERSION)
+    homography, mesh_x, mesh_y = (_table(document, key) for key in ("homography", "mesh_x", "mesh_y"))
+    if homography.shape != (3, 3) or np.linalg.matrix_rank(homography) < 3:
+        raise ValueError(Phrase("'homography' is not an invertible 3 x 3 matrix"))
+    if mesh_x.shape != mesh_y.shape:
+        raise ValueError(Phrase("'mesh_x' and 'mesh_y' differ in size"))
+    return CameraMap(homography, np.stack([mesh_x, mesh_y], axis=-1), MadeFor.noted_in(document))
+
+
+def _table(document: dict[str, Any], key: str) -> NDArray[np.float64]:
+    try:
+        table = np.array([[float(cell) for cell in row] for row in document[key]])
+    except (KeyError, TypeError, ValueError, OverflowError):
+        table = np.empty(0)
+    if table.ndim != 2 or min(table.shape) < 2 or not np.isfinite(table).all():
+        raise ValueError(Phrase("'{key}' is not a table of numbers", key=key))
+    return table
+
+
+class CalibrationFile:
+    """Follows one camera's calibration file. An empty `path` means `calibration_path(source)`.
+
+    A file that is bad at the start is a `WallError`, as is a named one that is missing, unless `last_good`
+    is given. One that goes bad later leaves the last good map in force, and `problem` says why.
+    """
+
+    def __init__(self, path: str, source: str, last_good: LastGood | None = None) -> None:
+        self.path = user_path(path) if path else calibration_path(source)
+        self.problem = ""
+        self._named, self._last_good = bool(path), last_good or LastGood(None)
+        self._seen = file_signature(self.path)
+        self._map: CameraMap | None = None
+        self._load()
+        if self.problem and not last_good:
+            raise WallError(self.problem)
+
+    def poll(self) -> CameraMap | None:
+        """The current map, or None while there is none. Costs one `stat` unless the file has changed."""
+        if (signature := file_signature(self.path)) != self._seen:
+            self._seen = signature
+            self._load()
+        return self._map
+
+    def _load(self) -> None:
+        found, self.problem = self._last_good.read_or_recall(self.path, load_map)
+        if found:
+            self._map = found
+        elif not self._seen:
+            self._map, self.problem = None, self.problem if self._named else ""

@@ -1,0 +1,65 @@
+"""One hand's grip, and its smoothed drawing point and palm."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from water_wall_ros.base.model.pointers import Grip
+from water_wall_ros.sensing.hands.grips import GripTrigger
+from water_wall_ros.sensing.hands.hand import INDEX_TIP, THUMB_TIP, palm_centre, palm_length
+from water_wall_ros.sensing.hands.settings import GestureSettings
+from water_wall_ros.sensing.hands.smoothing import OneEuro
+
+# The drawing point lies this share of the way from index tip to thumb tip, near where the two will meet.
+THUMB_SHARE = 0.4
+# A pinch whose gap has grown by this many palm lengths is opening. Until the release is confirmed the drawing
+# point moves with the palm alone, or every line would end in a hook.
+PARTING_GAP = 0.06
+# How quickly a wider gap becomes the usual one, and the drawing point returns to the fingers.
+CATCH_UP_S = 0.15
+# A palm that moves farther than this many palm lengths between sightings is another hand under an old id.
+MAX_LEAP_PALMS = 4.0
+
+
+class Cursor:
+    """Works in any unit that is the same on all three axes."""
+
+    def __init__(self, points: NDArray[np.float64], now: float) -> None:
+        self.trigger = GripTrigger()
+        self.seen_at = now
+        self._raw_palm = palm_centre(points)
+        self._palm = OneEuro(self._raw_palm)
+        self._fingers = OneEuro(_drawing_point(points) - self._raw_palm)
+        self._held_back = np.zeros(2)
+        self._usual_gap = math.inf
+
+    def leaps_to(self, points: NDArray[np.float64]) -> bool:
+        return math.dist(palm_centre(points), self._raw_palm) > MAX_LEAP_PALMS * palm_length(points)
+
+    def move(self, points: NDArray[np.float64], now: float, settings: GestureSettings) -> NDArray[np.float64]:
+        """Returns the smoothed drawing point and palm. Update `trigger` first."""
+        if (elapsed := now - self.seen_at) > 0:
+            self.seen_at, self._raw_palm = now, palm_centre(points)
+            filtering = (elapsed, settings.smoothing_cutoff, settings.smoothing_beta / palm_length(points))
+            fingers_before = self._fingers.value
+            self._palm.update(self._raw_palm, *filtering)
+            self._fingers.update(_drawing_point(points) - self._raw_palm, *filtering)
+            remaining = math.exp(-elapsed / CATCH_UP_S)
+            if self._parting(remaining):
+                self._held_back += fingers_before - self._fingers.value
+            else:
+                self._held_back *= remaining
+        return np.array([self._palm.value + self._fingers.value + self._held_back, self._palm.value])
+
+    def _parting(self, remaining: float) -> bool:
+        gap = self.trigger.gap
+        if self.trigger.grip is not Grip.PINCH:
+            self._usual_gap = gap
+            return False
+        self._usual_gap = min(gap, gap + remaining * (self._usual_gap - gap))
+        return gap > self._usual_gap + PARTING_GAP
+
+
+def _drawing_point(points: NDArray[np.float64]) -> NDArray[np.float64]:
+    return THUMB_SHARE * points[THUMB_TIP, :2] + (1 - THUMB_SHARE) * points[INDEX_TIP, :2]

@@ -1,0 +1,200 @@
+"""Camera frames to hands with lasting ids."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from water_wall_ros.base.model.figures import SOLID_LEVEL, Mask
+from water_wall_ros.base.model.pointers import Grip
+from water_wall_ros.base.system import usable_cores
+from water_wall_ros.sensing.hands.bearing import bearing_of
+from water_wall_ros.sensing.hands.clock import FrameClock
+from water_wall_ros.sensing.hands.crop import Crop
+from water_wall_ros.sensing.hands.engagement import Engagement
+from water_wall_ros.sensing.hands.follower import CROP_PALMS, Follower
+from water_wall_ros.sensing.hands.hand import Hand, palm_centre
+from water_wall_ros.sensing.hands.identity import Identities, same_hand
+from water_wall_ros.sensing.hands.intent import is_raised
+from water_wall_ros.sensing.hands.landmarker import Landmarker, spend_first_warning
+from water_wall_ros.sensing.hands.mirror import bears_mirroring
+from water_wall_ros.sensing.hands.model import ensure_model
+from water_wall_ros.sensing.hands.search import SearchPlan
+from water_wall_ros.sensing.hands.settings import TrackerSettings
+from water_wall_ros.sensing.hands.sighting import Outlines, Sighting, limbs
+
+# A bystander's hand is painted over for this long, so that searches get past it to a visitor's.
+BYSTANDER_S = 1.0
+# A followed hand may shrink to this share of `min_hand_size`, so that one at the limit does not flicker.
+SIZE_HYSTERESIS = 0.8
+# A little below MediaPipe's own 0.5, for the sake of far hands.
+LEAST_PALM_SCORE = 0.4
+# A mask of the people that has not been renewed for this long is dropped.
+PEOPLE_S = 1.5
+
+
+class HandTracker:
+    """Follows each hand with a landmarker of its own, and searches for more with a spare one, now and then.
+
+    Hands are followed side by side, on as many cores as there are.
+    When `max_hands` are followed, a raised hand takes the place of an idle one.
+    The same frames and stamps give the same hands. Close it when done.
+    """
+
+    def __init__(self, settings: TrackerSettings) -> None:
+        self.backs = False  # whether the camera may be behind the visitors
+        self._model = ensure_model(settings.model)
+        spend_first_warning(self._model)
+        self._followers: list[Follower] = []
+        self._threads = ThreadPoolExecutor(usable_cores(), "hand")
+        self._clock = FrameClock()
+        self._identities = Identities()
+        self._engagement = Engagement()
+        self._bystanders: list[tuple[float, Sighting]] = []
+        self._aspect = 1.0
+        self._people: NDArray[np.bool_] | None = None
+        self._now = self._people_at = 0.0
+        self._unsearched: tuple[NDArray[np.uint8], float] | None = None
+        self.configure(settings)
+        self._followers = [self._new_follower() for _ in range(settings.max_hands + 1)]
+
+    def configure(self, settings: TrackerSettings) -> None:
+        """Takes new values of the live parameters."""
+        self._settings = settings
+        self._plan = SearchPlan(settings, self._aspect)
+        self._followers.sort(key=lambda follower: follower.hand is None)
+        while len(self._followers) > settings.max_hands + 1:
+            self._followers.pop().close()
+        if len(self._seen()) > settings.max_hands:
+            self._followers[-1].let_go()
+
+    def note_people(self, mask: Mask) -> None:
+        """Takes the latest silhouettes, which cover the whole unmirrored image. It works without them too."""
+        self._people, self._people_at = mask >= SOLID_LEVEL, self._now
+
+    def track(self, rgb: NDArray[np.uint8], seconds: float, hurry: bool = False) -> tuple[Hand, ...]:
+        """All hands in the next frame, by id. `seconds` is its stamp, which may repeat or run backwards.
+
+        With `hurry`, hands that are followed do not wait for the search for more. Call `catch_up` once they
+        are sent; a hand that it finds is in the next frame's answer.
+        """
+        now = self._now = self._clock.advance(seconds)
+        if len(self._followers) <= self._settings.max_hands:
+            # One a frame, since a dozen take so long to load that the node would be taken for hung.
+            self._followers.append(self._new_follower())
+        if now - self._people_at > PEOPLE_S:
+            self._people = None
+        if (aspect := rgb.shape[0] / rgb.shape[1]) != self._aspect:
+            self._aspect, self._plan = aspect, SearchPlan(self._settings, aspect)
+        self._bystanders = [(until, hand) for until, hand in self._bystanders if now < until]
+
+        self._follow(rgb, now)
+        self._unsearched = None if self._recover(rgb, now) else (rgb, now)
+        if not (hurry and self._seen()):
+            self.catch_up()
+
+        seen = self._seen()
+        named = dict(zip(self._identities.name(seen, now), seen, strict=True))
+        engaged = set(named)
+        if self._settings.engagement:
+            is_real = partial(bears_mirroring, self._spare().landmarker, rgb)
+            engaged = self._engagement.judge(named, self._people, aspect, now, is_real, self.backs)
+        scale = np.array([1.0, 1.0 / aspect, 1.0])
+        return tuple(
+            Hand(key, (hand.points * scale).astype(np.float32), hand.handedness, hand.score, key in engaged)
+            for key, hand in sorted(named.items())
+        )
+
+    def catch_up(self) -> None:
+        if self._unsearched:
+            self._search(*self._unsearched)
+            self._unsearched = None
+
+    def close(self) -> None:
+        self._threads.shutdown()
+        while self._followers:
+            self._followers.pop().close()
+
+    def _new_follower(self) -> Follower:
+        return Follower(Landmarker(self._model, least_palm_score=LEAST_PALM_SCORE))
+
+    def _spare(self) -> Follower:
+        """There is always one."""
+        return next(follower for follower in self._followers if follower.hand is None)
+
+    def _has_room(self) -> bool:
+        return len(self._seen()) < len(self._followers) - 1
+
+    def _idlest(self, now: float) -> Follower | None:
+        idle = self._engagement.idlest(self._seen(), now) if self._settings.engagement else None
+        return next(follower for follower in self._followers if follower.hand is idle) if idle else None
+
+    def _seen(self) -> list[Sighting]:
+        return [follower.hand for follower in self._followers if follower.hand]
+
+    def _follow(self, rgb: NDArray[np.uint8], now: float) -> None:
+        kept: list[Sighting] = []
+        busy = [follower for follower in self._followers if follower.hand]
+        each = self._threads.map if len(busy) > 1 else map
+        list(each(lambda follower: follower.follow(rgb, now, self._settings.carry_time), busy))
+        for follower in busy:
+            if hand := follower.hand:
+                if self._welcome(hand, SIZE_HYSTERESIS) and not _among(hand, kept):
+                    kept.append(hand)
+                else:
+                    follower.let_go()
+
+    def _recover(self, rgb: NDArray[np.uint8], now: float) -> bool:
+        """Looks for one lost hand where it should be. Returns whether that took this frame's search."""
+        lost = [track for track in self._identities.missing(self._seen(), now) if track.worth_seeking(now)]
+        if not lost:
+            return False
+        track = min(lost, key=lambda track: track.sought_at)
+        track.sought_at = now
+        x, y = track.expected(now).centre
+        covered = [hand.outline for hand in self._seen()]
+        self._take_up(rgb, Crop(x, y, CROP_PALMS * track.hand.size), covered, now)
+        return True
+
+    def _search(self, rgb: NDArray[np.uint8], now: float) -> None:
+        seen = self._seen()
+        if (self._has_room() or self._idlest(now)) and (
+            crop := self._plan.next(rgb, seen, now, self._people)
+        ):
+            covered = limbs(seen + [hand for _, hand in self._bystanders])
+            if self._take_up(rgb, crop, covered, now):
+                self._plan.found()
+
+    def _take_up(self, rgb: NDArray[np.uint8], crop: Crop, covered: Outlines, now: float) -> bool:
+        """Sets a spare follower on a hand in `crop`. Returns whether there was one."""
+        seen = self._seen()
+        spare, room, idle = self._spare(), self._has_room(), self._idlest(now)
+        if not (room or idle) or (hand := spare.search(rgb, crop, covered)) is None:
+            return False
+        returning = len(self._identities.missing([*seen, hand], now)) < len(
+            self._identities.missing(seen, now)
+        )
+        wanted = room or is_raised(bearing_of(hand, self._people, self._aspect, self.backs), Grip.PINCH)
+        if not (wanted and self._welcome(hand, SIZE_HYSTERESIS if returning else 1.0)):
+            self._bystanders.append((now + BYSTANDER_S, hand))
+        elif not _among(hand, seen) and (returning or not any(hand.lies_on(other) for other in seen)):
+            if idle and not room:
+                idle.let_go()
+            return True
+        spare.let_go()
+        return False
+
+    def _welcome(self, hand: Sighting, size_allowance: float) -> bool:
+        if self._settings.engagement and self._engagement.is_scenery(hand, self._people):
+            return False
+        left, top, right, bottom = self._settings.region
+        # A palm just beyond the image's edge belongs to a region that reaches that edge.
+        x, y = np.clip(palm_centre(hand.points) / (1.0, self._aspect), 0.0, 1.0)
+        large_enough = hand.size >= size_allowance * self._settings.min_hand_size
+        return large_enough and left <= x <= right and top <= y <= bottom
+
+
+def _among(hand: Sighting, others: Sequence[Sighting]) -> bool:
+    return any(same_hand(hand, other) for other in others)

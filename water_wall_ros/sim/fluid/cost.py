@@ -1,0 +1,98 @@
+"""What a scene's steps will cost, worked out without building it. Light enough for the launcher to import."""
+
+import math
+
+from water_wall_ros.base.model.shapes import Circle, Line, Shape, parts_of
+from water_wall_ros.base.phrase import Phrase
+from water_wall_ros.base.system import usable_cores
+from water_wall_ros.errors import WallError
+from water_wall_ros.scene.scene import Scene
+from water_wall_ros.sim.fluid.constants import DEFAULT_SUBSTEPS, RADIUS_IN_SPACINGS
+from water_wall_ros.sim.fluid.settings import FluidSettings
+
+# Work is counted in moves of one particle through one substep. This is a full default wall's, for a step.
+DEFAULT_WORK = FluidSettings.max_particles * DEFAULT_SUBSTEPS
+# Past this many times that, for each thread, a fast machine shows only a few steps a second.
+MAX_LIVE_COST = 16
+
+# Threads wait for each other, and so need idle cores. They leave this many to the picture and the trackers.
+OTHERS_CORES = 4
+MOST_CHOSEN_THREADS = 4
+
+# The work of one particle's look at one side of an obstacle, and of sorting an empty place of the grid.
+_SIDE_WORK = 1 / 24
+_PLACE_WORK = 1 / 200
+
+
+def substeps_for(scene: Scene) -> int:
+    """The scene's own count, or enough to keep its water as stiff against its weight as the default's."""
+    if scene.substeps is not None:
+        return scene.substeps
+    # With little gravity it is hands that set the speeds, so the count stops falling.
+    weight = max(math.sqrt(scene.gravity / Scene.gravity), 0.5)
+    # A small wall's water is shallow and falls less far, so it can be that much softer.
+    weight *= math.sqrt(min(scene.scenery.scale, 1.0))
+    return max(math.ceil(DEFAULT_SUBSTEPS * weight * Scene.spacing / scene.spacing - 1e-6), 2)
+
+
+def spare_threads() -> int:
+    return min(max(usable_cores() - OTHERS_CORES, 1), MOST_CHOSEN_THREADS)
+
+
+def threads_for(scene: Scene, settings: FluidSettings) -> int:
+    """Those that are set, or one for each default wall's worth of work. The water is the same with any."""
+    room = scene.size[0] * scene.size[1] / scene.spacing**2
+    return settings.threads or min(max(round(room * substeps_for(scene) / DEFAULT_WORK), 1), spare_threads())
+
+
+def check_room(scene: Scene, particles: int, settings: FluidSettings) -> None:
+    if particles > settings.max_particles:
+        raise WallError(
+            Phrase(
+                "scene '{name}' starts with {particles} particles, but max_particles is {max_particles}; "
+                "raise it, or choose less water or a larger spacing",
+                name=scene.name,
+                particles=f"{particles:,}",
+                max_particles=f"{settings.max_particles:,}",
+            )
+        )
+
+
+def check_live_cost(scene: Scene, settings: FluidSettings) -> None:
+    """Refuses a scene that could be simulated, but not shown as it runs."""
+    room = scene.size[0] * scene.size[1] / scene.spacing**2
+    # Streams are not charged for a raised limit, since a busy wall narrows them.
+    poured = FluidSettings.max_particles if scene.emitters or scene.fountains else 0
+    particles = min(max(scene.starting_particles, poured), settings.max_particles, room)
+    shapes = (shape for obstacle in scene.obstacles for shape in parts_of(obstacle))
+    looks = sum(min(near, room) for shape in shapes for near in _places_near(shape, scene.spacing))
+    substeps = substeps_for(scene)
+    cost = substeps * (particles + looks * _SIDE_WORK + room * _PLACE_WORK) / DEFAULT_WORK
+    if cost > (limit := MAX_LIVE_COST * max(settings.threads, 1)):
+        load, remedy = Phrase("{count} particles", count=f"{particles:,.0f}"), Phrase("a larger spacing")
+        if looks * _SIDE_WORK > particles:
+            load, remedy = Phrase("its obstacles"), Phrase("fewer obstacles")
+        raise WallError(
+            Phrase(
+                "scene '{name}' would cost {cost} times a full default wall ({load} in {substeps} substeps), "
+                "over a live wall's limit of {limit}; choose {remedy} or fewer substeps",
+                name=scene.name,
+                cost=f"{cost:,.0f}",
+                load=load,
+                substeps=f"{substeps:,}",
+                limit=limit,
+                remedy=remedy,
+            )
+        )
+
+
+def _places_near(shape: Shape, spacing: float) -> list[float]:
+    """For each side, how many particles fit within its reach."""
+    if isinstance(shape, Circle):
+        lengths, radius = [0.0], shape.radius
+    elif isinstance(shape, Line):
+        lengths, radius = list(map(math.dist, shape.points, shape.points[1:])), shape.radius
+    else:
+        lengths, radius = list(map(math.dist, shape.points, shape.points[1:] + shape.points[:1])), 0.0
+    across = 2 * (radius / spacing + RADIUS_IN_SPACINGS)
+    return [(length / spacing + across) * across for length in lengths]

@@ -1,0 +1,59 @@
+"""Colours that travel with the particles, and mix where the water is stirred."""
+
+import numpy as np
+
+from water_wall_ros.base.kernels.compiling import stage
+from water_wall_ros.base.kernels.lanes import any_lane, load, maximum, minimum, pick, spread, sqrt, store
+from water_wall_ros.sim.fluid import tables
+from water_wall_ros.sim.fluid.sph import neighbour
+from water_wall_ros.sim.fluid.tables import BLUE, END, GREEN, RED, VX, VY, Pairs, Records, Table, X, Y
+
+# Neighbours mix once their velocities differ by this many metres a second. A pool at rest stays under it.
+CALM_M_S = 0.06
+# They mix once in this many steps, which is as good to the eye as every step.
+STEPS_A_MIX = 2
+# The share that they then trade, for each metre a second above that calm, and at the most.
+GAIN = 1.4
+_MOST = 0.18
+# In kernel radii. A pair this close was listed by both of its particles, so what one gives the other gets.
+_RANGE = 0.7
+
+# Rows of `scratch` that are free between steps.
+_SPARE = (tables.PRESSURE, tables.NEXT_VX, tables.NEXT_VY)
+
+
+@stage
+def mix_dye(
+    particles: Table, scratch: Table, batches: Records, pairs: Pairs, calm: float, gain: float
+) -> None:
+    """c_i += sum_j k_ij (c_j - c_i). Since k_ij = k_ji, each colour's total is kept."""
+    for batch in batches:
+        first = batch.first
+        x, y = load(particles, X, first), load(particles, Y, first)
+        vx, vy = load(particles, VX, first), load(particles, VY, first)
+        shares = red = green = blue = spread(0.0)
+        pair = np.intp(batch.first_pair)
+        while neighbour(pairs, pair) != END:
+            j = neighbour(pairs, pair)
+            pair += 1
+            dvx, dvy = vx - pick(particles, VX, j), vy - pick(particles, VY, j)
+            if any_lane(calm * calm - (dvx * dvx + dvy * dvy) < 0.0):
+                dx, dy = x - pick(particles, X, j), y - pick(particles, Y, j)
+                share = minimum(gain * maximum(sqrt(dvx * dvx + dvy * dvy) - calm, 0.0), _MOST)
+                share *= maximum(1.0 - (dx * dx + dy * dy) * (1 / _RANGE**2), 0.0)
+                shares += share
+                red += share * pick(particles, RED, j)
+                green += share * pick(particles, GREEN, j)
+                blue += share * pick(particles, BLUE, j)
+        for channel, gained in enumerate((red, green, blue)):
+            own = load(particles, RED + channel, first)
+            store(scratch, _SPARE[channel], first, batch.count, own + gained - shares * own)
+    for channel in range(3):
+        for batch in batches:
+            store(
+                particles,
+                RED + channel,
+                batch.first,
+                batch.count,
+                load(scratch, _SPARE[channel], batch.first),
+            )

@@ -1,0 +1,268 @@
+"""Where water comes from: blocks at the start, and spouts along the top edge or in fountains."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from water_wall_ros.base.kernels.compiling import compiled, inlined, stage
+from water_wall_ros.base.model.scenery import colour_parts
+from water_wall_ros.base.model.shapes import Box, Polygon, Region
+from water_wall_ros.geometry.segments import point_segment_distance
+from water_wall_ros.scene.scene import Fountain, Scene
+from water_wall_ros.sim.fluid.constants import MARGIN, MAX_SPEED, RADIUS_IN_SPACINGS, SPACING, UNSTIRRED
+from water_wall_ros.sim.fluid.grid import BINS_PER_RADIUS, Grid, bin_at
+from water_wall_ros.sim.fluid.solids import Floats, Integers, outline
+from water_wall_ros.sim.fluid.tables import (
+    DENSITY,
+    FOAM,
+    ID,
+    PARTICLE_ROWS,
+    RED,
+    VX,
+    VY,
+    Record,
+    Records,
+    Table,
+    Tank,
+    X,
+    Y,
+)
+
+# One column of an emitter.
+SPOUT = np.dtype(
+    [(name, np.float64) for name in ("x", "y", "speed")]
+    + [("dx", np.float64), ("dy", np.float64)]  # the way that it points
+    + [("pumps", np.float64)]  # 1 if it drives off the water that covers it
+    + [("dye", np.float64, (3,))]
+    + [("lean", np.float64)]  # its sideways speed, toward the middle of its stream
+    + [("poured", np.float64)]  # the length of water that has come out since its last particle
+    + [("rank", np.float64)]  # from 0 to 1; the highest shut first
+    + [("sway", np.float64)]  # what chance adds to `lean` in this step
+    + [("pitch", np.float64)]  # the distance between its particles
+)
+
+# A spout waits while a particle is nearer than this, so that a boxed-in emitter builds up no pressure.
+ROOM = 0.9 * SPACING
+
+# The distance between a spout's particles. With no play in it, a fast stream jams and sprays.
+PITCH = 1.03 * SPACING
+
+# Whole columns may miss an emitter's width by this share. A thinner one spaces its particles out instead.
+WIDTH_TOLERANCE = 0.1
+
+# The spread of new particles' sideways speeds, in metres a second. Without it a stream falls as a lattice.
+SWAY_M_S = 0.02
+
+# Falling water stretches. A stream starts to narrow at this share of the rate at which it stretches, and by
+# at most this much a second. With less it beads, and with more it jams.
+NARROWING = 0.25
+MAX_NARROWING = 2.2
+# An emitter of more columns than this is too wide to narrow, and pours a sheet.
+STREAM_COLUMNS = 16
+# The spread of a sheet's columns' speeds, as a share. It keeps them from falling in step.
+SHEET_PLAY = 0.04
+
+
+def starting_water(scene: Scene) -> tuple[Floats, Floats]:
+    """The (n, 2) particles, in metres, that fill the blocks round the obstacles, and their (n, 3) colours."""
+    lattices = np.array([block.lattice(scene.spacing) for block in scene.water]).reshape(-1, 2)
+    corners = np.array([block.min for block in scene.water]).reshape(-1, 2)
+    margin = 0.4 * scene.spacing
+    lefts, bottoms = (corners - margin).T.copy()
+    rights, tops = (corners + lattices * scene.spacing + margin).T.copy()
+    taken: list[Floats] = [np.empty((0, 2))]
+    for index, ((columns, rows), (left, bottom)) in enumerate(zip(lattices, corners, strict=True)):
+        xs = (np.arange(columns) + 0.5) * scene.spacing + left
+        ys = (np.arange(rows) + 0.5) * scene.spacing + bottom
+        column, row = np.nonzero(_uncovered(xs, ys, lefts[:index], bottoms, rights, tops))
+        taken.append(np.column_stack([xs[column], ys[row]]))
+    points = np.minimum(np.concatenate(taken), np.subtract(scene.size, scene.spacing / 4))
+    dyes = np.reshape([colour_parts(block.dye or scene.undyed_colour) for block in scene.water], (-1, 3))
+    clear = _clear_of_obstacles(points, scene)
+    return points[clear], dyes.repeat([len(block) for block in taken[1:]], axis=0)[clear]
+
+
+def make_spouts(scene: Scene, substep_s: float, rng: np.random.Generator) -> Records:
+    """Spouts lie just above an open top edge, out of sight, and just below a solid one."""
+    scale = 1 / (scene.spacing * RADIUS_IN_SPACINGS)
+    y = scene.size[1] + (-0.5 if "top" in scene.solid_edges else 1.0) * scene.spacing
+    made = [np.empty(0, SPOUT)]
+    for emitter in scene.emitters:
+        at, width = ((emitter.start + emitter.end) / 2, y), emitter.end - emitter.start
+        nozzle = Fountain(at, width, -math.pi / 2, emitter.speed, emitter.dye)
+        narrowing = min(NARROWING * scene.gravity / emitter.speed, MAX_NARROWING)
+        made.append(_spouts_of(nozzle, narrowing, scene, substep_s, rng))
+    for fountain in scene.fountains:
+        inside = np.clip(fountain.at, scene.spacing / 2, np.subtract(scene.size, scene.spacing / 2))
+        made.append(_spouts_of(replace(fountain, at=tuple(inside)), 0.0, scene, substep_s, rng))
+        made[-1]["pumps"] = 1.0
+        places = np.column_stack([made[-1]["x"], made[-1]["y"]]) / scale
+        made[-1] = made[-1][((places > 0) & (places < scene.size)).all(axis=1)]
+    spouts = np.concatenate(made)
+
+    return spouts[_clear_of_obstacles(np.column_stack([spouts["x"], spouts["y"]]) / scale, scene)]
+
+
+def _spouts_of(
+    nozzle: Fountain, narrowing: float, scene: Scene, substep_s: float, rng: np.random.Generator
+) -> Records:
+    scale, width = 1 / (scene.spacing * RADIUS_IN_SPACINGS), nozzle.width / scene.spacing
+    columns, pitch = round(width), PITCH
+    if abs(columns - width) > WIDTH_TOLERANCE * width:
+        columns = math.ceil(width)
+        pitch *= columns / width
+    spouts = np.zeros(columns, SPOUT)
+    offsets = np.arange(columns, dtype=np.float64) - (columns - 1) / 2
+    spouts["dx"], spouts["dy"] = dx, dy = round(math.cos(nozzle.angle), 12), round(math.sin(nozzle.angle), 12)
+    x, y = nozzle.at
+    spouts["x"], spouts["y"] = (
+        (x - dy * offsets * scene.spacing) * scale,
+        (y + dx * offsets * scene.spacing) * scale,
+    )
+    spouts["pitch"], spouts["speed"] = pitch, min(nozzle.speed * scale * substep_s, MAX_SPEED)
+    spouts["dye"] = colour_parts(nozzle.dye or scene.undyed_colour)
+    if columns > STREAM_COLUMNS:
+        _make_sheet(spouts, rng)
+    else:
+        _make_stream(spouts, offsets, narrowing * substep_s)
+    return spouts
+
+
+def _make_stream(spouts: Records, offsets: Floats, narrowing: float) -> None:
+    """Its sides shut first, and its two middle columns never do: one alone would fall as drops."""
+    spouts["lean"] = -narrowing * offsets * SPACING
+    spouts["poured"] = np.arange(len(spouts)) % 2 * spouts["pitch"] / 2
+    order = 2 * np.abs(offsets) - (offsets <= 0)
+    spouts["rank"] = np.where(order < 2, 0.0, order / len(spouts))
+
+
+def _make_sheet(spouts: Records, rng: np.random.Generator) -> None:
+    """Multiples of the golden ratio are spread evenly, so the sheet thins all along its width."""
+    spouts["rank"] = np.arange(len(spouts)) * (1 + math.sqrt(5)) / 2 % 1.0
+    spouts["poured"] = rng.uniform(0.0, spouts["pitch"])
+    spouts["speed"] *= rng.uniform(1 - SHEET_PLAY, 1 + SHEET_PLAY, len(spouts))
+
+
+def _uncovered(
+    xs: Floats, ys: Floats, lefts: Floats, bottoms: Floats, rights: Floats, tops: Floats
+) -> NDArray[np.bool_]:
+    """Which points of a lattice lie in none of the rectangles, of which there are as many as `lefts`."""
+    near = np.flatnonzero((lefts < xs[-1]) & (rights[: len(lefts)] > xs[0]))
+    near = near[(bottoms[near] < ys[-1]) & (tops[near] > ys[0])]
+    # Each rectangle is marked at its corners alone, and running sums fill them all in at once.
+    marks = np.zeros((len(xs) + 1, len(ys) + 1), np.int64)
+    for columns, across in ((xs.searchsorted(lefts[near], "right"), 1), (xs.searchsorted(rights[near]), -1)):
+        for rows, up in ((ys.searchsorted(bottoms[near], "right"), 1), (ys.searchsorted(tops[near]), -1)):
+            np.add.at(marks, (columns, rows), across * up)
+    return np.asarray(marks.cumsum(0).cumsum(1)[:-1, :-1] == 0)
+
+
+def _clear_of_obstacles(points: Floats, scene: Scene) -> NDArray[np.bool_]:
+    outlines = [outline(shape) for shape in scene.obstacles]
+    sides = np.array([side for sides in outlines for side in sides], np.float64).reshape(-1, 5)
+    starts = np.cumsum([0, *map(len, outlines)], dtype=np.int64)
+    filled = np.array([isinstance(shape, Box | Polygon | Region) for shape in scene.obstacles], np.bool_)
+    by_x = np.argsort(points[:, 0])
+    xs, ys = points[by_x, 0], points[by_x, 1]
+    spans = np.sort(sides[:, [0, 2]]) + np.outer(sides[:, 4] + 0.4 * scene.spacing, (-1, 1))
+    struck, clear = np.zeros(len(points), np.bool_), np.empty(len(points), np.bool_)
+    _strike(xs, ys, sides, xs.searchsorted(spans), starts, filled, 0.4 * scene.spacing, struck)
+    clear[by_x] = ~struck
+    return clear
+
+
+@compiled
+def _strike(
+    xs: Floats,
+    ys: Floats,
+    sides: Floats,
+    spans: Integers,
+    starts: Integers,
+    filled: NDArray[np.bool_],
+    gap: float,
+    struck: NDArray[np.bool_],
+) -> None:
+    """Marks the points within `gap` of a side, or under an odd number of a filled shape's sides.
+
+    Shape k has the sides from `starts[k]`, and each side can reach only the points in its span.
+    """
+    inside = np.zeros(len(xs), np.bool_)
+    for shape in range(len(filled)):
+        first, end = len(xs), 0
+        for side in range(starts[shape], starts[shape + 1]):
+            a, b = (sides[side, 0], sides[side, 1]), (sides[side, 2], sides[side, 3])
+            reach = sides[side, 4] + gap
+            first, end = min(first, spans[side, 0]), max(end, spans[side, 1])
+            for index in range(spans[side, 0], spans[side, 1]):
+                if not struck[index] and min(a[1], b[1]) - reach < ys[index] < max(a[1], b[1]) + reach:
+                    struck[index] = point_segment_distance((xs[index], ys[index]), a, b) < reach
+                if filled[shape] and _is_under(xs[index], ys[index], sides[side]):
+                    inside[index] = not inside[index]
+        for index in range(first, end if filled[shape] else first):
+            struck[index] |= inside[index]
+            inside[index] = False
+
+
+@inlined
+def _is_under(x: float, y: float, side: Floats) -> bool:
+    ax, ay, bx, by = side[0], side[1], side[2], side[3]
+    return bool((ax <= x) != (bx <= x) and y < ay + (x - ax) * (by - ay) / (bx - ax))
+
+
+@inlined
+def _make_room(x: float, y: float, spout: Record, particles: Table, grid: Grid, tank: Tank) -> bool:
+    """Whether there is room now. A spout that pumps sends what is in its way off as its own water."""
+    room = True
+    for row in range(-1, 2):
+        centre = bin_at(x, y, tank) + row * tank.columns
+        for j in range(grid.starts[centre - BINS_PER_RADIUS], grid.starts[centre + BINS_PER_RADIUS + 1]):
+            dx, dy = particles[X, j] - x, particles[Y, j] - y
+            if dx * dx + dy * dy < ROOM * ROOM:
+                room = False
+                if spout.pumps:
+                    _launch(particles, j, spout)
+    return room
+
+
+@inlined
+def _launch(particles: Table, i: int, spout: Record) -> None:
+    aside = spout.lean + spout.sway
+    particles[VX, i] = spout.speed * spout.dx - aside * spout.dy
+    particles[VY, i] = spout.speed * spout.dy + aside * spout.dx
+
+
+@inlined
+def _is_on_grid(x: float, y: float, tank: Tank) -> bool:
+    return -MARGIN < x < tank.width + MARGIN and -MARGIN < y < tank.height + MARGIN
+
+
+@stage
+def advance_spouts(spouts: Records) -> None:
+    for spout in spouts:
+        spout.poured += spout.speed
+
+
+@stage
+def pour(
+    particles: Table, count: int, spouts: Records, flow: float, next_id: int, grid: Grid, tank: Tank
+) -> int:
+    """Appends the particles due from the spouts whose rank is under `flow`, and returns the new count."""
+    born = count
+    for spout in spouts:
+        while spout.poured >= spout.pitch:
+            spout.poured -= spout.pitch
+            x, y = spout.x + spout.dx * spout.poured, spout.y + spout.dy * spout.poured
+            wanted = spout.rank < flow and born < len(grid.order) and _is_on_grid(x, y, tank)
+            if wanted and _make_room(x, y, spout, particles, grid, tank):
+                for row in range(PARTICLE_ROWS):
+                    particles[row, born] = 0.0
+                particles[X, born], particles[Y, born] = x, y
+                _launch(particles, born, spout)
+                for row in range(RED, len(particles)):
+                    particles[row, born] = spout.dye[row - RED]
+                particles[ID, born] = np.uint32(next_id + born - count).view(np.float32)
+                particles[DENSITY, born], particles[FOAM, born] = 1.0, UNSTIRRED
+                born += 1
+    return born

@@ -1,0 +1,309 @@
+"""The whole simulation. This is the only place that orders ink, packets, toys and water."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from water_wall_ros.base.inputs.blending import same_kind, shape_between
+from water_wall_ros.base.inputs.crowd import Crowd, warm_up_crowd
+from water_wall_ros.base.inputs.presence import Handover, Presence
+from water_wall_ros.base.inputs.sources import Sources
+from water_wall_ros.base.model.catches import Opened
+from water_wall_ros.base.model.figures import Figures, Silhouette
+from water_wall_ros.base.model.ghost import Ghost
+from water_wall_ros.base.model.limits import MAX_OBSTACLES
+from water_wall_ros.base.model.pointers import Grip, Point3, Pointer, PointerFrame, PointerKey, PointerMove
+from water_wall_ros.base.model.rounds import Phase, Round
+from water_wall_ros.base.model.shapes import Mover, Shape
+from water_wall_ros.base.model.state import STEP_S, Basin, Packet, Stroke, Water
+from water_wall_ros.base.model.toys import GoalState, ToyState
+from water_wall_ros.scene.scene import Scene
+from water_wall_ros.sim.fluid.fluid import Fluid
+from water_wall_ros.sim.fluid.hands import hand_movers, hand_outline
+from water_wall_ros.sim.fluid.settings import FluidSettings
+from water_wall_ros.sim.ink.settings import InkSettings
+from water_wall_ros.sim.ink.tools import InkTools
+from water_wall_ros.sim.packets.game import PacketGame
+from water_wall_ros.sim.packets.recorded import RecordedPackets
+from water_wall_ros.sim.packets.rounds import Rounds
+from water_wall_ros.sim.packets.settings import PacketSettings
+from water_wall_ros.sim.toys.goals import Goals, Ladder
+from water_wall_ros.sim.toys.idle import IdleShow
+
+if TYPE_CHECKING:
+    from water_wall_ros.sim.toys.toy_box import ToyBox
+
+
+class Command(Enum):
+    CLEAR = "clear"
+    UNDO = "undo"
+    REDO = "redo"
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """All that has arrived since the last step, oldest first."""
+
+    pointers: Sequence[PointerFrame] = ()
+    obstacles: Sequence[tuple[str, Mapping[int, Shape]]] = ()  # a source, and its shapes by id
+    silhouettes: Sequence[Silhouette] = ()
+
+
+@dataclass
+class Events:
+    opened: list[Opened] = field(default_factory=list)
+    ink_changed: bool = False  # by this step, or by a command since the last one
+    refusals: list[str] = field(default_factory=list)  # a sentence for each input that was dropped
+    knocks: list[float] = field(default_factory=list)  # the x of each toy that made a noise
+    reached: list[GoalState] = field(default_factory=list)
+    next_scene: str = ""  # that a ladder of puzzles asks for
+
+
+class _Report(NamedTuple):
+    """The pointers on the wall just after one source has spoken."""
+
+    source: str | None
+    present: dict[PointerKey, Pointer]
+    handovers: list[Handover]
+
+
+class World:
+    """The same scene, seed and inputs give the same state.
+
+    With `recorded_packets`, packets come through `follow_packets`, and not in showers. The ghost hand
+    plays after `idle_seconds` with no pointer, and with 0 never. Worlds that follow each other may
+    share their `rounds`.
+    """
+
+    def __init__(
+        self,
+        scene: Scene,
+        seed: int = 0,
+        fluid: FluidSettings | None = None,
+        ink: InkSettings | None = None,
+        packets: PacketSettings | None = None,
+        recorded_packets: bool = False,
+        idle_seconds: float = 0.0,
+        rounds: Rounds | None = None,
+    ) -> None:
+        water_rng, packet_rng = np.random.default_rng(seed).spawn(2)
+        packets = (packets or PacketSettings()).scaled(scene.scenery.scale)
+        self.scene = scene
+        self.pointers: list[PointerMove] = []  # during the last step
+        self.movers: list[Mover] = []  # the same for other exhibits' obstacles
+        self.has_visitors = False
+        self._toys = _toy_box(scene)
+        self._fluid = Fluid(
+            scene, fluid or FluidSettings(), water_rng, self._toys.bodies if self._toys else ()
+        )
+        self._goals, self._ladder, self._idle = Goals(scene), Ladder(scene), IdleShow(scene, idle_seconds)
+        self._ink = InkTools(scene.size, (ink or InkSettings()).scaled(scene.scenery.scale))
+        self._game = (
+            RecordedPackets(scene, packets, np.random.default_rng(seed))
+            if recorded_packets
+            else PacketGame(scene.layout, scene.gravity, scene.solid_edges, packets, packet_rng, rounds)
+        )
+        self._steps = 0
+        self._presence = Presence()
+        self._obstacles = Sources(shape_between, MAX_OBSTACLES)
+        self._crowd = Crowd(scene.size)
+        self._ink_revision = self._ink.slate.revision
+        self._capsules = self.ink_capsules()
+        warm_up_crowd()
+
+    @property
+    def seconds(self) -> float:
+        return self._steps * STEP_S
+
+    @property
+    def particles(self) -> int:
+        return self._fluid.count
+
+    @property
+    def particle_limit(self) -> int:
+        return self._fluid.particle_limit
+
+    @property
+    def score(self) -> int:
+        return self._game.score
+
+    @property
+    def round(self) -> Round:
+        return self._game.rounds.state()
+
+    @property
+    def ghost(self) -> Ghost | None:
+        return self._idle.ghost
+
+    def toys(self) -> list[ToyState]:
+        return self._toys.states() if self._toys else []
+
+    def goals(self) -> list[GoalState]:
+        return list(self._goals.states)
+
+    def lone_drops(self) -> NDArray[np.uint32]:
+        return self._fluid.lone_drops()
+
+    def water(self) -> Water:
+        return self._fluid.water()
+
+    def fill(self, basin: Basin) -> float:
+        return self._fluid.fill(basin)
+
+    def strokes(self) -> list[Stroke]:
+        return self._ink.slate.strokes(self.seconds)
+
+    def ink_capsules(self) -> NDArray[np.float32]:
+        """A row of ax, ay, bx, by and radius for each segment."""
+        return self._ink.slate.capsules()
+
+    def packets(self) -> list[Packet]:
+        return self._game.packets()
+
+    def limit_particles(self, limit: int) -> None:
+        self._fluid.particle_limit = limit
+
+    def configure_ink(self, settings: InkSettings) -> None:
+        self._ink.slate.settings = settings.scaled(self.scene.scenery.scale)
+
+    def configure_packets(self, settings: PacketSettings) -> None:
+        self._game.settings = settings.scaled(self.scene.scenery.scale)
+
+    def spawn_packet(self, position: Point3, velocity: Point3) -> int:
+        """Returns its id. Raises `WallError` past the game's limits."""
+        return self._game.spawn(position, velocity)
+
+    def start_round(self) -> None:
+        """Raises `WallError` if one is under way, or there are no packets."""
+        self._game.start_round()
+
+    def follow_packets(self, packets: Sequence[Packet], score: int) -> None:
+        if isinstance(self._game, RecordedPackets):
+            self._game.follow(packets, score)
+
+    def restore_stroke(self, stroke: Stroke, age_s: float) -> None:
+        """Draws a stroke that was recorded `age_s` ago, with the life that it has left."""
+        self._ink.slate.restore(stroke, self.seconds, age_s)
+
+    def command(self, command: Command) -> bool:
+        """False when there was nothing to do."""
+        if command is Command.CLEAR:
+            return self._ink.clear(self.seconds)
+        history = self._ink.history
+        return history.undo(self.seconds) if command is Command.UNDO else history.redo(self.seconds)
+
+    def let_go(self) -> None:
+        """Drops every pointer, moving obstacle and person, for when the input has been interrupted."""
+        self._expire(math.inf)
+        self._ink.lift_all_but(())
+
+    def step(self, inputs: Inputs | None = None) -> Events:
+        """Advances by 1/60 s."""
+        events = Events()
+        self._steps += 1
+        reports = [self._expire(self.seconds), *self._take_in(inputs or Inputs(), events)]
+        self._move()
+        figures = self._crowd.figures(self.seconds)
+        busy = self._ink.busy
+        for report in reports:
+            busy |= {new for old, new in report.handovers if old in busy}
+        # Packets go first, because a hand that closes to catch must not draw.
+        events.opened = self._game.step(
+            self.seconds,
+            self.pointers,
+            busy,
+            self._capsules,
+            self.movers,
+            self._fluid.flow_at,
+            figures,
+        )
+        for report in reports:
+            self._use_tools(report)
+        self._ink.slate.fade(self.seconds)
+        events.ink_changed = self._ink.slate.revision != self._ink_revision
+        in_use = self._game.rounds.phase is not Phase.IDLE or any(report.present for report in reports)
+        if self._idle.step(in_use) or events.ink_changed:
+            self._lay_ink()
+        events.knocks = self._flow(figures)
+        self.has_visitors = bool(self.pointers or len(figures.distance))
+        events.reached = self._goals.step(self._fluid, ghost_plays=self.ghost is not None)
+        events.next_scene = self._ladder.step(self._goals.states, self.has_visitors)
+        return events
+
+    def _lay_ink(self) -> None:
+        self._ink_revision = self._ink.slate.revision
+        self._capsules = np.concatenate([self.ink_capsules(), self._idle.capsules])
+        self._fluid.set_ink(self._capsules)
+        if self._toys:
+            self._toys.surroundings.set_ink(self._capsules)
+
+    def _flow(self, figures: Figures) -> list[float]:
+        """Moves the water and the toys, and returns the toys' knocks."""
+        scale = self.scene.scenery.scale
+        open_hands = [move for move in self.pointers if move.after.grip == Grip.OPEN]
+        movers = [*(mover for move in open_hands for mover in hand_movers(move, scale)), *self.movers]
+        if not self._toys:
+            self._fluid.step(movers, figures)
+            return []
+        self._toys.load(self._fluid.fill)
+        self._fluid.step(movers, figures, self._toys.motion)
+        return self._toys.settle([*(hand_outline(move, scale) for move in open_hands), *self.movers], figures)
+
+    def _expire(self, now: float) -> _Report:
+        self._obstacles.expire(now)
+        self._crowd.expire(now)
+        handovers = self._presence.expire(now)
+        return _Report(None, self._presence.latest(), handovers)
+
+    def _take_in(self, inputs: Inputs, events: Events) -> list[_Report]:
+        """Returns a report for each frame, so that ink misses no point."""
+        reports = []
+        for frame in inputs.pointers:
+            try:
+                handovers = self._presence.report(frame, self.seconds)
+            except ValueError as error:
+                events.refusals.append(f"pointers from {frame.source!r} dropped: {error}")
+                continue
+            self._game.observe(frame, self.seconds)
+            reports.append(_Report(frame.source, self._presence.latest(), handovers))
+        for source, shapes in inputs.obstacles:
+            try:
+                self._obstacles.report(source, shapes, self.seconds)
+            except ValueError as error:
+                events.refusals.append(f"obstacles from {source!r} dropped: {error}")
+        for silhouette in inputs.silhouettes:
+            try:
+                self._crowd.report(silhouette, self.seconds)
+            except ValueError as error:
+                events.refusals.append(f"silhouettes from {silhouette.source!r} dropped: {error}")
+        return reports
+
+    def _move(self) -> None:
+        self.pointers = self._presence.step()
+        self.movers = [
+            Mover(before if same_kind(before, after) else after, after)
+            for before, after in self._obstacles.step().values()
+        ]
+
+    def _use_tools(self, report: _Report) -> None:
+        for old, new in report.handovers:
+            self._ink.hand_over(old, new)
+        self._ink.lift_all_but(report.present.keys() - self._game.catching)
+        for key, pointer in report.present.items():
+            if key[0] == report.source and key not in self._game.catching:
+                self._ink.move(key, pointer, self.seconds)
+
+
+def _toy_box(scene: Scene) -> "ToyBox | None":
+    if not scene.scenery.toys:
+        return None
+    from water_wall_ros.sim.toys.toy_box import (
+        ToyBox,  # a scene without toys loads neither pymunk nor Shapely
+    )
+
+    return ToyBox(scene)

@@ -1,0 +1,74 @@
+"""The routes of the console's gallery of scenes."""
+
+import asyncio
+import json
+from collections import Counter
+from pathlib import Path
+
+from aiohttp import web
+
+from water_wall_ros.errors import WallError
+from water_wall_ros.venue.console.language import answer, catalogue_of
+from water_wall_ros.venue.console.posted import field_of
+from water_wall_ros.venue.console.saving import save_scene
+from water_wall_ros.venue.console.scenes import hide_shipped, offered, scene_choices, shipped_are_hidden
+from water_wall_ros.venue.console.thumbnails import Card, Thumbnails
+from water_wall_ros.venue.console.wall import Wall
+
+
+class Gallery:
+    def __init__(self, wall: Wall, folder: Path) -> None:
+        self._wall, self._folder = wall, folder
+        self._thumbnails = Thumbnails()
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get("/api/scenes", self.scenes),
+            web.get("/api/picture/scene", self.picture),
+            web.post("/api/scenes/save", self.save),
+            web.post("/api/scenes/hide_shipped", self.hide),
+        ]
+
+    async def close(self, _: web.Application) -> None:
+        await self._thumbnails.close()
+
+    async def scenes(self, request: web.Request) -> web.Response:
+        cards, language = await self._cards(), catalogue_of(request).language
+        titles = {label: card.title.pick(language) or label for label, card in cards.items()}
+        uses = Counter(titles.values())
+        listed = [
+            {
+                "name": label,
+                "title": title if uses[title] == 1 or title == label else f"{title} ({label})",
+                "version": cards[label].version,
+            }
+            for label, title in titles.items()
+        ]
+        return answer(request, {"scenes": listed, "shipped_hidden": shipped_are_hidden(self._folder)})
+
+    async def picture(self, request: web.Request) -> web.Response:
+        card = (await self._cards()).get(request.query.get("name", ""))
+        if not card:
+            raise web.HTTPNotFound
+        jpeg = await self._thumbnails.picture(card) if card.parameters else b""
+        return web.Response(body=jpeg, content_type="image/jpeg") if jpeg else web.Response(status=204)
+
+    async def save(self, request: web.Request) -> web.Response:
+        name = await field_of(request, "name", str)
+        refusal, text = await asyncio.shield(asyncio.wrap_future(self._wall.drawn_scene()))
+        if refusal:
+            raise WallError(refusal)
+        document = json.loads(text)
+        return web.json_response({"name": await asyncio.to_thread(save_scene, self._folder, name, document)})
+
+    async def hide(self, request: web.Request) -> web.Response:
+        hide_shipped(self._folder, await field_of(request, "value", bool))
+        return web.json_response({})
+
+    async def _cards(self) -> dict[str, Card]:
+        """By label."""
+        view = self._wall.view()
+        choices = scene_choices(self._folder, view.scenes_shown)
+        labels = offered(choices, self._folder, view.parameters.get("scene", ""))
+        cards = await self._thumbnails.cards(choices.values(), view.setup)
+        return {label: cards[choices[label]] for label in labels}

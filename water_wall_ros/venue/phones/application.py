@@ -1,0 +1,102 @@
+"""The web application for visitors. It has a port of its own, and none of the staff's routes."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+from functools import partial
+from typing import Any
+
+from aiohttp import web
+
+from water_wall_ros.errors import WallError
+from water_wall_ros.rewards.settings import COUPON_PAGE
+from water_wall_ros.venue.console.guard import add_headers, refusals, token_of
+from water_wall_ros.venue.console.language import answer, catalogue_of
+from water_wall_ros.venue.console.pages import MAX_REQUEST_BYTES, page_routes, send_large
+from water_wall_ros.venue.console.posted import field_of
+from water_wall_ros.venue.phones import library
+from water_wall_ros.venue.phones.coupons import coupon_page, wallet_page
+from water_wall_ros.venue.phones.game import Game
+from water_wall_ros.venue.phones.hall import Hall
+from water_wall_ros.venue.phones.passes import Passes
+from water_wall_ros.venue.phones.throttle import Throttle
+
+PLAY_PAGE = "/play"
+_TYPES = {"js": "text/javascript", "wasm": "application/wasm", "task": "application/octet-stream"}
+# In requests' worth, for the throttle.
+_COUPON_COST, _LIBRARY_COST = 5, 10
+
+
+def visitors_application(game: Game, passes: Passes | None, seats: int) -> web.Application:
+    """With no `passes` nobody plays, and it only shows coupons."""
+    throttle = Throttle()
+    application = web.Application(middlewares=[throttle.check, refusals], client_max_size=MAX_REQUEST_BYTES)
+    application.on_response_prepare.append(add_headers)
+    routes = _Routes(game, throttle)
+    application.router.add_post("/api/coupon", routes.coupon)
+    pages = {COUPON_PAGE: "coupon.html"}
+    if passes:
+        hall = Hall(game, passes, seats)
+        application.cleanup_ctx.append(partial(_running, hall))
+        pages |= dict.fromkeys(("/", PLAY_PAGE), "play.html")
+        application.router.add_post("/api/join", partial(_join, passes, hall))
+        application.router.add_get("/api/play", hall.serve)
+        application.router.add_get("/api/coupons", partial(routes.wallet, passes))
+        application.router.add_get(f"/mediapipe/{library.VERSION}/{{name}}", routes.library_file)
+    application.add_routes(page_routes(pages))
+    return application
+
+
+async def _running(hall: Hall, _: web.Application) -> AsyncIterator[None]:
+    tasks = [asyncio.create_task(duty) for duty in (hall.tend(), hall.watch_wallets())]
+    for task in tasks:
+        task.add_done_callback(_stop_on_failure)
+    yield
+    for task in tasks:
+        task.cancel()
+
+
+def _stop_on_failure(task: "asyncio.Task[None]") -> None:
+    """The node restarts when a server stops."""
+    if not task.cancelled():
+        task.get_loop().stop()
+        task.result()
+
+
+async def _join(passes: Passes, hall: Hall, request: web.Request) -> web.Response:
+    old = passes.read(token_of(request))
+    taken = {guest.phone.number for guest in hall.lobby.guests if not old or guest.phone.id != old.phone.id}
+    code = await field_of(request, "code", str)
+    return web.json_response({"pass": passes.admit(code, token_of(request), taken, time.time())})
+
+
+class _Routes:
+    def __init__(self, game: Game, throttle: Throttle) -> None:
+        self._game, self._throttle = game, throttle
+        self._files: dict[str, bytes] = {}
+        self._unpacking, self._reading = asyncio.Lock(), asyncio.Lock()
+
+    async def coupon(self, request: web.Request) -> web.Response:
+        return await self._from_ledger(request, coupon_page, await field_of(request, "code", str))
+
+    async def wallet(self, passes: Passes, request: web.Request) -> web.Response:
+        own = passes.read(token_of(request))
+        return await self._from_ledger(request, wallet_page, own.phone.id) if own else web.json_response([])
+
+    async def library_file(self, request: web.Request) -> web.StreamResponse:
+        self._throttle.charge(request, _LIBRARY_COST)
+        async with self._unpacking:
+            try:
+                self._files = self._files or await asyncio.to_thread(library.gzipped_files)
+            except WallError:  # the staff are told why
+                raise web.HTTPServiceUnavailable from None
+        if not (data := self._files.get(name := request.match_info["name"])):
+            raise web.HTTPNotFound
+        headers = {"Content-Encoding": "gzip", "Cache-Control": "max-age=31536000, immutable"}
+        return await send_large(request, data, headers | {"Content-Type": _TYPES[name.rpartition(".")[2]]})
+
+    async def _from_ledger(self, request: web.Request, read: Callable[..., Any], key: str) -> web.Response:
+        self._throttle.charge(request, _COUPON_COST)
+        folder, language = self._game.rewards_folder, catalogue_of(request).language
+        async with self._reading:
+            return answer(request, await asyncio.to_thread(read, folder, key, language, self._game.currency))

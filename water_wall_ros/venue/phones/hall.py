@@ -1,0 +1,162 @@
+"""The phones that are connected: what they send to the wall, and what they are told."""
+
+import asyncio
+import math
+import time
+from collections import Counter
+from contextlib import suppress
+from typing import Any
+
+from aiohttp import WSCloseCode, WSMsgType, web
+
+from water_wall_ros.base.model.players import colour_of, name_of
+from water_wall_ros.base.model.rounds import Phase
+from water_wall_ros.errors import WallError
+from water_wall_ros.rewards.wallets import Wallets
+from water_wall_ros.venue.console.guard import PROTOCOL, token_of
+from water_wall_ros.venue.console.language import catalogue_of
+from water_wall_ros.venue.phones.connection import REPLACED, TURN_OVER, Connection
+from water_wall_ros.venue.phones.game import Game
+from water_wall_ros.venue.phones.lobby import Lobby
+from water_wall_ros.venue.phones.passes import Passes
+from water_wall_ros.venue.phones.reports import MAX_MESSAGE_BYTES
+
+TICK_S = 1 / 15
+# The page sends something every second.
+SILENT_S = 8.0
+# A second, for one phone and for all together. Below 12 frames, a catch has too short a trace to be judged.
+FRAME_RATES = (30, 360)
+PICTURE_RATES = (15, 180)
+LEAST_FRAME_RATE = 12
+# A phone that was turned out for what it sent stays out for this long.
+PENALTY_S = 10.0
+# The ledger is read this often, for this long after a catch.
+_WALLET_PERIOD_S, _WALLET_WATCH_S = 0.5, 8.0
+
+
+class Hall:
+    def __init__(self, game: Game, passes: Passes, seats: int) -> None:
+        self.lobby: Lobby[Connection] = Lobby(seats)
+        self._game, self._passes = game, passes
+        self._frame_rate = FRAME_RATES[0]
+        self._barred: dict[str, float] = {}  # until when, by phone
+        self._caught_at: dict[Connection, float] = {}
+        self._occupied = asyncio.Event()
+
+    async def serve(self, request: web.Request) -> web.WebSocketResponse:
+        own, now = self._passes.read(token_of(request)), time.monotonic()
+        socket = web.WebSocketResponse(
+            protocols=[PROTOCOL], timeout=1.0, max_msg_size=MAX_MESSAGE_BYTES, compress=False
+        )
+        await socket.prepare(request)
+        self._barred = {phone: until for phone, until in self._barred.items() if until > now}
+        if not own or time.time() > own.expires:
+            await socket.close(code=TURN_OVER)
+            return socket
+        if own.phone.id in self._barred:
+            await socket.close(code=WSCloseCode.TRY_AGAIN_LATER)
+            return socket
+        guest = Connection(socket, own, request.remote or "", catalogue_of(request))
+        if other := self.lobby.enter(guest, now):
+            replaced = other is not guest and other.phone.id == guest.phone.id
+            other.end(REPLACED if replaced else WSCloseCode.TRY_AGAIN_LATER)
+        self._occupied.set()
+        listening = asyncio.create_task(self._listen(socket, guest))
+        try:
+            code, reason = await guest.speak()
+        finally:
+            listening.cancel()
+            self.lobby.leave(guest)
+        with suppress(asyncio.TimeoutError):
+            await asyncio.wait_for(socket.close(code=code, message=reason.encode()), 1.0)
+        if request.transport:
+            request.transport.abort()
+        return socket
+
+    async def _listen(self, socket: web.WebSocketResponse, guest: Connection) -> None:
+        try:
+            while (message := await socket.receive(SILENT_S)).type is WSMsgType.TEXT:
+                frame = guest.reports.hear(message.data, self._frame_rate, self._game.size, time.monotonic())
+                if frame and guest in self.lobby.seated:
+                    guest.active_at = max(guest.active_at, guest.reports.active_at)
+                    self._game.send(frame)
+        except ValueError as error:
+            self._barred[guest.phone.id] = time.monotonic() + PENALTY_S
+            guest.end(WSCloseCode.POLICY_VIOLATION, ascii(str(error))[1:-1][:120])
+        except asyncio.TimeoutError:
+            pass
+        finally:
+            guest.end(WSCloseCode.GOING_AWAY)
+
+    async def tend(self) -> None:
+        while await self._occupied.wait():
+            self._tick(time.monotonic())
+            if not self.lobby.guests:
+                self._occupied.clear()
+            await asyncio.sleep(TICK_S)
+
+    def _tick(self, now: float) -> None:
+        lobby, game = self.lobby, self._game
+        lobby.arrange(now)
+        game.note_guests(len(lobby.seated), len(lobby.waiting))
+        self._frame_rate = max(_share(*FRAME_RATES, len(lobby.seated)), LEAST_FRAME_RATE)
+        catches, state = Counter(game.take_catches()), game.round
+        standings = {item.source: item for item in state.standings}
+        shared = {
+            "rate": self._frame_rate,
+            "camera": game.has_gesture,
+            "notice": game.notice,
+            "phase": state.phase.name.lower(),
+            "seconds": math.ceil(state.seconds_left),
+        }
+        for guest in lobby.seated:
+            if caught := catches[guest.phone.source]:
+                guest.catches, self._caught_at[guest] = guest.catches + caught, now
+            standing = standings.get(guest.phone.source)
+            rank = state.rank(standing) if standing and standing.score and state.phase is Phase.RESULTS else 0
+            guest.tell(shared | _own(guest) | {"score": standing.score if standing else 0, "rank": rank})
+        for place, guest in enumerate(lobby.waiting, 1):
+            guest.tell(_own(guest) | {"waiting": place})
+        for guest in lobby.guests:
+            if time.time() > guest.expires and not (state.phase and guest in lobby.seated):
+                guest.end(TURN_OVER)
+        self._send_pictures(now)
+
+    def _send_pictures(self, now: float) -> None:
+        """Each phone asks for the next when it has shown the last, so a slow one gets fewer."""
+        asking = [
+            item for item in self.lobby.seated if item.reports.wants_picture and now >= item.picture_due
+        ]
+        if asking and (feed := self._game.wall_feed()) and (frame := feed.latest()):
+            period_s = 1 / _share(*PICTURE_RATES, len(self.lobby.seated))
+            for guest in asking:
+                if guest.picture_number != frame.number:
+                    guest.picture_number, guest.picture_due = frame.number, now + period_s - TICK_S / 2
+                    guest.reports.wants_picture = False
+                    guest.send(frame.small_jpeg)
+
+    async def watch_wallets(self) -> None:
+        while await self._occupied.wait():
+            await asyncio.sleep(_WALLET_PERIOD_S)
+            since = time.monotonic() - _WALLET_WATCH_S
+            self._caught_at = {guest: at for guest, at in self._caught_at.items() if at > since}
+            if guests := list(self._caught_at):
+                with suppress(WallError):  # `rewards` reports it
+                    wallets, ids = Wallets(self._game.rewards_folder), [guest.phone.id for guest in guests]
+                    counts = await asyncio.to_thread(wallets.counts, ids)
+                    for guest in guests:
+                        guest.coupons = counts.get(guest.phone.id, 0)
+
+
+def _share(most: int, in_all: int, phones: int) -> int:
+    return min(most, in_all // max(phones, 1))
+
+
+def _own(guest: Connection) -> dict[str, Any]:
+    number = guest.phone.number
+    return {
+        "name": name_of(number),
+        "colour": colour_of(number),
+        "catches": guest.catches,
+        "coupons": guest.coupons,
+    }

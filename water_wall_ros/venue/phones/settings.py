@@ -1,0 +1,48 @@
+"""Parameters of the console's pages for visitors."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from water_wall_ros.base.files.paths import user_path
+from water_wall_ros.base.model.limits import MAX_PHONES
+from water_wall_ros.base.settings import Settings, check_url, setting
+from water_wall_ros.errors import WallError
+from water_wall_ros.venue.hosts import listening_address
+
+
+@dataclass(frozen=True)
+class PhoneSettings(Settings):
+    phones: bool = setting(False, "Whether the wall shows a code by which phones join the game.")
+    phone_host: str = setting("127.0.0.1", "The address that visitors' pages are served on; 0.0.0.0 is all.")
+    phone_port: int = setting(
+        8443, "Their port. If it is taken, the next free one is used. 0 means any.", within=(0, 65535)
+    )
+    phone_url: str = setting("", "Their address for the join code, such as a proxy's. Empty works it out.")
+    certificate: str = setting(
+        "", "A PEM file with the site's certificate and its chain. Without HTTPS, a phone hides its camera."
+    )
+    certificate_key: str = setting("", "The PEM file with its key, if that is not in the same file.")
+    max_phones: int = setting(30, "The most that play at once. The others wait.", within=(1, MAX_PHONES))
+    join_seconds: float = setting(
+        30.0,
+        "How often the join code changes. Each is good for three times as long.",
+        unit="s",
+        within=(1, 600),
+    )
+    turn_minutes: float = setting(
+        20.0, "How long a phone plays before it must scan again.", unit="min", within=(0.05, 1440)
+    )
+
+    def check(self) -> None:
+        _ = self.phone_address
+        check_url("phone_url", self.phone_url)
+        if self.certificate_key and not self.certificate:
+            raise WallError("parameter 'certificate_key' needs 'certificate' too; name its file")
+
+    @property
+    def phone_address(self) -> str:
+        return listening_address("phone_host", self.phone_host)
+
+    @property
+    def certificate_files(self) -> tuple[Path, Path]:
+        return user_path(self.certificate), user_path(self.certificate_key or self.certificate)

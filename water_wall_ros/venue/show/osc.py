@@ -1,0 +1,120 @@
+"""What the wall's OSC addresses mean."""
+
+import math
+from collections import deque
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from water_wall_ros.base.causes import suggestion
+from water_wall_ros.base.phrase import Phrase
+from water_wall_ros.venue.show.udp import Message
+
+PREFIX = "/water_wall/"
+COMMANDS = ("clear", "undo", "redo", "start_round")
+SWITCHES = ("paused", "blank", "stay_open")
+_CUES = (*COMMANDS, *SWITCHES, "scene")
+# The wall's own, which come back to it when they are broadcast.
+_SENT = ("basin", "toy", "people", "catch")
+CATCH = Message(PREFIX + "catch", [])
+
+MAX_WAITING = 32
+# A cue waits this long for `physics`, which is enough for a restart.
+PATIENCE_S = 30.0
+# TouchDesigner sends every channel in every frame, so a value that comes again within this is being held.
+HELD_S = 0.25
+# A change of scene holds the water up for a moment.
+SCENE_GAP_S = 1.0
+# Readings that have not changed are sent this often, for a listener that has just started.
+REPEAT_S = 1.0
+
+_WORDS = {"true": True, "on": True, "1": True, "false": False, "off": False, "0": False}
+
+
+class Cue(NamedTuple):
+    name: str
+    value: bool | str
+    heard_at: float
+
+
+class Cues:
+    """What the wall has been told to do, in order. Of each switch, only the newest setting waits."""
+
+    def __init__(self) -> None:
+        self._waiting: deque[Cue] = deque()
+        self._last: dict[str, Cue] = {}
+        self._scene_at = -math.inf
+
+    def hear(self, _host: str, messages: Iterable[Message], now: float) -> None:
+        """Takes one packet's good messages, and then raises `ValueError` if it had a bad one."""
+        refusal = None
+        for address, arguments in messages:
+            name = address.removeprefix(PREFIX)
+            if address.startswith(PREFIX) and name.partition("/")[0] not in _SENT:
+                try:
+                    self._add(Cue(name, _value(name, arguments), now), bool(arguments))
+                except ValueError as error:
+                    refusal = error
+        if refusal:
+            raise refusal
+
+    def take(self, name: str) -> Cue | None:
+        """That switch's setting, ahead of its turn."""
+        cue = next((cue for cue in self._waiting if cue.name == name), None)
+        if cue:
+            self._waiting.remove(cue)
+        return cue
+
+    def next(self, now: float) -> Cue | None:
+        while self._waiting and now - self._waiting[0].heard_at > PATIENCE_S:
+            self._waiting.popleft()
+        if not self._waiting:
+            return None
+        if self._waiting[0].name == "scene":
+            if now - self._scene_at < SCENE_GAP_S:
+                return None
+            self._scene_at = now
+        return self._waiting.popleft()
+
+    def _add(self, cue: Cue, has_value: bool) -> None:
+        last, self._last[cue.name] = self._last.get(cue.name), cue
+        held = has_value and last and cue.value == last.value and cue.heard_at - last.heard_at < HELD_S
+        if held or (cue.name in COMMANDS and not cue.value):  # 0 is a button being let go
+            return
+        if cue.name not in COMMANDS:
+            self.take(cue.name)
+        elif len(self._waiting) >= MAX_WAITING:
+            raise ValueError(Phrase("{limit} commands are waiting, which is the limit", limit=MAX_WAITING))
+        self._waiting.append(cue)
+
+
+def _value(name: str, arguments: list[Any]) -> bool | str:
+    if name not in _CUES:
+        address, hint = repr(PREFIX + name[:80]), suggestion(name[:80], _CUES)
+        raise ValueError(Phrase("there is no address {address}; {hint}", address=address, hint=hint))
+    match arguments:
+        case [] | [None] if name in COMMANDS:
+            return True
+        case [str(text), *_] if name == "scene":
+            return text
+        case [str(word), *_] if word.lower() in _WORDS:
+            return _WORDS[word.lower()]
+        case [int(number) | float(number), *_] if math.isfinite(number):
+            return f"{number:.15g}" if name == "scene" else number >= 0.5
+    if name == "scene":
+        raise ValueError(Phrase("{address} takes a scene's name", address=PREFIX + name))
+    raise ValueError(Phrase("{address} takes 1 or 0", address=PREFIX + name))
+
+
+class Readings:
+    """Turns the wall's readings into messages: each when it changes, and all of them now and then."""
+
+    def __init__(self) -> None:
+        self._sent: dict[str, float] = {}
+        self._repeated_at = -math.inf
+
+    def due(self, readings: Mapping[str, float], now: float) -> list[Message]:
+        if now - self._repeated_at >= REPEAT_S:
+            self._sent, self._repeated_at = {}, now
+        changed = [name for name, value in readings.items() if self._sent.get(name) != value]
+        self._sent = dict(readings)
+        return [Message(PREFIX + name, [readings[name]]) for name in changed]
