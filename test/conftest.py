@@ -1,6 +1,7 @@
 import os
 import shutil
 import signal
+from contextlib import contextmanager
 from importlib.util import find_spec
 
 import pytest
@@ -46,22 +47,42 @@ def hand_model_folder():
     return ensure_model().parent
 
 
+def fresh_site(models, folder, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(folder / "data"))
+    data_folder().mkdir(parents=True)
+    for model in (*models.glob("*.task"), *models.glob("*.tflite")):
+        shutil.copy(model, data_folder())
+    return data_folder()
+
+
+@contextmanager
+def running_wall(folder):
+    from benchmarks.harness import Wall
+
+    with Wall(folder) as running:
+        yield running
+    print(running.log[-6000:])
+    assert "Traceback" not in running.log, "a process crashed"
+
+
 @pytest.fixture
 def site_folder(hand_model_folder, tmp_path, monkeypatch):
     """An empty data folder with the models in it, so that no test touches real keys or calibrations."""
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-    data_folder().mkdir(parents=True)
-    for model in (*hand_model_folder.glob("*.task"), *hand_model_folder.glob("*.tflite")):
-        shutil.copy(model, data_folder())
-    return data_folder()
+    return fresh_site(hand_model_folder, tmp_path, monkeypatch)
 
 
 @pytest.fixture
 def wall(site_folder, tmp_path):
     """Real node processes in a fresh namespace, and a probe among them. See benchmarks/harness.py."""
-    from benchmarks.harness import Wall
-
-    with Wall(tmp_path) as running:
+    with running_wall(tmp_path) as running:
         yield running
-    print(running.log[-6000:])
-    assert "Traceback" not in running.log, "a process crashed"
+
+
+@pytest.fixture(scope="class")
+def shared_wall(hand_model_folder, tmp_path_factory):
+    """One `wall` and one data folder for all the tests of a class. Each test leaves it as it found it."""
+    folder = tmp_path_factory.mktemp("wall")
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        fresh_site(hand_model_folder, folder, monkeypatch)
+        with running_wall(folder) as running:
+            yield running

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import psutil
 from builtin_interfaces.msg import Time
@@ -23,11 +23,13 @@ from water_wall_ros.app.supervision.restarts import FINISHED_FILE
 from water_wall_ros.base.settings import S
 from water_wall_ros.nodes.shell.faults import Faults, Health, Level, english
 from water_wall_ros.nodes.shell.inbox import Inbox
-from water_wall_ros.nodes.shell.loop import Timer, Unscheduled
+from water_wall_ros.nodes.shell.loop import Timer, Unscheduled, meanwhile
 from water_wall_ros.nodes.shell.parameters import Parameters
 from water_wall_ros.venue.console.health_lines import LINES_KEY, encode_lines
 
 __all__ = ["Health", "Level", "WallNode", "qos_profile"]
+
+T = TypeVar("T")
 
 # One cause is logged at most this often, which bounds the log of a wall that runs for months.
 WARNING_PERIOD_S = 60.0
@@ -110,6 +112,10 @@ class WallNode(Node):
         if now - self._warned.get(cause, -WARNING_PERIOD_S) >= WARNING_PERIOD_S:
             self._warned[cause] = now
             self.get_logger().warning(text)
+
+    def meanwhile(self, work: Callable[[], T]) -> T:
+        """For a service's or parameter's callback: does long work while the timers go on."""
+        return meanwhile(self.steady_timers, work)
 
     def expect_delay(self) -> None:
         """Tells the watchdog that the present callback may take long, as when it loads or compiles."""
