@@ -5,7 +5,6 @@ import pytest
 from support.render import pool, read_codes, software_gpu, video_frames, virtual_desktop
 
 from water_wall_ros.app.doctor.display import check_graphics
-from water_wall_ros.base.files.last_good import LastGood
 from water_wall_ros.base.model.state import Layout
 from water_wall_ros.output.display import graphics as graphics_module
 from water_wall_ros.output.display.film import Film
@@ -96,7 +95,7 @@ def test_film_goes_on_when_the_gpu_fails(opengl, monkeypatch, tmp_path, caplog):
 
 
 def test_window_comes_late_is_resized_and_outlasts_its_gpu(opengl, monkeypatch, tmp_path):
-    pictures = Pictures(RenderSettings(), tmp_path / "warp.yaml", LastGood(None), lambda: None)
+    pictures = Pictures(RenderSettings(), tmp_path / "warp.yaml")
     show = Show(pictures, DisplaySettings(resolution="640x360"), Graphics("gpu"), 0.0)
     assert show.gpu
     assert not show.screen.window

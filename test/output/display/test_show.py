@@ -3,7 +3,6 @@ import string
 import pytest
 from support.render import read_codes, video_frames
 
-from water_wall_ros.base.files.last_good import LastGood
 from water_wall_ros.output.display.graphics import Graphics
 from water_wall_ros.output.display.pictures import Pictures
 from water_wall_ros.output.display.show import Show
@@ -18,7 +17,7 @@ def show(monkeypatch, tmp_path):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     display = DisplaySettings(display="window", resolution="320x180")
     show = Show(
-        Pictures(RenderSettings(), tmp_path / "warp.yaml", LastGood(None), lambda: None),
+        Pictures(RenderSettings(), tmp_path / "warp.yaml"),
         display,
         Graphics("cpu"),
         0.0,
@@ -59,7 +58,7 @@ def test_typing_changes_nothing_and_staff_keys_take_ctrl(show, tmp_path):
 def test_join_code_is_on_the_projector_and_not_in_the_video(monkeypatch, tmp_path):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     display = DisplaySettings(display="window", video=str(tmp_path / "out.avi"))
-    pictures = Pictures(RenderSettings(), tmp_path / "warp.yaml", LastGood(None), lambda: None)
+    pictures = Pictures(RenderSettings(), tmp_path / "warp.yaml")
     show, view = Show(pictures, display, Graphics("cpu"), 0.0), View(join_link="https://wall.test/play#CODE")
     show.draw(view, 0.0)
     assert read_codes(show.picture.backend.image()) == {view.join_link}

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from water_wall_ros.base.files.last_good import LastGood
 from water_wall_ros.base.meters import Meter
 from water_wall_ros.base.model.pointers import PointerFrame
 from water_wall_ros.base.model.state import SETTLING_S, STEP_S
@@ -39,8 +38,7 @@ class Presenter:
         warn_of_wait: Callable[[], None] = lambda: None,
     ) -> None:
         self._display = display
-        self.pictures = Pictures(look, warp_file, LastGood(run_folder), warn_of_wait)
-        warn_of_wait()  # the graphics driver may be slow to answer
+        self.pictures = Pictures(look, warp_file, run_folder)
         self.graphics = Graphics(look.graphics, run_folder and run_folder / "renderer.gpu")
         self.show = Show(self.pictures, display, self.graphics, time.perf_counter())
         self.stage = Stage(look, display, start=time.time())
