@@ -6,5 +6,7 @@ The public Python interface is `msg`, `srv`, and the names in `__all__` of `geom
 
 from pkgutil import extend_path
 
+__version__ = "0.3.0"
+
 # A checkout holds no generated `msg` and `srv` modules. They are found in the build's copy of this package.
 __path__ = extend_path(__path__, __name__)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from importlib.util import find_spec
 
+from water_wall_ros import __version__
 from water_wall_ros.app.supervision.launcher import end_with_launcher
 from water_wall_ros.base.causes import suggestion
 from water_wall_ros.base.threads import forgo_thread_pools
@@ -35,8 +36,11 @@ def main(words: Sequence[str] | None = None) -> int:
     end_with_launcher()
     forgo_thread_pools()
     if words[:1] in (["-h"], ["--help"], ["help"]):
-        print("usage: water-wall COMMAND [--help] ...\n")
+        print("usage: water-wall COMMAND [--help] ...\n       water-wall --version\n")
         print("\n".join(f"  {name:<10} {summary}" for name, summary in COMMANDS.items()))
+        return 0
+    if words[:1] == ["--version"]:
+        print(f"water-wall {__version__}")
         return 0
     name = "demo" if not words or ":=" in words[0] else words.pop(0)
     try:

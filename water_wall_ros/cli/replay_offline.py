@@ -41,11 +41,11 @@ def replay(playback: Playback, arguments: argparse.Namespace) -> None:
             while cue and cue.seconds < (step + 1) * STEP_S:
                 director.take(cue)
                 cue = next(cues, None)
-            view = rerun.step()
-            if film and rerun.sounds:
-                film.hear(rerun.sounds)
+            snapshot, view = rerun.step()
+            if film and snapshot.sounds:
+                film.hear(snapshot.sounds)
             if film and step % STEPS_A_FRAME == 0:
-                film.add(rerun.world.scene.layout, view)
+                film.add(snapshot.layout, view)
             if step and step % PROGRESS_STEPS == 0:
                 say(f"{rerun.seconds:.0f} of {seconds:.0f} s")
     playback.check_used()

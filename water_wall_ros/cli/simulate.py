@@ -14,16 +14,11 @@ from water_wall_ros.cli.trace import Trace
 from water_wall_ros.cli.wav import MAX_WAV_SECONDS, WavWriter
 from water_wall_ros.errors import WallError
 from water_wall_ros.output.settings import DisplaySettings, RenderSettings
-from water_wall_ros.output.sound.synthesiser import Synthesiser
-from water_wall_ros.output.sound.voices import RATE
-from water_wall_ros.output.stage.playthings import Playthings
-from water_wall_ros.output.stage.view import View
+from water_wall_ros.output.stage.stage import Stage
 from water_wall_ros.scene.file import load_scene
 from water_wall_ros.scene.scene import MAX_PARTICLES, Scene
 from water_wall_ros.sim.fluid.settings import FluidSettings
-from water_wall_ros.sim.listener import Listener
-from water_wall_ros.sim.packets.settings import PacketSettings
-from water_wall_ros.sim.world import World
+from water_wall_ros.sim.simulation import NO_PACKETS, Rules, Simulation
 
 if TYPE_CHECKING:
     from water_wall_ros.output.display.film import Film
@@ -57,41 +52,32 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.npz and (arguments.npz.is_dir() or not arguments.npz.absolute().parent.is_dir()):
         raise WallError(f"--npz {arguments.npz}: name a file in a folder that exists")
     site = SiteSettings(arguments.params)
-    physics = site.settings(PhysicsSettings)
     scene = load_scene(arguments.scene, site.venue())
-    fluid = _fluid(site, scene, arguments.threads)
-    packets = PacketSettings(packets=False)
-    World(scene, fluid=fluid, packets=packets).step()  # so that loading the kernels is not counted
-    world = World(scene, physics.seed if arguments.seed is None else arguments.seed, fluid, packets=packets)
+    seed = site.settings(PhysicsSettings).seed if arguments.seed is None else arguments.seed
+    rules = Rules(_fluid(site, scene, arguments.threads), packets=NO_PACKETS, seed=seed)
+    rules.world(scene).step()  # so that loading the kernels is not counted
+    simulation = Simulation(rules.world(scene))
+    simulation.listens = bool(arguments.video or arguments.wav)
     steps, cpu_seconds = round(arguments.seconds / STEP_S), 0.0
-    trace = Trace(arguments.npz, world, steps) if arguments.npz else None
+    trace = Trace(arguments.npz, simulation.snapshot(), steps) if arguments.npz else None
     with ExitStack() as stack:
         film = stack.enter_context(closing(_film(arguments, site))) if arguments.video else None
         wav = stack.enter_context(closing(WavWriter(arguments.wav))) if arguments.wav else None
-        listener, synthesiser, playthings = Listener(), Synthesiser() if wav else None, Playthings()
+        stage = Stage(site.settings(RenderSettings), DisplaySettings())
         for _ in range(steps):
             started = time.process_time()
-            events = world.step()
+            snapshot = simulation.tick()
             cpu_seconds += time.process_time() - started
-            sounds = listener.hear(world, events) if film or wav else None
-            for ear in (film, synthesiser):
-                if ear and sounds:
-                    ear.hear(sounds)
-            if trace:
-                trace.add(world)
-            if wav and synthesiser:
-                wav.write(synthesiser.play(round(RATE * STEP_S)))
+            for file in filter(None, (trace, wav)):
+                file.add(snapshot)
+            if film and snapshot.sounds:
+                film.hear(snapshot.sounds)
             if film:
-                playthings.set_goals(world.goals())
-                playthings.advance(STEP_S)
-                film.add(
-                    scene.layout,
-                    View(world.seconds, world.water(), toys=world.toys(), goals=playthings.goals),
-                )
+                film.add(snapshot.layout, stage.show(STEP_S, snapshot))
     if trace:
         trace.save(cpu_seconds)
     took = f"{steps * STEP_S:g} s of {scene.name} took {cpu_seconds:.2f} CPU s"
-    print(f"{took}, and ended with {world.particles:,} particles")
+    print(f"{took}, and ended with {simulation.world.particles:,} particles")
     return 0
 
 

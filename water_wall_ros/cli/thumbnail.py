@@ -22,37 +22,24 @@ def draw_thumbnail(name: str, parameters: dict[str, Any]) -> bytes:
     """Its imports take seconds, so they wait until the process has given way to the wall."""
     import cv2
 
+    from water_wall_ros.base.model.state import STEP_S
     from water_wall_ros.output.picture import MIN_SIDE, Picture
-    from water_wall_ros.output.settings import RenderSettings
-    from water_wall_ros.output.stage.view import ShownGoal, View
-    from water_wall_ros.scene.file import load_scene
+    from water_wall_ros.output.settings import DisplaySettings, RenderSettings
+    from water_wall_ros.output.stage.stage import Stage
     from water_wall_ros.scene.venue import VenueSettings
-    from water_wall_ros.sim.fluid.cost import check_live_cost
     from water_wall_ros.sim.fluid.settings import FluidSettings
-    from water_wall_ros.sim.packets.settings import PacketSettings
-    from water_wall_ros.sim.world import World
+    from water_wall_ros.sim.live import LiveSimulation
+    from water_wall_ros.sim.simulation import NO_PACKETS, Rules
 
-    scene, fluid = load_scene(name, VenueSettings.among(parameters)), FluidSettings.among(parameters)
-    check_live_cost(scene, fluid)
-    world = World(scene, fluid=fluid, packets=PacketSettings(packets=False))
-    world.step()  # loads the kernels
-    deadline = time.process_time() + MAX_CPU_S
-    while world.seconds < FLOW_S and time.process_time() < deadline:
-        world.step()
-    width, height = (max(round(side * LONGER_SIDE / max(scene.size)), MIN_SIDE) for side in scene.size)
-    picture = Picture(scene.layout, (2 * width, 2 * height), RenderSettings.among(parameters))
-    image = cv2.resize(
-        picture.draw(
-            View(
-                world.seconds,
-                world.water(),
-                toys=world.toys(),
-                goals=[ShownGoal(goal) for goal in world.goals()],
-            )
-        ),
-        (width, height),
-        interpolation=cv2.INTER_AREA,
-    )
+    rules, look = Rules(FluidSettings.among(parameters), packets=NO_PACKETS), RenderSettings.among(parameters)
+    simulation = LiveSimulation(name, VenueSettings.among(parameters), rules)  # refuses what the wall would
+    deadline, layout = time.process_time() + MAX_CPU_S, simulation.layout
+    while simulation.world.seconds < FLOW_S and time.process_time() < deadline:
+        simulation.tick()
+    view = Stage(look, DisplaySettings()).show(STEP_S, simulation.snapshot())
+    width, height = (max(round(side * LONGER_SIDE / max(layout.size)), MIN_SIDE) for side in layout.size)
+    large = Picture(layout, (2 * width, 2 * height), look).draw(view)
+    image = cv2.resize(large, (width, height), interpolation=cv2.INTER_AREA)
     return cv2.imencode(".jpg", image)[1].tobytes()
 
 

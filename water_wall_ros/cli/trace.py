@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from water_wall_ros.base.files.paths import write_atomically
+from water_wall_ros.base.model.snapshot import Snapshot
 from water_wall_ros.errors import WallError
-from water_wall_ros.sim.world import World
 
 # All is kept in memory until the end. The default scene gives about 3.5 MB a second.
 MAX_NPZ_BYTES = 2_000_000_000
@@ -17,17 +17,17 @@ MAX_NPZ_BYTES = 2_000_000_000
 class Trace:
     """Its first frame is the world as it starts."""
 
-    def __init__(self, path: Path, world: World, steps: int) -> None:
+    def __init__(self, path: Path, snapshot: Snapshot, steps: int) -> None:
         self._path, self._steps, self._bytes = path, steps, 0
         self._frames: dict[str, list[np.ndarray]] = {"xy": [], "dye": [], "toys": []}
-        self.add(world)
+        self.add(snapshot)
 
-    def add(self, world: World) -> None:
-        water = world.water()
+    def add(self, snapshot: Snapshot) -> None:
+        water = snapshot.water
         frame: dict[str, np.ndarray] = {"xy": np.column_stack((water.x, water.y))}
         if water.rgb is not None:
             frame["dye"] = water.dye().copy()
-        if toys := world.toys():
+        if toys := snapshot.toys:
             frame["toys"] = np.array([[(toy.x, toy.y, toy.angle) for toy in toys]])
         size = sum(values.nbytes for values in frame.values())
         self._bytes += size

@@ -45,13 +45,13 @@ class Command(Enum):
     REDO = "redo"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Inputs:
     """All that has arrived since the last step, oldest first."""
 
-    pointers: Sequence[PointerFrame] = ()
-    obstacles: Sequence[tuple[str, Mapping[int, Shape]]] = ()  # a source, and its shapes by id
-    silhouettes: Sequence[Silhouette] = ()
+    pointers: list[PointerFrame] = field(default_factory=list)
+    obstacles: list[tuple[str, Mapping[int, Shape]]] = field(default_factory=list)  # each source's, by id
+    silhouettes: list[Silhouette] = field(default_factory=list)
 
 
 @dataclass
@@ -73,7 +73,7 @@ class _Report(NamedTuple):
 
 
 class World:
-    """The same scene, seed and inputs give the same state.
+    """The same scene, seed and inputs give the same state. With no seed, each world differs.
 
     With `recorded_packets`, packets come through `follow_packets`, and not in showers. The ghost hand
     plays after `idle_seconds` with no pointer, and with 0 never. Worlds that follow each other may
@@ -83,7 +83,7 @@ class World:
     def __init__(
         self,
         scene: Scene,
-        seed: int = 0,
+        seed: int | None = 0,
         fluid: FluidSettings | None = None,
         ink: InkSettings | None = None,
         packets: PacketSettings | None = None,

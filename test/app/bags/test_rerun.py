@@ -5,7 +5,7 @@ import pytest
 from support.pointing import frame, pointer
 
 from water_wall_ros.app.bags.recorded_scene import shipped_scene_of, stand_in_for
-from water_wall_ros.app.bags.rerun import Rerun, Rules
+from water_wall_ros.app.bags.rerun import Rerun
 from water_wall_ros.base.model.pointers import Grip
 from water_wall_ros.base.model.state import Layout, Stroke
 from water_wall_ros.output.settings import DisplaySettings, RenderSettings
@@ -13,6 +13,7 @@ from water_wall_ros.output.stage.stage import Stage
 from water_wall_ros.scene.file import load_scene
 from water_wall_ros.scene.scene import Scene
 from water_wall_ros.sim.packets.settings import PacketSettings
+from water_wall_ros.sim.simulation import Rules
 from water_wall_ros.sim.world import Inputs, World
 
 DRY = Scene(size=(1.6, 1.2))
@@ -42,7 +43,7 @@ def test_ink_from_before_the_recording_is_there_until_its_time_is_up():
     rerun = new_rerun()
     points = np.array([(0.25, 0.5), (0.28125, 0.5)], np.float32)
     rerun.follow_ink([Stroke(7, points, 0.012, 10.0, colour=3)], age_s=9.5)
-    (shown,) = rerun.step().strokes
+    (shown,) = rerun.step()[1].strokes
     assert (shown.points.tolist(), shown.colour) == (points.tolist(), 3)
     for _ in range(31):
         rerun.step()

@@ -3,91 +3,61 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from water_wall_ros.app.report import Report
 from water_wall_ros.base.model.figures import Silhouette
 from water_wall_ros.base.model.pointers import PointerFrame
 from water_wall_ros.base.model.shapes import Shape
-from water_wall_ros.base.model.sounds import Sounds
+from water_wall_ros.base.model.snapshot import Snapshot
 from water_wall_ros.base.model.state import STEP_S, Stroke
 from water_wall_ros.output.stage.stage import Stage
 from water_wall_ros.output.stage.view import View
 from water_wall_ros.scene.scene import Scene
-from water_wall_ros.sim.fluid.settings import FluidSettings
-from water_wall_ros.sim.ink.settings import InkSettings
-from water_wall_ros.sim.listener import Listener
-from water_wall_ros.sim.packets.settings import PacketSettings
+from water_wall_ros.sim.simulation import Rules, Simulation
 from water_wall_ros.sim.world import Command, Inputs, World
 
 RESULT_VERSION = 1
-
-
-@dataclass(frozen=True)
-class Rules:
-    """How each world of a rerun is set up."""
-
-    fluid: FluidSettings = field(default_factory=FluidSettings)
-    ink: InkSettings = field(default_factory=InkSettings)
-    packets: PacketSettings = field(default_factory=PacketSettings)
-    seed: int = 0
-    recorded_packets: bool = False
-    idle_seconds: float = 0.0
 
 
 class Rerun:
     """Stands for `physics` and the renderer's stage. Hand over what has arrived, then call `step`."""
 
     def __init__(self, scene: Scene, rules: Rules, stage: Stage) -> None:
-        self._rules, self._stage = rules, stage
-        self.sounds: Sounds | None = None  # that the last step gave
-        self._listener = Listener()
-        self._steps = 0
+        self._rules, self._stage, self._inputs, self._steps = rules, stage, Inputs(), 0
+        self._simulation = Simulation(rules.world(scene))
         self._catches: list[dict[str, Any]] = []
         self._ink_digest = hashlib.sha256()
-        self._pointers: list[PointerFrame] = []
-        self._obstacles: list[tuple[str, Mapping[int, Shape]]] = []
-        self._silhouettes: list[Silhouette] = []
         self._had_ink: bool | None = None  # in the recording
-        self.change_scene(scene)
+        self._note_ink()
 
     @property
     def seconds(self) -> float:
         return self._steps * STEP_S
 
+    @property
+    def world(self) -> World:
+        return self._simulation.world
+
     def change_scene(self, scene: Scene) -> None:
-        rules = self._rules
-        self.world = World(
-            scene,
-            rules.seed,
-            rules.fluid,
-            rules.ink,
-            rules.packets,
-            rules.recorded_packets,
-            rules.idle_seconds,
-        )
-        self._stage.layout = scene.layout
-        self._stage.set_ink([])
+        self._simulation.open(self._rules.world(scene))
         self._note_ink()
 
     def switch(self, paused: bool, blank: bool) -> None:
-        if paused != self._stage.paused:
-            self.world.let_go()
+        self._simulation.switch(paused, blank)
         self._stage.paused, self._stage.blank = paused, blank
 
     def add_pointers(self, frame: PointerFrame) -> None:
-        self._pointers.append(frame)
+        self._inputs.pointers.append(frame)
         self._stage.set_pointers(frame)
 
     def add_obstacles(self, source: str, shapes: Mapping[int, Shape]) -> None:
-        self._obstacles.append((source, shapes))
+        self._inputs.obstacles.append((source, shapes))
         self._stage.set_movers(source, shapes)
 
     def add_silhouette(self, silhouette: Silhouette) -> None:
-        self._silhouettes.append(silhouette)
+        self._inputs.silhouettes.append(silhouette)
         self._stage.set_silhouette(silhouette)
 
     def follow_ink(self, strokes: Sequence[Stroke], age_s: float) -> None:
@@ -99,26 +69,21 @@ class Rerun:
             self.world.command(Command.CLEAR)
         self._had_ink = bool(strokes)
 
-    def step(self) -> View:
-        self._steps, self.sounds = self._steps + 1, None
-        inputs = Inputs(self._pointers, self._obstacles, self._silhouettes)
-        self._pointers, self._obstacles, self._silhouettes = [], [], []
-        if not self._stage.paused:
-            events = self.world.step(None if self._stage.blank else inputs)
-            Report.of(self.world, events).show_on(self._stage)
-            self.sounds = self._listener.hear(self.world, events)
-            if events.ink_changed:
-                self._note_ink()
-            for opened in events.opened:
-                self._catches.append(
-                    {
-                        "seconds": round(self.seconds, 3),
-                        "packet_id": int(opened.packet_id),
-                        "source": opened.source,
-                        "position": np.round(opened.position, 4).tolist(),
-                    }
-                )
-        return self._stage.advance(STEP_S)
+    def step(self) -> tuple[Snapshot, View]:
+        snapshot = self._simulation.tick(self._inputs)
+        self._steps, self._inputs = self._steps + 1, Inputs()
+        if snapshot.strokes is not None:
+            self._note_ink()
+        for opened in snapshot.opened:
+            self._catches.append(
+                {
+                    "seconds": round(self.seconds, 3),
+                    "packet_id": int(opened.packet_id),
+                    "source": opened.source,
+                    "position": np.round(opened.position, 4).tolist(),
+                }
+            )
+        return snapshot, self._stage.show(STEP_S, snapshot)
 
     def result(self) -> dict[str, Any]:
         """For JSON. `ink` is what is left at the end, and the digests cover every moment."""

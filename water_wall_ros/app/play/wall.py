@@ -7,17 +7,26 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
+from water_wall_ros.app.graph.settings import PhysicsSettings
 from water_wall_ros.app.play.senses import Senses
 from water_wall_ros.app.play.setup import Setup
-from water_wall_ros.app.play.simulation import Simulation, Step
 from water_wall_ros.base.heap import TRIM_PERIOD_S, trim_heap, tune_heap
+from water_wall_ros.base.model.snapshot import Snapshot
 from water_wall_ros.base.threads import BRISK_SWITCH_S
+from water_wall_ros.errors import WallError
 from water_wall_ros.output.display.presenter import Presenter
 from water_wall_ros.output.settings import DisplaySettings, RenderSettings
 from water_wall_ros.output.sound.loudness import Loudness
 from water_wall_ros.output.sound.settings import SoundSettings
 from water_wall_ros.output.sound.speaker import Speaker
 from water_wall_ros.output.warp import warp_path
+from water_wall_ros.scene.venue import VenueSettings
+from water_wall_ros.sim.fluid.settings import FluidSettings
+from water_wall_ros.sim.ink.settings import InkSettings
+from water_wall_ros.sim.live import LiveSimulation
+from water_wall_ros.sim.packets.settings import PacketSettings
+from water_wall_ros.sim.simulation import Rules
+from water_wall_ros.sim.world import Command, Inputs
 
 _UPKEEP_S = 1.0
 
@@ -33,7 +42,12 @@ def play(setup: Setup, say: Callable[[str], None], catch_signals: Callable[[], C
 
 class _Wall:
     def __init__(self, setup: Setup, say: Callable[[str], None], stack: ExitStack) -> None:
-        self._say, self._simulation = say, Simulation(setup, say)
+        physics = setup.settings(PhysicsSettings)
+        parts = setup.settings(FluidSettings), setup.settings(InkSettings), setup.settings(PacketSettings)
+        rules = Rules(*parts, physics.seed or None, physics.idle_seconds)
+        self._simulation = LiveSimulation(physics.scene, setup.settings(VenueSettings), rules)
+        self._say, self._simulation.sheds = say, physics.shed_particles
+        self._waiting = Inputs()  # for the next step, on its thread
         self._senses = stack.enter_context(closing(Senses(setup, say))) if setup.runs("camera") else None
         display = setup.settings(DisplaySettings)
         warp_file = warp_path(display.projector_file, setup.full_name("renderer"))
@@ -44,7 +58,7 @@ class _Wall:
         if setup.runs("sound"):
             self._speaker = stack.enter_context(closing(Speaker(self._loudness.settings.sound_device)))
         self._stepper = stack.enter_context(ThreadPoolExecutor(1, "water"))
-        self._steps: Future[list[Step]] | None = None
+        self._steps: Future[list[Snapshot]] | None = None
         self._quit = False
 
     def run(self, stopped: Callable[[], bool]) -> None:
@@ -69,9 +83,8 @@ class _Wall:
         self._quit = "quit" in commands
         hands, silhouettes = self._senses.take() if self._senses else ([], [])
         if not self._quit:
-            self._steps = self._stepper.submit(
-                self._simulation.advance, commands, touches + hands, silhouettes
-            )
+            arrived = Inputs(touches + hands, silhouettes=silhouettes)
+            self._steps = self._stepper.submit(self._advance, commands, arrived)
         for step in steps:
             self._show(step, now)
         for frame in hands:
@@ -80,14 +93,30 @@ class _Wall:
             presenter.stage.set_silhouette(silhouette)
         presenter.record(presenter.draw(now))
 
-    def _show(self, step: Step, now: float) -> None:
-        stage = self._presenter.stage
-        if step.layout is not stage.layout:
-            stage.layout = step.layout
-            stage.set_ink([])
-        step.report.show_on(stage)
+    def _advance(self, commands: list[str], arrived: Inputs) -> list[Snapshot]:
+        simulation, snapshots = self._simulation, []
+        self._waiting.pointers += arrived.pointers
+        self._waiting.silhouettes += arrived.silhouettes
+        try:
+            for _ in simulation.due(time.perf_counter()):
+                snapshots.append(simulation.tick(self._waiting))
+                self._waiting = Inputs()
+            if scene := simulation.next_scene:
+                simulation.next_scene = ""
+                simulation.change_scene(scene, simulation.venue)
+            for command in commands:
+                if command == "start_round":
+                    simulation.world.start_round()
+                else:
+                    simulation.world.command(Command(command))
+        except WallError as error:
+            self._say(str(error))
+        return snapshots
+
+    def _show(self, step: Snapshot, now: float) -> None:
+        self._presenter.stage.take(step)
         if self._senses:
-            self._senses.follow(step.layout.size, step.report.packets)
+            self._senses.follow(step.layout.size, step.packets)
         if step.sounds:
             self._presenter.show.hear(step.sounds)
             self._loudness.hear(step.sounds, now)

@@ -26,6 +26,7 @@ class WatchedFile(Generic[T]):
     go on with it. `reader` may therefore be given that copy, which has no other files beside it.
     What is left of a half-written file is often valid, so one that ends before its copy counts as damaged,
     unless it is `edited` by people and has lost whole lines. `named` gives the other files that it reads.
+    A file that somebody has just asked for is opened without `recall`, so that no copy stands in for it.
     """
 
     def __init__(
@@ -35,6 +36,7 @@ class WatchedFile(Generic[T]):
         run_folder: Path | None = None,
         *,
         edited: bool = False,
+        recall: bool = True,
         named: Callable[[], Iterable[Path]] = tuple,
     ) -> None:
         self.path, self._reader, self._edited, self._named = path, reader, edited, named
@@ -42,10 +44,10 @@ class WatchedFile(Generic[T]):
         self._copy = run_folder and run_folder / "last_good" / place / path.name
         self.value: T | None = None
         self.cause = ""  # why the last reading failed, if it did
-        self._read_as: dict[Path, object] = {path: None}
+        self._read_as: dict[Path, object] = {}
         self._seen_as = self._read_as
-        self._read(edited=False)
-        if self.cause and self._copy and _contents(self._copy):
+        self._read(edited and not recall)
+        if recall and self.cause and self._copy and _contents(self._copy):
             with suppress(WallError):
                 self.value = reader(self._copy)
 
@@ -84,7 +86,7 @@ class WatchedFile(Generic[T]):
         self.read()
 
     def _read(self, edited: bool) -> None:
-        before = _signatures(self._read_as)  # so that a save during the reading is not missed
+        before = _signatures((self.path, *self._named()))  # so that a save during the reading is not missed
         try:
             data = self._whole_contents(edited)
             self.value, self.cause = self._reader(self.path), ""

@@ -50,7 +50,7 @@ class PhysicsInputs:
         # Pinches at calibration targets must not draw.
         calibrating = time.monotonic() - self._last_target < TARGET_TIMEOUT_S
         return Inputs(
-            () if calibrating else pointers,
+            [] if calibrating else pointers,
             list(self._read(topics.OBSTACLES, self._obstacles)),
             list(self._read(topics.SILHOUETTES, silhouette_from_message)),
         )

@@ -8,9 +8,12 @@ from rclpy.publisher import Publisher
 from sensor_msgs.msg import JoyFeedback
 from std_msgs.msg import Float32, Header
 
+from water_wall_ros import msg
 from water_wall_ros.app.graph import topics
+from water_wall_ros.base.model.catches import Opened
 from water_wall_ros.base.model.rounds import Phase
-from water_wall_ros.base.model.state import STEP_S
+from water_wall_ros.base.model.snapshot import Snapshot
+from water_wall_ros.base.model.state import STEP_S, Layout, Stroke
 from water_wall_ros.nodes.convert.common import to_point
 from water_wall_ros.nodes.convert.packets import packets_to_message
 from water_wall_ros.nodes.convert.rewards import catch_to_message
@@ -27,97 +30,72 @@ from water_wall_ros.nodes.convert.toys import (
 from water_wall_ros.nodes.convert.water import serialize_water
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.rewards.evidence import CatchSigner
-from water_wall_ros.sim.listener import Listener
-from water_wall_ros.sim.world import Events, World
+from water_wall_ros.rewards.settings import KeySettings
+from water_wall_ros.sim.simulation import Simulation
 
 PULSE_S = 0.15
 # In steps: hands and joints go out at 30 Hz, basins, goals and rounds at 10 Hz, and no packets at 2 Hz.
 HAND_PERIOD, BASIN_PERIOD, NO_PACKETS_PERIOD = 2, 6, 30
-# Ink goes out less often the more strokes it has, so that building it takes a small share of each step.
-STROKES_A_STEP = 25
 
 
 class PhysicsOutputs:
-    def __init__(self, node: WallNode, signer: CatchSigner) -> None:
-        self._node = node
-        self._signer = signer
+    def __init__(self, node: WallNode, simulation: Simulation) -> None:
+        self._node, self._sim = node, simulation
+        self._signer = CatchSigner(node.settings(KeySettings).folder(node.get_namespace()))
         self._challenges = node.inbox(topics.CHALLENGE)
-        self._water, self._scene, self._ink, self._packets, self._catches, self._feedback, self._hands = map(
-            node.publisher,
-            (
-                topics.WATER,
-                topics.SCENE,
-                topics.INK,
-                topics.PACKETS,
-                topics.CATCHES,
-                topics.FEEDBACK,
-                topics.HAND_POSES,
-            ),
-        )
-        self._scenery = node.publisher(topics.SCENERY)
-        self._toys, self._joints, self._goals, self._ghost, self._sounds = map(
-            node.publisher, (topics.TOYS, topics.JOINT_STATES, topics.GOALS, topics.GHOST, topics.SOUNDS)
-        )
-        self._round, self._phase = node.publisher(topics.ROUND), Phase.IDLE
-        self._listener = Listener()
+        self._scene, self._scenery = node.publisher(topics.SCENE), node.publisher(topics.SCENERY)
+        self._water, self._ink = node.publisher(topics.WATER), node.publisher(topics.INK)
+        self._packets, self._catches = node.publisher(topics.PACKETS), node.publisher(topics.CATCHES)
+        self._toys, self._joints = node.publisher(topics.TOYS), node.publisher(topics.JOINT_STATES)
+        self._goals, self._ghost = node.publisher(topics.GOALS), node.publisher(topics.GHOST)
+        self._feedback, self._hands = node.publisher(topics.FEEDBACK), node.publisher(topics.HAND_POSES)
+        self._sounds, self._round = node.publisher(topics.SOUNDS), node.publisher(topics.ROUND)
+        self._state = node.publisher(topics.WALL_STATE)
         self._basins: dict[str, Publisher] = {}
-        self._steps = 0
-        self._ink_stale = False
-        self._next_ink_step = 0
-        self._had_packets = False
-        self._pulse_ends = math.inf
+        self._layout: Layout | None = None
+        self._steps, self._phase, self._had_packets, self._pulse_ends = 0, Phase.IDLE, False, math.inf
+        self.announce_scene(with_water=False)
 
-    def show(self, world: World) -> None:
-        """Announces a new world."""
+    def announce_scene(self, with_water: bool) -> None:
+        """If it is a new one. A wall that is not being stepped needs its water shown too."""
+        if (layout := self._sim.layout) is self._layout:
+            return
+        self._layout, header = layout, self._node.header()
         for publisher in self._basins.values():
             self._node.destroy_publisher(publisher)
         self._basins = {
             basin.name: self._node.publisher(replace(topics.BASIN, name=f"basins/{basin.name}"))
-            for basin in world.scene.basins
+            for basin in layout.basins
         }
-        layout, header = world.scene.layout, self._node.header()
         self._scenery.publish(scenery_to_message(layout, header))  # first, so that no bare outline is shown
         self._scene.publish(layout_to_message(layout, header))
-        self.publish_ink(world)
-        self._publish_round(world, header)
+        self._round.publish(round_to_message(self._sim.world.round, header))
+        self._publish_still(with_water)
 
-    def publish_ink(self, world: World) -> None:
-        strokes = world.strokes()
+    def announce_switches(self, with_water: bool) -> None:
+        self.announce_scene(with_water=False)
+        self._state.publish(
+            msg.WallState(header=self._node.header(), paused=self._sim.paused, blank=self._sim.blank)
+        )
+        self._publish_still(with_water)
+        self.end_pulse()
+
+    def publish_ink(self, strokes: list[Stroke]) -> None:
         self._ink.publish(ink_to_message(strokes, self._node.header()))
-        self._ink_stale, self._next_ink_step = False, self._steps + len(strokes) // STROKES_A_STEP
 
-    def publish_still(self, world: World) -> None:
-        """Shows a world that is not being stepped."""
-        header = self._node.header()
-        self._water.publish(serialize_water(world.water(), header))
-        self._packets.publish(packets_to_message(world.packets(), world.score, header))
-        self._publish_playthings(world, header, with_goals=True)
-
-    def publish_step(self, world: World, events: Events, header: Header) -> None:
+    def publish(self, snapshot: Snapshot, header: Header) -> None:
+        """After each tick."""
         self._steps += 1
-        self._water.publish(serialize_water(world.water(), header))
-        self._publish_playthings(world, header, with_goals=self._steps % BASIN_PERIOD == 0)
-        if world.ghost and self._steps % BASIN_PERIOD == 0:
-            self._ghost.publish(ghost_to_message(world.ghost, header))
-        if self._sounds.get_subscription_count() and (sounds := self._listener.hear(world, events)):
-            self._sounds.publish(sounds_to_message(sounds, header))
-        self._ink_stale |= events.ink_changed
-        if self._ink_stale and self._steps >= self._next_ink_step:
-            self.publish_ink(world)
-        packets = world.packets()
-        if packets or self._had_packets or self._steps % NO_PACKETS_PERIOD == 0:
-            self._packets.publish(packets_to_message(packets, world.score, header))
-        self._had_packets = bool(packets)
-        self._publish_catches(events, header)
-        if self._steps % BASIN_PERIOD == 0 and (self._phase or world.round.phase):
-            self._publish_round(world, header)
-        if self._steps % HAND_PERIOD == 0 and self._hands.get_subscription_count():
-            poses = [Pose(position=to_point(move.after.palm)) for move in world.pointers]
-            self._hands.publish(PoseArray(header=header, poses=poses))
-        if self._steps % BASIN_PERIOD == 0:
-            for basin in world.scene.basins:
-                if self._basins[basin.name].get_subscription_count():
-                    self._basins[basin.name].publish(Float32(data=float(world.fill(basin))))
+        self._sim.listens = bool(self._sounds.get_subscription_count())
+        self._publish_state(snapshot, header, self._steps)
+        if snapshot.sounds:
+            self._sounds.publish(sounds_to_message(snapshot.sounds, header))
+        if snapshot.strokes is not None:
+            self.publish_ink(snapshot.strokes)
+        for opened in snapshot.opened:
+            self._publish_catch(opened, header)
+        if self._steps >= self._pulse_ends:
+            self.end_pulse()
 
     def end_pulse(self) -> None:
         """Stops the motor or lamp, if a catch has started it."""
@@ -125,27 +103,42 @@ class PhysicsOutputs:
             self._pulse_ends = math.inf
             self._feedback.publish(JoyFeedback(type=JoyFeedback.TYPE_RUMBLE, intensity=0.0))
 
-    def _publish_round(self, world: World, header: Header) -> None:
-        state = world.round
-        self._phase = state.phase
-        self._round.publish(round_to_message(state, header))
+    def _publish_still(self, with_water: bool) -> None:
+        self.publish_ink(self._sim.world.strokes())
+        if with_water:
+            self._publish_state(self._sim.snapshot(), self._node.header(), step=0)
 
-    def _publish_playthings(self, world: World, header: Header, with_goals: bool) -> None:
-        if toys := world.toys():
-            self._toys.publish(toys_to_message(toys, header))
-            if self._steps % HAND_PERIOD == 0 and self._joints.get_subscription_count():
-                self._joints.publish(joints_to_message(world.scene.scenery.toys, toys, header))
-        if with_goals and (goals := world.goals()):
-            self._goals.publish(goals_to_message(goals, header))
+    def _publish_state(self, snapshot: Snapshot, header: Header, step: int) -> None:
+        """Each part at its own rate. At step 0 all are due."""
+        self._water.publish(serialize_water(snapshot.water, header))
+        if snapshot.toys:
+            self._toys.publish(toys_to_message(snapshot.toys, header))
+        if snapshot.packets or self._had_packets or step % NO_PACKETS_PERIOD == 0:
+            self._packets.publish(packets_to_message(snapshot.packets, snapshot.score, header))
+        self._had_packets = bool(snapshot.packets)
+        if step % HAND_PERIOD == 0:
+            if snapshot.toys and self._joints.get_subscription_count():
+                self._joints.publish(joints_to_message(snapshot.layout.scenery.toys, snapshot.toys, header))
+            if self._hands.get_subscription_count():
+                poses = [Pose(position=to_point(move.after.palm)) for move in self._sim.world.pointers]
+                self._hands.publish(PoseArray(header=header, poses=poses))
+        if step % BASIN_PERIOD == 0:
+            if snapshot.goals:
+                self._goals.publish(goals_to_message(snapshot.goals, header))
+            if snapshot.ghost:
+                self._ghost.publish(ghost_to_message(snapshot.ghost, header))
+            if self._phase or snapshot.round.phase:
+                self._phase = snapshot.round.phase
+                self._round.publish(round_to_message(snapshot.round, header))
+            for basin in snapshot.layout.basins:
+                if self._basins[basin.name].get_subscription_count():
+                    self._basins[basin.name].publish(Float32(data=float(self._sim.world.fill(basin))))
 
-    def _publish_catches(self, events: Events, header: Header) -> None:
-        for opened in events.opened:
-            if challenge := self._challenges.newest():
-                self._signer.take_nonce(bytes(challenge.nonce))
-            self._catches.publish(catch_to_message(self._signer.sign(opened), header))
-            self._feedback.publish(JoyFeedback(type=JoyFeedback.TYPE_RUMBLE, intensity=1.0))
-            self._pulse_ends = self._steps + PULSE_S / STEP_S
-            if self._signer.problem:
-                self._node.warn("unsigned", f"a catch will win no coupon: {self._signer.problem}")
-        if self._steps >= self._pulse_ends:
-            self.end_pulse()
+    def _publish_catch(self, opened: Opened, header: Header) -> None:
+        if challenge := self._challenges.newest():
+            self._signer.take_nonce(bytes(challenge.nonce))
+        self._catches.publish(catch_to_message(self._signer.sign(opened), header))
+        self._feedback.publish(JoyFeedback(type=JoyFeedback.TYPE_RUMBLE, intensity=1.0))
+        self._pulse_ends = self._steps + PULSE_S / STEP_S
+        if self._signer.problem:
+            self._node.warn("unsigned", f"a catch will win no coupon: {self._signer.problem}")

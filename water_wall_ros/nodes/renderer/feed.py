@@ -73,11 +73,9 @@ class StageFeed:
 
     def _on_scene(self, message: Any) -> None:
         check_scene_message(message)
-        self._node.expect_delay()  # 50,000 points take seconds to unpack and to draw
         self._stage.layout = self._layouts.add_scene(message)
 
     def _on_scenery(self, message: Any) -> None:
-        self._node.expect_delay()
         self._stage.layout = self._layouts.add_scenery(message) or self._stage.layout
 
     def _on_wall_state(self, message: Any) -> None:

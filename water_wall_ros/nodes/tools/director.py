@@ -7,7 +7,7 @@ from typing import Any
 from water_wall_ros.app.bags.contents import Kind, Track
 from water_wall_ros.app.bags.playback import Cue, Playback
 from water_wall_ros.app.bags.recorded_scene import shipped_scene_of, stand_in_for
-from water_wall_ros.app.bags.rerun import Rerun, Rules
+from water_wall_ros.app.bags.rerun import Rerun
 from water_wall_ros.app.graph.settings import PhysicsSettings
 from water_wall_ros.app.graph.site_settings import SiteSettings
 from water_wall_ros.app.graph.topics import WALL_FRAME
@@ -32,6 +32,7 @@ from water_wall_ros.sensing.hands.hand import HandFrame
 from water_wall_ros.sim.fluid.settings import FluidSettings
 from water_wall_ros.sim.ink.settings import InkSettings
 from water_wall_ros.sim.packets.settings import PacketSettings
+from water_wall_ros.sim.simulation import Rules
 
 
 class Director:

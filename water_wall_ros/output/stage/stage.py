@@ -1,4 +1,4 @@
-"""Gathers what the other nodes say into the view for each frame."""
+"""The pipeline's last stage: it gathers all that there is to see into the view for each frame."""
 
 import math
 from collections import deque
@@ -16,6 +16,7 @@ from water_wall_ros.base.model.figures import SHOWN_LEVEL, Silhouette
 from water_wall_ros.base.model.limits import MAX_OBSTACLES
 from water_wall_ros.base.model.pointers import TARGET_TIMEOUT_S, PointerFrame
 from water_wall_ros.base.model.shapes import Point2, Shape
+from water_wall_ros.base.model.snapshot import Snapshot
 from water_wall_ros.base.model.state import Layout, Packet, Stroke, Water
 from water_wall_ros.output.settings import DisplaySettings, RenderSettings
 from water_wall_ros.output.stage.contest import Contest
@@ -36,7 +37,10 @@ _DRAIN_S = 3.0
 
 
 class Stage:
-    """Call `advance` once a frame, after handing over what has arrived. Those calls are its only clock."""
+    """Call `show` once a frame, after handing over what has arrived. Those calls are its only clock.
+
+    In one process it takes whole snapshots. In the graph their parts arrive one by one, each on its topic.
+    """
 
     def __init__(self, look: RenderSettings, display: DisplaySettings, start: float = 0.0) -> None:
         self._layout, self.playthings = Layout(), Playthings()
@@ -68,6 +72,21 @@ class Stage:
     @property
     def physics_lost(self) -> bool:
         return self._now - self._water_at > PHYSICS_TIMEOUT_S
+
+    def take(self, snapshot: Snapshot) -> None:
+        if snapshot.layout is not self.layout:
+            self.layout = snapshot.layout
+            self.set_ink([])
+        self.add_water(snapshot.water)
+        self.add_packets(snapshot.packets, snapshot.score)
+        self.contest.set_round(snapshot.round)
+        self.playthings.add_toys(snapshot.toys)
+        self.playthings.set_goals(snapshot.goals)
+        self.playthings.set_ghost(snapshot.ghost)
+        if snapshot.strokes is not None:
+            self.set_ink(snapshot.strokes)
+        for opened in snapshot.opened:
+            self.add_catch(opened.packet_id, opened.position[:2])
 
     def add_water(self, water: Water) -> None:
         self._water.add(water)
@@ -117,6 +136,12 @@ class Stage:
                 self._bursts[index] = replace(burst, coupon=card)
 
     def advance(self, seconds: float) -> View:
+        return self.show(seconds)
+
+    def show(self, seconds: float, snapshot: Snapshot | None = None) -> View:
+        """The frame that follows the last one after `seconds`, which a `Picture` turns into pixels."""
+        if snapshot:
+            self.take(snapshot)
         self._water.advance(seconds)
         self._packets.advance(seconds)
         self.playthings.advance(seconds)
