@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>water_wall_ros</name>
-  <version>0.1.0</version>
+  <version>0.3.0</version>
   <description>An interactive water wall for science museums and event halls.</description>
   <maintainer email="maintainers@water-wall.example">The water_wall_ros maintainers</maintainer>
   <license>Apache-2.0</license>

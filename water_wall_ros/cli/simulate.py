@@ -68,8 +68,10 @@ def run(arguments: argparse.Namespace) -> int:
             started = time.process_time()
             snapshot = simulation.tick()
             cpu_seconds += time.process_time() - started
-            for file in filter(None, (trace, wav)):
-                file.add(snapshot)
+            if trace:
+                trace.add(snapshot)
+            if wav:
+                wav.add(snapshot)
             if film and snapshot.sounds:
                 film.hear(snapshot.sounds)
             if film:
