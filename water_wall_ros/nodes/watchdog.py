@@ -6,7 +6,7 @@ import shutil
 import time
 from pathlib import Path
 
-from water_wall_ros.app.supervision.heartbeat import end_if_overdue, other_nodes, read_beat
+from water_wall_ros.app.supervision.heartbeat import end_process, other_nodes, read_beat
 from water_wall_ros.app.supervision.launcher import SITE_FILE, launcher_is_gone
 from water_wall_ros.app.supervision.notices import standing_notices
 from water_wall_ros.app.supervision.shared_memory import remove_dead_segments
@@ -31,9 +31,7 @@ class WatchdogNode(WallNode):
         self._last_hang = ("", -math.inf)
         self._notices: dict[str, str] = {}
         site_file = os.environ.get(SITE_FILE)
-        self._site_file = (
-            SiteWatch(Path(site_file), self.run_folder, self.expect_delay) if site_file else None
-        )
+        self._site_file = SiteWatch(Path(site_file), self.run_folder) if site_file else None
         self.every(SWEEP_PERIOD_S, remove_dead_segments)
 
     def watched_nodes(self) -> list[str]:
@@ -73,7 +71,8 @@ class WatchdogNode(WallNode):
         if self.run_folder and launcher_is_gone():
             _await_ends(self.run_folder, ORPHAN_GRACE_S)
             for name in self.watched_nodes():
-                end_if_overdue(self.run_folder, name, math.inf)
+                if beat := read_beat(self.run_folder, name):
+                    end_process(beat[0])
             _await_ends(self.run_folder, ORPHAN_GRACE_S)
             shutil.rmtree(self.run_folder, ignore_errors=True)
             remove_dead_segments()

@@ -1,37 +1,14 @@
 import fcntl
-import math
 import os
-import signal
-import subprocess
 import sys
-import time
 from unittest import mock
 
 from water_wall_ros.app.graph.network import PROFILE, network_environment
 from water_wall_ros.app.supervision.addresses import AddressWatch, machine_addresses
-from water_wall_ros.app.supervision.heartbeat import end_if_overdue, read_beat
 from water_wall_ros.app.supervision.restarts import CONFIGURATION_ERROR, FINISHED_FILE, HEALTHY_S, Backoff
 from water_wall_ros.app.supervision.run_folder import RunFolder
 from water_wall_ros.app.supervision.runner import Child, run_children
 from water_wall_ros.app.supervision.shared_memory import remove_dead_segments
-
-HOLDER = """
-import sys, time, pathlib
-from water_wall_ros.app.supervision.heartbeat import Heartbeat
-Heartbeat(pathlib.Path(sys.argv[1]), "node")
-print(flush=True)
-time.sleep(60)
-"""
-
-
-def test_node_that_is_starting_is_left_alone_and_an_overdue_one_is_ended(tmp_path):
-    with subprocess.Popen([sys.executable, "-c", HOLDER, tmp_path], stdout=subprocess.PIPE) as holder:
-        holder.stdout.readline()
-        assert read_beat(tmp_path, "node")[0] == holder.pid
-        assert not end_if_overdue(tmp_path, "node", time.monotonic() + 120)
-        assert end_if_overdue(tmp_path, "node", math.inf)
-        assert holder.wait(10) == -signal.SIGKILL
-    assert not end_if_overdue(tmp_path, "node", math.inf), "a file that nobody locks names no process"
 
 
 def test_backoff_doubles_up_to_a_limit_and_starts_again_after_a_healthy_run():

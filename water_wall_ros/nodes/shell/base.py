@@ -18,7 +18,7 @@ from std_msgs.msg import Header
 
 from water_wall_ros.app.graph import topics
 from water_wall_ros.app.graph.settings import NodeSettings
-from water_wall_ros.app.supervision.heartbeat import PATIENCE_S, SLOW_PATIENCE_S, Heartbeat, end_if_overdue
+from water_wall_ros.app.supervision.heartbeat import Heartbeat, Watcher
 from water_wall_ros.app.supervision.restarts import FINISHED_FILE
 from water_wall_ros.base.settings import S
 from water_wall_ros.nodes.shell.faults import Faults, Health, Level, english
@@ -48,8 +48,8 @@ def qos_profile(topic: topics.Topic, subscriber: bool = False) -> QoSProfile:
 class WallNode(Node):
     """A subclass does its slow set-up, compilation included, in `__init__`.
 
-    After that, a callback that blocks for five seconds counts as a hang. To use a topic under another name
-    or type, pass `dataclasses.replace(topic, name=...)`.
+    After that, a callback that blocks for five seconds, or works for a minute, counts as a hang. To use a
+    topic under another name or type, pass `dataclasses.replace(topic, name=...)`.
     """
 
     def __init__(self, name: str) -> None:
@@ -59,13 +59,13 @@ class WallNode(Node):
         folder = self.settings(NodeSettings).run_folder
         self.run_folder = Path(folder) if folder else None
         self.heartbeat = Heartbeat(self.run_folder, name) if self.run_folder else None
+        self._watcher = Watcher(self.run_folder) if self.run_folder else None
         self._warned: dict[str, float] = {}
         self.faults = Faults(self.warn)
         self.steady_timers: list[Timer] = []
         self.loop_group = Unscheduled()
         self._process = psutil.Process()
         self._diagnostics = self.publisher(topics.DIAGNOSTICS)
-        self._last_report = self._watching_from = time.monotonic()
         self.every(1.0, self._report)
 
     def settings(self, kind: type[S], on_change: Callable[[S], None] | None = None) -> S:
@@ -118,9 +118,7 @@ class WallNode(Node):
         return meanwhile(self.steady_timers, work)
 
     def expect_delay(self) -> None:
-        """Tells the watchdog that the present callback may take long, as when it loads or compiles."""
-        if self.heartbeat:
-            self.heartbeat.beat(SLOW_PATIENCE_S)
+        """Does nothing: the watchdog tells slow work from a hang by itself."""
 
     def finish(self) -> None:
         """Ends the show: this process exits, and the launcher stops the whole wall."""
@@ -145,7 +143,9 @@ class WallNode(Node):
     def _report(self) -> None:
         if self.heartbeat:
             self.heartbeat.beat()
-        self._end_hung_nodes()
+        for name in self.watched_nodes():
+            if self._watcher and self._watcher.end_if_hung(name, time.monotonic()):
+                self.on_hung_node(name)
         health = self.health()
         lines = self.faults.lines_with(health)
         values = health.values | {
@@ -163,14 +163,3 @@ class WallNode(Node):
             ],
         )
         self._diagnostics.publish(DiagnosticArray(header=self.header(""), status=[status]))
-
-    def _end_hung_nodes(self) -> None:
-        now = time.monotonic()
-        if now - self._last_report > PATIENCE_S / 2:
-            # The whole machine may have stood still, so the others get time to catch up too.
-            self._watching_from = now + PATIENCE_S / 2
-        self._last_report = now
-        if self.run_folder and now >= self._watching_from:
-            for name in self.watched_nodes():
-                if end_if_overdue(self.run_folder, name, now):
-                    self.on_hung_node(name)

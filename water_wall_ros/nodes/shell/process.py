@@ -72,7 +72,8 @@ def _spin(node: WallNode, addresses: frozenset[str]) -> int:
     for sentence in node.parameters.unknown():
         node.get_logger().warning(sentence)
     node.every(1.0, partial(_report_damaged_kernels, node, time.monotonic()))
-    _on_compilation(node.expect_delay)  # a kernel that is first needed inside a callback is not a hang
+    if node.heartbeat:  # a callback that needs many new kernels may compile for longer than a minute
+        _on_compilation(node.heartbeat.beat)
     # What exists now lasts, and full collections over it would take tens of milliseconds each.
     gc.collect()
     gc.freeze()
