@@ -10,12 +10,15 @@ from std_msgs.msg import Header
 
 from water_wall_ros import msg
 from water_wall_ros.base.model.shapes import Box, Circle, Line, Polygon
+from water_wall_ros.base.model.sounds import Sounds
 from water_wall_ros.base.model.state import Packet, PacketState, Water
-from water_wall_ros.nodes.convert.common import serialize_image
+from water_wall_ros.base.model.toys import ToyState
+from water_wall_ros.nodes.convert.common import serialize_image, to_message
 from water_wall_ros.nodes.convert.frames import move_obstacles, move_pointers
 from water_wall_ros.nodes.convert.packets import packets_from_message, packets_to_message
 from water_wall_ros.nodes.convert.pointers import pointers_from_message
 from water_wall_ros.nodes.convert.shapes import obstacles_from_message, shape_from_message, shape_to_message
+from water_wall_ros.nodes.convert.sounds import sounds_from_message
 from water_wall_ros.nodes.convert.water import serialize_water, water_from_message
 from water_wall_ros.sim.frames import Pose
 
@@ -114,3 +117,12 @@ def test_messages_move_from_a_robots_frame_to_the_walls():
         obstacles_from_message(obstacles)[0].centre,
     ):
         assert tuple(point) == pytest.approx((1.0, 0.5))
+
+
+def test_general_conversion_leaves_no_numpy_scalar_or_int_in_a_float_field():
+    toys = to_message(msg.ToyArray, header=Header(), toys=[ToyState("wheel", np.float32(0.5), 2)])
+    assert toys.toys == [msg.Toy(name="wheel", x=0.5, y=2.0)]
+    assert {type(toys.toys[0].x), type(toys.toys[0].y)} == {float}
+    sounds = Sounds(knocks=(0.5,), visitors=np.True_)
+    data = serialize_message(to_message(msg.Sounds, sounds, header=Header()))
+    assert sounds_from_message(deserialize_message(data, msg.Sounds)) == sounds

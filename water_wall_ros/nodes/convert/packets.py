@@ -26,19 +26,10 @@ def packets_to_message(packets: Sequence[Packet], score: int, header: Header) ->
 
 
 def packets_from_message(message: msg.PacketArray) -> list[Packet]:
-    return [
-        Packet(
-            packet.id,
-            _state(packet.state),
-            from_point(packet.position),
-            from_point(packet.velocity),
-            packet.angle,
-            packet.radius,
-            packet.opening,
-        )
-        for packet in message.packets
-    ]
+    return list(map(_packet, message.packets))
 
 
-def _state(number: int) -> PacketState:
-    return PacketState.HELD if number == PacketState.HELD else PacketState.FALLING
+def _packet(message: msg.Packet) -> Packet:
+    state = PacketState.HELD if message.state == PacketState.HELD else PacketState.FALLING
+    position, velocity = from_point(message.position), from_point(message.velocity)
+    return Packet(message.id, state, position, velocity, message.angle, message.radius, message.opening)

@@ -6,7 +6,13 @@ from std_msgs.msg import Header
 from water_wall_ros import msg
 from water_wall_ros.base.model.limits import MAX_POINTERS, check_coordinates, check_source_name
 from water_wall_ros.base.model.pointers import JOINT_COUNT, Grip, Pointer, PointerFrame
-from water_wall_ros.nodes.convert.common import from_point, stamp_seconds, to_floats, to_point
+from water_wall_ros.nodes.convert.common import (
+    check_count,
+    from_point,
+    stamp_seconds,
+    to_floats,
+    to_point,
+)
 
 _UNSET = (0.0, 0.0, 0.0)
 
@@ -29,8 +35,7 @@ def pointers_to_message(frame: PointerFrame, header: Header) -> msg.PointerArray
 def pointers_from_message(message: msg.PointerArray) -> PointerFrame:
     """Raises `ValueError`, with the cause, for a message past the limits. The frame is not looked at."""
     check_source_name(message.source)
-    if len(message.pointers) > MAX_POINTERS:
-        raise ValueError(f"{len(message.pointers)} pointers are more than the limit of {MAX_POINTERS}")
+    check_count("pointers", len(message.pointers), MAX_POINTERS)
     pointers = tuple(_pointer(pointer) for pointer in message.pointers)
     if len({pointer.id for pointer in pointers}) < len(pointers):
         raise ValueError("two pointers have one id")

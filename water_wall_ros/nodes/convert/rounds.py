@@ -7,21 +7,15 @@ from std_msgs.msg import Header
 from water_wall_ros import msg
 from water_wall_ros.base.model.players import colour_of, name_of
 from water_wall_ros.base.model.rounds import MAX_PLAYERS, Phase, Round, Standing
+from water_wall_ros.nodes.convert.common import to_message
 
 
 def round_to_message(state: Round, header: Header) -> msg.Round:
     players = [
-        msg.Player(
-            number=number,
-            name=name_of(number),
-            colour=colour_of(number),
-            source=source,
-            pointer_id=int(pointer_id),
-            score=score,
-        )
-        for number, source, pointer_id, score in state.standings
+        to_message(msg.Player, item, name=name_of(item.number), colour=colour_of(item.number))
+        for item in state.standings
     ]
-    return msg.Round(header=header, phase=int(state.phase), seconds_left=state.seconds_left, players=players)
+    return to_message(msg.Round, state, header=header, players=players)
 
 
 def round_from_message(message: msg.Round) -> Round:

@@ -7,7 +7,6 @@ from dataclasses import replace
 from std_msgs.msg import Header
 
 from water_wall_ros import msg
-from water_wall_ros.base.model.limits import check_coordinates
 from water_wall_ros.base.model.scenery import (
     LOOK_COLOURS,
     MAX_CAPTIONS,
@@ -28,7 +27,12 @@ from water_wall_ros.base.model.shapes import Line, Obstacle, Region, parts_of
 from water_wall_ros.base.model.state import Layout
 from water_wall_ros.base.model.text import Text
 from water_wall_ros.base.model.toys import DENSITY_RANGE, MAX_TOYS, PADDLES_RANGE, Kind, Toy
-from water_wall_ros.nodes.convert.common import stamp_seconds, to_point
+from water_wall_ros.nodes.convert.common import (
+    check_count,
+    checked_place,
+    stamp_seconds,
+    to_message,
+)
 from water_wall_ros.nodes.convert.state import layout_from_message
 from water_wall_ros.scene.scene import MAX_SCENE_POINTS
 
@@ -65,18 +69,19 @@ class Layouts:
 def scenery_to_message(layout: Layout, header: Header) -> msg.Scenery:
     scenery, look = layout.scenery, layout.scenery.look
     backdrop = look.backdrop or Backdrop("", "", b"")
-    return msg.Scenery(
+    return to_message(
+        msg.Scenery,
+        scenery,
         header=header,
-        scale=float(scenery.scale),
         colour_names=[name for name, _ in look.colours],
         colours=[colour for _, colour in look.colours],
-        ink_colours=list(look.ink_colours),
-        backdrop=array("B", backdrop.image),
+        ink_colours=look.ink_colours,
+        backdrop=backdrop.image,
         backdrop_path=backdrop.path,
         backdrop_digest=backdrop.digest,
         finishes=_finishes_to_messages(layout),
         captions=[_caption_to_message(caption) for caption in scenery.captions],
-        toys=[_toy_to_message(toy) for toy in scenery.toys],
+        toys=[to_message(msg.ToyModel, toy, kind=toy.kind.value, **_sides(toy)) for toy in scenery.toys],
     )
 
 
@@ -88,44 +93,28 @@ def _finishes_to_messages(layout: Layout) -> list[msg.Finish]:
         rings = len(obstacle.rings) if isinstance(obstacle, Region) else 0
         if rings or index in finishes:
             finish = finishes.get(index, Finish(index))
-            messages.append(message := msg.Finish(first=first, rings=rings, colour=finish.colour))
-            if decal := finish.decal:
-                message.image, message.stencil = array("B", decal.image), decal.stencil
-                message.centre = to_point(decal.centre)
-                message.width, message.height = map(float, decal.size)
+            decal = finish.decal or Decal(b"", (0, 0), (0, 0))
+            messages.append(
+                to_message(msg.Finish, decal, first=first, rings=rings, colour=finish.colour, **_sides(decal))
+            )
         first += len(parts_of(obstacle))
     return messages
 
 
 def _caption_to_message(caption: Caption) -> msg.Caption:
-    return msg.Caption(
-        languages=[language for language, _ in caption.text.versions],
-        texts=[words for _, words in caption.text.versions],
-        centre=to_point(caption.at),
-        height=float(caption.height),
-        colour=caption.colour,
-    )
+    languages, texts = [tag for tag, _ in caption.text.versions], [text for _, text in caption.text.versions]
+    return to_message(msg.Caption, caption, languages=languages, texts=texts, centre=caption.at)
 
 
-def _toy_to_message(toy: Toy) -> msg.ToyModel:
-    return msg.ToyModel(
-        name=toy.name,
-        kind=toy.kind.value,
-        centre=to_point(toy.centre),
-        width=float(toy.size[0]),
-        height=float(toy.size[1]),
-        paddles=toy.paddles,
-        density=float(toy.density),
-        colour=toy.colour,
-        image=array("B", toy.image),
-    )
+def _sides(item: Decal | Toy) -> dict[str, float]:
+    return {"width": item.size[0], "height": item.size[1]}
 
 
 def _toy(message: msg.ToyModel) -> Toy:
     return Toy(
         Kind(message.kind),
         message.name,
-        _place(message),
+        checked_place(message.centre),
         (_within(message.width, _TOY_RANGE), _within(message.height, _TOY_RANGE)),
         int(_within(message.paddles, PADDLES_RANGE)),
         _within(message.density, DENSITY_RANGE),
@@ -135,10 +124,10 @@ def _toy(message: msg.ToyModel) -> Toy:
 
 
 def _dressed(plain: Layout, message: msg.Scenery) -> Layout:
-    _check_count("finishes", len(message.finishes), MAX_SCENE_POINTS)
-    _check_count("images", sum(len(finish.image) > 0 for finish in message.finishes), MAX_DECALS)
-    _check_count("captions", len(message.captions), MAX_CAPTIONS)
-    _check_count("toys", len(message.toys), MAX_TOYS)
+    check_count("finishes", len(message.finishes), MAX_SCENE_POINTS)
+    check_count("images", sum(len(finish.image) > 0 for finish in message.finishes), MAX_DECALS)
+    check_count("captions", len(message.captions), MAX_CAPTIONS)
+    check_count("toys", len(message.toys), MAX_TOYS)
     obstacles: list[Obstacle] = []
     finishes, taken = [], 0
     for finish in message.finishes:
@@ -168,11 +157,11 @@ def _decal(message: msg.Finish) -> Decal | None:
     if not len(message.image):
         return None
     size = _within(message.width, _LENGTH_RANGE), _within(message.height, _LENGTH_RANGE)
-    return Decal(_image(message.image), _place(message), size, bool(message.stencil))
+    return Decal(checked_image(message.image), checked_place(message.centre), size, bool(message.stencil))
 
 
 def _look(message: msg.Scenery) -> Look:
-    _check_count("ink colours", len(message.ink_colours), MAX_INK_COLOURS)
+    check_count("ink colours", len(message.ink_colours), MAX_INK_COLOURS)
     named = dict(zip(message.colour_names, message.colours, strict=True))
     image = checked_image(message.backdrop)
     return Look(
@@ -183,42 +172,27 @@ def _look(message: msg.Scenery) -> Look:
 
 
 def _caption(message: msg.Caption) -> Caption:
-    text = checked_text(message.languages, message.texts)
-    return Caption(
-        text, _place(message), _within(message.height, _LENGTH_RANGE), checked_colour(message.colour)
-    )
+    text, height = checked_text(message.languages, message.texts), _within(message.height, _LENGTH_RANGE)
+    return Caption(text, checked_place(message.centre), height, checked_colour(message.colour))
 
 
 def checked_text(languages: Sequence[str], texts: Sequence[str]) -> Text:
-    _check_count("languages", len(texts), MAX_LANGUAGES)
+    check_count("languages", len(texts), MAX_LANGUAGES)
     for words in texts:
-        _check_count("characters in a caption", len(words), MAX_TEXT_LENGTH)
-        _check_count("lines in a caption", len(words.splitlines()), MAX_LINES)
+        check_count("characters in a caption", len(words), MAX_TEXT_LENGTH)
+        check_count("lines in a caption", len(words.splitlines()), MAX_LINES)
     return Text(tuple(zip(languages, texts, strict=True)))
 
 
 def checked_image(data: array) -> bytes:
-    return _image(data) if len(data) else b""
+    if image := bytes(data):
+        from water_wall_ros.scene.artwork.images import decoded  # most scenes have none
 
-
-def _image(data: array) -> bytes:
-    from water_wall_ros.scene.artwork.images import decoded  # most scenes have none
-
-    decoded(image := bytes(data))
+        decoded(image)
     return image
-
-
-def _place(message: msg.Finish | msg.Caption | msg.ToyModel) -> tuple[float, float]:
-    check_coordinates(place := (message.centre.x, message.centre.y))
-    return place
 
 
 def _within(value: float, limits: tuple[float, float]) -> float:
     if not limits[0] <= value <= limits[1]:
         raise ValueError(f"{value} is not a size from {limits[0]:g} to {limits[1]:g}")
     return value
-
-
-def _check_count(things: str, count: int, limit: int) -> None:
-    if count > limit:
-        raise ValueError(f"{count:,} {things} are over the limit of {limit:,}")

@@ -10,7 +10,7 @@ from water_wall_ros.base.model.limits import (
     check_source_name,
 )
 from water_wall_ros.base.model.shapes import Box, Circle, Line, Point2, Polygon, Shape, convex_polygon
-from water_wall_ros.nodes.convert.common import to_point
+from water_wall_ros.nodes.convert.common import check_count, to_message
 
 # A capsule whose radius is left at 0 is as thick as a line of ink.
 DEFAULT_CAPSULE_RADIUS_M = 0.012
@@ -20,12 +20,8 @@ _BOX_TOLERANCE_M = 1e-3
 
 def shape_to_message(shape: Shape, identifier: int) -> msg.Obstacle:
     kinds = {Circle: "CIRCLE", Line: "CAPSULE", Box: "BOX", Polygon: "POLYGON"}
-    return msg.Obstacle(
-        id=identifier,
-        shape=getattr(msg.Obstacle, kinds[type(shape)]),
-        points=[to_point(point) for point in shape.points],
-        radius=float(shape.radius) if isinstance(shape, Circle | Line) else 0.0,
-    )
+    kind = getattr(msg.Obstacle, kinds[type(shape)])
+    return to_message(msg.Obstacle, shape, id=identifier, shape=kind, radius=getattr(shape, "radius", 0.0))
 
 
 def shape_from_message(message: msg.Obstacle) -> Shape:
@@ -50,10 +46,9 @@ def shape_from_message(message: msg.Obstacle) -> Shape:
 def obstacles_from_message(message: msg.ObstacleArray) -> dict[int, Shape]:
     """Shapes by id. Raises `ValueError` for a message past the limits. The frame is not looked at."""
     check_source_name(message.source)
-    if len(message.obstacles) > MAX_OBSTACLES:
-        raise ValueError(f"{len(message.obstacles)} obstacles are more than the limit of {MAX_OBSTACLES}")
-    if any(len(obstacle.points) > MAX_OBSTACLE_POINTS for obstacle in message.obstacles):
-        raise ValueError(f"an obstacle has more than the limit of {MAX_OBSTACLE_POINTS} points")
+    check_count("obstacles", len(message.obstacles), MAX_OBSTACLES)
+    for obstacle in message.obstacles:
+        check_count("points in an obstacle", len(obstacle.points), MAX_OBSTACLE_POINTS)
     identifiers = [obstacle.id for obstacle in message.obstacles]
     if len(set(identifiers)) < len(identifiers):
         identifiers = list(range(len(identifiers)))  # ids left at their default: the order names them

@@ -9,7 +9,7 @@ from std_msgs.msg import Header
 from water_wall_ros import msg
 from water_wall_ros.base.model.shapes import Obstacle, Region, Shape
 from water_wall_ros.base.model.state import Basin, Layout, Stroke
-from water_wall_ros.nodes.convert.common import to_floats, to_point
+from water_wall_ros.nodes.convert.common import to_floats, to_message
 from water_wall_ros.nodes.convert.shapes import shape_from_message, shape_to_message
 from water_wall_ros.scene.scene import MAX_SCENE_POINTS, SIZE_RANGE, SPACING_RANGE
 
@@ -47,15 +47,9 @@ def ink_from_message(message: msg.Ink) -> list[Stroke]:
 
 
 def layout_to_message(layout: Layout, header: Header) -> msg.Scene:
-    return msg.Scene(
-        header=header,
-        name=layout.name,
-        width=float(layout.size[0]),
-        height=float(layout.size[1]),
-        spacing=float(layout.spacing),
-        obstacles=[shape_to_message(shape, index) for index, shape in enumerate(_shapes(layout.obstacles))],
-        basins=[msg.Basin(name=b.name, min=to_point(b.min), max=to_point(b.max)) for b in layout.basins],
-    )
+    shapes = [shape_to_message(shape, index) for index, shape in enumerate(_shapes(layout.obstacles))]
+    width, height = layout.size
+    return to_message(msg.Scene, layout, header=header, width=width, height=height, obstacles=shapes)
 
 
 def _shapes(obstacles: Iterable[Obstacle]) -> Iterator[Shape]:

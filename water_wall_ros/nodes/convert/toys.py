@@ -8,15 +8,16 @@ from std_msgs.msg import Header
 
 from water_wall_ros import msg
 from water_wall_ros.base.model.ghost import Ghost
-from water_wall_ros.base.model.limits import are_lengths, check_coordinates
+from water_wall_ros.base.model.limits import are_lengths
 from water_wall_ros.base.model.scenery import checked_colour
+from water_wall_ros.base.model.state import Basin
 from water_wall_ros.base.model.toys import MAX_TOYS, Goal, GoalState, Toy, ToyState
-from water_wall_ros.nodes.convert.common import to_point
+from water_wall_ros.nodes.convert.common import checked_place, to_message
 from water_wall_ros.scene.file import MAX_BASINS
 
 
 def toys_to_message(states: Sequence[ToyState], header: Header) -> msg.ToyArray:
-    return msg.ToyArray(header=header, toys=[msg.Toy(**state._asdict()) for state in states])
+    return to_message(msg.ToyArray, header=header, toys=states)
 
 
 def toys_from_message(message: msg.ToyArray) -> list[ToyState]:
@@ -37,17 +38,12 @@ def joints_to_message(toys: Sequence[Toy], states: Sequence[ToyState], header: H
 
 
 def goals_to_message(states: Sequence[GoalState], header: Header) -> msg.GoalArray:
-    goals = [
-        msg.Goal(
-            basin=msg.Basin(name=state.goal.basin, min=to_point(state.min), max=to_point(state.max)),
-            level=float(state.goal.level),
-            colour=state.goal.colour,
-            progress=float(state.progress),
-            reached=bool(state.reached),
-        )
-        for state in states
-    ]
-    return msg.GoalArray(header=header, goals=goals)
+    return msg.GoalArray(header=header, goals=list(map(_goal_to_message, states)))
+
+
+def _goal_to_message(state: GoalState) -> msg.Goal:
+    basin = Basin(state.goal.basin, state.min, state.max)
+    return to_message(msg.Goal, state, basin=basin, level=state.goal.level, colour=state.goal.colour)
 
 
 def goals_from_message(message: msg.GoalArray) -> list[GoalState]:
@@ -55,8 +51,7 @@ def goals_from_message(message: msg.GoalArray) -> list[GoalState]:
 
 
 def _goal(message: msg.Goal) -> GoalState:
-    low, high = ((corner.x, corner.y) for corner in (message.basin.min, message.basin.max))
-    check_coordinates((*low, *high))
+    low, high = checked_place(message.basin.min), checked_place(message.basin.max)
     if not (0 <= message.level <= 1 and 0 <= message.progress <= 1):
         raise ValueError("a goal's level and progress must be from 0 to 1")
     goal = Goal(message.basin.name, message.level, message.colour and checked_colour(message.colour))
@@ -64,13 +59,10 @@ def _goal(message: msg.Goal) -> GoalState:
 
 
 def ghost_to_message(ghost: Ghost, header: Header) -> msg.Ghost:
-    return msg.Ghost(
-        header=header, seconds=float(ghost.seconds), centre=to_point(ghost.centre), size=float(ghost.size)
-    )
+    return to_message(msg.Ghost, ghost, header=header)
 
 
 def ghost_from_message(message: msg.Ghost) -> Ghost:
-    check_coordinates(centre := (message.centre.x, message.centre.y))
     if not (are_lengths(message.size) and 0 <= message.seconds < math.inf):
         raise ValueError("its size or its time is out of range")
-    return Ghost(message.seconds, centre, message.size)
+    return Ghost(message.seconds, checked_place(message.centre), message.size)

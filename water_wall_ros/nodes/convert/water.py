@@ -9,7 +9,7 @@ from sensor_msgs.msg import PointCloud2, PointField
 from std_msgs.msg import Header
 
 from water_wall_ros.base.model.state import Water
-from water_wall_ros.nodes.convert import cdr
+from water_wall_ros.nodes.convert.common import wire_start, wire_text
 
 _PLAIN = ("x", "y", "z", "vx", "vy", "foam", "id")
 # By ROS's custom `rgb` is called a float32, and holds the bits 0x00RRGGBB.
@@ -25,7 +25,7 @@ def _format(name: str) -> str:
 
 
 def _field(index: int, name: str) -> bytes:
-    return cdr.text(name) + struct.pack("<IB3xI", 4 * index, _kind(name), 1)
+    return wire_text(name) + struct.pack("<IB3xI", 4 * index, _kind(name), 1)
 
 
 @cache
@@ -43,7 +43,7 @@ def serialize_water(water: Water, header: Header) -> bytes:
         points[name] = values
     # `height`, `width`, the layout, `row_step` and the length of `data`. `is_dense` comes last.
     head = struct.pack(f"<II{len(layout)}sII", 1, len(points), layout, points.nbytes, points.nbytes)
-    return b"".join((cdr.start(header), head, points.view(np.uint8).data, b"\1"))
+    return b"".join((wire_start(header), head, points.view(np.uint8).data, b"\1"))
 
 
 def water_from_message(message: PointCloud2) -> Water:
