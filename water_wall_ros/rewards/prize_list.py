@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from water_wall_ros.base.files.last_good import LastGood
+from water_wall_ros.base.files.watched import WatchedFile
 from water_wall_ros.base.files.yaml_file import read_yaml
 from water_wall_ros.base.model.text import Text
 from water_wall_ros.base.phrase import Phrase
@@ -43,6 +44,11 @@ class Listed:
     def digest(self) -> str:
         """By which the ledger's copy is known to be of this very entry."""
         return hashlib.sha256(ascii(self).encode()).hexdigest()
+
+
+def watch_prizes(path: Path, run_folder: Path | None = None) -> WatchedFile[list[Listed]]:
+    reader = PrizeFile(path, LastGood(run_folder))
+    return WatchedFile(path, reader._read, run_folder, edited=True, named=lambda: reader.files)
 
 
 class PrizeFile:

@@ -24,12 +24,12 @@ from water_wall_ros.scene.scene import (
     EDGES,
     GRAVITY_RANGE,
     MAX_PARTICLES,
-    MAX_WALL_PARTICLES,
     SIZE_RANGE,
     SPACING_RANGE,
     SUBSTEPS_RANGE,
     Block,
     Scene,
+    check_size,
 )
 from water_wall_ros.scene.sources import dye_among, read_emitters
 from water_wall_ros.scene.toys import read_toys
@@ -127,16 +127,10 @@ def _scene(document: Entry, name: str, folder: Path, venue: VenueSettings) -> Sc
         keys[key].needs_version(2)
     size = keys["size"].pair(SIZE_RANGE) if "size" in keys else Scene.size
     spacing = keys["spacing"].number(SPACING_RANGE) if "spacing" in keys else Scene.spacing
-    room = size[0] * size[1] / spacing**2
-    if room > MAX_WALL_PARTICLES:
-        raise document.error(
-            Phrase(
-                "this size and spacing make room for {room} particles, over the limit of {limit}; "
-                "choose a smaller size or a larger spacing",
-                room=f"{room:,.0f}",
-                limit=f"{MAX_WALL_PARTICLES:,}",
-            )
-        )
+    try:
+        check_size(size, spacing)
+    except ValueError as error:
+        raise document.error(str(error)) from None
     edges, emitters, water, solids, basins, captions, toy_entries = (
         keys[key].items() if key in keys else [] for key in lists
     )

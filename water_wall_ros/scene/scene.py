@@ -5,16 +5,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from water_wall_ros.base.model.limits import MAX_COORDINATE_M, SMALLEST_WALL_M, are_lengths
 from water_wall_ros.base.model.scenery import WATER_COLOUR, Scenery
 from water_wall_ros.base.model.shapes import Obstacle, Point2
 from water_wall_ros.base.model.state import Basin, Layout
 from water_wall_ros.base.model.text import Text
 from water_wall_ros.base.model.toys import Goal
+from water_wall_ros.base.phrase import Phrase
 
 EDGES = ("left", "right", "bottom", "top")
 
 # Ranges of single values, in metres and seconds.
-SIZE_RANGE = (0.1, 100.0)
+SIZE_RANGE = (SMALLEST_WALL_M, MAX_COORDINATE_M)
 SPACING_RANGE = (0.001, 0.5)
 LENGTH_RANGE = (0.001, 100.0)
 GRAVITY_RANGE = (0.0, 100.0)
@@ -28,6 +30,25 @@ MAX_WALL_PARTICLES = 4_000_000
 MAX_PARTICLES = 1_000_000
 MAX_SCENE_POINTS = 50_000
 MAX_FOUNTAINS = 64
+
+
+def check_size(size: Point2, spacing: float) -> None:
+    """Raises `ValueError` for a wall that no scene can have, whether a file, a message or a bag gives it."""
+    if not (are_lengths(*size) and SPACING_RANGE[0] <= spacing <= SPACING_RANGE[1]):
+        raise ValueError(
+            f"no scene can be {size[0]:g} by {size[1]:g} m with a spacing of {spacing:g} m; its sides are "
+            "{:g} to {:g} m, and its spacing is {:g} to {:g} m".format(*SIZE_RANGE, *SPACING_RANGE)
+        )
+    room = size[0] * size[1] / spacing**2
+    if room > MAX_WALL_PARTICLES * (1 + 1e-6):  # a message rounds the lengths to float32
+        raise ValueError(
+            Phrase(
+                "this size and spacing make room for {room} particles, over the limit of {limit}; "
+                "choose a smaller size or a larger spacing",
+                room=f"{room:,.0f}",
+                limit=f"{MAX_WALL_PARTICLES:,}",
+            )
+        )
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 import pytest
 
-from water_wall_ros.base.files.yaml_file import decode_text, read_yaml
+from water_wall_ros.base.files.reading import decode_text
+from water_wall_ros.base.files.yaml_file import read_yaml
 from water_wall_ros.errors import WallError
 
 COMMA, COLON, SPACE, HASH, YUAN = "\uff0c", "\uff1a", "\u3000", "\uff03", "\uffe5"

@@ -4,7 +4,6 @@ import codecs
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +11,8 @@ from babel.messages.catalog import Catalog
 from babel.messages.pofile import PoFileError, read_po
 
 from water_wall_ros.base.causes import system_cause
-from water_wall_ros.base.files.paths import data_folder, file_signature
+from water_wall_ros.base.files.paths import data_folder
+from water_wall_ros.base.files.watched import until_saved
 from water_wall_ros.base.phrase import Phrase, placeholders
 from water_wall_ros.errors import WallError
 
@@ -93,7 +93,7 @@ def catalogue_for(*wishes: str) -> Catalogue:
     for wanted in dict.fromkeys((_family(language), language)):
         for path in _paths():
             if language_tag(path.stem) == wanted:
-                templates |= _read(path, file_signature(path)).templates
+                templates |= _read(path).templates
     return Catalogue(language, templates)
 
 
@@ -111,7 +111,7 @@ def check_language(language: str) -> None:
 
 def catalogue_problems() -> list[str]:
     """A line for each file that is left out, in whole or in part, up to a few."""
-    problems = (_read(path, file_signature(path)).problem for path in _paths())
+    problems = (_read(path).problem for path in _paths())
     return list(filter(None, problems))[:_MAX_PROBLEMS]
 
 
@@ -124,8 +124,8 @@ def _paths() -> list[Path]:
     return [path for folder in (SHIPPED_FOLDER, site_folder()) for path in sorted(folder.glob("[!.]*.po"))]
 
 
-@lru_cache(maxsize=64)
-def _read(path: Path, signature: object) -> _File:
+@until_saved(64)
+def _read(path: Path) -> _File:
     try:
         templates = read_catalogue(path)
     except WallError as error:

@@ -2,7 +2,6 @@
 
 import math
 import unicodedata
-from functools import lru_cache
 from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
@@ -14,7 +13,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 from pylopdf_fonts_zh_cn import sans_path
 
-from water_wall_ros.base.files.paths import file_signature, user_path
+from water_wall_ros.base.files.paths import user_path
+from water_wall_ros.base.files.watched import until_saved
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
 
@@ -109,12 +109,8 @@ def _open(face: _Face, size: float) -> ImageFont.FreeTypeFont:
         raise _unusable(face.path) from None
 
 
+@until_saved(8)
 def _characters(path: Path) -> frozenset[int]:
-    return _read_characters(path, file_signature(path))
-
-
-@lru_cache(maxsize=8)
-def _read_characters(path: Path, signature: object) -> frozenset[int]:
     if not path.is_file():
         raise WallError(
             Phrase("font {path}: there is no such file; name a .ttf, .otf or .ttc file", path=path)

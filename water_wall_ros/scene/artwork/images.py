@@ -3,14 +3,15 @@
 import hashlib
 import io
 import math
-from functools import lru_cache
+import os
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 from water_wall_ros.base.files.images import BACKDROP, PICTURE, read_image
-from water_wall_ros.base.files.paths import file_signature
+from water_wall_ros.base.files.reading import refusal
+from water_wall_ros.base.files.watched import until_saved
 from water_wall_ros.base.languages.fonts import Typeface, lacking_message
 from water_wall_ros.base.model.scenery import (
     MAX_DECALS,
@@ -29,13 +30,9 @@ MAX_FILE_BYTES = 100_000_000
 _TEXT_SIZE = 400
 
 
+@until_saved(MAX_DECALS)
 def picture_image(path: Path, font: str) -> bytes:
     _check_file(path, PICTURE)
-    return _picture_image(path, file_signature(path), font)
-
-
-@lru_cache(maxsize=MAX_DECALS)
-def _picture_image(path: Path, signature: object, font: str) -> bytes:
     is_svg = path.suffix.lower() in (".svg", ".svgz")
     image = draw_svg(path, font) if is_svg else read_image(path, PICTURE)
     return _encoded(image, try_lossless=True)
@@ -64,13 +61,9 @@ def text_image(text: str, font: str) -> tuple[bytes, float]:
     return _encoded(image, try_lossless=True), image.height / size
 
 
+@until_saved(8)
 def read_backdrop(path: Path) -> Backdrop:
     _check_file(path, BACKDROP)
-    return _backdrop(path, file_signature(path))
-
-
-@lru_cache(maxsize=8)
-def _backdrop(path: Path, signature: object) -> Backdrop:
     image = _encoded(read_image(path, BACKDROP), try_lossless=False)
     return Backdrop(str(path), file_digest(path), image)
 
@@ -98,23 +91,11 @@ def decoded(image: bytes) -> Image.Image:
 
 
 def _check_file(path: Path, kind: str) -> None:
-    if not file_signature(path) or not path.is_file():
-        raise WallError(
-            Phrase(
-                "{kind} {path}: there is no such file; put it beside the scene, or mend its name",
-                kind=kind,
-                path=path,
-            )
-        )
+    if not os.path.isfile(path):  # noqa: PTH113 (pathlib's raises for a name that is too long)
+        raise refusal(kind, path, Phrase("there is no such file; put it beside the scene, or mend its name"))
     if path.stat().st_size > MAX_FILE_BYTES:
-        raise WallError(
-            Phrase(
-                "{kind} {path}: over the limit of {limit} bytes; save it smaller",
-                kind=kind,
-                path=path,
-                limit=f"{MAX_FILE_BYTES:,}",
-            )
-        )
+        cause = Phrase("over the limit of {limit} bytes; save it smaller", limit=f"{MAX_FILE_BYTES:,}")
+        raise refusal(kind, path, cause)
 
 
 def _encoded(image: Image.Image, try_lossless: bool) -> bytes:
