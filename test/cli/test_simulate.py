@@ -1,4 +1,6 @@
 import wave
+from pathlib import Path
+from xml.etree import ElementTree
 
 import av
 import cv2
@@ -84,3 +86,9 @@ def test_mistake_gets_one_line(capsys, words, cause):
     assert main(words) == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
+
+
+def test_version_is_the_packages(capsys):
+    assert main(["--version"]) == 0
+    declared = ElementTree.parse(Path(__file__).parents[2] / "package.xml").findtext("version")
+    assert capsys.readouterr().out == f"water-wall {declared}\n"

@@ -60,7 +60,8 @@ def test_save_during_the_reading_is_not_missed(file):
         path.write_text("one: 5\n")
         return value
 
-    assert WatchedFile(file, read_slowly).is_outdated()
+    watched = WatchedFile(file, read_slowly)
+    assert [watched.is_outdated() for _ in range(2)] == [False, True]
 
 
 def test_own_shorter_save_is_no_damage(file):
