@@ -6,7 +6,7 @@ from dataclasses import replace
 from water_wall_ros.base.model.state import Layout
 from water_wall_ros.scene.file import DEFAULT_SCENE, load_scene, shipped_scenes
 from water_wall_ros.scene.fit import fit_scene
-from water_wall_ros.scene.scene import MAX_WALL_PARTICLES, SIZE_RANGE, SPACING_RANGE, Scene
+from water_wall_ros.scene.scene import Scene, check_size
 
 
 def shipped_scene_of(layout: Layout) -> Scene | None:
@@ -26,19 +26,15 @@ def shipped_scene_of(layout: Layout) -> Scene | None:
 
 def stand_in_for(layout: Layout) -> Scene:
     """The recorded size and solids under the default streams. Raises `ValueError` for an impossible size."""
-    (width, height), spacing = layout.size, layout.spacing
-    ranges = ((width, SIZE_RANGE), (height, SIZE_RANGE), (spacing, SPACING_RANGE))
-    in_range = all(0.999 * low <= length <= high for length, (low, high) in ranges)
-    if not in_range or width * height / spacing**2 > MAX_WALL_PARTICLES:
-        raise ValueError(f"no scene can be {width:g} by {height:g} m with a spacing of {spacing:g} m")
+    check_size(layout.size, layout.spacing)
     default = load_scene(DEFAULT_SCENE)
-    scale = width / default.size[0]
+    scale = layout.size[0] / default.size[0]
     streams = tuple(
         replace(item, start=scale * item.start, end=scale * item.end) for item in default.emitters
     )
     return Scene(
         size=layout.size,
-        spacing=spacing,
+        spacing=layout.spacing,
         emitters=streams,
         obstacles=layout.obstacles,
         basins=layout.basins,

@@ -126,12 +126,12 @@ def until_saved(size: int) -> Callable[[Reader], Reader]:
 
     def decorate(reader: Reader) -> Reader:
         cached = lru_cache(size)(lambda _, *arguments: reader(*arguments))
-        return cast(Reader, wraps(reader)(lambda path, *others: cached(_signature(path), path, *others)))
+        return cast(Reader, wraps(reader)(lambda path, *others: cached(signature(path), path, *others)))
 
     return decorate
 
 
-def _signature(path: Path) -> object:
+def signature(path: Path) -> object:
     """Changes whenever the file does."""
     try:
         status = path.stat()
@@ -141,7 +141,7 @@ def _signature(path: Path) -> object:
 
 
 def _signatures(paths: Iterable[Path]) -> dict[Path, object]:
-    return {path: _signature(path) for path in paths}
+    return {path: signature(path) for path in paths}
 
 
 def _contents(path: Path) -> bytes | None:
