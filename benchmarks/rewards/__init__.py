@@ -4,7 +4,6 @@ import argparse
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -69,7 +68,8 @@ def measure(catches: Sequence[Opened], tally: Tally) -> None:
         tally[name][verdict if isinstance(verdict, Refusal) else None] += 1
         return not isinstance(verdict, Refusal)
 
-    with tempfile.TemporaryDirectory() as folder, closing(Booth(Path(folder), RewardSettings())) as booth:
+    with tempfile.TemporaryDirectory() as folder:
+        booth = Booth(Path(folder), RewardSettings())
         for catch in catches:
             claim = booth.claim(catch)
             unsigned, altered = (

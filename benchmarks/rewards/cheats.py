@@ -42,7 +42,7 @@ class Booth:
         return self.judge(self.claim(catch))
 
     def close(self) -> None:
-        self.issuer.close()
+        """It holds nothing open."""
 
 
 def forged(catch: Opened, forgery: Forgery, rng: np.random.Generator) -> Opened:

@@ -14,13 +14,16 @@ from support.console import issue_coupon, start_console
 from support.languages import add_translation
 
 from benchmarks.harness import Wall
+from water_wall_ros import __version__
 from water_wall_ros.app.graph import topics
 from water_wall_ros.rewards.desk import Desk
 from water_wall_ros.rewards.settings import KeySettings
 from water_wall_ros.venue.console.access import Role, token_path
-from water_wall_ros.venue.console.settings import console_folder
+from water_wall_ros.venue.folders import console_folder
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
+
+pytestmark = pytest.mark.slow
 
 MARKUP = "<img src=x onerror=alert(1)><b>bold"
 
@@ -102,6 +105,7 @@ def test_staff_draw_clear_and_redeem_and_markup_stays_text(site, size):
         assert sum(int(day["redeemed"]) for day in days) >= 1
         assert page.evaluate("document.documentElement.scrollWidth") <= SIZES[size]["viewport"]["width"]
         assert page.url == site.url
+        expect(page.locator("#version")).to_have_text(f"Version {__version__}")
 
 
 def test_a_player_needs_the_token_and_can_only_draw(site):
@@ -276,6 +280,7 @@ def english_on(page):
 def test_a_chinese_browser_gets_chinese_and_the_sites_own_words(site):
     with open_page(site.browser, f"{site.url}#{site.tokens[Role.STAFF]}", "phone", "zh-CN") as page:
         expect(page.locator("#parts")).to_contain_text("只发演示券")
+        expect(page.locator("#version")).to_have_text(f"版本 {__version__}")
         page.get_by_label("券码").fill(issue_coupon(KeySettings().folder(site.wall.namespace)))
         page.get_by_role("button", name="核销", exact=True).click()
         expect(page.locator("#verdict")).to_contain_text("请发放奖品")

@@ -1,10 +1,14 @@
+import os
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
+import pytest
 from geometry_msgs.msg import Point
+from rcl_interfaces.srv import SetParameters
+from rclpy.parameter import Parameter
 from std_msgs.msg import Header
 from support.console import start_console
 from support.player import Player
@@ -15,13 +19,20 @@ from water_wall_ros.app.graph import topics
 from water_wall_ros.rewards.desk import Desk, Status
 from water_wall_ros.rewards.evidence import SITE_KEY_FILE
 from water_wall_ros.rewards.settings import KeySettings
-from water_wall_ros.venue.console.settings import console_folder
+from water_wall_ros.rewards.switch import order_in
+from water_wall_ros.venue.folders import console_folder
 
 
-def test_node_gives_coupons_refuses_the_rest_and_survives_a_kill(wall):
+def test_node_waits_for_its_folder_gives_coupons_refuses_the_rest_and_survives_a_kill(wall):
     player = Player(wall)
     folder, win = player.folder, player.win
+    folder.parent.mkdir()
+    folder.write_text("a file in the way")
     node = wall.start_node("rewards", prize_sources=["camera"])
+    status = wall.health("rewards")[0]
+    assert (status.level, status.message.startswith("No coupons")) == (status.ERROR, True)
+    folder.unlink()
+    wall.until(lambda: wall.health("rewards")[0].message == "Giving prizes", "it recovers")
     first = win()
     assert not first.demo
 
@@ -40,6 +51,7 @@ def test_node_gives_coupons_refuses_the_rest_and_survives_a_kill(wall):
     node.kill()
     wall.start_node("rewards", prize_sources=["camera"])
     assert win().demo
+    assert wall.health("rewards")[0].message == "Giving demo coupons only"
     assert wall.set_parameter("rewards", "prizes", True).successful
     assert not win().demo
     assert wall.command("coupon", "redeem", first.code, "--namespace", wall.namespace).wait(120) == 0
@@ -47,6 +59,7 @@ def test_node_gives_coupons_refuses_the_rest_and_survives_a_kill(wall):
     assert (folder / SITE_KEY_FILE).read_text().split()[1] not in wall.log
 
 
+@pytest.mark.slow
 def test_prizes_stay_off_through_kills_and_hangs(wall):
     player = Player(wall)
     start = partial(wall.start_node, "rewards", prize_sources=["camera"])
@@ -69,15 +82,18 @@ def test_prizes_stay_off_through_kills_and_hangs(wall):
     paid = switch_on()
     assert switch(False) == 200
     claim, file = player.claim(), console_folder(wall.namespace) / "prizes-off"
+    setter, earlier = wall.probe.create_client(SetParameters, "rewards/set_parameters"), order_in(file)
+    wall.until(setter.service_is_ready, "rewards can be asked")
     node.send_signal(signal.SIGSTOP)
+    request = SetParameters.Request(parameters=[Parameter("prizes", value=True).to_parameter_msg()])
+    switched_on = setter.call_async(request)
     with ThreadPoolExecutor() as staff:
-        staff.submit(switch, True)
-        wall.until(lambda: not file.exists(), "the console asks for prizes")
         staff.submit(switch, False)
-        wall.until(file.exists, "the console holds prizes off")
+        wall.until(lambda: order_in(file) != earlier, "the console holds prizes off")
         wall.publisher(topics.CATCHES).publish(claim)
         console.kill()
     node.send_signal(signal.SIGCONT)
+    wall.until(switched_on.done, "the request to switch on is answered")
     assert player.win().demo
     assert real_coupons() == paid
 
@@ -99,12 +115,23 @@ def test_prizes_stay_off_through_kills_and_hangs(wall):
     assert real_coupons() == paid
 
 
-def test_node_reports_a_folder_that_it_cannot_use_and_recovers(wall, tmp_path):
-    (obstacle := tmp_path / "prizes").write_text("a file in the way")
-    wall.start_node("rewards", rewards_folder=str(obstacle))
-    assert wall.health("rewards")[0].message.startswith("No coupons")
-    obstacle.unlink()
-    wall.until(lambda: wall.health("rewards")[0].message == "Giving demo coupons only", "it recovers")
+def test_the_console_switches_a_node_that_has_a_disk_of_its_own(wall, tmp_path):
+    player = Player(wall)
+    _, client = start_console(wall, env=os.environ | {"XDG_DATA_HOME": str(tmp_path / "other")})
+
+    def held_off():
+        return client.ask("/api/state").json["prizes_held_off"]
+
+    assert client.ask("/api/switch/prizes", {"value": False}).status == 200
+    wall.start_node("rewards", prize_sources=["camera"])
+    wall.until(lambda: "Prizes are off, as the staff left them" in wall.log, "the order arrives")
+    assert player.win().demo
+    assert wall.set_parameter("rewards", "prizes", True).successful
+    wall.until(lambda: not held_off(), "the console follows the parameter")
+    assert not player.win().demo
+    for value in (False, True):
+        assert client.ask("/api/switch/prizes", {"value": value}).status == 200
+        assert player.win().demo == held_off() == (not value)
 
 
 def test_catch_on_the_wall_becomes_a_coupon(wall):

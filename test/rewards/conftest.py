@@ -1,5 +1,3 @@
-from contextlib import closing
-
 import pytest
 from support.rewards import PRIZES
 
@@ -14,8 +12,7 @@ def folder(tmp_path):
 
 @pytest.fixture
 def booth(folder):
-    with closing(Booth(folder, PRIZES)) as opened:
-        yield opened
+    return Booth(folder, PRIZES)
 
 
 @pytest.fixture

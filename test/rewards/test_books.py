@@ -58,9 +58,7 @@ def test_full_disk_shows_no_coupon_that_is_not_kept_and_recovers(booth, folder, 
     assert "disk has room" in failures[0]
     shown.append(booth.play(reach(99)))
     assert all(desk.redeem(issued.code, booth.now).status is Status.REDEEMED for issued in shown)
-    assert booth.issuer.stock(booth.now)[0] == PRIZES.daily_stock_cents - sum(
-        one.prize.value_cents for one in shown
-    )
+    assert booth.issuer.books.stock(booth.now.date())[1] == sum(one.prize.value_cents for one in shown)
 
 
 def test_stock_runs_out_into_demos_and_returns_next_day(booth):
@@ -72,11 +70,11 @@ def test_stock_runs_out_into_demos_and_returns_next_day(booth):
 
 @pytest.mark.parametrize("days", [1, 22_000])
 def test_clock_set_back_brings_no_fresh_stock_even_after_a_restart(booth, folder, days):
-    booth.play(reach(0))
-    with closing(Booth(folder, replace(PRIZES, daily_stock_cents=50))) as restarted:
-        restarted.now -= timedelta(days=days)
-        assert restarted.play(reach(1)).prize.demo
-        assert restarted.issuer.stock(restarted.now) == (0, True)
+    first = booth.play(reach(0))
+    restarted = Booth(folder, replace(PRIZES, daily_stock_cents=50))
+    restarted.now -= timedelta(days=days)
+    assert restarted.play(reach(1)).prize.demo
+    assert restarted.issuer.books.stock(restarted.now.date()) == (booth.now.date(), first.prize.value_cents)
 
 
 def test_clock_that_was_once_far_ahead_blocks_prizes_for_one_day_of_running(booth):

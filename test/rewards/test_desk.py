@@ -4,7 +4,6 @@ import shutil
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from datetime import date, timedelta
 
 import cv2
@@ -103,8 +102,8 @@ def test_code_may_be_typed_loosely(booth, desk):
 def test_no_changed_cut_or_foreign_code_is_valid(booth, desk, tmp_path):
     code = booth.play(reach(0)).code
     changed = [code[:at] + ("A" if code[at] != "A" else "C") + code[at + 1 :] for at in range(len(code))]
-    with closing(Booth(tmp_path / "other", PRIZES)) as other:
-        foreign = other.play(reach(0)).code
+    other = Booth(tmp_path / "other", PRIZES)
+    foreign = other.play(reach(0)).code
     for text in (*changed, foreign, code[:-1], code + "A", "", "WW" + "é" * 120, "W" * 10**6):
         assert desk.redeem(text, booth.now).status is Status.INVALID
 
@@ -186,8 +185,8 @@ def test_verify_refuses_what_redeem_refuses(booth, folder, desk):
 
 
 def test_another_wall_s_key_is_not_checked_against_this_wall_s_ledger(booth, coupon, tmp_path):
-    with closing(Booth(tmp_path / "other", PRIZES)) as other:
-        code = other.play(reach(0)).code
+    other = Booth(tmp_path / "other", PRIZES)
+    code = other.play(reach(0)).code
     assert coupon("verify", code, "--public-key", tmp_path / "other" / "coupon.pub")[0] == 0
 
 
@@ -208,8 +207,8 @@ def test_lost_ledger_gives_no_coupon_until_it_is_given_up_on_purpose(booth, fold
 @pytest.mark.parametrize("restore", [shutil.copyfile, shutil.move])
 def test_ledger_and_keys_restored_while_open_are_the_ones_used(booth, folder, desk, tmp_path, restore):
     booth.play(reach(0))
-    with closing(Booth(tmp_path / "backup", PRIZES)) as other:
-        earlier = other.play(reach(1)).code
+    other = Booth(tmp_path / "backup", PRIZES)
+    earlier = other.play(reach(1)).code
     for name in ("ledger.sqlite", "site.key", "coupon.key", "coupon.pub"):
         restore(tmp_path / "backup" / name, folder / name)
     for code in (booth.play(reach(2)).code, earlier):

@@ -1,6 +1,5 @@
 import math
 from collections import Counter, defaultdict
-from contextlib import closing
 from dataclasses import fields, replace
 
 import numpy as np
@@ -40,7 +39,7 @@ def test_coupon_is_real_only_for_a_live_listed_source(booth, source, live, prize
     booth.issuer.settings = replace(PRIZES, prizes=prizes)
     prize = booth.play(reach(0, source, live)).prize
     assert prize.demo is demo
-    assert booth.issuer.stock(booth.now)[0] == PRIZES.daily_stock_cents - (0 if demo else prize.value_cents)
+    assert booth.issuer.books.stock(booth.now.date())[1] == (0 if demo else prize.value_cents)
 
 
 @pytest.mark.parametrize("name", [field.name for field in fields(Opened) if field.name != "player"])
@@ -79,10 +78,10 @@ def test_claim_is_good_once_and_briefly(booth):
 
 def test_restart_of_rewards_forgets_no_claim_or_trace(booth, folder):
     booth.judge(claim := booth.claim(reach(0)))
-    with closing(Booth(folder, PRIZES)) as restarted:
-        assert restarted.judge(claim) is Refusal.STALE
-        assert restarted.play(reach(0)) is Refusal.COPIED
-        assert isinstance(restarted.play(reach(1)), Issued)
+    restarted = Booth(folder, PRIZES)
+    assert restarted.judge(claim) is Refusal.STALE
+    assert restarted.play(reach(0)) is Refusal.COPIED
+    assert isinstance(restarted.play(reach(1)), Issued)
 
 
 def test_restart_of_physics_may_repeat_packet_ids_under_one_nonce(booth, folder):
@@ -171,6 +170,7 @@ def test_trace_that_shows_nothing_is_refused(booth, samples):
     assert booth.play(reach(0, samples=samples)) is Refusal.TOO_SHORT
 
 
+@pytest.mark.slow
 def test_real_hands_are_accepted_and_forgeries_of_them_are_not():
     clips = [clip for clip in find_clips() if clip.hands == 1]
     if not clips:

@@ -10,21 +10,18 @@ from collections import Counter
 from contextlib import closing
 from dataclasses import replace
 from datetime import timedelta
-from pathlib import Path
 
 import pytest
 from support.phones import write_prizes
 from support.rewards import PRIZES, reach
 
-from water_wall_ros.base.files.last_good import LastGood
 from water_wall_ros.base.model.players import Phone
 from water_wall_ros.base.model.text import Text
 from water_wall_ros.rewards import issuer
 from water_wall_ros.rewards.books import Issued
 from water_wall_ros.rewards.desk import Desk, Status
-from water_wall_ros.rewards.prize_list import Listed, PrizeFile
+from water_wall_ros.rewards.prize_list import Listed
 from water_wall_ros.rewards.refusals import Refusal
-from water_wall_ros.rewards.stockist import Stockist
 from water_wall_ros.rewards.wallets import Wallets
 from water_wall_ros.venue.phones.coupons import wallet_page
 from water_wall_ros.venue.show.hours_text import parse_hours
@@ -39,7 +36,7 @@ def prize(name, odds=1.0, stock=1000, **more):
 
 def offer(booth, *prizes):
     booth.issuer.settings = LISTED
-    booth.issuer.restock(prizes)
+    booth.issuer.books.restock(prizes)
 
 
 def busy_day(booth, monkeypatch):
@@ -145,36 +142,6 @@ def test_till_with_only_the_public_key_knows_a_named_prize_for_genuine(booth, fo
     link = replace(LISTED, claim_url="https://wall.example:8443/").qr_text(booth.play(reach(0)).code)
     answer = Desk(tmp_path / "none", folder / "coupon.pub").verify(link)
     assert (answer.status, "a named prize" in answer.message) == (Status.VALID, True)
-
-
-@pytest.mark.parametrize("file", ["prizes.yaml", "codes.csv"])
-def test_list_is_followed_and_a_half_saved_one_changes_nothing(booth, tmp_path, file):
-    (tmp_path / "run").mkdir()
-    stockist = Stockist(write_prizes(tmp_path, vouchers=5), LastGood(tmp_path / "run"), lambda: None)
-
-    def left():
-        for _ in range(2):
-            if stockist.is_outdated():
-                stockist.read()
-        stockist.supply(booth.issuer, booth.issuer.shelves(booth.now))
-        return [shelf.left for shelf in booth.issuer.shelves(booth.now)]
-
-    stockist.read()
-    assert left() == [5]
-    Path(tmp_path / file).write_bytes((tmp_path / file).read_bytes()[:-3])
-    assert (left(), file in stockist.problem) == ([5], True)
-    write_prizes(tmp_path, vouchers=8)
-    assert (left(), stockist.problem) == ([8], "")
-
-
-def test_ledger_with_an_older_voucher_file_is_restocked(booth, tmp_path):
-    stockist = Stockist(write_prizes(tmp_path, vouchers=5), LastGood(None), lambda: None)
-    stockist.read()
-    stockist.supply(booth.issuer, [])
-    (listed,) = PrizeFile(tmp_path / "prizes.yaml").read()
-    booth.issuer.restock([replace(listed, vouchers=("old",))])  # as a backup would have it
-    stockist.supply(booth.issuer, booth.issuer.shelves(booth.now))
-    assert [shelf.left for shelf in booth.issuer.shelves(booth.now)] == [5]
 
 
 def test_coupon_of_a_replaced_key_does_not_hide_a_phones_others(booth, folder):

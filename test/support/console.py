@@ -14,7 +14,7 @@ from water_wall_ros.base.model.catches import Opened
 from water_wall_ros.rewards.books import Books
 from water_wall_ros.rewards.evidence import Claim
 from water_wall_ros.rewards.keys import ensure_keys
-from water_wall_ros.rewards.ledger import Ledger
+from water_wall_ros.rewards.ledger import transaction
 from water_wall_ros.rewards.settings import RewardSettings
 
 
@@ -48,6 +48,34 @@ class Client:
         return self.ask("/api/state").json["switches"]
 
 
+class NotingLink:
+    """The console's `Link` to a wall that answers at once, and only takes notes."""
+
+    def __init__(self):
+        self.parameters, self.changed, self.reply = {}, {}, ("", True)
+        self.orders, self.frames, self.volumes, self.logged = [], [], [], []
+        self.point, self.send_volume, self.log = self.frames.append, self.volumes.append, self.logged.append
+
+    def read(self, node, names, done):
+        if known := {name: value for name, value in self.parameters.get(node, {}).items() if name in names}:
+            done(known)
+
+    def write(self, node, name, value, done):
+        self.orders.append((name, value))
+        done(self.reply)
+
+    def ask(self, service, done, **request):
+        self.orders.append((service, *request.values()))
+        done(self.reply)
+
+    def changes(self):
+        changed, self.changed = self.changed, {}
+        return changed
+
+    def soon(self, work, *arguments):
+        work(*arguments)
+
+
 def start_console(wall, **parameters):
     """Returns the process, and a client of the address that it prints."""
     printed = len(wall.log)
@@ -60,10 +88,10 @@ def start_console(wall, **parameters):
 
 def issue_coupon(folder, value_cents=200):
     """Puts a real coupon in the ledger, and returns its code."""
-    key, now = ensure_keys(folder).coupon, datetime.now().astimezone()
+    with transaction(folder, create=True):
+        key, now = ensure_keys(folder).coupon, datetime.now().astimezone()
     trace = np.linspace((0, 0, 0, 0), (1, 1, 1, 0), 30, dtype=np.float32)
     catch = Opened(1, "camera", True, (1, 1, 0), (0, 0, 0), 0.4, trace, (0, 0, 0))
     claim = Claim(catch, 1, b"", secrets.token_bytes(32))
-    with closing(Ledger(folder, create=True)) as ledger:
-        settings = RewardSettings(prize_values_cents=(value_cents,), wins_per_player=0)
-        return Books(ledger, np.random.default_rng(0)).issue(claim, True, settings, now, key).code
+    settings = RewardSettings(prize_values_cents=(value_cents,), wins_per_player=0)
+    return Books(folder, np.random.default_rng(0)).issue(claim, True, settings, now, key).code

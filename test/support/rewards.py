@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks.rewards.cheats import Booth
 from water_wall_ros.base.model.catches import Opened, acceleration_at
-from water_wall_ros.rewards.prize_list import PrizeFile
+from water_wall_ros.rewards.prize_list import watch_prizes
 from water_wall_ros.rewards.settings import RewardSettings
 
 PRIZES = RewardSettings(prize_sources=("camera",))
@@ -38,7 +38,7 @@ def kill_issuers(folder, kills, stock_cents, prize_list=""):
     """Each issuer prints the codes that it would show, until it is killed. Now and then a day passes."""
     rng = np.random.default_rng(0)
     settings = replace(PRIZES, daily_stock_cents=stock_cents, prize_list=prize_list)
-    prizes = PrizeFile(Path(prize_list)).read() if prize_list else []
+    prizes = watch_prizes(Path(prize_list)).checked() if prize_list else []
     for life in range(kills):
         ready, signal_ready = os.pipe()
         if (child := os.fork()) == 0:
@@ -46,7 +46,7 @@ def kill_issuers(folder, kills, stock_cents, prize_list=""):
             if early:
                 os.write(signal_ready, b".")
             booth = Booth(folder, settings)
-            booth.issuer.restock(prizes)
+            booth.issuer.books.restock(prizes)
             booth.now += timedelta(days=life // 20)
             for number in range(1000):
                 os.write(1, f"{booth.play(reach((life, number), samples=12)).code}\n".encode())

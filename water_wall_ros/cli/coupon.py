@@ -13,7 +13,7 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.rewards.desk import EXPORTS, Desk, Status
 from water_wall_ros.rewards.keys import has_signed
 from water_wall_ros.rewards.ledger import start_afresh
-from water_wall_ros.rewards.prize_list import Listed, PrizeFile
+from water_wall_ros.rewards.prize_list import Listed, watch_prizes
 from water_wall_ros.rewards.settings import KeySettings
 
 
@@ -46,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.action == "prizes":
-        print("\n".join(map(_described, PrizeFile(user_path(arguments.list)).read())))
+        print("\n".join(map(_described, watch_prizes(user_path(arguments.list)).checked())))
         return 0
     folder = KeySettings(rewards_folder=arguments.folder).folder(arguments.namespace)
     desk = Desk(folder, getattr(arguments, "public_key", None))

@@ -6,6 +6,7 @@ from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
+from pathlib import Path
 
 import numpy as np
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
@@ -16,11 +17,11 @@ from water_wall_ros.base.model.players import phone_of
 from water_wall_ros.rewards.copies import MEMORY, Path2, trace_path
 from water_wall_ros.rewards.coupons import SERIAL_BYTES, Prize, encode
 from water_wall_ros.rewards.evidence import Claim
-from water_wall_ros.rewards.ledger import Ledger, add_count
+from water_wall_ros.rewards.ledger import add_count, rows, transaction
 from water_wall_ros.rewards.prize_list import Listed
 from water_wall_ros.rewards.refusals import Refusal
 from water_wall_ros.rewards.settings import RewardSettings
-from water_wall_ros.rewards.shelves import Shelf, draw, give_voucher, picture_of, restock, shelves
+from water_wall_ros.rewards.shelves import PICTURE, Shelf, draw, give_voucher, restock, shelves
 
 # Only the latest demos and refusals are kept one by one. Real coupons and the daily counts stay for ever.
 KEPT_DEMOS = 2000
@@ -40,9 +41,8 @@ class Issued:
 class Books:
     """The stock's day never goes back with the clock, so setting a clock back brings no fresh stock."""
 
-    def __init__(self, ledger: Ledger, rng: np.random.Generator) -> None:
-        self._ledger = ledger
-        self._rng = rng
+    def __init__(self, folder: Path, rng: np.random.Generator) -> None:
+        self._folder, self._rng = folder, rng
         self._refusals: deque[tuple[str, str, str, int]] = deque(maxlen=KEPT_REFUSALS)
         self._refusal_counts: Counter[tuple[str, str]] = Counter()
 
@@ -57,7 +57,7 @@ class Books:
     ) -> Issued | None:
         """Commits a catch, and its coupon if it gets one. `share` is how much of the open time is over."""
         phone = phone_of(claim.catch.source)
-        with self._ledger.transaction(write=True) as database:
+        with transaction(self._folder, write=True) as database:
             day, spent = stock_of(database, now.date())
             points = trace_path(claim.catch.trace).astype("<f4").tobytes()
             database.execute("INSERT INTO traces VALUES (NULL, ?, ?)", (not for_prize, points))
@@ -75,16 +75,17 @@ class Books:
             if not prize or (phone and prize.demo):
                 add_count(database, day.isoformat(), "blanks")
                 return None
-            issued = Issued(prize, encode(prize, key), picture_of(database, prize.name))
+            (picture,) = database.execute(PICTURE, (prize.name.pick("en"),)).fetchone() or (b"",)
+            issued = Issued(prize, encode(prize, key), picture)
             _enter(database, issued, claim, now)
         return issued
 
     def restock(self, prizes: Sequence[Listed]) -> None:
-        with self._ledger.transaction(write=True) as database:
+        with transaction(self._folder, write=True) as database:
             restock(database, prizes)
 
     def shelves(self, today: date) -> list[Shelf]:
-        with self._ledger.transaction() as database:
+        with transaction(self._folder) as database:
             return shelves(database, stock_of(database, today)[0].isoformat())
 
     def refuse(self, catch: Opened, reason: Refusal, now: datetime) -> None:
@@ -98,7 +99,7 @@ class Books:
         behind = self.stock(today)[0] > today
         if not (self._refusals or behind):
             return
-        with self._ledger.transaction(write=True) as database:
+        with transaction(self._folder, write=True) as database:
             database.executemany("INSERT INTO refusals VALUES (NULL, ?, ?, ?, ?)", self._refusals)
             _keep_latest(database, "refusals", "TRUE", KEPT_REFUSALS)
             for (day, name), count in self._refusal_counts.items():
@@ -114,14 +115,13 @@ class Books:
 
     def stock(self, today: date) -> tuple[date, int]:
         """The day whose stock is in use, and the cents spent of it."""
-        with self._ledger.transaction() as database:
+        with transaction(self._folder) as database:
             return stock_of(database, today)
 
     def traces(self, demo: bool) -> list[Path2]:
         """The remembered paths of accepted catches, oldest first."""
-        with self._ledger.transaction() as database:
-            rows = database.execute("SELECT points FROM traces WHERE demo = ? ORDER BY id", (demo,))
-            return [np.frombuffer(points, "<f4").reshape(-1, 2) for (points,) in rows]
+        stored = rows(self._folder, "SELECT points FROM traces WHERE demo = ? ORDER BY id", demo)
+        return [np.frombuffer(points, "<f4").reshape(-1, 2) for (points,) in stored]
 
     def _named(self, database: sqlite3.Connection, day: date, share: float) -> Prize | None:
         if not (shelf := draw(shelves(database, day.isoformat()), share, self._rng.random())):

@@ -6,7 +6,6 @@ Each call opens the ledger for itself, so any thread or process may make it. Fai
 import csv
 import re
 import sqlite3
-from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import Enum
@@ -17,7 +16,7 @@ from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
 from water_wall_ros.rewards.coupons import Prize, decode
 from water_wall_ros.rewards.keys import PRIVATE_KEY_FILE, PUBLIC_KEY_FILE, read_public_key
-from water_wall_ros.rewards.ledger import LEDGER_FILE, Ledger, add_count
+from water_wall_ros.rewards.ledger import LEDGER_FILE, add_count, rows, transaction
 from water_wall_ros.rewards.shelves import names_from
 
 __all__ = ["Answer", "Desk", "Status"]
@@ -67,8 +66,8 @@ class Desk:
         answer = self._read(code)
         if answer.status is not Status.VALID or not (prize := answer.prize):
             return answer
-        with closing(Ledger(self._folder)) as ledger, ledger.transaction() as database:
-            return _look_up(database, prize, ledger)
+        with transaction(self._folder) as database:
+            return _look_up(database, prize, self._folder)
 
     def redeem(self, code: str, now: datetime, attempt: str = "") -> Answer:
         """Gives `REDEEMED` exactly once for each real coupon.
@@ -78,8 +77,8 @@ class Desk:
         answer = self._read(code)
         if answer.status is not Status.VALID or not (prize := answer.prize):
             return answer
-        with closing(Ledger(self._folder)) as ledger, ledger.transaction(write=True) as database:
-            found = _look_up(database, prize, ledger)
+        with transaction(self._folder, write=True) as database:
+            found = _look_up(database, prize, self._folder)
             done = _about(Status.REDEEMED, found.prize or prize, Phrase("hand over the prize"))
             if attempt:
                 database.execute(_ATTEMPTS)
@@ -106,19 +105,16 @@ class Desk:
         and `refused_REASON`. One that is missing counts 0.
         """
         days: dict[str, dict[str, int]] = {}
-        if (self._folder / LEDGER_FILE).exists():
-            for day, name, count in self._rows("days")[1:]:
-                days.setdefault(day, {})[name] = count
+        for day, name, count in rows(self._folder, EXPORTS["days"]):
+            days.setdefault(day, {})[name] = count
         return days
 
     def export(self, table: str, file: TextIO) -> None:
         """Writes one of `EXPORTS` as CSV. None holds a coupon's code, but `prizes` has the vouchers."""
-        csv.writer(file).writerows([_as_text(cell) for cell in row] for row in self._rows(table))
-
-    def _rows(self, table: str) -> list[tuple]:
-        with closing(Ledger(self._folder)) as ledger, ledger.transaction() as database:
+        with transaction(self._folder) as database:  # `file` may be slow, and must not hold the ledger up
             cursor = database.execute(EXPORTS[table])
-            return [tuple(column[0] for column in cursor.description), *cursor]
+            lines = [[column[0] for column in cursor.description], *cursor]
+        csv.writer(file).writerows(map(_as_text, line) for line in lines)
 
     def _has_own_ledger(self) -> bool:
         """Or ought to have. A till has only the public key, which may be another wall's than the folder's."""
@@ -170,9 +166,9 @@ def _answer(status: Status, text: str, prize: Prize | None = None) -> Answer:
     return Answer(status, Phrase("{subject}: {text}", subject=status.value, text=text), prize)
 
 
-def _look_up(database: sqlite3.Connection, prize: Prize, ledger: Ledger) -> Answer:
+def _look_up(database: sqlite3.Connection, prize: Prize, folder: Path) -> Answer:
     if not (row := database.execute(_FIND, (prize.serial,)).fetchone()):
-        remark = Phrase("not in {path}; use the ledger that issued it", path=ledger.path)
+        remark = Phrase("not in {path}; use the ledger that issued it", path=folder / LEDGER_FILE)
         return _about(Status.UNKNOWN, prize, remark)
     redeemed_at, names, voucher = row
     prize = replace(prize, name=names_from(names), voucher=voucher or "")

@@ -3,24 +3,29 @@
 import hmac
 import secrets
 import struct
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
-from water_wall_ros.base.causes import system_cause
-from water_wall_ros.base.files.reading import decode_text
+from water_wall_ros.base.files.reading import decode_text, read_bytes, refusal
+from water_wall_ros.base.files.watched import until_saved
 from water_wall_ros.base.model.catches import Opened
 from water_wall_ros.base.model.players import TAG_BITS, phone_of
-from water_wall_ros.base.phrase import Phrase
+from water_wall_ros.base.phrase import Phrase, joined
 from water_wall_ros.errors import WallError
+
+Key = TypeVar("Key")
 
 SITE_KEY_FILE = "site.key"
 SITE_KEY_LABEL = "water-wall-site-key-1"
 SITE_KEY_BYTES = 32
 NONCE_BYTES = 16
 
-# A key file is about 120 bytes. Nothing beyond this many is read.
+# A key file is about 120 bytes.
 MAX_KEY_BYTES = 4096
 
 # Starts every signed text, so that a signature means nothing elsewhere or in another version of the layout.
@@ -96,25 +101,25 @@ class CatchSigner:
 
 
 def read_site_key(folder: Path) -> bytes:
-    path = folder / SITE_KEY_FILE
     advice = Phrase("copy it from the machine that runs the rewards node")
+    return read_key(folder / SITE_KEY_FILE, Phrase("site key"), _site_key, advice)
+
+
+def _site_key(text: str) -> bytes | None:
+    label, digits = text.split()
+    key = bytes.fromhex(digits)
+    return key if label == SITE_KEY_LABEL and len(key) == SITE_KEY_BYTES else None
+
+
+@until_saved(8)
+def read_key(path: Path, kind: str, parse: Callable[[str], Key | None], advice: str) -> Key:
+    """`parse` gives None, or raises `ValueError`, for what is not such a key."""
+    problem = refusal(kind, path, Phrase("damaged, or not a {kind}", kind=kind))
     try:
-        label, digits = read_key_text(path).split()
-        key = bytes.fromhex(digits)
-    except OSError as error:
-        raise WallError(
-            Phrase("site key {path}: {cause}; {advice}", path=path, cause=system_cause(error), advice=advice)
-        ) from None
-    except ValueError:
-        label, key = "", b""
-    if label != SITE_KEY_LABEL or len(key) != SITE_KEY_BYTES:
-        raise WallError(
-            Phrase("site key {path}: damaged, or not a site key; {advice}", path=path, advice=advice)
-        )
-    return key
-
-
-def read_key_text(path: Path) -> str:
-    """A key that has been carried by way of an editor may have gained a byte order mark."""
-    with path.open("rb") as file:
-        return decode_text(file.read(MAX_KEY_BYTES))
+        # A key that has been carried by way of an editor may have gained a byte order mark.
+        with suppress(ValueError):
+            if key := parse(decode_text(read_bytes(path, kind, MAX_KEY_BYTES))):
+                return key
+    except WallError as error:
+        problem = error
+    raise WallError(joined([str(problem), advice]))

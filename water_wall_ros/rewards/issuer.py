@@ -2,26 +2,21 @@
 
 import hmac
 import secrets
-from collections import Counter, deque
-from collections.abc import Sequence
+from collections import deque
 from datetime import datetime
 from pathlib import Path
 
 import numpy as np
 
 from water_wall_ros.base.model.players import phone_of
-from water_wall_ros.base.phrase import Phrase
-from water_wall_ros.errors import WallError
 from water_wall_ros.rewards.books import Books, Issued
 from water_wall_ros.rewards.copies import PathMemory, trace_path
 from water_wall_ros.rewards.evidence import NONCE_BYTES, Claim
-from water_wall_ros.rewards.keys import ensure_keys, has_signed, key_stamps
-from water_wall_ros.rewards.ledger import Ledger
+from water_wall_ros.rewards.keys import current_keys, ensure_keys, has_signed
+from water_wall_ros.rewards.ledger import transaction
 from water_wall_ros.rewards.motion import judge_motion
-from water_wall_ros.rewards.prize_list import Listed
 from water_wall_ros.rewards.refusals import Refusal
 from water_wall_ros.rewards.settings import RewardSettings
-from water_wall_ros.rewards.shelves import Shelf
 
 # A new nonce goes out this often, and each is good for this long: a claim may be 5 s late on its way.
 NONCE_PERIOD_S = 1.0
@@ -50,20 +45,11 @@ class Issuer:
     """
 
     def __init__(self, folder: Path, settings: RewardSettings, rng: np.random.Generator) -> None:
-        self.settings = settings
-        self.refusals: Counter[Refusal] = Counter()
-        self._folder = folder
+        self.settings, self._folder, self.books = settings, folder, Books(folder, rng)
         # The ledger comes first, so that keys without one are never what an interrupted first start left.
-        self._ledger = Ledger(folder, create=not has_signed(folder))
-        self._books = Books(self._ledger, rng)
-        try:
-            self._keys, self._key_stamps = ensure_keys(folder), key_stamps(folder)
-            self._prizes, self._demos = (
-                _Pool(PathMemory(self._books.traces(demo))) for demo in (False, True)
-            )
-        except WallError:
-            self.close()
-            raise
+        with transaction(folder, create=not has_signed(folder)):
+            ensure_keys(folder)
+        self._prizes, self._demos = (_Pool(PathMemory(self.books.traces(demo))) for demo in (False, True))
         # For each nonce: when it went out, and the sequence numbers seen with it.
         self._nonces: dict[bytes, tuple[float, set[int]]] = {}
 
@@ -83,14 +69,13 @@ class Issuer:
 
         `share` is how much of today's opening hours is over, on a wall that has any.
         """
-        self._follow_keys()
-        catch, settings = claim.catch, self.settings
+        catch, settings, keys = claim.catch, self.settings, current_keys(self._folder)
         for_prize = catch.live and settings.may_win(catch.source)
         phone = claim.player if phone_of(catch.source) else ""
         if phone and not for_prize:
             return None
         pool = self._prizes if for_prize else self._demos
-        refusal = self._authenticate(claim, seconds) or judge_motion(catch, settings)
+        refusal = self._authenticate(claim, keys.site, seconds) or judge_motion(catch, settings)
         if not refusal and pool.count(seconds, phone) >= settings.catches_per_minute:
             refusal = Refusal.TOO_OFTEN
         if not refusal and any(
@@ -98,49 +83,22 @@ class Issuer:
         ):
             refusal = Refusal.COPIED
         if refusal:
-            self.refusals[refusal] += 1
-            self._books.refuse(catch, refusal, now)
+            self.books.refuse(catch, refusal, now)
             return refusal
-        issued = self._books.issue(claim, for_prize, settings, now, self._keys.coupon, share)
+        issued = self.books.issue(claim, for_prize, settings, now, keys.coupon, share)
         pool.memory.add(trace_path(catch.trace))
         pool.accepted.append((seconds, phone))
         return issued
 
-    def restock(self, prizes: Sequence[Listed]) -> None:
-        self._books.restock(prizes)
-
-    def shelves(self, now: datetime) -> list[Shelf]:
-        return self._books.shelves(now.date())
-
     def settle(self, now: datetime, elapsed: float) -> None:
         """Writes the latest refusals. Call it every second or so, with the seconds since the last call."""
-        self._books.settle(now.date(), elapsed)
-        self._follow_keys()
+        self.books.settle(now.date(), elapsed)
+        current_keys(self._folder)  # so that their loss is told before a catch comes
 
-    def stock(self, now: datetime) -> tuple[int, bool]:
-        """The cents left today, and whether the clock has been set back to before the stock's day."""
-        day, spent = self._books.stock(now.date())
-        return max(self.settings.daily_stock_cents - spent, 0), day > now.date()
-
-    def close(self) -> None:
-        self._ledger.close()
-
-    def _follow_keys(self) -> None:
-        """A coupon signed with a key that has since been replaced would be refused at the desk."""
-        if key_stamps(self._folder) != self._key_stamps:
-            if not has_signed(self._folder):
-                raise WallError(
-                    Phrase(
-                        "keys in {folder}: gone; restore them, or restart the wall for new ones",
-                        folder=self._folder,
-                    )
-                )
-            self._keys, self._key_stamps = ensure_keys(self._folder), key_stamps(self._folder)
-
-    def _authenticate(self, claim: Claim, seconds: float) -> Refusal | None:
+    def _authenticate(self, claim: Claim, key: bytes, seconds: float) -> Refusal | None:
         if not claim.signature:
             return Refusal.UNSIGNED
-        if not hmac.compare_digest(claim.signature, claim.digest(self._keys.site)):
+        if not hmac.compare_digest(claim.signature, claim.digest(key)):
             return Refusal.BAD_SIGNATURE
         sent_at, seen = self._nonces.get(claim.nonce, (-np.inf, set()))
         if seconds - sent_at > NONCE_LIFE_S:

@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,16 +13,16 @@ from filelock import FileLock
 
 from water_wall_ros.base.causes import system_cause
 from water_wall_ros.base.files.paths import sync_folder, write_atomically
+from water_wall_ros.base.files.reading import refusal
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
 from water_wall_ros.rewards.evidence import (
     SITE_KEY_BYTES,
     SITE_KEY_FILE,
     SITE_KEY_LABEL,
-    read_key_text,
+    read_key,
     read_site_key,
 )
-from water_wall_ros.rewards.stamps import Stamp, stamp
 
 PRIVATE_KEY_FILE = "coupon.key"
 PUBLIC_KEY_FILE = "coupon.pub"
@@ -46,16 +46,20 @@ def ensure_keys(folder: Path) -> Keys:
         for name in (SITE_KEY_FILE, PRIVATE_KEY_FILE):
             if (folder / name).stat().st_mode & 0o077:  # as after a copy by way of a memory stick
                 (folder / name).chmod(OWNER_ONLY)
-        sync_folder(folder)
+        if not whole:
+            sync_folder(folder)
     except OSError as error:
-        raise WallError(
-            Phrase(
-                "keys in {folder}: {cause}; mend that, or set 'rewards_folder'",
-                folder=folder,
-                cause=system_cause(error),
-            )
-        ) from None
+        cause = Phrase("{cause}; mend that, or set 'rewards_folder'", cause=system_cause(error))
+        raise WallError(Phrase("keys in {folder}: {cause}", folder=folder, cause=cause)) from None
     return keys
+
+
+def current_keys(folder: Path) -> Keys:
+    """For a running wall, which follows keys that are restored, but must not void coupons with new ones."""
+    if not has_signed(folder):
+        cause = Phrase("gone; restore them, or restart the wall for new ones")
+        raise WallError(Phrase("keys in {folder}: {cause}", folder=folder, cause=cause))
+    return ensure_keys(folder)
 
 
 def has_signed(folder: Path) -> bool:
@@ -63,34 +67,23 @@ def has_signed(folder: Path) -> bool:
     return any(os.path.lexists(folder / name) for name in (PRIVATE_KEY_FILE, PUBLIC_KEY_FILE))
 
 
-def key_stamps(folder: Path) -> list[Stamp]:
-    try:
-        return [stamp(folder / name) for name in (SITE_KEY_FILE, PRIVATE_KEY_FILE, PUBLIC_KEY_FILE)]
-    except OSError:
-        return []
-
-
 def read_public_key(path: Path) -> Ed25519PublicKey:
     advice = Phrase("start the wall once, or copy {file} from its machine", file=PUBLIC_KEY_FILE)
-    try:
-        key = pem.load_pem_public_key(read_key_text(path).encode())
-    except OSError as error:
-        raise WallError(
-            Phrase(
-                "public key {path}: {cause}; {advice}", path=path, cause=system_cause(error), advice=advice
-            )
-        ) from None
-    except (ValueError, UnsupportedAlgorithm):
-        key = None
-    if not isinstance(key, Ed25519PublicKey):
-        raise WallError(
-            Phrase(
-                "public key {path}: damaged, or not a public key; use the wall's {file}",
-                path=path,
-                file=PUBLIC_KEY_FILE,
-            )
-        )
-    return key
+    return read_key(path, Phrase("public key"), _public_key, advice)
+
+
+def _public_key(text: str) -> Ed25519PublicKey | None:
+    with suppress(UnsupportedAlgorithm):
+        if isinstance(key := pem.load_pem_public_key(text.encode()), Ed25519PublicKey):
+            return key
+    return None
+
+
+def _private_key(text: str) -> Ed25519PrivateKey | None:
+    with suppress(TypeError, UnsupportedAlgorithm):  # the first is for one with a password
+        if isinstance(key := pem.load_pem_private_key(text.encode(), None), Ed25519PrivateKey):
+            return key
+    return None
 
 
 def _ensure_site_key(folder: Path) -> bytes:
@@ -103,36 +96,16 @@ def _ensure_coupon_key(folder: Path) -> Ed25519PrivateKey:
     private, public = folder / PRIVATE_KEY_FILE, folder / PUBLIC_KEY_FILE
     if not private.exists():
         if public.exists():
-            raise WallError(
-                Phrase(
-                    "coupon key {path}: missing; restore it, or delete {file} to void all coupons",
-                    path=private,
-                    file=PUBLIC_KEY_FILE,
-                )
-            )
+            cause = Phrase("missing; restore it, or delete {file} to void all coupons", file=PUBLIC_KEY_FILE)
+            raise refusal(Phrase("coupon key"), private, cause)
         new = Ed25519PrivateKey.generate()
         text = new.private_bytes(pem.Encoding.PEM, pem.PrivateFormat.PKCS8, pem.NoEncryption())
         write_atomically(private, text, OWNER_ONLY)
-    try:
-        key = pem.load_pem_private_key(read_key_text(private).encode(), None)
-    except (ValueError, TypeError, UnsupportedAlgorithm):
-        key = None
-    if not isinstance(key, Ed25519PrivateKey):
-        raise WallError(
-            Phrase("coupon key {path}: damaged, or not a coupon key; restore it from a backup", path=private)
-        )
+    key = read_key(private, Phrase("coupon key"), _private_key, Phrase("restore it from a backup"))
     if not public.exists():
-        write_atomically(public, _public_text(key.public_key()), OWNER_ONLY)
-    if _public_text(read_public_key(public)) != _public_text(key.public_key()):
-        raise WallError(
-            Phrase(
-                "public key {path}: belongs to another {file}; move it away",
-                path=public,
-                file=PRIVATE_KEY_FILE,
-            )
-        )
+        text = key.public_key().public_bytes(pem.Encoding.PEM, pem.PublicFormat.SubjectPublicKeyInfo)
+        write_atomically(public, text, OWNER_ONLY)
+    if read_public_key(public) != key.public_key():
+        cause = Phrase("belongs to another {file}; move it away", file=PRIVATE_KEY_FILE)
+        raise refusal(Phrase("public key"), public, cause)
     return key
-
-
-def _public_text(key: Ed25519PublicKey) -> bytes:
-    return key.public_bytes(pem.Encoding.PEM, pem.PublicFormat.SubjectPublicKeyInfo)

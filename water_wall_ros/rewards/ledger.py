@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from water_wall_ros.base.causes import system_cause
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
-from water_wall_ros.rewards.stamps import Stamp, stamp
 
 LEDGER_FILE = "ledger.sqlite"
 
@@ -80,119 +80,87 @@ class LostLedgerError(WallError):
     """The file is missing, empty or damaged, so waiting will not help."""
 
 
-class Ledger:
-    """Follows the file when it is restored. Any failure is a `WallError`, and changes nothing."""
+@contextmanager
+def transaction(folder: Path, write: bool = False, create: bool = False) -> Iterator[sqlite3.Connection]:
+    """Any failure is a `WallError`, and changes nothing.
 
-    def __init__(self, folder: Path, create: bool = False) -> None:
-        self.path = folder / LEDGER_FILE
-        self._connection: sqlite3.Connection | None = None
-        self._left_as: Stamp = None
-        with self._explained():
-            if create:
-                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                self.path.touch(0o600)
-            self._open(create)
-
-    @contextmanager
-    def transaction(self, write: bool = False) -> Iterator[sqlite3.Connection]:
-        with self._explained():
-            # SQLite would keep to a file that has been replaced, or to its cache of one overwritten.
-            found = stamp(self.path)
-            connection = self._connection if self._connection and found == self._left_as else self._open()
-            with _transaction(connection, write):
-                yield connection
-
-    def close(self) -> None:
-        if self._connection:
-            self._connection.close()
-            self._connection = None
-
-    def _open(self, create: bool = False) -> sqlite3.Connection:
-        self.close()
-        self._left_as = stamp(self.path)
-        if self._left_as is None:
-            advice = Phrase("if this is the folder of the wall's rewards node, {advice}", advice=RESTORE)
-            raise LostLedgerError(Phrase("ledger {path}: missing; {advice}", path=self.path, advice=advice))
-        address = f"{self.path.absolute().as_uri()}?mode=rw"
-        self._connection = connection = sqlite3.connect(address, LOCK_WAIT_S, isolation_level=None, uri=True)
-        # EXTRA also syncs the folder when the journal is removed, so a commit survives a power cut.
-        connection.execute("PRAGMA synchronous = EXTRA")
-        with _transaction(connection, write=create or 0 < _version(connection) < SCHEMA_VERSION):
-            version = _version(connection)
-            empty = version == 0 and not connection.execute("SELECT 1 FROM sqlite_master").fetchone()
-            if (empty and create) or 0 < version < SCHEMA_VERSION:
-                for statement in chain(*_STEPS[version:], [f"PRAGMA user_version = {SCHEMA_VERSION}"]):
-                    connection.execute(statement)
-            elif version > SCHEMA_VERSION:
-                raise WallError(
-                    Phrase("ledger {path}: from a newer version of the wall; update this one", path=self.path)
-                )
-            elif version != SCHEMA_VERSION:
-                cause = Phrase("empty") if empty else Phrase("not a wall's ledger")
-                raise LostLedgerError(
-                    Phrase("ledger {path}: {cause}; {advice}", path=self.path, cause=cause, advice=RESTORE)
-                )
-        return connection
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (WallError, OSError, sqlite3.Error) as error:
-            self.close()
-            if isinstance(error, WallError):
-                raise
-            if isinstance(error, OSError):
-                raise WallError(
-                    Phrase("ledger {path}: {cause}; mend that", path=self.path, cause=system_cause(error))
-                ) from None
-            if isinstance(error, sqlite3.OperationalError):
-                raise WallError(
-                    Phrase(
-                        "ledger {path}: {cause}; close any other program that has it open, "
-                        "and check that the disk has room and that the folder can be written",
-                        path=self.path,
-                        cause=error,
-                    )
-                ) from None
-            raise LostLedgerError(
-                Phrase("ledger {path}: {cause}; {advice}", path=self.path, cause=error, advice=RESTORE)
-            ) from None
+    Each opens the file for itself, since SQLite would keep to one that has been replaced by a backup.
+    """
+    with _explained(path := folder / LEDGER_FILE):
+        if create:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path.touch(0o600)
+        path.stat()  # SQLite would not say why it cannot open it
+        address = f"{path.absolute().as_uri()}?mode=rw"
+        with closing(sqlite3.connect(address, LOCK_WAIT_S, isolation_level=None, uri=True)) as database:
+            # EXTRA also syncs the folder when the journal is removed, so a commit survives a power cut.
+            database.execute("PRAGMA synchronous = EXTRA")
+            if _version(database) != SCHEMA_VERSION:
+                _migrate(database, path, create)
+            database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            yield database
+            database.execute("COMMIT")
 
 
-def _version(connection: sqlite3.Connection) -> int:
-    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+def _migrate(database: sqlite3.Connection, path: Path, create: bool) -> None:
+    database.execute("BEGIN IMMEDIATE")
+    if (version := _version(database)) > SCHEMA_VERSION:
+        raise WallError(Phrase("ledger {path}: from a newer version of the wall; update this one", path=path))
+    empty = version == 0 and not database.execute("SELECT 1 FROM sqlite_master").fetchone()
+    if version < 1 and not (empty and create):
+        raise LostLedgerError(_trouble(path, Phrase("empty") if empty else Phrase("not a wall's ledger")))
+    for statement in chain(*_STEPS[version:], [f"PRAGMA user_version = {SCHEMA_VERSION}", "COMMIT"]):
+        database.execute(statement)
+
+
+def _version(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
 
 
 @contextmanager
-def _transaction(connection: sqlite3.Connection, write: bool) -> Iterator[None]:
-    connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+def _explained(path: Path) -> Iterator[None]:
     try:
         yield
-        connection.execute("COMMIT")
-    finally:
-        connection.rollback()
+    except FileNotFoundError:
+        advice = Phrase("if this is the folder of the wall's rewards node, {advice}", advice=RESTORE)
+        raise LostLedgerError(_trouble(path, Phrase("missing"), advice)) from None
+    except OSError as error:
+        raise WallError(_trouble(path, system_cause(error), Phrase("mend that"))) from None
+    except sqlite3.OperationalError as error:
+        advice = Phrase(
+            "close any other program that has it open, "
+            "and check that the disk has room and that the folder can be written"
+        )
+        raise WallError(_trouble(path, error, advice)) from None
+    except sqlite3.Error as error:
+        raise LostLedgerError(_trouble(path, error)) from None
+
+
+def _trouble(path: Path, cause: object, advice: str = RESTORE) -> Phrase:
+    return Phrase("ledger {path}: {cause}; {advice}", path=path, cause=cause, advice=advice)
 
 
 def start_afresh(folder: Path, suffix: str) -> Path | None:
     """Makes a new ledger in place of a lost one. Returns where what was left of that is kept."""
-    path = folder / LEDGER_FILE
-    with suppress(LostLedgerError), closing(Ledger(folder)) as ledger, ledger.transaction() as database:
+    path, kept = folder / LEDGER_FILE, folder / f"{LEDGER_FILE}.{suffix}"
+    with suppress(LostLedgerError), transaction(folder) as database:
         if database.execute("PRAGMA quick_check(1)").fetchone() == ("ok",):
             raise WallError(
                 Phrase("ledger {path}: it is sound, and is kept; move it away first to give it up", path=path)
             )
-    kept = path.with_name(f"{LEDGER_FILE}.{suffix}")
-    try:
-        for ending in ("-journal", ""):
-            with suppress(FileNotFoundError):
-                Path(f"{path}{ending}").rename(f"{kept}{ending}")
-    except OSError as error:
-        raise WallError(
-            Phrase("ledger {path}: {cause}; mend that", path=path, cause=system_cause(error))
-        ) from None
-    Ledger(folder, create=True).close()
-    return kept if kept.exists() else None
+    for ending in ("-journal", ""):
+        with _explained(path), suppress(FileNotFoundError):
+            Path(f"{path}{ending}").rename(f"{kept}{ending}")
+    with transaction(folder, create=True):
+        return kept if kept.exists() else None
+
+
+def rows(folder: Path, query: str, *values: object) -> list[Any]:
+    """A wall that has no ledger yet has none."""
+    if not (folder / LEDGER_FILE).exists():
+        return []
+    with transaction(folder) as database:
+        return database.execute(query, values).fetchall()
 
 
 def add_count(database: sqlite3.Connection, day: str, name: str, amount: int = 1) -> None:

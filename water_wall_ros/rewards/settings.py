@@ -31,6 +31,13 @@ class KeySettings(Settings):
 
 
 @dataclass(frozen=True)
+class OrderSettings(Settings):
+    """It is a parameter so that an order cannot overtake an earlier request to switch `prizes` on."""
+
+    off_order: str = setting("", "Set by the console: the name of its order that prizes be off.", live=True)
+
+
+@dataclass(frozen=True)
 class RewardSettings(KeySettings):
     prizes: bool = setting(
         True,

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from water_wall_ros.base.model.text import Text
 from water_wall_ros.rewards.prize_list import Listed
 
+PICTURE = "SELECT picture FROM prizes WHERE name = ?"
+
 
 class Shelf(NamedTuple):
     name: str
@@ -76,11 +78,6 @@ def give_voucher(database: sqlite3.Connection, name: str, serial: str) -> str:
     (code,) = database.execute(first, (name,)).fetchone() or ("",)
     database.execute("UPDATE vouchers SET serial = ? WHERE code = ?", (serial, code))
     return str(code)
-
-
-def picture_of(database: sqlite3.Connection, names: Text) -> bytes:
-    row = database.execute("SELECT picture FROM prizes WHERE name = ?", (names.pick("en"),)).fetchone()
-    return row[0] if row else b""
 
 
 def names_from(stored: str | None) -> Text:

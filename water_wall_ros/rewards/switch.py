@@ -1,94 +1,124 @@
-"""The switch that keeps prizes off through any restart. It fails closed."""
+"""The one owner of "prizes off". It fails closed.
 
-import json
-from contextlib import suppress
+The `prizes` parameter only shows this switch and asks it to change. The console only gives it orders.
+"""
+
+import math
+import os
+import time
 from pathlib import Path
 
 from water_wall_ros.base.causes import system_cause
 from water_wall_ros.base.files.paths import sync_folder, write_atomically
+from water_wall_ros.base.files.reading import read_bytes
+from water_wall_ros.base.files.watched import signature
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
-from water_wall_ros.rewards.stamps import Stamp, stamp
 
 PRIZES_OFF_FILE = "prizes-off"
+# The answer to an order that was obeyed, and after which somebody switched prizes on.
+LIFTED = "that order has been lifted"
 
-_CONTENT = json.dumps({"version": 1, "switches": {"prizes": False}}).encode()
+# A request to switch on may have waited out a hang, during which the staff changed their minds. So it is
+# refused for this long after an order is first found on the disk.
+SETTLE_S = 2.0
+
+_CONTENT = b'{"version": 1, "switches": {"prizes": false}}'
 
 
-def says_off(path: Path) -> bool:
-    """Only a file that is known to be absent allows prizes. What is in it does not matter."""
+def order_in(path: Path) -> str:
+    """The name of the order that this file is, whatever it holds. Empty only if it is known to be absent."""
     try:
-        return stamp(path) is not None
+        path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
     except OSError:
-        return True
+        pass
+    return str(signature(path))
 
 
-def write_off(path: Path) -> None:
-    """Raises `OSError`."""
+def write_order(path: Path) -> str:
+    """Returns its name, which no earlier one had. Raises `OSError`."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # On a full disk there may still be room for an empty file, which is enough.
     path.touch(0o600)
     write_atomically(path, _CONTENT, 0o600)
+    os.utime(path, ns=(time.time_ns(),) * 2)  # the file system's own clock moves in steps
     sync_folder(path.parent)
+    return order_in(path)
 
 
 class PrizeSwitch:
-    """Prizes are off while there is a file in either folder, so the loss of one changes nothing.
+    """It keeps a file in each of two folders, so that the loss or the restoring of one changes nothing.
 
-    The console writes the one in its folder before it asks, which reaches a node that is dead or hung.
+    The one in the console's folder is also how an order reaches a node that is dead or hung.
+    `seconds` is a steady clock.
     """
 
     def __init__(self, rewards_folder: Path, console_folder: Path) -> None:
         self._own, self._consoles = rewards_folder / PRIZES_OFF_FILE, console_folder / PRIZES_OFF_FILE
-        self._heeded: Stamp = None
+        self.is_off = False
+        self.problem = ""  # why a restart would forget that
+        self._obeyed = self._lifted = ""  # names of orders
+        self._found, self._found_at = order_in(self._consoles), -math.inf
+        self.poll(-math.inf)
 
-    @property
-    def is_off(self) -> bool:
-        return says_off(self._own) or says_off(self._consoles)
+    def poll(self, seconds: float) -> None:
+        """Call it before each payment. It also makes again a file that has gone."""
+        if (found := order_in(self._consoles)) != self._found:
+            self._found, self._found_at = found, seconds
+        if self.is_off or found or order_in(self._own):
+            self.turn_off()
 
-    def damaged_files(self) -> list[Path]:
-        return [path for path in (self._own, self._consoles) if says_off(path) and not _is_whole(path)]
+    def obey(self, order: str) -> None:
+        """The console repeats its order until this raises `LIFTED`, so one that is lost does no harm."""
+        if order == self._lifted:
+            raise WallError(LIFTED)
+        self._obeyed = order
+        self.turn_off()
 
     def turn_off(self) -> None:
-        """Raises `WallError` if neither file could be made."""
-        cause = None
+        self.is_off, cause = True, ""
         for path in (self._own, self._consoles):
             try:
-                if not says_off(path):
-                    write_off(path)
+                if not order_in(path):
+                    order = write_order(path)
+                    if path == self._consoles:
+                        self._found, self._found_at = order, -math.inf
             except OSError as error:
-                cause = system_cause(error)
-        with suppress(OSError):
-            self._heeded = stamp(self._consoles)
-        if not self.is_off:
-            raise WallError(Phrase("{path} cannot be written: {cause}", path=self._own, cause=cause))
+                cause = Phrase("{path} cannot be written: {cause}", path=path, cause=system_cause(error))
+        self.problem = "" if order_in(self._own) or order_in(self._consoles) else cause
 
-    def turn_on(self) -> None:
+    def turn_on(self, seconds: float) -> None:
         """Raises `WallError`, and stays off, unless both files can go."""
-        try:
-            if (latest := stamp(self._consoles)) not in (None, self._heeded):
-                # This request may have waited out a hang, during which the staff changed their minds.
-                self._heeded = latest
-                raise WallError(
-                    Phrase("prizes have just been switched off in the console; switch them on again")
-                )
-            for path in (self._consoles, self._own):
-                if says_off(path):
-                    path.unlink(missing_ok=True)
-        except OSError as error:
-            raise WallError(
-                Phrase(
-                    "prizes stay off, since {path} cannot be removed: {cause}; "
-                    "check the disk and the folder's owner",
-                    path=error.filename,
-                    cause=system_cause(error),
-                )
-            ) from None
+        self.poll(seconds)
+        if self._found not in ("", self._obeyed) and seconds - self._found_at < SETTLE_S:
+            raise WallError(Phrase("prizes have just been switched off in the console; switch them on again"))
+        remove_order(self._consoles)
+        remove_order(self._own)
+        self.is_off, self.problem, self._lifted = False, "", self._obeyed
+
+    def damaged_files(self) -> list[Path]:
+        return [path for path in (self._own, self._consoles) if order_in(path) and not _is_whole(path)]
+
+
+def remove_order(path: Path) -> None:
+    try:
+        if order_in(path):
+            path.unlink(missing_ok=True)
+    except OSError as error:
+        raise WallError(
+            Phrase(
+                "prizes stay off, since {path} cannot be removed: {cause}; "
+                "check the disk and the folder's owner",
+                path=path,
+                cause=system_cause(error),
+            )
+        ) from None
 
 
 def _is_whole(path: Path) -> bool:
     try:
-        with path.open("rb") as file:
-            return file.read(2 * len(_CONTENT)).strip() == _CONTENT
-    except OSError:
+        return read_bytes(path, "", 2 * len(_CONTENT)).strip() == _CONTENT
+    except WallError:
         return False

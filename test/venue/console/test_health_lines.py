@@ -29,8 +29,8 @@ def test_a_line_crosses_with_its_code_and_values_and_is_translated_but_for_those
 
 @pytest.mark.parametrize(
     "encoded",
-    ["", "[]", "[" * 9000, '{"version": 2, "lines": []}', '{"version": 1, "lines": [{"phrase": 3}]}'],
-    ids=["release 1", "no mapping", "deep", "newer", "no phrase"],
+    ["", "[]", "[" * 9000, '{"version": 1, "lines": []}', '{"version": 1, "lines": [{"phrase": 3}]}'],
+    ids=["none", "no mapping", "deep", "empty", "no phrase"],
 )
 def test_without_sound_lines_the_english_is_shown(encoded):
     assert camera_part(encoded, "zh")["message"] == FAULT

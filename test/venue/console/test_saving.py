@@ -9,7 +9,7 @@ from water_wall_ros.scene.file import load_scene, shipped_scenes
 from water_wall_ros.scene.venue import VenueSettings
 from water_wall_ros.scene.writing import drawn_document
 from water_wall_ros.venue.console.saving import save_scene
-from water_wall_ros.venue.console.scenes import hide_shipped, offered, scene_choices
+from water_wall_ros.venue.scenes import hide_shipped, offered, scene_choices
 
 
 @pytest.mark.parametrize("name", ["garden", "lobby"])

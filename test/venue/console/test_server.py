@@ -4,27 +4,26 @@ import asyncio
 import io
 import socket
 import time
-from concurrent.futures import Future
 from contextlib import closing
 
 import aiohttp
 import pytest
 from PIL import Image
-from support.console import Client, issue_coupon
+from support.console import Client, NotingLink, issue_coupon
 from support.languages import add_translation
 
+from water_wall_ros import __version__
 from water_wall_ros.app.graph.roles import ROLES
 from water_wall_ros.base.model.limits import MAX_PHONES, MAX_POINTERS_IN_ALL, MAX_SOURCES
 from water_wall_ros.venue.console.access import Gate, Role
-from water_wall_ros.venue.console.application import staff_application
-from water_wall_ros.venue.console.counts import DailyCounts
 from water_wall_ros.venue.console.drawing import MAX_BROWSERS, MAX_BURST
 from water_wall_ros.venue.console.fingers import MAX_FINGERS
 from water_wall_ros.venue.console.health import HealthBoard
-from water_wall_ros.venue.console.pictures import Feed, Frame
+from water_wall_ros.venue.console.pictures import Frame
+from water_wall_ros.venue.console.routes import staff_application
 from water_wall_ros.venue.console.server import Server, listen
 from water_wall_ros.venue.console.settings import ConsoleSettings
-from water_wall_ros.venue.console.wall import WallView
+from water_wall_ros.venue.console.wall import Wall
 
 STAFF_ONLY = [
     *((f"/api/{name}", None) for name in ("state", "counts", "counts.csv", "invitation", "picture/camera")),
@@ -36,40 +35,25 @@ STAFF_ONLY = [
 ]
 
 
-class NotingWall:
-    def __init__(self, folder):
-        self.board, self.counts, self.size = (
-            HealthBoard("/wall", ROLES),
-            DailyCounts(folder / "counts.json"),
-            (3.2, 1.8),
-        )
-        self.folder, self.feed, self.orders, self.frames = folder, Feed(), [], []
+def noting_wall(folder):
+    settings = ConsoleSettings(
+        console_names=("wall.example",), scene_folder=str(folder), rewards_folder=str(folder)
+    )
+    wall = Wall(settings, "/wall", ROLES, None, link := NotingLink())
+    wall.board, wall.orders, wall.frames = HealthBoard("/wall", ROLES), link.orders, link.frames
+    return wall
 
-    def view(self):
-        return WallView({"scene": "garden"}, (), self.folder)
 
-    def wall_feed(self):
-        return self.feed
-
-    def camera_feed(self, station):
-        return None
-
-    def command(self, *order):
-        self.orders.append(order)
-        future = Future()
-        future.set_result("")
-        return future
-
-    switch = command
-
-    def point(self, frame):
-        self.frames.append(frame)
+@pytest.fixture(autouse=True)
+def own_data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
 
 
 @pytest.fixture
 def site(tmp_path, caplog):
-    wall, gate = NotingWall(tmp_path), Gate(ConsoleSettings(console_names=("wall.example",)), tmp_path)
-    with closing(Server(listen("127.0.0.1", 0), lambda: staff_application(wall, gate, tmp_path))) as server:
+    wall = noting_wall(tmp_path)
+    gate = Gate(wall.settings, tmp_path)
+    with closing(Server(listen("127.0.0.1", 0), lambda: staff_application(wall, gate))) as server:
         wall.staff, wall.player = (Client(server.port, gate.tokens[role]) for role in Role)
         wall.stranger = Client(server.port)
         yield wall
@@ -121,7 +105,7 @@ def test_foreign_hosts_and_other_sites_are_refused_even_with_a_token(site, heade
 def test_staff_who_are_locked_out_by_a_damaged_token_are_told_why(tmp_path, text):
     (tmp_path / "staff.token").write_text(text)
     gate = Gate(ConsoleSettings(console_names=("wall.example",)), tmp_path)
-    application = staff_application(NotingWall(tmp_path), gate, tmp_path)
+    application = staff_application(noting_wall(tmp_path), gate)
     with closing(Server(listen("127.0.0.1", 0), lambda: application)) as server:
         answer = Client(server.port, text).ask("/api/state")
     assert (answer.status, b"staff.token" in answer.body) == (401, True)
@@ -159,9 +143,34 @@ def test_a_scene_is_chosen_by_its_label_and_never_by_a_path(site, tmp_path):
     assert site.orders == [("scene", str(path))]
 
 
+def test_each_control_reaches_its_node_and_a_refusal_comes_back(site):
+    for path in ("command/undo", "switch/paused", "switch/stay_open", "switch/prizes"):
+        assert site.staff.ask(f"/api/{path}", {"value": True}).status == 200
+    assert site.orders == [("undo",), ("paused", True), ("stay_open", True), ("prizes", True)]
+    assert site.staff.ask("/api/switch/volume", {"value": 0.25}).status == 200
+    assert site.link.volumes[1:] == [0.25]
+    site.link.reply = "there is nothing to undo", True
+    assert site.staff.ask("/api/command/undo", {})[::2] == (409, b"there is nothing to undo")
+
+
+def test_prizes_are_held_off_while_their_node_is_away_and_the_staff_are_warned(site):
+    site.link.reply = "not answering", False
+    assert site.staff.ask("/api/switch/prizes", {"value": False}).status == 200
+    state = site.staff.ask("/api/state").json
+    assert (state["switches"]["prizes"], state["prizes_held_off"]) == (None, True)
+    assert "may still be giving prizes" in site.problems()["prizes"]
+    site.link.reply = "", True
+    site.tick()
+    assert not site.problems()["prizes"]
+
+
+def test_the_staff_are_told_the_version(site):
+    assert site.staff.ask("/api/state").json["version"] == __version__
+
+
 def test_a_coupon_is_redeemed_once_and_shows_in_the_counts(site):
     assert b"coupon.pub" in site.staff.ask("/api/coupon/verify", {"code": "WW"}).body
-    body = {"code": issue_coupon(site.folder)}
+    body = {"code": issue_coupon(site.rewards_folder())}
     actions = ("verify", "redeem", "redeem")
     assert [site.staff.ask(f"/api/coupon/{action}", body).json["status"] for action in actions] == [
         "valid",
@@ -173,12 +182,14 @@ def test_a_coupon_is_redeemed_once_and_shows_in_the_counts(site):
 
 
 def test_a_browser_that_is_slow_gets_the_newest_picture_and_never_one_twice(site):
-    assert not site.feed.wanted
+    site.note("/wall/renderer: status", 0, "Running", {})
+    feed = site.wall_feed()
+    assert not feed.wanted
     for red in (0, 100, 200):
-        site.feed.put(Frame((8, 4), bytes([red, 0, 0] * 32)))
+        feed.put(Frame((8, 4), bytes([red, 0, 0] * 32)))
     answer = site.player.ask("/api/picture/wall")
     assert Image.open(io.BytesIO(answer.body)).getpixel((0, 0)) == pytest.approx((200, 0, 0), abs=3)
-    assert site.feed.wanted
+    assert feed.wanted
     assert site.player.ask(f"/api/picture/wall?after={answer.headers['X-Frame']}").status == 204
 
 
@@ -248,8 +259,7 @@ def test_the_page_and_the_routes_follow_the_browsers_language(site, wishes, lang
     assert (part["node"], part["level"], part["title"]) == ("physics", "error", title)
 
 
-def test_markup_in_a_sites_translation_stays_text(site, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+def test_markup_in_a_sites_translation_stays_text(site):
     add_translation("fr.po", {"Undo": "<b>Annuler", "Token": '\\"><b>'})
     page = site.stranger.ask("/", headers={"Accept-Language": "fr-CH"}).body.decode()
     assert "&lt;b&gt;Annuler" in page

@@ -1,29 +1,174 @@
-from water_wall_ros.venue.console.switches import HeldSwitches
+import random
+from collections import deque
+
+import pytest
+from support.console import NotingLink
+
+from water_wall_ros.errors import WallError
+from water_wall_ros.rewards.switch import PRIZES_OFF_FILE, PrizeSwitch
+from water_wall_ros.venue.console.switches import PrizeOrders, WaterSwitches
+
+FRESH = {"paused": False, "blank": False, "scene": "garden"}
 
 
-def test_all_switches_outlast_the_console_and_only_prizes_off_outlasts_the_launch(tmp_path):
-    held = HeldSwitches(tmp_path, tmp_path / "run")
-    held.hold("blank", True)
-    held.hold("prizes", False)
-    assert HeldSwitches(tmp_path, tmp_path / "run").values == {"blank": True, "prizes": False}
-    assert HeldSwitches(tmp_path, tmp_path / "next_run").values == {"prizes": False}
-    held.hold("prizes", True)
-    assert HeldSwitches(tmp_path, tmp_path / "next_run").values == {}
+def restored(folder, link=None):
+    """What a new console sets on a `physics` that has just started."""
+    link = link or NotingLink()
+    link.parameters["physics"] = FRESH
+    switches = WaterSwitches(link, folder)
+    for _ in range(2):
+        switches.tick(False)
+    return link.orders, switches
 
 
-def test_a_switch_that_cannot_be_stored_still_holds_and_says_so(tmp_path):
-    (tmp_path / "file").touch()
-    held = HeldSwitches(tmp_path / "file", None)
-    held.hold("prizes", False)
-    assert held.of("rewards") == {"prizes": False}
-    assert "forgotten" in held.problems["prizes-off"]
+def test_switches_outlast_the_console_but_not_the_launch(tmp_path):
+    WaterSwitches(NotingLink(), tmp_path / "run").set("blank", True, bool)
+    assert restored(tmp_path / "run")[0] == [("blank", True)]
+    assert restored(tmp_path / "next_run")[0] == []
+
+
+def test_somebody_elses_change_is_followed(tmp_path):
+    switches = WaterSwitches(link := NotingLink(), tmp_path)
+    switches.set("blank", True, bool)
+    link.changed = {"blank": False, "scene": "curtain"}
+    switches.tick(False)
+    assert restored(tmp_path)[0] == []
+
+
+def test_a_switch_that_can_no_longer_be_set_is_told_and_given_up(tmp_path):
+    WaterSwitches(NotingLink(), tmp_path).set("scene", "gone.yaml", bool)
+    (link := NotingLink()).reply = "no such file", True
+    assert "no such file" in restored(tmp_path, link)[1].problems["restoring_scene"]
+    assert restored(tmp_path)[0] == []
 
 
 def test_prizes_on_is_never_set_again_and_a_damaged_file_is_named(tmp_path):
     (path := tmp_path / "switches.json").write_text('{"version": 1, "switches": {"prizes": true}}')
-    assert HeldSwitches(tmp_path, tmp_path).values == {}
+    assert restored(tmp_path)[0] == []
     path.write_text('{"version": 1, "swi')
-    held = HeldSwitches(tmp_path, tmp_path)
-    assert str(path) in held.problems["switches.json"]
-    held.hold("blank", False)
-    assert not held.problems
+    switches = WaterSwitches(NotingLink(), tmp_path)
+    assert str(path) in switches.problems["switches.json"]
+    switches.set("blank", False, bool)
+    assert not any(switches.problems.values())
+
+
+class Site(NotingLink):
+    """The console's orders and the real switch, with requests that wait until `deliver`."""
+
+    def __init__(self, folder, apart):
+        super().__init__()
+        self.console = folder / "console"
+        self.folders = folder / "rewards", folder / "other_console" if apart else self.console
+        self.waiting, self.replies = deque(), []
+        self.restart_console()
+        self.restart_rewards()
+
+    def restart_console(self):
+        self.waiting = deque((name, value, bool) for name, value, _ in self.waiting)
+        self.prizes = PrizeOrders(self, self.console)
+
+    def restart_rewards(self):
+        self.switch = PrizeSwitch(*self.folders)
+        while self.waiting:
+            self.waiting.popleft()[2](("not answering", False))
+
+    def write(self, node, name, value, done):
+        self.waiting.append((name, value, done))
+
+    def deliver_one(self):
+        name, value, done = self.waiting.popleft()
+        try:
+            self.switch.obey(value) if name == "off_order" else self.switch.turn_on(0.0)
+        except WallError as error:
+            return done((str(error), True))
+        return done(("", True))
+
+    def settle(self):
+        self.prizes.tick(False)
+        while self.waiting:
+            self.deliver_one()
+
+    def press(self, on):
+        (self.prizes.switch_on if on else self.prizes.switch_off)(self.replies.append)
+
+
+@pytest.fixture(params=[False, True], ids=["one machine", "two machines"])
+def site(tmp_path, request):
+    return Site(tmp_path, request.param)
+
+
+def test_an_order_reaches_a_node_that_was_down_and_outlasts_the_console(site):
+    site.press(False)
+    site.restart_rewards()
+    assert (site.replies, site.prizes.confirmed) == ([("", True)], "")
+    site.restart_console()
+    site.settle()
+    assert site.switch.is_off
+
+
+def test_the_parameter_lifts_an_order_for_good(site):
+    site.press(False)
+    site.settle()
+    site.switch.turn_on(0.0)
+    site.settle()
+    site.restart_console()
+    site.restart_rewards()
+    site.settle()
+    assert (site.switch.is_off, site.prizes.order) == (False, "")
+
+
+def test_a_spare_computer_is_switched_off_too(tmp_path):
+    (site := Site(tmp_path, apart=True)).press(False)
+    site.settle()
+    site.folders = tmp_path / "spare", tmp_path / "spare_console"
+    site.restart_rewards()
+    site.settle()
+    assert site.switch.is_off
+
+
+def test_a_request_to_switch_on_that_was_given_up_does_not_last_if_it_arrives(site):
+    site.press(False)
+    site.settle()
+    site.press(True)
+    name, value, done = site.waiting.pop()
+    site.waiting.append((name, value, bool))
+    done(("not answering", False))
+    site.settle()
+    assert (site.switch.is_off, site.replies[-1][0]) == (True, "not answering")
+
+
+def test_an_order_that_cannot_be_stored_still_holds_and_says_so(site):
+    site.console.touch()
+    site.press(False)
+    site.restart_rewards()
+    assert (site.replies[-1][0], "forgotten" in site.prizes.problem) == ("not answering", True)
+    site.settle()
+    assert site.switch.is_off
+
+
+def test_prizes_stay_off_while_the_order_cannot_be_removed(site):
+    (site.console / PRIZES_OFF_FILE).mkdir(parents=True)
+    site.restart_console()
+    site.press(True)
+    for _ in range(2):
+        site.settle()
+    assert (site.switch.is_off, "cannot be removed" in site.replies[-1][0]) == (True, True)
+
+
+def test_no_mix_of_delays_and_restarts_undoes_the_staffs_last_off(site):
+    rng, wanted_on, were_on = random.Random(0), True, 0
+    for _ in range(600):
+        step = rng.choice(["on", "off", "deliver", "deliver", "deliver", "console", "rewards", "settle"])
+        if step in ("on", "off"):
+            site.press(wanted_on := step == "on")
+        elif step == "deliver" and site.waiting:
+            site.deliver_one()
+        elif step in ("console", "rewards"):
+            getattr(site, f"restart_{step}")()
+        elif step == "settle":
+            site.settle()
+        site.switch.poll(0.0)
+        were_on += not site.switch.is_off
+        if step == "settle" or site.console in site.folders:
+            assert wanted_on or site.switch.is_off
+    assert were_on > 30

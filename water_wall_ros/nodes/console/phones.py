@@ -28,8 +28,8 @@ from water_wall_ros.sensing.hands.hand import HandFrame
 from water_wall_ros.venue.console.access import read_token
 from water_wall_ros.venue.console.pictures import Feed
 from water_wall_ros.venue.console.server import Server, listen
-from water_wall_ros.venue.console.settings import console_folder
 from water_wall_ros.venue.console.wall import PlayView, Wall
+from water_wall_ros.venue.folders import console_folder
 from water_wall_ros.venue.hosts import url_host
 from water_wall_ros.venue.phones.library import check_library, library_path
 from water_wall_ros.venue.phones.passes import Passes

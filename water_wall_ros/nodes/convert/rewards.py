@@ -1,6 +1,5 @@
 """Claims and coupons to and from their messages."""
 
-from array import array
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,7 +7,7 @@ from std_msgs.msg import Header
 
 from water_wall_ros.base.model.catches import Opened
 from water_wall_ros.msg import Award, Catch, Coupon
-from water_wall_ros.nodes.convert.common import from_point, to_floats, to_point, to_vector
+from water_wall_ros.nodes.convert.common import from_point, to_message
 from water_wall_ros.rewards.evidence import Claim
 
 if TYPE_CHECKING:  # physics needs no cryptography
@@ -16,24 +15,9 @@ if TYPE_CHECKING:  # physics needs no cryptography
 
 
 def catch_to_message(claim: Claim, header: Header) -> Catch:
-    catch = claim.catch
-    return Catch(
-        header=header,
-        packet_id=int(catch.packet_id),
-        source=catch.source,
-        live=bool(catch.live),
-        position=to_point(catch.position),
-        contact=to_vector(catch.contact),
-        dwell=float(catch.dwell),
-        trace_t=to_floats(catch.trace[:, 0]),
-        trace_x=to_floats(catch.trace[:, 1]),
-        trace_y=to_floats(catch.trace[:, 2]),
-        trace_z=to_floats(catch.trace[:, 3]),
-        acceleration=to_vector(catch.acceleration),
-        sequence=claim.sequence,
-        nonce=array("B", claim.nonce),
-        signature=array("B", claim.signature),
-    )
+    trace = dict(zip(("trace_t", "trace_x", "trace_y", "trace_z"), claim.catch.trace.T, strict=True))
+    proof = {"sequence": claim.sequence, "nonce": claim.nonce, "signature": claim.signature}
+    return to_message(Catch, claim.catch, header=header, **trace, **proof)
 
 
 def claim_from_message(message: Catch) -> Claim:
@@ -54,21 +38,9 @@ def claim_from_message(message: Catch) -> Claim:
 
 
 def coupon_to_message(prize: "Prize", code: str, catch: Opened, header: Header) -> Coupon:
-    return Coupon(
-        header=header,
-        packet_id=catch.packet_id,
-        value_cents=prize.value_cents,
-        demo=prize.demo,
-        code=code,
-        position=to_point(catch.position),
-    )
+    return to_message(Coupon, catch, header=header, value_cents=prize.value_cents, demo=prize.demo, code=code)
 
 
 def award_to_message(coupon: Coupon, prize: "Prize", picture: bytes) -> Award:
-    return Award(
-        coupon=coupon,
-        serial=prize.serial,
-        languages=[language for language, _ in prize.name.versions],
-        names=[name for _, name in prize.name.versions],
-        picture=array("B", picture),
-    )
+    names = dict(prize.name.versions)
+    return to_message(Award, prize, coupon=coupon, languages=names, names=names.values(), picture=picture)

@@ -10,8 +10,8 @@ from water_wall_ros.base.causes import suggestion
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.calls import Calls, Reply, getter, service_reply, setter
-from water_wall_ros.venue.console.scenes import named_scene, note_shown, scene_choices
-from water_wall_ros.venue.console.settings import SceneFolderSettings
+from water_wall_ros.venue.folders import SceneFolderSettings
+from water_wall_ros.venue.scenes import named_scene, note_shown, scene_choices
 from water_wall_ros.venue.show.osc import Cue
 from water_wall_ros.venue.show.playlist import Turn
 

@@ -8,7 +8,7 @@ from std_srvs.srv import SetBool
 from water_wall_ros.app.graph import topics
 from water_wall_ros.errors import WallError
 from water_wall_ros.nodes.shell.base import WallNode
-from water_wall_ros.venue.console.settings import console_folder
+from water_wall_ros.venue.folders import console_folder
 from water_wall_ros.venue.show.settings import ShowSettings
 from water_wall_ros.venue.show.staying import STAY_OPEN_FILE, StayOpen
 

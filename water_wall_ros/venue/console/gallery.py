@@ -3,7 +3,6 @@
 import asyncio
 import json
 from collections import Counter
-from pathlib import Path
 
 from aiohttp import web
 
@@ -11,14 +10,14 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.venue.console.language import answer, catalogue_of
 from water_wall_ros.venue.console.posted import field_of
 from water_wall_ros.venue.console.saving import save_scene
-from water_wall_ros.venue.console.scenes import hide_shipped, offered, scene_choices, shipped_are_hidden
 from water_wall_ros.venue.console.thumbnails import Card, Thumbnails
 from water_wall_ros.venue.console.wall import Wall
+from water_wall_ros.venue.scenes import hide_shipped, offered, scene_choices, shipped_are_hidden
 
 
 class Gallery:
-    def __init__(self, wall: Wall, folder: Path) -> None:
-        self._wall, self._folder = wall, folder
+    def __init__(self, wall: Wall) -> None:
+        self._wall, self._folder = wall, wall.settings.scenes
         self._thumbnails = Thumbnails()
 
     def routes(self) -> list[web.RouteDef]:
@@ -55,7 +54,7 @@ class Gallery:
 
     async def save(self, request: web.Request) -> web.Response:
         name = await field_of(request, "name", str)
-        refusal, text = await asyncio.shield(asyncio.wrap_future(self._wall.drawn_scene()))
+        refusal, text = await self._wall.outcome(self._wall.link.ask_for_drawing)
         if refusal:
             raise WallError(refusal)
         document = json.loads(text)
@@ -67,8 +66,7 @@ class Gallery:
 
     async def _cards(self) -> dict[str, Card]:
         """By label."""
-        view = self._wall.view()
-        choices = scene_choices(self._folder, view.scenes_shown)
-        labels = offered(choices, self._folder, view.parameters.get("scene", ""))
-        cards = await self._thumbnails.cards(choices.values(), view.setup)
+        choices = scene_choices(self._folder, self._wall.water.scenes_shown)
+        labels = offered(choices, self._folder, self._wall.parameters().get("scene", ""))
+        cards = await self._thumbnails.cards(choices.values(), self._wall.scene_setup())
         return {label: cards[choices[label]] for label in labels}

@@ -1,41 +1,40 @@
-"""Each hand's pinch and fist, to be shown against their thresholds."""
+"""One camera's hands, each with its pinch and fist to be shown against their thresholds."""
 
 from typing import Any
 
 import numpy as np
 
-from water_wall_ros.sensing.hands.grips import GripTrigger
-from water_wall_ros.sensing.hands.hand import Hand, Size, fist_ratio, pinch_gap
+from water_wall_ros.base.model.pointers import Grip
+from water_wall_ros.sensing.hands.hand import HandFrame, fist_ratio, pinch_gap
 from water_wall_ros.sensing.hands.settings import GestureSettings
 
 MAX_HANDS = 16
+_GRIP_NAMES = {grip.value: grip.name.lower() for grip in Grip}
 
 
 class Gauges:
-    """Judges one camera's hands as the gesture node does."""
+    """The grips are those that `gesture` has found, so they are the ones that the wall acts on."""
 
     def __init__(self) -> None:
-        self.settings = GestureSettings()
-        self._triggers: dict[int, GripTrigger] = {}
-        self._hands: list[Hand] = []
-        self._size: Size = (1, 1)
+        names = ("pinch_close", "pinch_open", "fist_close", "fist_open")
+        self.limits = {name: getattr(GestureSettings(), name) for name in names}
+        self.frame = HandFrame("", (), 1, 1, 0.0, False)
+        self._grips: dict[int, int] = {}
 
-    def update(self, hands: list[Hand], size: Size) -> None:
-        self._hands = [hand for hand in hands[:MAX_HANDS] if np.isfinite(hand.landmarks).all()]
-        self._size = size
-        self._triggers = {hand.id: self._triggers.get(hand.id) or GripTrigger() for hand in self._hands}
-        for hand in self._hands:
-            self._triggers[hand.id].update(hand, size, self.settings)
+    def note_grips(self, source: str, grips: dict[int, int]) -> None:
+        if source == self.frame.source:
+            self._grips = grips
 
     def readings(self) -> list[dict[str, Any]]:
         """`pinch` and `fist` each hold the measure, the threshold that closes, and the one that opens."""
-        limits = self.settings
+        limits, size = self.limits, self.frame.size
         return [
             {
                 "id": hand.id,
-                "grip": self._triggers[hand.id].grip.name.lower(),
-                "pinch": [round(pinch_gap(hand, self._size), 2), limits.pinch_close, limits.pinch_open],
-                "fist": [round(fist_ratio(hand, self._size), 2), limits.fist_close, limits.fist_open],
+                "grip": _GRIP_NAMES.get(self._grips.get(hand.id, Grip.OPEN), "open"),
+                "pinch": [round(pinch_gap(hand, size), 2), limits["pinch_close"], limits["pinch_open"]],
+                "fist": [round(fist_ratio(hand, size), 2), limits["fist_close"], limits["fist_open"]],
             }
-            for hand in self._hands
+            for hand in self.frame.hands[:MAX_HANDS]
+            if np.isfinite(hand.landmarks).all()
         ]

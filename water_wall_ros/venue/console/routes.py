@@ -1,31 +1,39 @@
 """The console's HTTP interface."""
 
 import asyncio
+import io
 import json
+import math
 import time
-from concurrent.futures import Future
+from collections.abc import Callable
 from datetime import date, datetime
-from pathlib import Path
+from functools import lru_cache, partial
 
 import segno
 from aiohttp import web
 
+from water_wall_ros import __version__
 from water_wall_ros.base.languages.catalogues import Catalogue
 from water_wall_ros.base.languages.money import with_currency
+from water_wall_ros.base.model.players import colour_of, name_of
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
 from water_wall_ros.rewards.desk import Desk
+from water_wall_ros.rewards.wallets import Wallets
 from water_wall_ros.venue.console.access import Gate, Role
 from water_wall_ros.venue.console.counts import Days, as_csv, merged
 from water_wall_ros.venue.console.drawing import Drawing
-from water_wall_ros.venue.console.guard import token_of
+from water_wall_ros.venue.console.gallery import Gallery
+from water_wall_ros.venue.console.guard import add_headers, guard, refusals, token_of
 from water_wall_ros.venue.console.language import answer, catalogue_of
+from water_wall_ros.venue.console.link import Done
+from water_wall_ros.venue.console.pages import MAX_REQUEST_BYTES, page_routes
 from water_wall_ros.venue.console.pictures import Feed
 from water_wall_ros.venue.console.posted import body_of, field_of
-from water_wall_ros.venue.console.scenes import label_of, offered, scene_choices
-from water_wall_ros.venue.console.switches import OWNERS
+from water_wall_ros.venue.console.switches import WATER_SWITCHES
 from water_wall_ros.venue.console.volume import is_volume
-from water_wall_ros.venue.console.wall import COMMANDS, Wall
+from water_wall_ros.venue.console.wall import Wall
+from water_wall_ros.venue.scenes import label_of, offered, scene_choices
 
 RECENT_DAYS = 14
 MAX_ATTEMPT_LENGTH = 64
@@ -33,9 +41,17 @@ MAX_ATTEMPT_LENGTH = 64
 REPORT_WAIT_S = 2.0
 
 
+def staff_application(wall: Wall, gate: Gate) -> web.Application:
+    application = web.Application(middlewares=[guard(gate), refusals], client_max_size=MAX_REQUEST_BYTES)
+    application.on_response_prepare.append(add_headers)
+    application.on_cleanup.append((gallery := Gallery(wall)).close)
+    application.add_routes([*Api(wall, gate).routes(), *gallery.routes(), *page_routes({"/": "index.html"})])
+    return application
+
+
 class Api:
-    def __init__(self, wall: Wall, gate: Gate, scene_folder: Path) -> None:
-        self._wall, self._gate, self._scene_folder = wall, gate, scene_folder
+    def __init__(self, wall: Wall, gate: Gate) -> None:
+        self._wall, self._gate = wall, gate
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -48,8 +64,11 @@ class Api:
             web.get("/api/counts", self.recent_counts),
             web.get("/api/counts.csv", self.all_counts),
             web.get("/api/invitation", self.invitation),
-            web.post(f"/api/command/{{name:{'|'.join(COMMANDS)}}}", self.command),
-            web.post(f"/api/switch/{{name:{'|'.join(OWNERS)}|stay_open}}", self.switch),
+            web.get("/api/round", self.round),
+            web.get("/api/prizes", self.prizes),
+            web.get("/api/prizes.csv", self.prizes_given),
+            web.post("/api/command/{name:clear|undo|redo|start_round}", self.command),
+            web.post("/api/switch/{name:paused|blank|scene|prizes|stay_open}", self.switch),
             web.post("/api/switch/volume", self.volume),
             web.post("/api/coupon/{action:verify|redeem}", self.coupon),
         ]
@@ -60,7 +79,7 @@ class Api:
     async def wall_state(self, request: web.Request) -> web.Response:
         """Why a player's finger may do nothing."""
         board = self._wall.board
-        running = bool(board.stations("physics", time.monotonic()))
+        running = bool(self._wall.stations("physics"))
         closed = {"closed": board.opening.notice(time.time())} if board.opening.closed_s else {}
         return answer(request, {"running": running, "paused": board.paused, "blank": board.blank} | closed)
 
@@ -68,30 +87,29 @@ class Api:
         return await _picture(self._wall.wall_feed(), request)
 
     async def camera_picture(self, request: web.Request) -> web.Response:
-        return await _picture(self._wall.camera_feed(request.query.get("station", "")), request)
+        station = request.query.get("station", "")
+        return await _picture(self._wall.feeds.get(("hand_tracker", station)), request)
 
     async def state(self, request: web.Request) -> web.Response:
-        view, now = self._wall.view(), time.monotonic()
-        scenes = scene_choices(self._scene_folder, view.scenes_shown)
-        opening = self._wall.board.opening
-        switches = {name: view.parameters.get(name) for name in OWNERS}
-        currency = view.parameters.get("currency", "")
-        return answer(
-            request,
-            {
-                "health": self._wall.board.summary(now, catalogue_of(request)),
-                "switches": switches | {"scene": label_of(switches["scene"] or "", scenes)},
-                "stay_open": opening.stay_open,
-                "volume": self._wall.volume.level if self._wall.board.stations("sound", now) else None,
-                "closed": opening.closed_s > 0,
-                "scenes": offered(scenes, self._scene_folder, switches["scene"] or ""),
-                "cameras": self._wall.board.stations("hand_tracker", now),
-                "currency": currency,
-                "money": with_currency("{amount}", currency),
-                "prizes_held_off": view.prizes_held_off,
-                "real_prizes": any(view.parameters.get("prize_sources", ())),
-            },
-        )
+        wall, opening, parameters = self._wall, self._wall.board.opening, self._wall.parameters()
+        scenes, shown = self._scenes(), parameters.get("scene", "")
+        switches = {name: parameters.get(name) for name in (*WATER_SWITCHES, "prizes")}
+        currency = parameters.get("currency", "")
+        state = {
+            "version": __version__,
+            "health": wall.board.summary(time.monotonic(), catalogue_of(request)),
+            "switches": switches | {"scene": label_of(shown, scenes)},
+            "stay_open": opening.stay_open,
+            "volume": wall.volume.level if wall.stations("sound") else None,
+            "closed": opening.closed_s > 0,
+            "scenes": offered(scenes, wall.settings.scenes, shown),
+            "cameras": wall.stations("hand_tracker"),
+            "currency": currency,
+            "money": with_currency("{amount}", currency),
+            "prizes_held_off": bool(wall.prizes.order),
+            "real_prizes": any(parameters.get("prize_sources", ())),
+        }
+        return answer(request, state)
 
     async def recent_counts(self, request: web.Request) -> web.Response:
         try:
@@ -105,8 +123,28 @@ class Api:
         )
 
     async def all_counts(self, _: web.Request) -> web.Response:
-        headers = {"Content-Disposition": 'attachment; filename="water-wall-counts.csv"'}
-        return web.Response(text=as_csv(await self._days()), content_type="text/csv", headers=headers)
+        return _download("counts", as_csv(await self._days()).encode())
+
+    async def prizes_given(self, _: web.Request) -> web.Response:
+        await asyncio.to_thread(Desk(self._wall.rewards_folder()).export, "prizes", text := io.StringIO())
+        return _download("prizes", text.getvalue().encode("utf-8-sig"))
+
+    async def prizes(self, request: web.Request) -> web.Response:
+        shelves = await asyncio.to_thread(Wallets(self._wall.rewards_folder()).shelves, date.today())
+        language = catalogue_of(request).language
+        return web.json_response(
+            [{"name": item.names.pick(language), "given": item.given, "left": item.left} for item in shelves]
+        )
+
+    async def round(self, request: web.Request) -> web.Response:
+        view = self._wall.play_view()
+        players = [
+            {"name": name_of(item.number), "colour": colour_of(item.number), "score": item.score}
+            for item in view.round.standings
+        ]
+        state = {"phase": view.round.phase.name.lower(), "seconds": math.ceil(view.round.seconds_left)}
+        phones = {"link": view.join_link, "playing": view.playing, "waiting": view.waiting}
+        return answer(request, state | phones | {"players": players, "code": _qr(view.join_link)})
 
     async def invitation(self, request: web.Request) -> web.Response:
         """The players' link. Its token follows a #, which a browser sends to no server or proxy."""
@@ -117,35 +155,36 @@ class Api:
         scheme = "https" if request.headers.get("X-Forwarded-Proto") == "https" else request.scheme
         port = request.get_extra_info("sockname")[1]
         link = f"{self._gate.player_url(f'{scheme}://{request.host}/', request.url.host or '', port)}#{token}"
-        return web.json_response(
-            {"link": link, "code": segno.make_qr(link).svg_data_uri(scale=5, light="#fff")}
-        )
+        return web.json_response({"link": link, "code": _qr(link)})
 
     async def command(self, request: web.Request) -> web.Response:
         await body_of(request)
-        return await self._outcome(request, self._wall.command(request.match_info["name"]))
+        return await self._outcome(request, partial(self._wall.link.ask, request.match_info["name"]))
 
     async def switch(self, request: web.Request) -> web.Response:
-        name = request.match_info["name"]
+        wall, name = self._wall, request.match_info["name"]
         value = await field_of(request, "value", str if name == "scene" else bool)
+        if name == "prizes":
+            return await self._outcome(request, wall.prizes.switch_on if value else wall.prizes.switch_off)
+        if name == "stay_open":
+            return await self._outcome(request, partial(wall.link.ask, name, data=value))
         if name == "scene":
-            scenes = scene_choices(self._scene_folder, self._wall.view().scenes_shown)
-            if value not in scenes:
+            if value not in (scenes := self._scenes()):
                 raise WallError(
                     Phrase("there is no scene called '{name}'; choose one from the list", name=value[:100])
                 )
             value = scenes[value]
-        return await self._outcome(request, self._wall.switch(name, value))
+        return await self._outcome(request, partial(wall.water.set, name, value))
 
     async def volume(self, request: web.Request) -> web.Response:
         body = await body_of(request)
         if not (isinstance(body, dict) and is_volume(body.get("value"))):
             raise web.HTTPBadRequest(text="'value' must be a number from 0 to 1.")
-        self._wall.set_volume(body["value"])
+        self._wall.volume.set(body["value"])
         return web.json_response({})
 
     async def coupon(self, request: web.Request) -> web.Response:
-        code, desk = await field_of(request, "code", str), Desk(self._wall.view().rewards_folder)
+        code, desk = await field_of(request, "code", str), Desk(self._wall.rewards_folder())
         if request.match_info["action"] == "redeem":
             attempt = (await body_of(request)).get("attempt", "")
             if not (isinstance(attempt, str) and attempt.isascii() and len(attempt) <= MAX_ATTEMPT_LENGTH):
@@ -156,21 +195,22 @@ class Api:
         else:
             verdict = await asyncio.to_thread(desk.check, code)
         prize = verdict.prize
-        return answer(
-            request,
-            {
-                "status": verdict.status.value,
-                "message": verdict.message,
-                "value_cents": prize and prize.value_cents,
-                "serial": prize and prize.serial,
-                "prize": prize and prize.name.pick(catalogue_of(request).language),
-                "voucher": prize and prize.voucher,
-            },
-        )
+        facts = {
+            "status": verdict.status.value,
+            "message": verdict.message,
+            "value_cents": prize and prize.value_cents,
+            "serial": prize and prize.serial,
+            "prize": prize and prize.name.pick(catalogue_of(request).language),
+            "voucher": prize and prize.voucher,
+        }
+        return answer(request, facts)
 
-    async def _outcome(self, request: web.Request, future: "Future[str]") -> web.Response:
-        # Shielded, because the wall goes on with it even when the browser has gone.
-        if refusal := await asyncio.shield(asyncio.wrap_future(future)):
+    def _scenes(self) -> dict[str, str]:
+        return scene_choices(self._wall.settings.scenes, self._wall.water.scenes_shown)
+
+    async def _outcome(self, request: web.Request, start: Callable[[Done], None]) -> web.Response:
+        refusal, _ = await self._wall.outcome(start)
+        if refusal:
             raise WallError(await self._translated(refusal, catalogue_of(request)))
         return web.json_response({})
 
@@ -186,8 +226,18 @@ class Api:
         return phrase or refusal
 
     async def _days(self) -> Days:
-        ledger = await asyncio.to_thread(Desk(self._wall.view().rewards_folder).daily_counts)
+        ledger = await asyncio.to_thread(Desk(self._wall.rewards_folder()).daily_counts)
         return merged(self._wall.counts.days(), ledger)
+
+
+def _download(name: str, body: bytes) -> web.Response:
+    headers = {"Content-Disposition": f'attachment; filename="water-wall-{name}.csv"'}
+    return web.Response(body=body, content_type="text/csv", charset="utf-8", headers=headers)
+
+
+@lru_cache(maxsize=2)
+def _qr(link: str) -> str:
+    return link and segno.make_qr(link).svg_data_uri(scale=5, light="#fff")
 
 
 async def _picture(feed: Feed | None, request: web.Request) -> web.Response:

@@ -12,7 +12,7 @@ from water_wall_ros.base.files.paths import write_atomically
 from water_wall_ros.base.files.yaml_file import MAX_BYTES
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
-from water_wall_ros.venue.console.scenes import MAX_SITE_SCENES, scene_choices, site_scenes, unwritable
+from water_wall_ros.venue.scenes import MAX_SITE_SCENES, scene_choices, site_scenes, unwritable
 
 MAX_NAME_LENGTH = 50  # which is at most 200 bytes, and so fits any file system
 

@@ -3,24 +3,12 @@
 import re
 from dataclasses import dataclass
 from ipaddress import ip_address
-from pathlib import Path
 
-from water_wall_ros.base.files.paths import data_folder, user_path
-from water_wall_ros.base.settings import Settings, check_url, setting
+from water_wall_ros.base.settings import check_url, setting
 from water_wall_ros.errors import WallError
 from water_wall_ros.rewards.settings import KeySettings
+from water_wall_ros.venue.folders import SceneFolderSettings, console_folder  # noqa: F401
 from water_wall_ros.venue.hosts import listening_address
-
-
-@dataclass(frozen=True)
-class SceneFolderSettings(Settings):
-    scene_folder: str = setting(
-        "", "The site's own scenes, for the staff to choose from. Empty means scenes/ in the data folder."
-    )
-
-    @property
-    def scenes(self) -> Path:
-        return user_path(self.scene_folder) if self.scene_folder else data_folder() / "scenes"
 
 
 @dataclass(frozen=True)
@@ -58,8 +46,3 @@ class ConsoleSettings(SceneFolderSettings, KeySettings):
     @property
     def needs_token(self) -> bool:
         return bool(self.console_names) or not ip_address(self.address).is_loopback
-
-
-def console_folder(namespace: str) -> Path:
-    """Where one wall's tokens, counts and prize switch are kept. It is named as its rewards folder is."""
-    return data_folder() / "console" / KeySettings().folder(namespace).name

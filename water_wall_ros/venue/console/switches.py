@@ -1,69 +1,158 @@
-"""What the staff have switched, kept so that it can be set again when a node restarts."""
+"""The staff's switches, which are parameters of `physics` and `rewards`."""
 
+import secrets
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from water_wall_ros.base.files import stored
-from water_wall_ros.base.phrase import Phrase
+from water_wall_ros.base.phrase import Phrase, then
 from water_wall_ros.errors import WallError
-from water_wall_ros.rewards.switch import PRIZES_OFF_FILE, says_off, write_off
+from water_wall_ros.rewards.switch import LIFTED, PRIZES_OFF_FILE, order_in, remove_order, write_order
+from water_wall_ros.venue.console.link import Done, Link, Reply
+from water_wall_ros.venue.scenes import note_shown
 
-# Each switch is a live parameter of a node.
-OWNERS = {"paused": "physics", "blank": "physics", "scene": "physics", "prizes": "rewards"}
+WATER_SWITCHES = ("paused", "blank", "scene")
 SWITCHES_FILE = "switches.json"
 
 
-class HeldSwitches:
-    """Switches last for one launch, so that a wall which is switched on again never stays dark.
+class WaterSwitches:
+    """Sets them again when `physics` restarts, and follows whoever else sets them.
 
-    Prizes cost money, so off is held from launch to launch, and on is never held. `rewards` keeps them off by
-    itself; the file here is for when it cannot be told.
+    They last for one launch, so that a wall which is switched on again never stays dark.
     """
 
-    def __init__(self, site_folder: Path, run_folder: Path | None) -> None:
-        self.values: dict[str, Any] = {}
-        self.problems: dict[str, str] = {}  # by file
-        self._prizes_off = site_folder / PRIZES_OFF_FILE
-        self._path = run_folder and run_folder / SWITCHES_FILE
+    def __init__(self, link: Link, run_folder: Path | None) -> None:
+        self.values: dict[str, Any] = {}  # as last read
+        self.scenes_shown: tuple[str, ...] = ()
+        self.problems: dict[str, str] = {}
+        self._link, self._path = link, run_folder and run_folder / SWITCHES_FILE
+        self._held: dict[str, Any] = {}
+        self._writing: list[str] = []
         try:
             kept = stored.load(self._path, "switches")["switches"] if self._path else {}
-            self.values = {name: value for name, value in kept.items() if OWNERS.get(name) == "physics"}
+            self._held = {name: value for name, value in kept.items() if name in WATER_SWITCHES}
         except WallError:
             self.problems[SWITCHES_FILE] = Phrase(
                 "Pause, Blank and Scene are forgotten, since {path} is damaged. Set one of them again.",
                 path=self._path,
             )
-        if says_off(self._prizes_off):
-            self.values["prizes"] = False
 
-    def of(self, node: str) -> dict[str, Any]:
-        return {name: value for name, value in self.values.items() if OWNERS.get(name) == node}
+    def tick(self, watched: bool) -> None:
+        self._follow_changes()
+        if watched or self._held or not self.values:
+            self._link.read("physics", WATER_SWITCHES, self._on_read)
 
-    def hold(self, name: str, value: Any) -> None:
-        if name == "prizes" and value:
-            self.release(name)
-        else:
-            self.values[name] = value
-            self._save(name)
+    def set(self, name: str, value: Any, done: Done) -> None:
+        def finish(reply: Reply) -> None:
+            self._writing.remove(name)
+            if not reply[0]:
+                self.values = self.values | {name: value}
+                self._hold(self._held | {name: value})
+            done(reply)
 
-    def release(self, name: str) -> None:
-        self.values.pop(name, None)
-        self._save(name)
+        self._follow_changes()
+        self.problems[f"restoring_{name}"] = ""
+        self._writing.append(name)
+        self._link.write("physics", name, value, finish)
 
-    def _save(self, name: str) -> None:
-        file = PRIZES_OFF_FILE if name == "prizes" else SWITCHES_FILE
+    def _on_read(self, values: dict[str, Any]) -> None:
+        self._follow_changes()
+        before, self.values = self.values, values
+        self.scenes_shown = note_shown(self.scenes_shown, values["scene"])
+        for name, value in self._held.items():
+            # An answer can overtake the announcement of a change, so one reading does not prove a restart.
+            if before.get(name) == values[name] != value and name not in self._writing:
+                self.set(name, value, partial(self._on_restored, name, value))
+
+    def _on_restored(self, name: str, value: Any, reply: Reply) -> None:
+        refusal, answered = reply
+        if not refusal:
+            self._link.log(f"Set {name} to {value} again, as the staff left it")
+        elif answered:
+            self._hold({other: held for other, held in self._held.items() if other != name})
+            cause = Phrase("The {name} cannot be set as the staff left it: {cause}", name=name, cause=refusal)
+            self.problems[f"restoring_{name}"] = then(cause, Phrase("Set it again under Controls."))
+
+    def _follow_changes(self) -> None:
+        if changes := {name: value for name, value in self._link.changes().items() if name in self._held}:
+            self._hold(self._held | changes)
+
+    def _hold(self, held: dict[str, Any]) -> None:
+        self._held, self.problems[SWITCHES_FILE] = held, ""
         try:
-            if name != "prizes":
-                if self._path:
-                    stored.save(self._path, "switches", self.of("physics"))
-            elif name in self.values:
-                write_off(self._prizes_off)
-            elif says_off(self._prizes_off):
-                self._prizes_off.unlink(missing_ok=True)
-        except (WallError, OSError) as error:
-            self.problems[file] = Phrase(
-                "A switch may be forgotten at a restart: {cause}. Call the technician to check the disk.",
-                cause=error,
-            )
-        else:
-            self.problems.pop(file, None)
+            if self._path:
+                stored.save(self._path, "switches", held)
+        except WallError as error:
+            self.problems[SWITCHES_FILE] = _forgetful(error)
+
+
+class PrizeOrders:
+    """`rewards` owns the switch. An order to be off is kept, and repeated, until it says that it is lifted.
+
+    A request to be on is made once, and is never kept.
+    """
+
+    def __init__(self, link: Link, folder: Path) -> None:
+        self.values: dict[str, Any] = {}  # as last read
+        self.problem = ""
+        self._link, self._path = link, folder / PRIZES_OFF_FILE
+        self.order = self.confirmed = order_in(self._path)
+
+    def tick(self, watched: bool) -> None:
+        self._send_order()
+        if watched or not self.values:
+            self._link.read("rewards", ("prizes", "prize_sources", "rewards_folder"), self.values.update)
+
+    def switch_off(self, done: Done) -> None:
+        """An order that is on the disk needs no answer."""
+        self._make_order()
+        self._send_order(lambda reply: done(reply if self.problem else ("", True)))
+
+    def switch_on(self, done: Done) -> None:
+        def finish(reply: Reply) -> None:
+            refusal, answered = reply
+            if not refusal:
+                self.values["prizes"] = True
+                self._withdraw(order)
+                reply = self.problem, True
+            elif was_off and not answered:  # the staff are told that it failed, but it may yet arrive
+                self._make_order()
+            done(reply)
+
+        order, was_off = self.order, self.order or self.values.get("prizes") is False
+        self._send_order()  # only an order that has been heard can be lifted
+        self._link.write("rewards", "prizes", True, finish)
+
+    def _make_order(self) -> None:
+        try:
+            self.order, self.problem = write_order(self._path), ""
+        except OSError as error:
+            self.order, self.problem = secrets.token_hex(), _forgetful(error)
+
+    def _send_order(self, done: Callable[[Reply], None] = lambda reply: None) -> None:
+        def finish(reply: Reply) -> None:
+            if reply[0] == LIFTED:
+                self._withdraw(order)
+            elif not reply[0]:
+                self.confirmed = order
+            done(reply)
+
+        if order := self.order:
+            self._link.write("rewards", "off_order", order, finish)
+
+    def _withdraw(self, order: str) -> None:
+        if order != self.order:  # a later one stands
+            return
+        try:
+            remove_order(self._path)
+            self.order = self.problem = ""
+        except WallError as error:
+            self.order, self.problem = secrets.token_hex(), str(error)
+
+
+def _forgetful(cause: Exception) -> Phrase:
+    return Phrase(
+        "A switch may be forgotten at a restart: {cause}. Call the technician to check the disk.", cause=cause
+    )

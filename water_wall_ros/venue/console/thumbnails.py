@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from water_wall_ros.base.files.paths import data_folder, write_atomically
+from water_wall_ros.base.files.watched import signature
 from water_wall_ros.base.model.text import Text
 from water_wall_ros.base.phrase import Phrase, from_plain
 from water_wall_ros.errors import WallError
-from water_wall_ros.scene.file import scene_path, scene_title
-from water_wall_ros.scene.watch import SceneWatch
+from water_wall_ros.scene.file import scene_files, scene_path, scene_title
 
 # The drawer's exit status when the scene has a mistake, which it then prints.
 REFUSED = 3
@@ -29,15 +29,11 @@ _DRAWER = (sys.executable, "-m", "water_wall_ros.cli.thumbnail")
 class Card:
     scene: str
     parameters: dict[str, Any]  # of the site, which the picture depends on
-    watch: SceneWatch
+    files: list[Path]  # the scene's own, and those that it names
+    version: str  # changes whenever the picture may have
     title: Text
     jpeg: bytes = b""
     problem: str = ""
-
-    @property
-    def version(self) -> str:
-        """Changes whenever the picture may have."""
-        return _digest((self.watch.signature(), self.parameters))
 
     @property
     def file(self) -> Path:
@@ -52,11 +48,7 @@ class Thumbnails:
 
     async def cards(self, scenes: Iterable[str], parameters: dict[str, Any]) -> dict[str, Card]:
         """Forgets all others."""
-
-        def read() -> dict[str, Card]:
-            return {scene: self._card(scene, parameters) for scene in scenes}
-
-        self._cards = await asyncio.to_thread(read)
+        self._cards = await asyncio.to_thread(lambda: {name: self._card(name, parameters) for name in scenes})
         return self._cards
 
     async def picture(self, card: Card) -> bytes:
@@ -76,10 +68,14 @@ class Thumbnails:
 
     def _card(self, scene: str, parameters: dict[str, Any]) -> Card:
         known = self._cards.get(scene)
-        if known and known.parameters == parameters and not known.watch.changed:
+        if known and known.version == _version(known.files, parameters):
             return known
-        path = scene_path(scene)
-        return Card(scene, parameters, SceneWatch(path), scene_title(path) if path.is_file() else Text())
+        files = scene_files(path := scene_path(scene))
+        return Card(scene, parameters, files, _version(files, parameters), scene_title(path))
+
+
+def _version(files: list[Path], parameters: dict[str, Any]) -> str:
+    return _digest((list(map(signature, files)), parameters))
 
 
 def _digest(value: object) -> str:

@@ -1,29 +1,34 @@
-"""What the web server needs of the wall."""
+"""What the console knows of the wall."""
 
+import asyncio
+import math
+import time
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, TypeVar
 
-from water_wall_ros.base.model.pointers import PointerFrame
+from water_wall_ros.base.languages.catalogues import catalogue_problems
 from water_wall_ros.base.model.rounds import Round
-from water_wall_ros.venue.console.counts import DailyCounts
-from water_wall_ros.venue.console.health import HealthBoard
-from water_wall_ros.venue.console.pictures import Feed
+from water_wall_ros.base.model.state import Layout
+from water_wall_ros.base.phrase import Phrase, joined, then
+from water_wall_ros.output.settings import RenderSettings
+from water_wall_ros.rewards.settings import KeySettings
+from water_wall_ros.rewards.switch import PRIZES_OFF_FILE
+from water_wall_ros.scene.venue import VenueSettings
+from water_wall_ros.sim.fluid.settings import FluidSettings
+from water_wall_ros.venue.console.counts import COUNTS_FILE, DailyCounts
+from water_wall_ros.venue.console.health import HealthBoard, KnownNode, Report
+from water_wall_ros.venue.console.link import Link
+from water_wall_ros.venue.console.pictures import WANTED_S, Feed
+from water_wall_ros.venue.console.settings import ConsoleSettings
+from water_wall_ros.venue.console.switches import PrizeOrders, WaterSwitches
 from water_wall_ros.venue.console.volume import StaffVolume
+from water_wall_ros.venue.folders import console_folder
 
-COMMANDS = ("clear", "undo", "redo", "start_round")
-
-
-@dataclass(frozen=True)
-class WallView:
-    """The wall's parameters as last read. Those of a node that is not running are missing."""
-
-    parameters: dict[str, Any]
-    scenes_shown: tuple[str, ...]
-    rewards_folder: Path
-    prizes_held_off: bool = False
-    setup: dict[str, Any] = field(default_factory=dict)  # what a scene's picture depends on
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -34,29 +39,96 @@ class PlayView:
     waiting: int = 0
 
 
-class Wall(Protocol):
-    """All of it is used from the server's thread. A future gives the reason for a refusal, or nothing."""
+class Wall:
+    """The node's thread calls `note` and `tick`. The servers' threads read, and act through `link`."""
 
-    board: HealthBoard
-    counts: DailyCounts
-    size: tuple[float, float]
-    volume: StaffVolume
+    def __init__(
+        self,
+        settings: ConsoleSettings,
+        namespace: str,
+        nodes: Iterable[KnownNode],
+        run_folder: Path | None,
+        link: Link,
+    ) -> None:
+        self.settings, self.link, self.point, self._namespace = settings, link, link.point, namespace
+        self.folder = console_folder(namespace)
+        self.board = HealthBoard(namespace, nodes, settings.expected_nodes, time.monotonic())
+        self.counts, self.volume = DailyCounts(self.folder / COUNTS_FILE), StaffVolume(self.folder, link)
+        self.water, self.prizes = WaterSwitches(link, run_folder), PrizeOrders(link, self.folder)
+        self.size = Layout.size
+        self.feeds: dict[tuple[str, str], Feed] = {}  # by node and station
+        self.play_view: Callable[[], PlayView] = PlayView
+        self._look: dict[str, Any] = {}  # a renderer's parameters
+        self._physics: dict[str, Any] = {}
+        self._viewed_at = -math.inf
 
-    def view(self) -> WallView: ...
+    def note(self, name: str, level: int, message: str, values: dict[str, str]) -> None:
+        """Takes one diagnostic status."""
+        if not (report := self.board.note(name, level, message, values, time.monotonic())):
+            return
+        if report.node in ("renderer", "hand_tracker"):
+            self.feeds.setdefault((report.node, report.station), Feed())
+        if report.node == "hand_tracker":
+            self.counts.note_hands(report.station, _whole_number(report, "hands"), datetime.now())
+        if report.node == "physics" and _whole_number(report, "pointers"):
+            self.counts.note_minute("minutes_played", datetime.now())
 
-    def play_view(self) -> PlayView: ...
+    def tick(self) -> None:
+        """It reads other nodes' parameters only while somebody looks at them."""
+        self.counts.note_minute("minutes_on", datetime.now())
+        watched = time.monotonic() - self._viewed_at < WANTED_S
+        self.water.tick(watched)
+        self.prizes.tick(watched)
+        if watched:
+            names = [*VenueSettings.definitions(), *FluidSettings.definitions()]
+            self.link.read("physics", names, self._physics.update)
+            for station in [] if self._look else self.stations("renderer")[:1]:
+                renderer = f"{station}/renderer".lstrip("/")
+                self.link.read(renderer, list(RenderSettings.definitions()), self._look.update)
 
-    def wall_feed(self) -> Feed | None: ...
+    def problems(self) -> dict[str, str]:
+        unheard = self.prizes.order not in ("", self.prizes.confirmed) and not self.stations("rewards")
+        cause = Phrase("Prizes has not yet confirmed that it is off")
+        next_step = Phrase(
+            "If it runs on another computer it may still be giving prizes, so check it and its network."
+        )
+        return self.water.problems | {
+            "counts": self.counts.problem,
+            "volume": self.volume.problem,
+            PRIZES_OFF_FILE: self.prizes.problem,
+            "prizes": then(cause, next_step) if unheard else "",
+            "translations": joined(catalogue_problems()),
+        }
 
-    def camera_feed(self, station: str) -> Feed | None: ...
+    def stations(self, node: str) -> list[str]:
+        return self.board.stations(node, time.monotonic())
 
-    def command(self, name: str) -> "Future[str]": ...
+    def parameters(self) -> dict[str, Any]:
+        """As last read. The switches of a node that is not running are missing."""
+        self._viewed_at = time.monotonic()
+        prizes = self.prizes.values | ({"prizes": False} if self.prizes.order else {})
+        water = self.water.values if self.stations("physics") else {}
+        return self._look | water | (prizes if self.stations("rewards") else {})
 
-    def switch(self, name: str, value: bool | str) -> "Future[str]": ...
+    def scene_setup(self) -> dict[str, Any]:
+        """The parameters that a scene's picture depends on. Empty until all that run have answered."""
+        known = self._physics and (self._look or not self.stations("renderer"))
+        return self._look | self._physics if known else {}
 
-    def set_volume(self, level: float) -> None: ...
+    def rewards_folder(self) -> Path:
+        folder = self.settings.rewards_folder or self.prizes.values.get("rewards_folder", "")
+        return KeySettings(folder).folder(self._namespace)
 
-    def drawn_scene(self) -> "Future[tuple[str, str]]":
-        """A refusal, or else the scene with the drawing in it, as JSON."""
+    def wall_feed(self) -> Feed | None:
+        return next((self.feeds.get(("renderer", station)) for station in self.stations("renderer")), None)
 
-    def point(self, frame: PointerFrame) -> None: ...
+    async def outcome(self, start: Callable[[Callable[[T], None]], None]) -> T:
+        """What `start`, called in the node's thread, passes on. The wall goes on even if the browser goes."""
+        future: Future[T] = Future()
+        self.link.soon(start, future.set_result)
+        return await asyncio.shield(asyncio.wrap_future(future))
+
+
+def _whole_number(report: Report, key: str) -> int:
+    text = report.values.get(key, "")
+    return int(text) if text.isdecimal() and len(text) < 5 else 0

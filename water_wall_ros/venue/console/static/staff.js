@@ -61,6 +61,7 @@ export async function refreshStaff() {
   setMoneyTemplate(state.money);
   showHealth(state.health);
   showCameras(state.cameras);
+  setText($("version"), say("Version {number}", { number: state.version }));
   if (!switching && askedAt > switchedAt) showSwitches(state);
 }
 

@@ -1,5 +1,5 @@
 from water_wall_ros.scene.file import shipped_scenes
-from water_wall_ros.venue.console.scenes import label_of, scene_choices
+from water_wall_ros.venue.scenes import label_of, scene_choices
 
 
 def test_without_a_site_folder_the_shipped_scenes_are_offered(tmp_path):
