@@ -28,6 +28,8 @@ def strokes_in(log):
     return int(re.search(r"(\d+) strokes", log)[1])
 
 
+@pytest.mark.slow
+@pytest.mark.alone
 def test_bare_command_falls_back_to_play_which_draws_from_a_real_clip_and_films_it(site_folder, tmp_path):
     (tmp_path / "thin.yaml").write_text("emitters: [{from: 1.5, to: 1.55}]")
     (tmp_path / "site.yaml").write_text("hand_tracker: {engagement: false}")
@@ -44,6 +46,7 @@ def test_bare_command_falls_back_to_play_which_draws_from_a_real_clip_and_films_
     assert len(list(video_frames(tmp_path / "water-wall-demo.mp4"))) == pytest.approx(600, abs=3)
 
 
+@pytest.mark.slow
 def test_mouse_draws_in_the_window_and_escape_ends_it(site_folder, tmp_path):
     with virtual_desktop(tmp_path) as desktop:
         process = start(tmp_path, "play", "camera:=none", "packets:=false", env=desktop.env)

@@ -250,6 +250,7 @@ def test_a_recorded_catch_wins_no_second_coupon_and_the_bag_holds_no_key(wall):
 
 
 @pytest.mark.parametrize("stage", ["images", "hands"])
+@pytest.mark.slow
 def test_offline_replay_gives_identical_ink_and_catches_twice(wall, stage, monkeypatch):
     packet = Packet(7, PacketState.FALLING, (0.3, 0.2, 0.0), (0.0, 0.0, 0.0), 0.0, 0.1)
     packets = decode(serialize_message(packets_to_message([packet], 0, Header())), topics.PACKETS.type_name)
@@ -283,6 +284,7 @@ def test_offline_replay_takes_the_sites_parameters_and_its_own_scene(tmp_path, m
 
 
 @pytest.mark.parametrize("clock", [False, True], ids=["real time", "simulated time"])
+@pytest.mark.slow
 def test_a_looped_replay_runs_three_laps_with_no_error_and_no_stuck_pen(wall, clock):
     """Both pens are still down when the bag ends, so a stuck one would draw back to its start."""
     start_physics(wall, use_sim_time=clock)
@@ -306,6 +308,7 @@ def test_a_looped_replay_runs_three_laps_with_no_error_and_no_stuck_pen(wall, cl
     assert not any(word in line for line in said for word in ("error", "warn", "traceback"))
 
 
+@pytest.mark.slow
 def test_another_drivers_images_are_recorded_and_replay_to_the_tracker_as_not_live(wall):
     driver = replace(topics.IMAGE, name="usb_cam/compressed", type_name="sensor_msgs/msg/CompressedImage")
     tracker = wall.start_node("hand_tracker", image_topic=driver.name)

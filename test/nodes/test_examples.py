@@ -2,6 +2,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 from geometry_msgs.msg import Point
 from std_msgs.msg import Header
 from support.pointing import frame, pointer
@@ -48,6 +49,7 @@ def test_the_arm_stirs_a_still_pool(wall):
     assert "Traceback" not in wall.log
 
 
+@pytest.mark.slow
 def test_the_exhibit_rings_once_for_a_full_basin_and_cheers_at_a_catch(wall):
     start_pool(wall)
     exhibit = start_example(wall, "bell_exhibit.py")

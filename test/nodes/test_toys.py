@@ -46,6 +46,7 @@ def test_mill_is_published_for_robots_rviz_and_the_projector(wall):
     assert "ignored" not in wall.log
 
 
+@pytest.mark.slow
 def test_ladder_moves_on_by_itself_and_stays_when_the_next_scene_has_a_mistake(wall, tmp_path):
     (tmp_path / "one.yaml").write_text(FULL + "next: two")
     (tmp_path / "two.yaml").write_text(FULL + "next: three.yaml")
@@ -57,6 +58,7 @@ def test_ladder_moves_on_by_itself_and_stays_when_the_next_scene_has_a_mistake(w
     assert [scene.name for scene in scenes] == ["one", "two"]
 
 
+@pytest.mark.slow
 def test_ghost_plays_without_ink_and_stops_for_a_visitor(wall):
     ghosts, ink = wall.listen(topics.GHOST), wall.listen(topics.INK)
     wall.start_node("physics", idle_seconds=0.5, showers=False)
@@ -68,6 +70,7 @@ def test_ghost_plays_without_ink_and_stops_for_a_visitor(wall):
     )
 
 
+@pytest.mark.slow
 def test_sound_plays_for_visitors_at_the_staffs_volume_and_is_quiet_without_them(wall, tmp_path, monkeypatch):
     heard = tmp_path / "card.raw"
     monkeypatch.setenv("SDL_AUDIODRIVER", "disk")

@@ -105,6 +105,7 @@ def test_counts_and_switches_are_kept(files):
     assert HeldSwitches(files, None).values == {"prizes": False}
 
 
+@pytest.mark.slow
 def test_bag_replays_with_the_same_ink_and_catches(files, site_folder):
     pytest.importorskip("rclpy")
     assert main(["replay", str(files / "bag"), "--seconds", "22", "--json", str(files / "new.json")]) == 0

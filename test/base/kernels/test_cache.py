@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 PROGRAM = """
 from water_wall_ros.base.kernels.cache import damaged_folders
 from water_wall_ros.base.kernels.compiling import compiled
@@ -17,6 +19,7 @@ print(answers, sum(len(kernel.stats.cache_hits) for kernel in kernels), len(dama
 """
 
 
+@pytest.mark.slow
 def test_cache_files_that_are_empty_or_cut_short_are_compiled_again_once(tmp_path):
     (program := tmp_path / "program.py").write_text(PROGRAM)
 

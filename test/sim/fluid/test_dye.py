@@ -19,6 +19,7 @@ def mixed_share(world):
     return np.mean(world.water().dye()[:, [0, 2]].min(axis=1) > 40)
 
 
+@pytest.mark.slow
 def test_still_water_of_two_colours_stays_apart_for_a_minute():
     world = quiet_world(SIDE_BY_SIDE)
     run(world, 60)

@@ -50,10 +50,12 @@ def test_threads_are_chosen_for_fine_water_where_there_are_cores_to_spare(
     assert make(Scene(spacing=spacing), threads=asked).threads == threads
 
 
+@pytest.mark.slow
 def test_two_threads_give_the_same_state_as_one():
     assert same(play(1), play(1, threads=2))
 
 
+@pytest.mark.slow
 def test_runs_on_a_processor_without_avx(tmp_path):
     code = "from support.fluid import *; print(run(make(tank()), 0.5).y.mean())"
     plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "PYTHONPATH": os.pathsep.join(sys.path)}

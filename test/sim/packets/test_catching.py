@@ -1,8 +1,10 @@
 import numpy as np
+import pytest
 
 from benchmarks.catching import play_passes
 
 
+@pytest.mark.slow
 def test_ten_thousand_passes_agree_with_a_finely_stepped_oracle():
     passes = play_passes(10_000, np.random.default_rng(0))
     # The oracle leaves out the flutter, which moves a packet by up to a millimetre during a pass.

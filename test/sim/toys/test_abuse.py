@@ -52,6 +52,7 @@ def mischief(rng, toys):
 
 
 @pytest.mark.parametrize("name", ["mill", "lesson_power"])
+@pytest.mark.slow
 def test_toys_survive_mischief(name):
     world, rng = quiet_world(load_scene(name)), np.random.default_rng(0)
     for _ in range(120):
@@ -64,6 +65,7 @@ def test_toys_survive_mischief(name):
     )
 
 
+@pytest.mark.slow
 def test_ink_that_has_gone_is_forgotten():
     def segments():
         gc.collect()
