@@ -1,14 +1,14 @@
 """Turns the mouse, fingers and the on-wall buttons into pointers and commands."""
 
 import math
-from dataclasses import replace
 from enum import Enum
 from typing import NamedTuple
 
 from water_wall_ros.base.model.easing import ramp
 from water_wall_ros.base.model.limits import MAX_COORDINATE_M, MAX_POINTERS
-from water_wall_ros.base.model.pointers import Grip, Point3, Pointer
+from water_wall_ros.base.model.pointers import Grip, Pointer
 from water_wall_ros.base.model.shapes import Point2
+from water_wall_ros.base.touches import Report, Touches, finger_at
 from water_wall_ros.output.painters.buttons import button_at
 from water_wall_ros.output.projection import Projection
 from water_wall_ros.output.stage.view import Buttons
@@ -21,7 +21,9 @@ UNUSED_S = 45.0
 
 # Between two frames, a path keeps a point about this often, in metres, up to this many reports.
 _PATH_STEP_M = 0.02
-_MAX_REPORTS = 32
+_MAX_PATH_REPORTS = 32
+# With presses and releases. Only a faulty device sends this many within a frame.
+_MAX_REPORTS = 256
 
 _TOOLS = {"pen": Grip.PINCH, "eraser": Grip.FIST, "splash": Grip.OPEN}
 
@@ -51,25 +53,23 @@ class TouchInput:
         """`buttons` is auto, always or never."""
         self._buttons, self._tool = buttons, "pen"
         self._down: dict[Finger, Pointer] = {}
-        self._reported: dict[Finger, Pointer] = {}
-        self._reports: list[tuple[Pointer, ...]] = []
-        self._active = False
+        self._touches = Touches(at_once=_MAX_REPORTS, most_waiting=_MAX_REPORTS, repeat_s=0.0)
         self._next_id = 1
-        self._hover = Pointer(0, Grip.OPEN, (0.0, 0.0, 0.0), (0.0, 0.0, 0.0))
+        self._hover = finger_at(0, Grip.OPEN, (0.0, 0.0))
         self._pressed = ""
         self._hover_at = self._used_at = self._pressed_at = -math.inf
 
     def handle(self, touch: Touch, projection: Projection, now: float) -> str | None:
         """Returns "undo", "redo" or "clear" when that button is pressed."""
         x, y = projection.to_wall(touch.pixel)[0].clip(-MAX_COORDINATE_M, MAX_COORDINATE_M).tolist()
-        place, shown = (x, y, 0.0), self.buttons(now) is not None
+        place, shown = (x, y), self.buttons(now) is not None
         if now - self._used_at > UNUSED_S:
             self._tool = "pen"
         self._used_at = now
         if touch.phase == Phase.DOWN:
             self._hover_at = -math.inf
             self._lift(touch.finger)
-            if shown and (button := button_at(projection, (x, y))):
+            if shown and (button := button_at(projection, place)):
                 return self._press(button, now)
             self._begin(touch, place)
         elif touch.finger in self._down:
@@ -77,17 +77,14 @@ class TouchInput:
             if touch.phase == Phase.UP:
                 self._lift(touch.finger)
         elif touch.finger is None and touch.phase == Phase.MOVE:
-            self._hover, self._hover_at = replace(self._hover, tip=place, palm=place), now
+            self._hover, self._hover_at = finger_at(0, Grip.OPEN, place), now
         return None
 
-    def take_reports(self, now: float) -> list[tuple[Pointer, ...]]:
-        """What to publish this frame, oldest first. Each report lists all pointers."""
-        present = tuple(self._down.values()) or ((self._hover,) if now - self._hover_at < HOVER_S else ())
-        reports, self._reports, self._reported = self._reports, [], dict(self._down)
-        if reports or present or self._active:
-            reports.append(present)
-        self._active = bool(present)
-        return reports
+    def take_reports(self, now: float) -> list[Report]:
+        """What to publish this frame, oldest first."""
+        hovering = not self._down and now - self._hover_at < HOVER_S
+        self._touches.hear([self._hover] if hovering else self._down.values(), now)
+        return self._touches.due(now)
 
     def release_all(self) -> None:
         for finger in list(self._down):
@@ -108,28 +105,23 @@ class TouchInput:
         self._pressed, self._pressed_at = button, now
         return button
 
-    def _begin(self, touch: Touch, place: Point3) -> None:
+    def _begin(self, touch: Touch, place: Point2) -> None:
         if len(self._down) < MAX_POINTERS:
             grip = Grip.FIST if touch.erases else _TOOLS[self._tool]
-            self._down[touch.finger] = Pointer(
-                self._next_id, grip, place, place, closure=float(grip != Grip.OPEN)
-            )
+            self._down[touch.finger] = finger_at(self._next_id, grip, place)
             self._next_id = self._next_id % (2**32 - 1) + 1
-            self._report()
+            self._touches.hear(self._down.values(), self._used_at)
 
-    def _move(self, finger: Finger, place: Point3) -> None:
+    def _move(self, finger: Finger, place: Point2) -> None:
         pointer = self._down[finger]
-        unreported = math.dist(pointer.tip, self._reported[finger].tip)
-        if unreported >= _PATH_STEP_M and len(self._reports) < _MAX_REPORTS:
-            self._report()
-        self._down[finger] = replace(pointer, tip=place, palm=place)
+        if self._unreported_m(pointer) >= _PATH_STEP_M and len(self._touches.waiting) < _MAX_PATH_REPORTS:
+            self._touches.hear(self._down.values(), self._used_at)
+        self._down[finger] = finger_at(pointer.id, pointer.grip, place)
 
     def _lift(self, finger: Finger) -> None:
-        if finger in self._down:
-            if self._down[finger].tip != self._reported[finger].tip:
-                self._report()
-            del self._down[finger]
+        if finger in self._down and self._unreported_m(self._down[finger]):
+            self._touches.hear(self._down.values(), self._used_at)
+        self._down.pop(finger, None)
 
-    def _report(self) -> None:
-        self._reports.append(tuple(self._down.values()))
-        self._reported = dict(self._down)
+    def _unreported_m(self, pointer: Pointer) -> float:
+        return math.dist(pointer.tip, self._touches.down[pointer.id].tip)

@@ -9,9 +9,11 @@ from aiohttp import WSCloseCode, WSMsgType, web
 
 from water_wall_ros.base.model.pointers import PointerFrame
 from water_wall_ros.base.model.state import STEP_S
+from water_wall_ros.base.rate import RateLimit
+from water_wall_ros.base.touches import Touches
 from water_wall_ros.venue.console.access import Gate, Role
-from water_wall_ros.venue.console.fingers import Fingers
-from water_wall_ros.venue.console.guard import PROTOCOL, token_of
+from water_wall_ros.venue.console.fingers import read_fingers
+from water_wall_ros.venue.console.guard import PROTOCOL, closing_reason, token_of
 from water_wall_ros.venue.console.wall import Wall
 
 # With the phones, they leave 16 of the wall's pointers and 8 of its sources. Players cannot lock staff out.
@@ -21,6 +23,8 @@ MAX_MESSAGE_BYTES = 1024
 MAX_MESSAGES_A_SECOND = 200
 MAX_BURST = 1200
 HEARTBEAT_S = 15.0
+# A hiccup of the Wi-Fi that is shorter than this does not break a line.
+LET_GO_S = 1.0
 
 
 class Drawing:
@@ -40,15 +44,14 @@ class Drawing:
             await socket.close(code=WSCloseCode.TRY_AGAIN_LATER, message=reason.encode())
             return socket
         self._browsers[role] += 1
-        source, fingers, heard = f"console:{secrets.token_hex(6)}", Fingers(), asyncio.Event()
+        source, heard = f"console:{secrets.token_hex(6)}", asyncio.Event()
+        fingers = Touches(at_once=1, most_waiting=12, let_go_s=LET_GO_S)
         reporting = asyncio.create_task(self._report(source, fingers, heard))
         try:
             await socket.send_json({"source": source})
             await self._listen(socket, token, fingers, heard)
         except ValueError as error:
-            await socket.close(
-                code=WSCloseCode.POLICY_VIOLATION, message=ascii(str(error))[1:-1][:120].encode()
-            )
+            await socket.close(code=WSCloseCode.POLICY_VIOLATION, message=closing_reason(error))
         finally:
             self._browsers[role] -= 1
             reporting.cancel()
@@ -57,26 +60,24 @@ class Drawing:
         return socket
 
     async def _listen(
-        self, socket: web.WebSocketResponse, token: str, fingers: Fingers, heard: asyncio.Event
+        self, socket: web.WebSocketResponse, token: str, fingers: Touches, heard: asyncio.Event
     ) -> None:
-        spent_until = 0.0
+        messages = RateLimit(MAX_MESSAGES_A_SECOND, MAX_BURST)
         async for message in socket:
-            now = time.monotonic()
-            spent_until = max(spent_until, now) + 1 / MAX_MESSAGES_A_SECOND
-            if spent_until - now > MAX_BURST / MAX_MESSAGES_A_SECOND:
+            if not messages.allows(now := time.monotonic()):
                 raise ValueError(f"more than the limit of {MAX_MESSAGES_A_SECOND} messages a second")
             if self._gate.role(token) is None:
                 raise ValueError("the token has been withdrawn")
             if message.type is not WSMsgType.TEXT:
                 raise ValueError("send text")
-            fingers.hear(message.data, self._wall.size, now)
+            fingers.hear(read_fingers(message.data, self._wall.size), now)
             heard.set()
 
-    async def _report(self, source: str, fingers: Fingers, heard: asyncio.Event) -> None:
+    async def _report(self, source: str, fingers: Touches, heard: asyncio.Event) -> None:
         while True:
             if fingers.idle:
                 heard.clear()
                 await heard.wait()
-            if (pointers := fingers.due(time.monotonic())) is not None:
+            for pointers in fingers.due(time.monotonic()):
                 self._wall.point(PointerFrame(source, pointers))
             await asyncio.sleep(STEP_S)

@@ -30,16 +30,18 @@ def token_of(request: web.Request) -> str:
     return request.headers.get("Authorization", "").removeprefix("Bearer ").strip()
 
 
+def closing_reason(error: ValueError) -> bytes:
+    """A WebSocket's closing frame holds little, and only valid text."""
+    return ascii(str(error))[1:-1][:120].encode()
+
+
 def guard(gate: Gate) -> Middleware:
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
         local_address = request.get_extra_info("sockname", ("",))[0]
         if not gate.knows_host(request.headers.get("Host", ""), local_address):
-            raise web.HTTPForbidden(
-                text=_said(
-                    request, Phrase("Unknown host name. Use the IP address, or add it to console_names.")
-                )
-            )
+            cause = Phrase("Unknown host name. Use the IP address, or add it to console_names.")
+            raise web.HTTPForbidden(text=_said(request, cause))
         follows_link = request.path == "/" and request.headers.get("Sec-Fetch-Dest") == "document"
         if is_cross_site(request.headers) and not (follows_link and request.method == "GET"):
             raise web.HTTPForbidden(text=_said(request, Phrase("Requests from other sites are refused.")))
