@@ -22,6 +22,8 @@ from benchmarks.phones.phone import make_certificate
 from water_wall_ros.app.graph import topics
 from water_wall_ros.base.model.pointers import Grip
 
+pytestmark = pytest.mark.slow
+
 NAME = "=<img src=x onerror=alert(1)> 咖啡"
 # MediaPipe takes its pictures in through WebGL, even when the CPU runs the network.
 WEBGL = ("--enable-unsafe-swiftshader", "--use-angle=swiftshader", "--ignore-certificate-errors")

@@ -1,20 +1,16 @@
 """Simulated phones, on real nodes."""
 
 import asyncio
-import time
 from contextlib import suppress
 from functools import partial
 
-import aiohttp
 import pytest
 from support.osc import free_port
 from support.phones import write_prizes
 
 from benchmarks.phones.phone import SimulatedPhone, make_certificate, wandering
-from water_wall_ros import msg
 from water_wall_ros.app.graph import topics
 from water_wall_ros.base.model.rounds import Phase
-from water_wall_ros.venue.phones.connection import REPLACED, TURN_OVER
 
 
 class Crowd:
@@ -48,6 +44,7 @@ class Crowd:
         return await asyncio.to_thread(self.wall.until, condition, what)
 
 
+@pytest.mark.slow
 def test_thirty_play_a_round_the_next_waits_and_bad_ones_lose_only_their_own_seats(wall, tmp_path):
     (tmp_path / "dry.yaml").write_text("size: [3.2, 1.8]")
     wall.start_node("physics", scene=str(tmp_path / "dry.yaml"), round_countdown=0.0, round_length=600.0)
@@ -86,35 +83,30 @@ def test_thirty_play_a_round_the_next_waits_and_bad_ones_lose_only_their_own_sea
     assert not any(shown)
 
 
-def test_pass_outlasts_the_console_but_not_its_turn_and_the_port_offers_nothing_of_the_staffs(wall, tmp_path):
+def test_phone_points_with_its_hand_and_its_finger_and_its_pass_outlasts_the_console(wall, tmp_path):
+    wall.start_node("gesture")
+    pointers = wall.listen(topics.POINTERS)
+
+    def heard(place=None):
+        tips = [(item.tip.x, item.tip.y) for message in list(pointers) for item in message.pointers]
+        return pytest.approx(place) in tips if place else tips
+
     async def scenario():
-        async with Crowd(wall, tmp_path, phone_port=free_port(), join_seconds=8.0, turn_minutes=0.6) as crowd:
-            old_link, phone = crowd.links[-1].data, await crowd.join()
-            began, playing = time.monotonic(), crowd.play(phone)
+        async with Crowd(wall, tmp_path, phone_port=free_port()) as crowd:
+            crowd.play(phone := await crowd.join(), wandering(0))
             name = await crowd.until(lambda: phone.state.get("name"), "it has a name")
-            first_socket = phone.socket
-            await phone.connect()
-            await playing
-            assert first_socket.close_code == REPLACED
-            for path in ("state", "round", "prizes.csv", "picture/wall"):
-                assert (await phone.session.get(f"{phone.site}/api/{path}")).status == 404
+            await crowd.until(heard, "its hand is on the wall")
+            while not heard((0.8, 0.9)):  # the hand's frames may use up the phone's rate
+                await phone.socket.send_json({"t": 0, "finger": [0.25, 0.5]})
+                await asyncio.sleep(0.05)
 
             crowd.console.kill()
             await asyncio.to_thread(crowd.console.wait)
-            await asyncio.sleep(0.2)
-            crowd.links.clear()
+            await asyncio.gather(*crowd.tasks, return_exceptions=True)
+            printed, phone.state = len(wall.log), {}
             crowd.start_console()
-            await crowd.until(lambda: crowd.links, "the console is back")
-            await crowd.play(await phone.connect())
-            assert (phone.state["name"], phone.socket.close_code) == (name, TURN_OVER)
-            assert time.monotonic() - began > 30
-            wall.publisher(topics.ROUND).publish(msg.Round(phase=msg.Round.PLAYING, seconds_left=30.0))
-            await asyncio.sleep(0.5)
-            phone.state = {}
-            await crowd.play(await phone.connect())
-            assert (phone.state, phone.socket.close_code) == ({}, TURN_OVER)
-            crowd.phones.append(at_home := SimulatedPhone(old_link, crowd.certificate))
-            with pytest.raises(aiohttp.ClientResponseError, match="409"):
-                await at_home.join()
+            await crowd.until(lambda: "phones connect to" in wall.log[printed:], "the console is back")
+            crowd.play(await phone.connect())
+            assert await crowd.until(lambda: phone.state.get("name"), "it plays again") == name
 
-    asyncio.run(scenario())
+    asyncio.run(asyncio.wait_for(scenario(), 180))

@@ -14,6 +14,7 @@ def test_renewal_is_taken_up_and_a_damaged_or_ending_one_is_reported(tmp_path):
     assert "Have it renewed" in files.poll()
     first = files.current
     certificate.write_text("")
+    assert "Have it renewed" in files.poll()  # it may be half written
     assert ("BEGIN CERTIFICATE" in files.poll(), files.current) == (True, first)
     make_certificate(tmp_path)
     assert files.poll() == ""

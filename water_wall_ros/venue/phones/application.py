@@ -7,7 +7,9 @@ from functools import partial
 from typing import Any
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
+from water_wall_ros.base.rate import RateLimit
 from water_wall_ros.errors import WallError
 from water_wall_ros.rewards.settings import COUPON_PAGE
 from water_wall_ros.venue.console.guard import add_headers, refusals, token_of
@@ -19,20 +21,20 @@ from water_wall_ros.venue.phones.coupons import coupon_page, wallet_page
 from water_wall_ros.venue.phones.game import Game
 from water_wall_ros.venue.phones.hall import Hall
 from water_wall_ros.venue.phones.passes import Passes
-from water_wall_ros.venue.phones.throttle import Throttle
 
 PLAY_PAGE = "/play"
 _TYPES = {"js": "text/javascript", "wasm": "application/wasm", "task": "application/octet-stream"}
-# In requests' worth, for the throttle.
+# From one address. Behind a proxy all phones have one, and forty that open the game are worth 2,400 requests.
+REQUESTS_A_SECOND, BURST = 100, 3000
+# In requests' worth.
 _COUPON_COST, _LIBRARY_COST = 5, 10
 
 
 def visitors_application(game: Game, passes: Passes | None, seats: int) -> web.Application:
     """With no `passes` nobody plays, and it only shows coupons."""
-    throttle = Throttle()
-    application = web.Application(middlewares=[throttle.check, refusals], client_max_size=MAX_REQUEST_BYTES)
+    routes = _Routes(game)
+    application = web.Application(middlewares=[routes.throttle, refusals], client_max_size=MAX_REQUEST_BYTES)
     application.on_response_prepare.append(add_headers)
-    routes = _Routes(game, throttle)
     application.router.add_post("/api/coupon", routes.coupon)
     pages = {COUPON_PAGE: "coupon.html"}
     if passes:
@@ -71,10 +73,15 @@ async def _join(passes: Passes, hall: Hall, request: web.Request) -> web.Respons
 
 
 class _Routes:
-    def __init__(self, game: Game, throttle: Throttle) -> None:
-        self._game, self._throttle = game, throttle
+    def __init__(self, game: Game) -> None:
+        self._game, self._requests = game, RateLimit(REQUESTS_A_SECOND, BURST)
         self._files: dict[str, bytes] = {}
         self._unpacking, self._reading = asyncio.Lock(), asyncio.Lock()
+
+    @web.middleware
+    async def throttle(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        self._charge(request, 1)
+        return await handler(request)
 
     async def coupon(self, request: web.Request) -> web.Response:
         return await self._from_ledger(request, coupon_page, await field_of(request, "code", str))
@@ -84,7 +91,7 @@ class _Routes:
         return await self._from_ledger(request, wallet_page, own.phone.id) if own else web.json_response([])
 
     async def library_file(self, request: web.Request) -> web.StreamResponse:
-        self._throttle.charge(request, _LIBRARY_COST)
+        self._charge(request, _LIBRARY_COST)
         async with self._unpacking:
             try:
                 self._files = self._files or await asyncio.to_thread(library.gzipped_files)
@@ -96,7 +103,11 @@ class _Routes:
         return await send_large(request, data, headers | {"Content-Type": _TYPES[name.rpartition(".")[2]]})
 
     async def _from_ledger(self, request: web.Request, read: Callable[..., Any], key: str) -> web.Response:
-        self._throttle.charge(request, _COUPON_COST)
-        folder, language = self._game.rewards_folder, catalogue_of(request).language
+        self._charge(request, _COUPON_COST)
+        folder, language = self._game.rewards_folder(), catalogue_of(request).language
         async with self._reading:
             return answer(request, await asyncio.to_thread(read, folder, key, language, self._game.currency))
+
+    def _charge(self, request: web.Request, cost: int) -> None:
+        if not self._requests.allows(time.monotonic(), request.remote, cost):
+            raise web.HTTPTooManyRequests(text=f"The limit is {REQUESTS_A_SECOND} requests a second.")

@@ -5,14 +5,13 @@ from datetime import datetime, timedelta, timezone
 from pathlib import Path
 from typing import NamedTuple
 
-from cryptography import x509
-
-from water_wall_ros.base.causes import system_cause
-from water_wall_ros.base.files.paths import file_signature
+from water_wall_ros.base.files.reading import read_bytes, refusal
+from water_wall_ros.base.files.watched import WatchedFile
 from water_wall_ros.base.phrase import Phrase
-from water_wall_ros.errors import WallError
 
 NOTICE = timedelta(days=7)
+_MAX_BYTES = 1_000_000
+_KIND = Phrase("certificate")
 
 
 class Certificate(NamedTuple):
@@ -22,22 +21,20 @@ class Certificate(NamedTuple):
 
 
 def read_certificate(path: Path, key: Path) -> Certificate:
-    def refusal(cause: str, file: Path = path) -> WallError:
-        return WallError(Phrase("{kind} {path}: {cause}", kind=Phrase("certificate"), path=file, cause=cause))
+    from cryptography import x509  # most walls have no certificate
 
     try:
-        leaf = x509.load_pem_x509_certificate(path.read_bytes())
-        key.open("rb").close()
-    except OSError as error:
-        raise refusal(system_cause(error), Path(error.filename or path)) from None
+        leaf = x509.load_pem_x509_certificate(read_bytes(path, _KIND, _MAX_BYTES))
     except ValueError:
-        raise refusal(Phrase("not a certificate in PEM; name the file that has BEGIN CERTIFICATE")) from None
+        cause = Phrase("not a certificate in PEM; name the file that has BEGIN CERTIFICATE")
+        raise refusal(_KIND, path, cause) from None
+    read_bytes(key, _KIND, _MAX_BYTES)  # OpenSSL would not say why it cannot be read
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     try:
         context.load_cert_chain(path, key, password="")  # OpenSSL would ask the terminal for one
     except OSError:
         cause = Phrase("{key} does not hold its key, or needs a password; set 'certificate_key'", key=key)
-        raise refusal(cause) from None
+        raise refusal(_KIND, path, cause) from None
     lists = (item.value for item in leaf.extensions if isinstance(item.value, x509.SubjectAlternativeName))
     names = (name for entries in lists for name in entries.get_values_for_type(x509.DNSName))
     host = next((name for name in names if "*" not in name and name != "localhost"), "")
@@ -48,20 +45,21 @@ class CertificateFiles:
     """Takes up a renewal with no restart. While the files cannot be used, the last good one is."""
 
     def __init__(self, path: Path, key: Path) -> None:
-        self.current: Certificate | None = None
-        self._paths, self._problem = (path, key), ""
-        self._seen: list[object] = []
+        self._file = WatchedFile(path, lambda _: read_certificate(path, key), named=lambda: [key])
+
+    @property
+    def current(self) -> Certificate | None:
+        return self._file.value
 
     def poll(self) -> str:
         """Returns what is wrong, if anything is."""
-        signatures: list[object] = [file_signature(path) for path in self._paths]
-        if signatures != self._seen or self._problem:
-            self._seen = signatures
-            try:
-                self.current, self._problem = read_certificate(*self._paths), ""
-            except WallError as error:
-                self._problem = str(error)
-        if not self._problem and self.current and self.current.expires - datetime.now(timezone.utc) < NOTICE:
+        if self._file.cause or self._file.is_outdated():  # a key's permissions are mended with no writing
+            self._file.read()
+        if (
+            not self._file.cause
+            and self.current
+            and self.current.expires - datetime.now(timezone.utc) < NOTICE
+        ):
             day = self.current.expires.date()
             return Phrase("Phones refuse the site's certificate after {day}. Have it renewed.", day=day)
-        return self._problem
+        return self._file.cause

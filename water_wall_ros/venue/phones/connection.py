@@ -8,6 +8,7 @@ from typing import Any
 from aiohttp import WSCloseCode, web
 
 from water_wall_ros.base.languages.catalogues import Catalogue
+from water_wall_ros.base.model.players import colour_of, name_of
 from water_wall_ros.venue.phones.lobby import Guest
 from water_wall_ros.venue.phones.passes import Pass
 from water_wall_ros.venue.phones.reports import Reports
@@ -28,9 +29,13 @@ class Connection(Guest):
         self._socket, self._catalogue = socket, catalogue
         self._unsent: asyncio.Queue[bytes | str] = asyncio.Queue(_MAX_UNSENT)
         self._told: dict[str, Any] = {}
-        self._ending: asyncio.Future[tuple[int, str]] = asyncio.get_running_loop().create_future()
+        self._ending: asyncio.Future[tuple[int, bytes]] = asyncio.get_running_loop().create_future()
 
-    def tell(self, state: dict[str, Any]) -> None:
+    def tell(self, **state: Any) -> None:
+        number = self.phone.number
+        state.update(
+            name=name_of(number), colour=colour_of(number), catches=self.catches, coupons=self.coupons
+        )
         if state != self._told:
             self._told = state
             self.send(json.dumps(self._catalogue.say_all(state)))
@@ -41,11 +46,11 @@ class Connection(Guest):
         except asyncio.QueueFull:
             self.end(WSCloseCode.GOING_AWAY)
 
-    def end(self, code: int, reason: str = "") -> None:
+    def end(self, code: int, reason: bytes = b"") -> None:
         if not self._ending.done():
             self._ending.set_result((code, reason))
 
-    async def speak(self) -> tuple[int, str]:
+    async def speak(self) -> tuple[int, bytes]:
         """Sends until `end` is called, and returns what that was given."""
         sending = asyncio.create_task(self._send_all())
         try:
@@ -56,6 +61,5 @@ class Connection(Guest):
     async def _send_all(self) -> None:
         with suppress(ConnectionError):
             while True:
-                message = await self._unsent.get()
-                socket = self._socket
+                socket, message = self._socket, await self._unsent.get()
                 await (socket.send_str(message) if isinstance(message, str) else socket.send_bytes(message))

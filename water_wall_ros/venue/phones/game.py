@@ -1,41 +1,37 @@
-"""What the phones' pages need of the wall."""
+"""What the phones' server and the console's node share."""
 
-from collections.abc import Iterable
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
 
 from water_wall_ros.base.model.pointers import PointerFrame
 from water_wall_ros.base.model.rounds import Round
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.sensing.hands.hand import HandFrame
-from water_wall_ros.venue.console.pictures import Feed
+from water_wall_ros.venue.console.wall import Wall
 
 
-class Game(Protocol):
-    """All of it is used from the server's thread."""
+@dataclass
+class Game:
+    """The server's thread calls all of it, and counts the guests. The node writes the other fields."""
 
-    round: Round
+    wall: Wall
+    rewards_folder: Callable[[], Path]
     currency: str
+    send: Callable[[HandFrame | PointerFrame], None]  # with a stamp on the steady clock
+    round: Round = field(default_factory=Round)
+    has_gesture: bool = False  # whether anything would read a hand's landmarks
+    catches: deque[str] = field(default_factory=lambda: deque(maxlen=50))  # the source of each
+    playing: int = 0
+    waiting: int = 0
 
-    @property
-    def size(self) -> tuple[float, float]: ...
-
-    @property
     def notice(self) -> str:
         """Why nothing that a player does has any effect, if that is so."""
-
-    @property
-    def has_gesture(self) -> bool:
-        """Whether anything would read a hand's landmarks."""
-
-    @property
-    def rewards_folder(self) -> Path: ...
-
-    def wall_feed(self) -> Feed | None: ...
-
-    def take_catches(self) -> Iterable[str]:
-        """The source of each since the last call."""
-
-    def send(self, frame: HandFrame | PointerFrame) -> None:
-        """Its stamp is on the steady clock."""
-
-    def note_guests(self, playing: int, waiting: int) -> None: ...
+        board = self.wall.board
+        if board.opening.closed_s:
+            return board.opening.notice(time.time())
+        if not board.stations("physics", time.monotonic()):
+            return Phrase("The wall is starting…")
+        return Phrase("The wall is paused") if board.paused or board.blank else ""

@@ -5,15 +5,13 @@ import math
 import time
 from collections import Counter
 from contextlib import suppress
-from typing import Any
 
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from water_wall_ros.base.model.players import colour_of, name_of
 from water_wall_ros.base.model.rounds import Phase
 from water_wall_ros.errors import WallError
 from water_wall_ros.rewards.wallets import Wallets
-from water_wall_ros.venue.console.guard import PROTOCOL, token_of
+from water_wall_ros.venue.console.guard import PROTOCOL, closing_reason, token_of
 from water_wall_ros.venue.console.language import catalogue_of
 from water_wall_ros.venue.phones.connection import REPLACED, TURN_OVER, Connection
 from water_wall_ros.venue.phones.game import Game
@@ -68,7 +66,7 @@ class Hall:
             listening.cancel()
             self.lobby.leave(guest)
         with suppress(asyncio.TimeoutError):
-            await asyncio.wait_for(socket.close(code=code, message=reason.encode()), 1.0)
+            await asyncio.wait_for(socket.close(code=code, message=reason), 1.0)
         if request.transport:
             request.transport.abort()
         return socket
@@ -76,13 +74,14 @@ class Hall:
     async def _listen(self, socket: web.WebSocketResponse, guest: Connection) -> None:
         try:
             while (message := await socket.receive(SILENT_S)).type is WSMsgType.TEXT:
-                frame = guest.reports.hear(message.data, self._frame_rate, self._game.size, time.monotonic())
+                size, now = self._game.wall.size, time.monotonic()
+                frame = guest.reports.hear(message.data, self._frame_rate, size, now)
                 if frame and guest in self.lobby.seated:
                     guest.active_at = max(guest.active_at, guest.reports.active_at)
                     self._game.send(frame)
         except ValueError as error:
             self._barred[guest.phone.id] = time.monotonic() + PENALTY_S
-            guest.end(WSCloseCode.POLICY_VIOLATION, ascii(str(error))[1:-1][:120])
+            guest.end(WSCloseCode.POLICY_VIOLATION, closing_reason(error))
         except asyncio.TimeoutError:
             pass
         finally:
@@ -98,14 +97,14 @@ class Hall:
     def _tick(self, now: float) -> None:
         lobby, game = self.lobby, self._game
         lobby.arrange(now)
-        game.note_guests(len(lobby.seated), len(lobby.waiting))
+        game.playing, game.waiting = len(lobby.seated), len(lobby.waiting)
         self._frame_rate = max(_share(*FRAME_RATES, len(lobby.seated)), LEAST_FRAME_RATE)
-        catches, state = Counter(game.take_catches()), game.round
+        catches, state = Counter(game.catches.popleft() for _ in range(len(game.catches))), game.round
         standings = {item.source: item for item in state.standings}
         shared = {
             "rate": self._frame_rate,
             "camera": game.has_gesture,
-            "notice": game.notice,
+            "notice": game.notice(),
             "phase": state.phase.name.lower(),
             "seconds": math.ceil(state.seconds_left),
         }
@@ -114,9 +113,9 @@ class Hall:
                 guest.catches, self._caught_at[guest] = guest.catches + caught, now
             standing = standings.get(guest.phone.source)
             rank = state.rank(standing) if standing and standing.score and state.phase is Phase.RESULTS else 0
-            guest.tell(shared | _own(guest) | {"score": standing.score if standing else 0, "rank": rank})
+            guest.tell(**shared, score=standing.score if standing else 0, rank=rank)
         for place, guest in enumerate(lobby.waiting, 1):
-            guest.tell(_own(guest) | {"waiting": place})
+            guest.tell(waiting=place)
         for guest in lobby.guests:
             if time.time() > guest.expires and not (state.phase and guest in lobby.seated):
                 guest.end(TURN_OVER)
@@ -127,7 +126,7 @@ class Hall:
         asking = [
             item for item in self.lobby.seated if item.reports.wants_picture and now >= item.picture_due
         ]
-        if asking and (feed := self._game.wall_feed()) and (frame := feed.latest()):
+        if asking and (feed := self._game.wall.wall_feed()) and (frame := feed.latest()):
             period_s = 1 / _share(*PICTURE_RATES, len(self.lobby.seated))
             for guest in asking:
                 if guest.picture_number != frame.number:
@@ -142,7 +141,7 @@ class Hall:
             self._caught_at = {guest: at for guest, at in self._caught_at.items() if at > since}
             if guests := list(self._caught_at):
                 with suppress(WallError):  # `rewards` reports it
-                    wallets, ids = Wallets(self._game.rewards_folder), [guest.phone.id for guest in guests]
+                    wallets, ids = Wallets(self._game.rewards_folder()), [guest.phone.id for guest in guests]
                     counts = await asyncio.to_thread(wallets.counts, ids)
                     for guest in guests:
                         guest.coupons = counts.get(guest.phone.id, 0)
@@ -150,13 +149,3 @@ class Hall:
 
 def _share(most: int, in_all: int, phones: int) -> int:
     return min(most, in_all // max(phones, 1))
-
-
-def _own(guest: Connection) -> dict[str, Any]:
-    number = guest.phone.number
-    return {
-        "name": name_of(number),
-        "colour": colour_of(number),
-        "catches": guest.catches,
-        "coupons": guest.coupons,
-    }

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from water_wall_ros.base.causes import system_cause
 from water_wall_ros.base.files.paths import data_folder, write_atomically
+from water_wall_ros.base.files.watched import WatchedFile
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
 from water_wall_ros.sensing.camera.networks import DOWNLOAD_TIMEOUT_S
@@ -57,6 +58,11 @@ def check_library() -> bytes:
         raise _failure(Phrase("missing or damaged; start the wall once with the internet connected"))
     ensure_model(str(model_path(MODEL)))
     return data
+
+
+def watch_library() -> WatchedFile[bool]:
+    """Its `cause` says what is wrong with the library or the model."""
+    return WatchedFile(library_path(), lambda _: bool(check_library()), named=lambda: [model_path(MODEL)])
 
 
 def gzipped_files() -> dict[str, bytes]:

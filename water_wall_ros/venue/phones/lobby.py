@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Generic, TypeVar
 
 from water_wall_ros.base.model.players import Phone
@@ -58,7 +59,8 @@ class Lobby(Generic[G]):
             self._seat(self.waiting[0], now)
         if not self.waiting:
             return
-        held, idlest = Counter(guest.address for guest in self.seated), min(self.seated, key=_active_at)
+        held = Counter(guest.address for guest in self.seated)
+        idlest = min(self.seated, key=attrgetter("active_at"))
         neediest = min(self.waiting, key=lambda guest: held[guest.address])
         if held[neediest.address] + 1 < max(held.values()):
             self._seat(neediest, now, _latest_of_most(self.seated))
@@ -72,10 +74,6 @@ class Lobby(Generic[G]):
         if in_place_of:
             self.seated.remove(in_place_of)
             self.waiting.append(in_place_of)
-
-
-def _active_at(guest: Guest) -> float:
-    return guest.active_at
 
 
 def _latest_of_most(guests: list[G]) -> G:

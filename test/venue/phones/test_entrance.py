@@ -1,0 +1,139 @@
+"""The visitors' server and simulated phones, with no node."""
+
+import asyncio
+import socket
+import time
+from contextlib import ExitStack, closing, suppress
+from types import SimpleNamespace
+
+import aiohttp
+import pytest
+
+from benchmarks.phones.phone import SimulatedPhone
+from water_wall_ros.base.model.rounds import Phase, Round
+from water_wall_ros.venue.console.access import read_token
+from water_wall_ros.venue.console.opening import Opening
+from water_wall_ros.venue.phones import application, hall
+from water_wall_ros.venue.phones.connection import REPLACED, TURN_OVER
+from water_wall_ros.venue.phones.entrance import SECRET_FILE, Entrance
+from water_wall_ros.venue.phones.game import Game
+from water_wall_ros.venue.phones.passes import Passes
+from water_wall_ros.venue.phones.settings import PhoneSettings
+
+
+@pytest.fixture
+def game(tmp_path):
+    board = SimpleNamespace(opening=Opening(), stations=lambda *_: [""], paused=False, blank=False)
+    wall = SimpleNamespace(board=board, size=(3.2, 1.8), wall_feed=lambda: None)
+    return Game(wall, lambda: tmp_path, "", lambda frame: None)
+
+
+@pytest.fixture
+def opened(game, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+
+    def open_entrance(**parameters):
+        settings = PhoneSettings(**{"phones": True, "phone_port": 0} | parameters)
+        entrance = stack.enter_context(closing(Entrance(game, settings, "", tmp_path)))
+        for _ in range(2):
+            entrance.tend(print)
+        return entrance
+
+    with ExitStack() as stack:
+        yield open_entrance
+
+
+def visit(link, scenario, count=1):
+    async def run():
+        phones = [SimulatedPhone(link) for _ in range(count)]
+        try:
+            await asyncio.wait_for(scenario(*phones), 120)
+        finally:
+            await asyncio.gather(*(phone.close() for phone in phones))
+
+    asyncio.run(run())
+
+
+async def until(condition):
+    while not condition():
+        await asyncio.sleep(0.01)
+
+
+def test_second_tab_takes_the_seat_and_the_port_offers_nothing_of_the_staffs(opened, game):
+    async def scenario(phone):
+        playing = asyncio.create_task((await phone.join()).play(None))
+        game.wall.board.paused = True
+        await until(lambda: phone.state.get("notice") == "The wall is paused")
+        first_socket = phone.socket
+        await phone.connect()
+        await playing
+        assert first_socket.close_code == REPLACED
+        for path in ("state", "round", "prizes.csv", "picture/wall"):
+            assert (await phone.session.get(f"{phone.site}/api/{path}")).status == 404
+
+    visit(opened().link, scenario)
+
+
+def test_turn_ends_on_time_or_with_its_round_and_the_old_code_gives_no_other(opened, game, monkeypatch):
+    async def scenario(phone, at_home):
+        playing = asyncio.create_task((await phone.join()).play(None))
+        await until(lambda: phone.state)
+        for later_s, state in ((19 * 60, Round()), (21 * 60, Round(Phase.PLAYING, 30.0))):
+            game.round = state
+            monkeypatch.setattr(time, "time", lambda later_s=later_s: began + later_s)
+            for _ in range(2):  # a whole tick passes
+                caught = phone.state.get("catches", 0) + 1
+                game.catches.append(passes.read(phone.token).phone.source)
+                await until(lambda caught=caught: phone.state.get("catches") == caught or playing.done())
+            assert not playing.done()
+        game.round = Round()
+        await playing
+        assert phone.socket.close_code == TURN_OVER
+        phone.state, game.round = {}, Round(Phase.PLAYING, 30.0)
+        await (await phone.connect()).play(None)
+        assert (phone.state, phone.socket.close_code) == ({}, TURN_OVER)
+        with pytest.raises(aiohttp.ClientResponseError, match="409"):
+            await at_home.join()
+
+    link, began = opened().link, time.time()
+    passes = Passes(read_token(game.rewards_folder() / SECRET_FILE), PhoneSettings())
+    visit(link, scenario, 2)
+
+
+def test_flooding_phone_is_turned_out_and_barred_and_the_next_gets_its_seat(opened, monkeypatch):
+    monkeypatch.setattr(hall, "PENALTY_S", 600.0)
+
+    async def scenario(flooding, late):
+        await flooding.join()
+        playing = asyncio.create_task((await late.join()).play(None))
+        await until(lambda: late.state.get("waiting") == 1)
+        with suppress(ConnectionError):
+            for _ in range(2000):
+                await flooding.socket.send_json({})
+        await until(lambda: "phase" in late.state)
+        await (await flooding.connect()).play(None)
+        assert flooding.socket.close_code == aiohttp.WSCloseCode.TRY_AGAIN_LATER
+        playing.cancel()
+
+    visit(opened(max_phones=1).link, scenario, 2)
+
+
+def test_address_that_asks_too_much_is_refused(opened, monkeypatch):
+    monkeypatch.setattr(application, "REQUESTS_A_SECOND", 0.001)
+    monkeypatch.setattr(application, "BURST", 3)
+
+    async def scenario(phone):
+        answers = [await phone.session.get(f"{phone.site}/drop.svg") for _ in range(4)]
+        assert [answer.status for answer in answers] == [200, 200, 200, 429]
+
+    visit(opened().link, scenario)
+
+
+def test_staff_are_told_of_a_missing_library_or_certificate_and_of_a_port_that_links_name(opened, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        entrance = opened(phone_port=other.getsockname()[1], phone_url="https://wall.example.org/")
+    assert entrance.link.startswith("https://wall.example.org/play#")
+    assert "links lead nowhere" in entrance.problems["phones"]
+    assert "finger only" in entrance.problems["library"]
+    entrance = opened(certificate=str(tmp_path / "absent.pem"))
+    assert (entrance.link, "absent.pem: No such file" in entrance.problems["certificate"]) == ("", True)
