@@ -1,16 +1,16 @@
 import random
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 
 import numpy as np
 import pytest
 from support.osc import bundle, free_port, message, tuio, udp_socket
 
 from water_wall_ros.errors import WallError
-from water_wall_ros.venue.show.osc import MAX_WAITING, PATIENCE_S, SCENE_GAP_S, Cues, Readings
-from water_wall_ros.venue.show.people import count_people
+from water_wall_ros.venue.show.announcer import Announcer, count_people
+from water_wall_ros.venue.show.osc import MAX_WAITING, PATIENCE_S, SCENE_GAP_S, Cues
 from water_wall_ros.venue.show.settings import ShowSettings
 from water_wall_ros.venue.show.tuio import TuioCursors
-from water_wall_ros.venue.show.udp import MAX_PACKET_BYTES, Listener, unpack
+from water_wall_ros.venue.show.udp import MAX_PACKET_BYTES, REPORT_S, RETRY_S, Port, unpack
 
 
 def cue(name, *arguments):
@@ -92,26 +92,48 @@ def test_damaged_packets_raise_nothing_but_value_error():
                 hearer.hear("", unpack(bytes(packet[: rng.choice([None, rng.randrange(len(good))])])), 0)
 
 
-def test_flooding_sender_does_not_drown_another():
+def flooded(flooders):
+    """What a port hears within an instant from these, and then from a desk; and what it says of them."""
     heard, address = [], ("127.0.0.1", free_port())
-    listener = Listener(address, lambda _, messages, now: heard.append(messages[0].address))
-    with closing(listener), udp_socket() as flooder, udp_socket() as desk:
+    port = Port("OSC", address, lambda _, messages, now: heard.append(messages[0].address))
+    with closing(port), ExitStack() as stack:
+        port.read(0)
+        desk, *others = (stack.enter_context(udp_socket()) for _ in range(1 + flooders))
         desk.sendto(message("/large", bytes(MAX_PACKET_BYTES)).dgram, address)
-        assert "larger" in listener.read(0)[1]
-        for _ in range(600):
-            flooder.sendto(message("/flood").dgram, address)
-            refusal = listener.read(0)
+        port.read(0)
+        assert "larger" in port.problems(0)["osc_packet"]
+        for sender in others * 600:
+            sender.sendto(message("/flood").dgram, address)
+            port.read(0)
         desk.sendto(message("/cue").dgram, address)
-        listener.read(0)
-    assert "a second" in refusal[1]
-    assert heard == ["/flood"] * 500 + ["/cue"]
+        port.read(0)
+    assert "a second" in port.problems(0)["osc_packet"]
+    assert not any(port.problems(REPORT_S + 1).values())
+    return heard
+
+
+def test_flooding_sender_does_not_drown_another_and_all_together_get_twice_the_limit():
+    assert flooded(1) == ["/flood"] * 500 + ["/cue"]
+    assert flooded(3) == ["/flood"] * 1000
+
+
+def test_port_that_is_taken_is_reported_and_tried_again():
+    with udp_socket() as other, closing(Port("TUIO", other.getsockname(), print)) as port:
+        port.read(0)
+        assert "TUIO cannot be heard on 127.0.0.1" in port.problems(0)["tuio_port"]
+        other.close()
+        port.read(RETRY_S)
+        assert not any(port.problems(RETRY_S).values())
 
 
 def test_readings_go_out_when_they_change_and_every_second():
-    readings = Readings()
-    sent = [
-        readings.due({"people": 1, "basin/jar": fill}, now) for now, fill in ((0, 0.0), (0.1, 0.5), (1, 0.5))
-    ]
+    with udp_socket() as desk, closing(Announcer([desk.getsockname()])) as announcer:
+        desk.settimeout(60)
+        sent = []
+        for now, fill in ((0, 0.0), (0.1, 0.501), (1, 0.5)):
+            announcer.announce({"jar": fill}, {"no name": 1.0, "lost": np.inf}, 1, now)
+            announcer.send("catch")
+            sent.append(list(iter(lambda: unpack(desk.recv(1000))[0], ("/water_wall/catch", []))))
     assert list(map(len, sent)) == [2, 1, 2]
     assert sent[1] == [("/water_wall/basin/jar", [0.5])]
 

@@ -1,16 +1,17 @@
 import pytest
 from support.osc import bundle, message, tuio
 
-from water_wall_ros.base.model.pointers import SOURCE_TIMEOUT_S, Grip
+from water_wall_ros.base.model.pointers import SOURCE_TIMEOUT_S
 from water_wall_ros.venue.show.tuio import LET_GO_S, MAX_SENDERS, TuioCursors
 from water_wall_ros.venue.show.udp import unpack
 
 
 def after(cursors, now, *packets):
     """Each frame that is due, as places by id."""
+    cursors.wall_size = (4.0, 2.0)
     for packet in packets:
         cursors.hear("10.0.0.1", unpack(packet.dgram), now)
-    frames = cursors.due(now, (4.0, 2.0), Grip.PINCH)
+    frames = cursors.due(now)
     return [{pointer.id: pointer.tip[:2] for pointer in frame.pointers} for frame in frames]
 
 

@@ -2,11 +2,12 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from water_wall_ros.base.causes import suggestion
 from water_wall_ros.base.phrase import Phrase
+from water_wall_ros.base.rate import RateLimit
 from water_wall_ros.venue.show.udp import Message
 
 PREFIX = "/water_wall/"
@@ -15,7 +16,6 @@ SWITCHES = ("paused", "blank", "stay_open")
 _CUES = (*COMMANDS, *SWITCHES, "scene")
 # The wall's own, which come back to it when they are broadcast.
 _SENT = ("basin", "toy", "people", "catch")
-CATCH = Message(PREFIX + "catch", [])
 
 MAX_WAITING = 32
 # A cue waits this long for `physics`, which is enough for a restart.
@@ -24,16 +24,14 @@ PATIENCE_S = 30.0
 HELD_S = 0.25
 # A change of scene holds the water up for a moment.
 SCENE_GAP_S = 1.0
-# Readings that have not changed are sent this often, for a listener that has just started.
-REPEAT_S = 1.0
 
 _WORDS = {"true": True, "on": True, "1": True, "false": False, "off": False, "0": False}
 
 
 class Cue(NamedTuple):
     name: str
-    value: bool | str
-    heard_at: float
+    value: bool | str = True
+    heard_at: float = 0.0
 
 
 class Cues:
@@ -42,7 +40,7 @@ class Cues:
     def __init__(self) -> None:
         self._waiting: deque[Cue] = deque()
         self._last: dict[str, Cue] = {}
-        self._scene_at = -math.inf
+        self._scene_changes = RateLimit(1 / SCENE_GAP_S, burst=1)
 
     def hear(self, _host: str, messages: Iterable[Message], now: float) -> None:
         """Takes one packet's good messages, and then raises `ValueError` if it had a bad one."""
@@ -67,12 +65,8 @@ class Cues:
     def next(self, now: float) -> Cue | None:
         while self._waiting and now - self._waiting[0].heard_at > PATIENCE_S:
             self._waiting.popleft()
-        if not self._waiting:
+        if not self._waiting or (self._waiting[0].name == "scene" and not self._scene_changes.allows(now)):
             return None
-        if self._waiting[0].name == "scene":
-            if now - self._scene_at < SCENE_GAP_S:
-                return None
-            self._scene_at = now
         return self._waiting.popleft()
 
     def _add(self, cue: Cue, has_value: bool) -> None:
@@ -103,18 +97,3 @@ def _value(name: str, arguments: list[Any]) -> bool | str:
     if name == "scene":
         raise ValueError(Phrase("{address} takes a scene's name", address=PREFIX + name))
     raise ValueError(Phrase("{address} takes 1 or 0", address=PREFIX + name))
-
-
-class Readings:
-    """Turns the wall's readings into messages: each when it changes, and all of them now and then."""
-
-    def __init__(self) -> None:
-        self._sent: dict[str, float] = {}
-        self._repeated_at = -math.inf
-
-    def due(self, readings: Mapping[str, float], now: float) -> list[Message]:
-        if now - self._repeated_at >= REPEAT_S:
-            self._sent, self._repeated_at = {}, now
-        changed = [name for name, value in readings.items() if self._sent.get(name) != value]
-        self._sent = dict(readings)
-        return [Message(PREFIX + name, [readings[name]]) for name in changed]

@@ -32,7 +32,7 @@ class Playlist:
 
     def __init__(self, turns: Sequence[Turn], guest_s: float, quiet_s: float) -> None:
         """A scene that is not in the list stays for `guest_s`. Visitors have finished after `quiet_s`."""
-        self._turns, self._guest_s, self._quiet_s = turns, guest_s, quiet_s
+        self.turns, self._guest_s, self._quiet_s = turns, guest_s, quiet_s
         self._place = -1
         self._shown: str | None = None
         self._left_s = 0.0
@@ -46,11 +46,11 @@ class Playlist:
     def note_scene(self, scene: str) -> None:
         """Whoever chose it, it gets a whole turn. Only the scene that the wall started with may get none."""
         first, self._shown = self._shown is None, scene
-        count = len(self._turns)
+        count = len(self.turns)
         onward = ((max(self._place, 0) + step) % count for step in range(count))
-        place = next((place for place in onward if self._turns[place].scene == scene), None)
+        place = next((place for place in onward if self.turns[place].scene == scene), None)
         if place is not None:
-            self._place, self._left_s = place, self._turns[place].seconds
+            self._place, self._left_s = place, self.turns[place].seconds
         elif not first:
             self._left_s = self._guest_s
 
@@ -64,12 +64,12 @@ class Playlist:
         """Returns the scene to change to now, if any."""
         self._no_hands_s += seconds
         self._nobody_s += seconds
-        if self._shown is None or not self._turns:
+        if self._shown is None or not self.turns:
             return None
         self._left_s -= seconds
         watched = self._nobody_s < self._quiet_s and -self._left_s < LONGEST_WAIT_FOR_PEOPLE_S
         if self._left_s > 0 or self._no_hands_s < self._quiet_s or watched:
             return None
-        self._place = (self._place + 1) % len(self._turns)
-        scene, self._left_s = self._turns[self._place]
+        self._place = (self._place + 1) % len(self.turns)
+        scene, self._left_s = self.turns[self._place]
         return None if scene == self._shown else scene

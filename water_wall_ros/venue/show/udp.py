@@ -1,28 +1,36 @@
-"""OSC packets over UDP, in and out. Nothing here blocks, and a flood costs a bounded time."""
+"""OSC packets that come in over UDP. Nothing here blocks, and a flood costs a bounded time."""
 
 import math
 import socket
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from pythonosc import osc_message
 from pythonosc.osc_bundle import OscBundle
-from pythonosc.osc_message_builder import build_msg
 
-from water_wall_ros.base.phrase import Phrase
+from water_wall_ros.base.phrase import Phrase, then
+from water_wall_ros.base.rate import RateLimit
 from water_wall_ros.venue.show.settings import Address
 
 MAX_PACKET_BYTES = 16_384
 # From one sender; a port takes twice that from all. Ten fingers at 200 Hz are 140,000.
 MAX_BYTES_A_SECOND = 256_000
 MAX_PACKETS_A_SECOND = 2000
+# A port that cannot be had is tried this often, since the machine may get its address after the wall starts.
+RETRY_S = 2.0
+# What was dropped or refused stays in the diagnostics for this long.
+REPORT_S = 60.0
 # A shorter packet counts as this long.
 _LEAST_BYTES = MAX_BYTES_A_SECOND // MAX_PACKETS_A_SECOND
-_WINDOW_S = 0.25
+_BURST_BYTES = MAX_BYTES_A_SECOND // 4
 # What is not read in time overflows the system's buffer, and is dropped there.
 _MAX_READS = 500
 _BUNDLE_HEAD_BYTES = 16
+_TOO_FAST = Phrase(
+    "it passes the limit of {packets} packets or {size} bytes a second",
+    packets=MAX_PACKETS_A_SECOND,
+    size=MAX_BYTES_A_SECOND,
+)
 
 
 class Message(NamedTuple):
@@ -55,84 +63,80 @@ def _messages(packet: bytes) -> Iterator[Message]:
         rest = rest[end:]
 
 
-def _open_socket(host: str) -> socket.socket:
+def open_socket(host: str) -> socket.socket:
     opened = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, socket.SOCK_DGRAM)
     opened.setblocking(False)
     return opened
 
 
-class Listener:
+class Port:
     """`hear` gets the sender's host, a packet's messages and the time. It refuses with a `ValueError`."""
 
-    def __init__(self, address: Address, hear: Callable[[str, list[Message], float], None]) -> None:
-        """Raises `OSError` if the port cannot be had."""
+    def __init__(
+        self, protocol: str, address: Address, hear: Callable[[str, list[Message], float], None]
+    ) -> None:
+        self.address = address
         self.heard = self.dropped = 0  # packets
-        self._hear = hear
-        self._spent: Counter[Address | None] = Counter()  # by sender, and under None by all
-        self._window_ends = -math.inf
-        self._socket = _open_socket(address[0])
-        try:
-            self._socket.bind(address)
-        except OSError:
-            self.close()
-            raise
+        self._protocol, self._hear = protocol, hear
+        self._socket: socket.socket | None = None
+        self._from_each = RateLimit(MAX_BYTES_A_SECOND, _BURST_BYTES)
+        self._from_all = RateLimit(2 * MAX_BYTES_A_SECOND, 2 * _BURST_BYTES)
+        self._tries = RateLimit(1 / RETRY_S, burst=1)
+        self._failure, self._refusal, self._refused_at = "", ("", ""), -math.inf
 
-    def read(self, now: float) -> tuple[str, str] | None:
-        """Hands on what has arrived. Returns the sender and the cause of the last packet that it dropped."""
-        if now >= self._window_ends:
-            self._spent.clear()
-            self._window_ends = now + _WINDOW_S
-        refusal = None
+    def problems(self, now: float) -> dict[str, str]:
+        """By code."""
+        name, (host, cause) = self._protocol, self._refusal
+        dropped = Phrase("{protocol} from {host} was dropped: {cause}", protocol=name, host=host, cause=cause)
+        recent = now - self._refused_at <= REPORT_S
+        return {
+            f"{name.lower()}_port": self._failure,
+            f"{name.lower()}_packet": then(dropped, Phrase("Check the program that sends it."))
+            if recent
+            else "",
+        }
+
+    def read(self, now: float) -> None:
+        """Hands on what has arrived."""
+        if not self._socket and self._tries.allows(now):
+            self._open()
+        if not self._socket:
+            return
         for _ in range(_MAX_READS):
             try:
                 packet, sender = self._socket.recvfrom(MAX_PACKET_BYTES + 1)
             except BlockingIOError:
                 break
             try:
-                self._admit(sender, len(packet))
+                self._admit(sender, max(len(packet), _LEAST_BYTES), now)
                 self._hear(sender[0], unpack(packet), now)
                 self.heard += 1
             except ValueError as error:
                 self.dropped += 1
-                refusal = sender[0], str(error)
-        return refusal
+                self._refusal, self._refused_at = (sender[0], str(error)), now
 
     def close(self) -> None:
-        self._socket.close()
+        if self._socket:
+            self._socket.close()
+        self._socket = None
 
-    def _admit(self, sender: Address, size: int) -> None:
+    def _open(self) -> None:
+        try:
+            self._socket, self._failure = open_socket(self.address[0]), ""
+            self._socket.bind(self.address)
+        except OSError as error:
+            self.close()
+            cause = Phrase(
+                "{protocol} cannot be heard on {host}, port {port}: {cause}",
+                protocol=self._protocol,
+                host=self.address[0],
+                port=self.address[1],
+                cause=error.strerror,
+            )
+            self._failure = then(cause, Phrase("Close the program that has the port, or check 'show_host'."))
+
+    def _admit(self, sender: Address, size: int, now: float) -> None:
         if size > MAX_PACKET_BYTES:
             raise ValueError(Phrase("it is larger than the limit of {limit} bytes", limit=MAX_PACKET_BYTES))
-        allowed = MAX_BYTES_A_SECOND * _WINDOW_S
-        if self._spent[sender] >= allowed or self._spent[None] >= 2 * allowed:
-            raise ValueError(
-                Phrase(
-                    "it passes the limit of {packets} packets or {size} bytes a second",
-                    packets=MAX_BYTES_A_SECOND // _LEAST_BYTES,
-                    size=MAX_BYTES_A_SECOND,
-                )
-            )
-        for account in (sender, None):
-            self._spent[account] += max(size, _LEAST_BYTES)
-
-
-class Sender:
-    def __init__(self, targets: Sequence[Address]) -> None:
-        self._sockets = {target: _open_socket(target[0]) for target in targets}
-        for opened in self._sockets.values():
-            opened.setsockopt(socket.SOL_SOCKET, socket.SO_BROADCAST, True)
-
-    def send(self, message: Message) -> tuple[str, str] | None:
-        """Returns the host and the cause, if it could not be sent to one of them."""
-        packet = build_msg(message.address, message.arguments).dgram
-        failure = None
-        for target, opened in self._sockets.items():
-            try:
-                opened.sendto(packet, target)
-            except OSError as error:
-                failure = target[0], str(error.strerror)
-        return failure
-
-    def close(self) -> None:
-        for opened in self._sockets.values():
-            opened.close()
+        if not (self._from_each.allows(now, sender, size) and self._from_all.allows(now, cost=size)):
+            raise ValueError(_TOO_FAST)
