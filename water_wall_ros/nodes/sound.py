@@ -8,9 +8,8 @@ from water_wall_ros.nodes.convert.sounds import sounds_from_message
 from water_wall_ros.nodes.shell.base import Health, WallNode
 from water_wall_ros.nodes.shell.inbox import Inbox
 from water_wall_ros.nodes.shell.process import run_node
-from water_wall_ros.output.sound.loudness import Loudness
+from water_wall_ros.output.sound.loudspeaker import Loudspeaker
 from water_wall_ros.output.sound.settings import SoundSettings
-from water_wall_ros.output.sound.speaker import Speaker
 
 LISTENING_PERIOD_S = 1 / 30
 
@@ -20,8 +19,7 @@ class SoundNode(WallNode):
 
     def __init__(self) -> None:
         super().__init__("sound")
-        self._loudness = Loudness(self.settings(SoundSettings, self._on_settings))
-        self._speaker = Speaker(self._loudness.settings.sound_device)
+        self._speaker = Loudspeaker(self.settings(SoundSettings, self._on_settings))
         self._volumes, self._states = self.inbox(topics.VOLUME), self.inbox(topics.WALL_STATE)
         self._sounds: Inbox | None = None
         self._listening = self.every(LISTENING_PERIOD_S, self._listen)
@@ -30,15 +28,12 @@ class SoundNode(WallNode):
         self.every(1.0, self._follow_card)
 
     def health(self) -> Health:
-        missing = self._loudness.settings.sound_device if not self._sounds else ""
-        self.faults.set(
-            "card",
-            missing and Phrase("The sound card '{name}' is not there", name=missing),
-            Phrase("Check the speakers' power and cable."),
-        )
+        name = "" if self._sounds else self._speaker.settings.sound_device
+        missing = name and Phrase("The sound card '{name}' is not there", name=name)
+        self.faults.set("card", missing, Phrase("Check the speakers' power and cable."))
         if not self._sounds:
             return Health(Phrase("There is no sound card"))
-        playing = self._loudness.is_wanted(time.monotonic())
+        playing = self._speaker.is_wanted(time.monotonic())
         return Health(Phrase("Playing") if playing else Phrase("Quiet until somebody comes"))
 
     def close(self) -> None:
@@ -55,19 +50,15 @@ class SoundNode(WallNode):
             self._sounds = None
 
     def _listen(self) -> None:
-        if not (self._sounds and (synthesiser := self._speaker.synthesiser)):
-            return
         if (volume := self._volumes.newest()) and 0 <= volume.data <= 1:
-            self._loudness.staff_volume = volume.data
+            self._speaker.staff_volume = volume.data
         if state := self._states.newest():
-            self._loudness.blank = state.blank
-        for sounds in map(sounds_from_message, self._sounds.take()):
-            synthesiser.hear(sounds)
-            self._loudness.hear(sounds, time.monotonic())
-        synthesiser.volume = self._loudness.volume(time.monotonic())
+            self._speaker.blank = state.blank
+        if self._sounds:
+            self._speaker.play(map(sounds_from_message, self._sounds.take()), time.monotonic())
 
     def _on_settings(self, settings: SoundSettings) -> None:
-        self._loudness.settings = settings
+        self._speaker.settings = settings
 
 
 def main() -> int:

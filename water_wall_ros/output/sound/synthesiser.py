@@ -72,10 +72,8 @@ class Synthesiser:
             wanted = self._wanted * (first - self._heard_at < TIMEOUT_S * RATE)
             ringing = self._ringing
             self._ringing = [voice for voice in ringing if voice[0] + len(voice[1]) > self._played]
-        mix, ramp = (
-            np.zeros((count, 2), np.float32),
-            (np.arange(count, dtype=np.float32) / max(count, 1))[:, None],
-        )
+        mix = np.zeros((count, 2), np.float32)
+        ramp = (np.arange(count, dtype=np.float32) / max(count, 1))[:, None]
         before, self._levels = self._levels, _toward(self._levels, wanted, count, _FOLLOWING_S)
         for loop, start, end in zip(self._loops, before, self._levels, strict=True):
             if start.any() or end.any():
@@ -86,13 +84,10 @@ class Synthesiser:
             skipped, waited = max(first - start_at, 0), max(start_at - first, 0)
             part = samples[skipped : skipped + max(count - waited, 0)]
             mix[waited : waited + len(part)] += part[:, None] * gains
-        volume, self._volume_now = (
-            self._volume_now,
-            float(_toward(self._volume_now, self.volume, count, _FADING_S)),
-        )
-        return np.asarray(
-            PEAK * np.tanh(mix / PEAK) * (volume + (self._volume_now - volume) * ramp), np.float32
-        )
+        volume = self._volume_now
+        self._volume_now = float(_toward(volume, self.volume, count, _FADING_S))
+        volumes = volume + (self._volume_now - volume) * ramp
+        return np.asarray(PEAK * np.tanh(mix / PEAK) * volumes, np.float32)
 
     def _start(
         self, kinds: list[Samples], places: Sequence[float], gain: float, delay_s: float = 0.0
