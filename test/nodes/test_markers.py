@@ -30,58 +30,64 @@ def namespaces(received):
     return {namespace for namespace, _ in shown}
 
 
-def test_everything_is_shown_and_then_deleted_when_it_goes(wall):
-    wall.start_node("markers")
-    received = wall.listen(topics.MARKERS, keep=None)
-    scene, _, ink, packets, pointers, obstacles = map(wall.publisher, INPUTS)
-    layout = Layout(obstacles=(Circle((1, 1), 0.1),), basins=(Basin("cup", (0, 0), (1, 1)),))
-    scene.publish(layout_to_message(layout, Header()))
-    ink.publish(ink_to_message([Stroke(1, np.eye(2, dtype=np.float32), 0.01, 60.0)], Header()))
-    packet = Packet(1, PacketState.FALLING, (1.0, 1.0, 0.0), (0.0, 0.0, 0.0), 0.0, 0.1)
-    fixed = {"wall", "obstacles", "basins"}
+class TestRunningNode:
+    @pytest.fixture(scope="class")
+    def wall(self, shared_wall):
+        shared_wall.start_node("markers")
+        return shared_wall
 
-    def all_is_shown():
-        packets.publish(packets_to_message([packet], 0, Header()))
-        pointers.publish(pointers_to_message(PointerFrame("camera", (HAND,)), Header()))
-        obstacles.publish(msg.ObstacleArray(obstacles=[shape_to_message(Box((2, 1), (0.2, 0.1)), 0)]))
-        return namespaces(received) == fixed | {"ink", "packets", "pointers", "hands", "moving_obstacles"}
+    @pytest.fixture
+    def received(self, wall):
+        kind, messages = topics.MARKERS.type, []
+        viewer = wall.probe.create_subscription(kind, topics.MARKERS.name, lambda m: messages.append(m), 10)
+        yield messages
+        wall.probe.destroy_subscription(viewer)
 
-    wall.until(all_is_shown, "every kind of marker is shown")
-    ink.publish(msg.Ink())
-    wall.until(lambda: namespaces(received) == fixed, "what has gone is deleted")
-    for message in list(received):  # rviz reports an error otherwise
-        assert len({(marker.ns, marker.id) for marker in message.markers}) == len(message.markers)
-        assert all(marker.header.frame_id == "wall" for marker in message.markers)
+    def test_everything_is_shown_and_then_deleted_when_it_goes(self, wall, received):
+        scene, _, ink, packets, pointers, obstacles = map(wall.publisher, INPUTS)
+        layout = Layout(obstacles=(Circle((1, 1), 0.1),), basins=(Basin("cup", (0, 0), (1, 1)),))
+        scene.publish(layout_to_message(layout, Header()))
+        ink.publish(ink_to_message([Stroke(1, np.eye(2, dtype=np.float32), 0.01, 60.0)], Header()))
+        packet = Packet(1, PacketState.FALLING, (1.0, 1.0, 0.0), (0.0, 0.0, 0.0), 0.0, 0.1)
+        fixed = {"wall", "obstacles", "basins"}
 
+        def all_is_shown():
+            packets.publish(packets_to_message([packet], 0, Header()))
+            pointers.publish(pointers_to_message(PointerFrame("camera", (HAND,)), Header()))
+            obstacles.publish(msg.ObstacleArray(obstacles=[shape_to_message(Box((2, 1), (0.2, 0.1)), 0)]))
+            return namespaces(received) == fixed | {"ink", "packets", "pointers", "hands", "moving_obstacles"}
 
-def test_it_listens_to_nothing_while_nobody_subscribes(wall):
-    def subscribed():
-        return sum(wall.probe.count_subscribers(f"{wall.namespace}/{topic.name}") for topic in INPUTS)
+        wall.until(all_is_shown, "every kind of marker is shown")
+        ink.publish(msg.Ink())
+        wall.until(lambda: namespaces(received) == fixed, "what has gone is deleted")
+        for message in list(received):  # rviz reports an error otherwise
+            assert len({(marker.ns, marker.id) for marker in message.markers}) == len(message.markers)
+            assert all(marker.header.frame_id == "wall" for marker in message.markers)
 
-    wall.start_node("markers")
-    assert wall.health("markers")[0].message == "Idle"
-    assert subscribed() == 0
-    viewer = wall.probe.create_subscription(topics.MARKERS.type, topics.MARKERS.name, lambda _: None, 10)
-    wall.until(lambda: subscribed() == len(INPUTS), "it subscribes for a viewer")
-    wall.probe.destroy_subscription(viewer)
-    wall.until(lambda: subscribed() == 0, "it unsubscribes after the viewer has left")
+    def test_it_listens_to_nothing_while_nobody_subscribes(self, wall):
+        def subscribed():
+            return sum(wall.probe.count_subscribers(f"{wall.namespace}/{topic.name}") for topic in INPUTS)
 
+        wall.until(lambda: wall.health("markers")[0].message == "Idle", "it is idle")
+        wall.until(lambda: subscribed() == 0, "it listens to nothing")
+        viewer = wall.probe.create_subscription(topics.MARKERS.type, topics.MARKERS.name, lambda _: None, 10)
+        wall.until(lambda: subscribed() == len(INPUTS), "it subscribes for a viewer")
+        wall.probe.destroy_subscription(viewer)
+        wall.until(lambda: subscribed() == 0, "it unsubscribes after the viewer has left")
 
-def test_bad_pointers_are_refused_and_good_ones_still_shown(wall):
-    wall.start_node("markers")
-    received = wall.listen(topics.MARKERS, keep=None)
-    pointers = wall.publisher(topics.POINTERS)
-    nowhere = Pointer(1, Grip.OPEN, (float("nan"), 0.0, 0.0), (0.0, 0.0, 0.0))
+    def test_bad_pointers_are_refused_and_good_ones_still_shown(self, wall, received):
+        pointers = wall.publisher(topics.POINTERS)
+        nowhere = Pointer(1, Grip.OPEN, (float("nan"), 0.0, 0.0), (0.0, 0.0, 0.0))
 
-    def good_one_is_shown():
-        pointers.publish(pointers_to_message(PointerFrame("arm", (HAND,)), Header(frame_id="base_link")))
-        pointers.publish(pointers_to_message(PointerFrame("broken", (nowhere,)), Header()))
-        pointers.publish(pointers_to_message(PointerFrame("camera", (HAND,)), Header()))
-        return namespaces(received)
+        def good_one_is_shown():
+            pointers.publish(pointers_to_message(PointerFrame("arm", (HAND,)), Header(frame_id="base_link")))
+            pointers.publish(pointers_to_message(PointerFrame("broken", (nowhere,)), Header()))
+            pointers.publish(pointers_to_message(PointerFrame("camera", (HAND,)), Header()))
+            return "pointers" in namespaces(received)
 
-    wall.until(good_one_is_shown, "the good pointer is shown")
-    assert "ignored a message on pointers" in wall.log
-    assert max(len(message.markers) for message in list(received)) == 2
+        wall.until(good_one_is_shown, "the good pointer is shown")
+        assert "ignored a message on pointers" in wall.log
+        assert max(sum(m.ns in ("pointers", "hands") for m in sent.markers) for sent in list(received)) == 2
 
 
 def test_the_node_loads_no_heavy_library():
@@ -97,13 +103,15 @@ def test_each_grip_has_its_own_colour_and_a_fist_is_shown_at_the_palm():
 
 
 def test_a_polygon_is_covered_by_its_triangles():
-    (marker,) = markers.mover_markers(Polygon(((0, 0), (2, 0), (2, 1), (1, 2), (0, 1))))
+    (marker,) = markers.shape_markers(
+        "obstacles", Polygon(((0, 0), (2, 0), (2, 1), (1, 2), (0, 1))), (1.0, 1.0, 1.0)
+    )
     a, b, c = np.array([from_point(point) for point in marker.points]).reshape(-1, 3, 3).swapaxes(0, 1)
     assert np.cross(b - a, c - a)[:, 2].sum() / 2 == pytest.approx(3.0)
 
 
 def test_a_capsule_has_a_ball_of_its_own_width_at_each_end_and_bend():
-    line, balls = markers.mover_markers(Line(((0, 0), (1, 1), (2, 0)), 0.25))
+    line, balls = markers.shape_markers("obstacles", Line(((0, 0), (1, 1), (2, 0)), 0.25), (1.0, 1.0, 1.0))
     assert (line.type, balls.type) == (Marker.LINE_STRIP, Marker.SPHERE_LIST)
     assert [from_point(point)[:2] for point in balls.points] == [(0, 0), (1, 1), (2, 0)]
     assert from_point(balls.scale) == (line.scale.x,) * 3 == (0.5, 0.5, 0.5)

@@ -1,3 +1,4 @@
+import pytest
 import yaml
 from rclpy.qos import DurabilityPolicy, QoSCompatibility, QoSProfile, ReliabilityPolicy, qos_check_compatible
 
@@ -36,6 +37,7 @@ def watch(wall, display):
     return received[0]
 
 
+@pytest.mark.slow
 def test_every_display_gets_messages_that_it_can_show_from_the_running_graph(wall):
     wall.start(camera="sim", resolution="320x180")
     displays = {display["Name"]: display for display in MANAGER["Displays"]}

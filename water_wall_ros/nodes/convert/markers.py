@@ -1,8 +1,9 @@
 """The wall's state as rviz markers, all in the wall's frame. Each kind has its own namespace."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any
 
 import numpy as np
@@ -16,17 +17,11 @@ from water_wall_ros.app.graph.topics import WALL_FRAME
 from water_wall_ros.base.model.figures import SOLID_LEVEL, Mask
 from water_wall_ros.base.model.pointers import FINGER_BONES, PALM_BONES, Grip, Pointer
 from water_wall_ros.base.model.scenery import colour_parts
-from water_wall_ros.base.model.shapes import Box, Circle, Line, Obstacle, Point2, Region, Shape
-from water_wall_ros.base.model.state import (
-    PACKET_ASPECT,
-    PACKET_HALF_HEIGHT,
-    Layout,
-    Packet,
-    PacketState,
-    Stroke,
-)
+from water_wall_ros.base.model.shapes import Box, Circle, Line, Obstacle, Point2, Region
+from water_wall_ros.base.model.state import PACKET_ASPECT, PACKET_HALF_HEIGHT, Layout, PacketState, Stroke
 from water_wall_ros.base.model.toys import Toy, ToyState
 from water_wall_ros.nodes.convert.common import to_point, to_vector
+from water_wall_ros.output.overview import Overview
 
 Colour = tuple[float, float, float]
 
@@ -51,10 +46,10 @@ _BARS, _MOST_BAR_ENDS = (72, 192), 3000
 
 
 def numbered(markers: Iterable[Marker]) -> list[Marker]:
-    """Gives each marker an id of its own, in place."""
-    listed = list(markers)
-    for number, marker in enumerate(listed):
-        marker.id = number
+    """Gives each marker an id of its own within its namespace, in place."""
+    listed, ids = list(markers), defaultdict[str, Iterator[int]](count)
+    for marker in listed:
+        marker.id = next(ids[marker.ns])
     return listed
 
 
@@ -66,7 +61,7 @@ def layout_markers(layout: Layout) -> Iterator[Marker]:
     yield _rectangle("wall", (0.0, 0.0), layout.size, _FIXED)
     colours = {finish.obstacle: _colour(finish.colour) for finish in layout.scenery.finishes if finish.colour}
     for index, shape in enumerate(layout.obstacles):
-        yield from _shape("obstacles", shape, colours.get(index, _FIXED))
+        yield from shape_markers("obstacles", shape, colours.get(index, _FIXED))
     for basin in layout.basins:
         yield _rectangle("basins", basin.min, basin.max, _BASIN)
         above = ((basin.min[0] + basin.max[0]) / 2, basin.max[1] + _TEXT, _FRONT)
@@ -75,7 +70,7 @@ def layout_markers(layout: Layout) -> Iterator[Marker]:
 
 def toy_markers(toy: Toy, state: ToyState, spacing: float) -> list[Marker]:
     colour = _colour(toy.colour) if toy.colour else _TOY
-    markers = [marker for part in toy.parts(spacing) for marker in _shape("toys", part, colour)]
+    markers = [marker for part in toy.parts(spacing) for marker in shape_markers("toys", part, colour)]
     for marker in markers:  # every part is made round the toy's centre
         marker.pose = _pose((state.x, state.y, 0.0), state.angle)
     return markers
@@ -85,35 +80,31 @@ def stroke_markers(stroke: Stroke) -> list[Marker]:
     return _capsules("ink", stroke.points.tolist(), stroke.radius, _INK)
 
 
-def mover_markers(shape: Shape) -> list[Marker]:
-    return _shape("moving_obstacles", shape, _MOVING)
+def overview_markers(wall: Overview, wall_size: Point2) -> Iterator[Marker]:
+    for mask in wall.people.latest().values():
+        if mask.size and (ends := _points(_bar_ends(mask) * wall_size)):
+            yield _marker("people", Marker.LINE_LIST, (wall_size[1] / _BARS[0], 0, 0), _PEOPLE, points=ends)
+    for packet in wall.packets:
+        height = max(2 * packet.radius * PACKET_HALF_HEIGHT, _THIN)  # rviz objects to a scale of 0
+        size = (PACKET_ASPECT * height, height, 2 * _FRONT)
+        yield _marker(
+            "packets", Marker.CUBE, size, PACKET_COLOURS[packet.state], packet.position, packet.angle
+        )
+    for shape in wall.movers.latest().values():
+        yield from shape_markers("moving_obstacles", shape, _MOVING)
+    for pointer in wall.pointers.latest().values():
+        yield from pointer_markers(pointer)
 
 
-def silhouette_markers(mask: Mask, wall_size: Point2) -> list[Marker]:
-    """A bar for each run of solid cells in a row, on a grid coarse enough that any mask is quick to send."""
-    if not mask.size:
-        return []
+def _bar_ends(mask: Mask) -> np.ndarray:
+    """Of each run of solid cells in a row, as shares of the wall. The grid is coarse, to be quick to send."""
     rows, columns = (
-        ((np.arange(count) + 0.5) * side / count).astype(int)
-        for count, side in zip(_BARS, mask.shape, strict=True)
+        ((np.arange(cells) + 0.5) * side / cells).astype(int)
+        for cells, side in zip(_BARS, mask.shape, strict=True)
     )
     solid = np.pad(mask[np.ix_(rows, columns)] >= SOLID_LEVEL, ((0, 0), (1, 1)))
     row, column = np.nonzero(solid[:, 1:] != solid[:, :-1])
-    ends = np.column_stack([column / len(columns), 1 - (row + 0.5) / len(rows)]) * wall_size
-    bars = _marker(
-        "people",
-        Marker.LINE_LIST,
-        (wall_size[1] / len(rows), 0, 0),
-        _PEOPLE,
-        points=_points(ends[:_MOST_BAR_ENDS]),
-    )
-    return [bars] if len(ends) else []
-
-
-def packet_marker(packet: Packet) -> Marker:
-    height = max(2 * packet.radius * PACKET_HALF_HEIGHT, _THIN)  # rviz objects to a scale of 0
-    size = (PACKET_ASPECT * height, height, 2 * _FRONT)
-    return _marker("packets", Marker.CUBE, size, PACKET_COLOURS[packet.state], packet.position, packet.angle)
+    return np.column_stack([column / len(columns), 1 - (row + 0.5) / len(rows)])[:_MOST_BAR_ENDS]
 
 
 def pointer_markers(pointer: Pointer) -> Iterator[Marker]:
@@ -132,7 +123,7 @@ def _colour(text: str) -> Colour:
     return red, green, blue
 
 
-def _shape(namespace: str, shape: Obstacle, colour: Colour) -> list[Marker]:
+def shape_markers(namespace: str, shape: Obstacle, colour: Colour) -> list[Marker]:
     if isinstance(shape, Region):
         return _region(namespace, shape, colour)
     if isinstance(shape, Circle):
@@ -185,9 +176,8 @@ def _points(points: Iterable[Sequence[float]]) -> list[Point]:
 
 
 def _pose(position: Sequence[float], angle: float) -> Pose:
-    return Pose(
-        position=to_point(position), orientation=Quaternion(z=math.sin(angle / 2), w=math.cos(angle / 2))
-    )
+    turn = Quaternion(z=math.sin(angle / 2), w=math.cos(angle / 2))
+    return Pose(position=to_point(position), orientation=turn)
 
 
 def _marker(
