@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 from contextlib import suppress
 from typing import Any
 
@@ -25,7 +26,7 @@ class Connection(Guest):
         super().__init__(own.phone, address)
         self.expires, self.reports = own.expires, Reports(own.phone.source)
         self.catches = self.coupons = self.picture_number = 0
-        self.picture_due = 0.0
+        self.picture_due = self.caught_at = -math.inf
         self._socket, self._catalogue = socket, catalogue
         self._unsent: asyncio.Queue[bytes | str] = asyncio.Queue(_MAX_UNSENT)
         self._told: dict[str, Any] = {}

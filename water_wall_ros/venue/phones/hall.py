@@ -38,7 +38,6 @@ class Hall:
         self._game, self._passes = game, passes
         self._frame_rate = FRAME_RATES[0]
         self._barred: dict[str, float] = {}  # until when, by phone
-        self._caught_at: dict[Connection, float] = {}
         self._occupied = asyncio.Event()
 
     async def serve(self, request: web.Request) -> web.WebSocketResponse:
@@ -110,7 +109,7 @@ class Hall:
         }
         for guest in lobby.seated:
             if caught := catches[guest.phone.source]:
-                guest.catches, self._caught_at[guest] = guest.catches + caught, now
+                guest.catches, guest.caught_at = guest.catches + caught, now
             standing = standings.get(guest.phone.source)
             rank = state.rank(standing) if standing and standing.score and state.phase is Phase.RESULTS else 0
             guest.tell(**shared, score=standing.score if standing else 0, rank=rank)
@@ -138,8 +137,7 @@ class Hall:
         while await self._occupied.wait():
             await asyncio.sleep(_WALLET_PERIOD_S)
             since = time.monotonic() - _WALLET_WATCH_S
-            self._caught_at = {guest: at for guest, at in self._caught_at.items() if at > since}
-            if guests := list(self._caught_at):
+            if guests := [guest for guest in self.lobby.guests if guest.caught_at > since]:
                 with suppress(WallError):  # `rewards` reports it
                     wallets, ids = Wallets(self._game.rewards_folder()), [guest.phone.id for guest in guests]
                     counts = await asyncio.to_thread(wallets.counts, ids)
