@@ -23,7 +23,8 @@ def print_verdicts() -> None:
     for stride in (1, 2, 3) if clips else ():
         first: Counter[str] = Counter()
         again: Counter[str] = Counter()
-        with tempfile.TemporaryDirectory() as folder, closing(Booth(Path(folder), RewardSettings())) as booth:
+        with tempfile.TemporaryDirectory() as folder:
+            booth = Booth(Path(folder), RewardSettings())
             for counts in (first, again):
                 for frames in clips:
                     gestures = PhoneGestures(GestureSettings())

@@ -23,9 +23,16 @@ from water_wall_ros.venue.phones.settings import PhoneSettings
 
 @pytest.fixture
 def game(tmp_path):
-    board = SimpleNamespace(opening=Opening(), stations=lambda *_: [""], paused=False, blank=False)
-    wall = SimpleNamespace(board=board, size=(3.2, 1.8), wall_feed=lambda: None)
-    return Game(wall, lambda: tmp_path, "", lambda frame: None)
+    wall = SimpleNamespace(
+        board=SimpleNamespace(opening=Opening(), paused=False, blank=False),
+        link=SimpleNamespace(log=print),
+        size=(3.2, 1.8),
+        folder=tmp_path,
+        rewards_folder=lambda: tmp_path,
+        stations=lambda node: [""],
+        wall_feed=lambda: None,
+    )
+    return Game(wall, "", lambda frame: None)
 
 
 @pytest.fixture
@@ -34,9 +41,9 @@ def opened(game, tmp_path, monkeypatch):
 
     def open_entrance(**parameters):
         settings = PhoneSettings(**{"phones": True, "phone_port": 0} | parameters)
-        entrance = stack.enter_context(closing(Entrance(game, settings, "", tmp_path)))
+        entrance = stack.enter_context(closing(Entrance(game, settings, "")))
         for _ in range(2):
-            entrance.tend(print)
+            entrance.tend()
         return entrance
 
     with ExitStack() as stack:
@@ -96,7 +103,7 @@ def test_turn_ends_on_time_or_with_its_round_and_the_old_code_gives_no_other(ope
             await at_home.join()
 
     link, began = opened().link, time.time()
-    passes = Passes(read_token(game.rewards_folder() / SECRET_FILE), PhoneSettings())
+    passes = Passes(read_token(game.wall.folder / SECRET_FILE), PhoneSettings())
     visit(link, scenario, 2)
 
 

@@ -1,7 +1,6 @@
 """From what a phone sends, through `gesture` and the game, to the verdict."""
 
 import json
-from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -40,8 +39,8 @@ def pointer_frames(places, rate, number=0):
 
 @pytest.fixture
 def verdicts(tmp_path):
-    with closing(Booth(tmp_path, replace(PRIZES, prize_sources=("phones",), wins_per_player=0))) as booth:
-        yield lambda *sent: [booth.play(catch) for catch in catches_from(pointer_frames(*sent), 2.0)]
+    booth = Booth(tmp_path, replace(PRIZES, prize_sources=("phones",), wins_per_player=0))
+    return lambda *sent: [booth.play(catch) for catch in catches_from(pointer_frames(*sent), 2.0)]
 
 
 @pytest.mark.parametrize("rate", [12, 30])

@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from std_msgs.msg import String
@@ -19,7 +18,6 @@ from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.calls import at_station
 from water_wall_ros.nodes.shell.mailbox import Mailbox
 from water_wall_ros.sensing.hands.hand import HandFrame
-from water_wall_ros.venue.console.settings import console_folder
 from water_wall_ros.venue.console.wall import PlayView, Wall
 from water_wall_ros.venue.phones.entrance import Entrance
 from water_wall_ros.venue.phones.game import Game
@@ -31,10 +29,10 @@ TICK_S, NEWS_S = 0.5, 1 / 15
 class Phones:
     """With no phones and no claim address, it only follows rounds."""
 
-    def __init__(self, node: WallNode, wall: Wall, rewards_folder: Callable[[], Path]) -> None:
+    def __init__(self, node: WallNode, wall: Wall, _: object = None) -> None:
         settings, page = node.settings(PhoneSettings), node.settings(CouponPageSettings)
-        self._node, self._game = node, Game(wall, rewards_folder, page.currency, self._send)
-        self._entrance = Entrance(self._game, settings, page.claim_url, console_folder(node.get_namespace()))
+        self._node, self._game = node, Game(wall, page.currency, self._send)
+        self._entrance = Entrance(self._game, settings, page.claim_url)
         self._publisher = cache(node.publisher)
         handlers: dict[topics.Topic, Callable[[Any], None]] = {topics.ROUND: self._on_round}
         if settings.phones:
@@ -63,12 +61,12 @@ class Phones:
         self._game.round = round_from_message(message)
 
     def _tick(self) -> None:
-        self._entrance.tend(self._node.get_logger().info)
+        self._entrance.tend()
         for code, problem in self._entrance.problems.items():
             self._node.faults.set(code, problem)
         if self._entrance.link:
             # Any one `gesture` will do, but only one may hear the hands.
-            if stations := self._game.wall.board.stations("gesture", time.monotonic()):
+            if stations := self._game.wall.stations("gesture"):
                 name = at_station(stations[0], topics.PHONE_HANDS.name)
                 self._hands = self._publisher(replace(topics.PHONE_HANDS, name=name))
             self._game.has_gesture = bool(stations)

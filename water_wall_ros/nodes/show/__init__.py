@@ -15,7 +15,7 @@ from water_wall_ros.nodes.shell.base import Health, WallNode
 from water_wall_ros.nodes.shell.process import run_node
 from water_wall_ros.nodes.show.onlooker import Onlooker
 from water_wall_ros.nodes.show.physics import Physics
-from water_wall_ros.venue.console.settings import SceneFolderSettings, console_folder
+from water_wall_ros.venue.folders import SceneFolderSettings, console_folder
 from water_wall_ros.venue.show.announcer import Announcer
 from water_wall_ros.venue.show.programme import Programme
 from water_wall_ros.venue.show.settings import ShowSettings

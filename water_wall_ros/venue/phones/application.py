@@ -104,7 +104,7 @@ class _Routes:
 
     async def _from_ledger(self, request: web.Request, read: Callable[..., Any], key: str) -> web.Response:
         self._charge(request, _COUPON_COST)
-        folder, language = self._game.rewards_folder(), catalogue_of(request).language
+        folder, language = self._game.wall.rewards_folder(), catalogue_of(request).language
         async with self._reading:
             return answer(request, await asyncio.to_thread(read, folder, key, language, self._game.currency))
 

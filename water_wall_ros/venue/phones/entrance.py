@@ -1,8 +1,6 @@
 """Keeps the visitors' server up, and knows the link by which phones join."""
 
 import time
-from collections.abc import Callable
-from pathlib import Path
 from ssl import SSLContext
 from typing import Any
 
@@ -23,17 +21,17 @@ SECRET_FILE = "phones.token"
 class Entrance:
     """With `phones` off, it only shows the coupons to which a `claim_url` leads."""
 
-    def __init__(self, game: Game, settings: PhoneSettings, claim_url: str, folder: Path) -> None:
+    def __init__(self, game: Game, settings: PhoneSettings, claim_url: str) -> None:
         self.link = ""
         self.problems: dict[str, str] = {}  # by code
-        self._game, self._settings, self._folder = game, settings, folder
+        self._game, self._settings = game, settings
         self._port_is_named = bool(settings.phone_url or claim_url)
         self._server: Server | None = None
         self._passes: Passes | None = None
         self._certificate = CertificateFiles(*settings.certificate_files) if settings.certificate else None
         self._library = watch_library() if settings.phones else None
 
-    def tend(self, say: Callable[[str], None]) -> None:
+    def tend(self) -> None:
         """Tries to serve until it works, since the machine may get its address after the wall has started."""
         if self._certificate:
             self.problems["certificate"] = self._certificate.poll()
@@ -45,7 +43,7 @@ class Entrance:
             )
         if not self._server:
             if self._tls() or not self._certificate:
-                self.problems["phones"] = self._serve(say)
+                self.problems["phones"] = self._serve()
         elif not self._server.running:
             raise SystemExit("the visitors' web server has stopped; exiting to be restarted")
         elif self._passes:
@@ -55,17 +53,17 @@ class Entrance:
         if self._server:
             self._server.close()
 
-    def _serve(self, say: Callable[[str], None]) -> str:
+    def _serve(self) -> str:
         """Returns what is wrong, if anything is."""
-        settings = self._settings
+        settings, wall = self._settings, self._game.wall
         try:
             if settings.phones:
-                self._passes = Passes(read_token(self._folder / SECRET_FILE), settings)
+                self._passes = Passes(read_token(wall.folder / SECRET_FILE), settings)
             listener = listen(settings.phone_address, settings.phone_port, "phone_host")
         except WallError as error:
             return Phrase("Phones cannot connect yet: {cause}", cause=error)
         self._server = Server(listener, self._application, self._tls)
-        say(f"Visitors' phones connect to {self._url(self._server.port)}/")
+        wall.link.log(f"Visitors' phones connect to {self._url(self._server.port)}/")
         if settings.phone_port in (0, self._server.port) or not self._port_is_named:
             return ""
         return then(

@@ -4,7 +4,6 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from water_wall_ros.base.model.pointers import PointerFrame
 from water_wall_ros.base.model.rounds import Round
@@ -18,7 +17,6 @@ class Game:
     """The server's thread calls all of it, and counts the guests. The node writes the other fields."""
 
     wall: Wall
-    rewards_folder: Callable[[], Path]
     currency: str
     send: Callable[[HandFrame | PointerFrame], None]  # with a stamp on the steady clock
     round: Round = field(default_factory=Round)
@@ -32,6 +30,6 @@ class Game:
         board = self.wall.board
         if board.opening.closed_s:
             return board.opening.notice(time.time())
-        if not board.stations("physics", time.monotonic()):
+        if not self.wall.stations("physics"):
             return Phrase("The wall is starting…")
         return Phrase("The wall is paused") if board.paused or board.blank else ""

@@ -6,7 +6,7 @@ from pathlib import Path
 from water_wall_ros.base.causes import suggestion
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
-from water_wall_ros.venue.console.scenes import named_scene, note_shown, scene_choices
+from water_wall_ros.venue.scenes import named_scene, note_shown, scene_choices
 from water_wall_ros.venue.show.osc import Cue, Cues
 from water_wall_ros.venue.show.playlist import Playlist, Turn
 from water_wall_ros.venue.show.settings import ShowSettings
