@@ -79,8 +79,8 @@ def test_missing_device_is_waited_for(wall):
 # The real node, with the test's folder as /dev. A device's file says "blocked" when its reads should hang.
 WITH_A_PRETEND_DEVICE = """
 import pathlib, sys, time, numpy
-from water_wall_ros.sensing.camera import live_feed, source
-from water_wall_ros.nodes.camera import node as camera
+from water_wall_ros.sensing.camera import lens, live_feed, source
+from water_wall_ros.nodes import camera
 
 class Device:
     rate, is_recording, warnings = 30.0, False, ()
@@ -97,7 +97,7 @@ class Device:
     def close(self):
         pass
 
-camera.first_device, camera.open_device = lambda: source.first_device(pathlib.Path.cwd()), Device
+lens.first_device, lens.open_device = lambda: source.first_device(pathlib.Path.cwd()), Device
 live_feed.STUCK_S = 1.0
 sys.exit(camera.main())
 """

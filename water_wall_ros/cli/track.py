@@ -5,6 +5,7 @@ import json
 import os
 import sys
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,13 +14,11 @@ from water_wall_ros.base.model.pointers import Grip
 from water_wall_ros.errors import WallError
 from water_wall_ros.output.display.video import VideoWriter
 from water_wall_ros.sensing.bodies.settings import BodySettings
-from water_wall_ros.sensing.bodies.tracker import BodyTracker
 from water_wall_ros.sensing.camera.recording import Recording
 from water_wall_ros.sensing.hands.annotate import annotated
-from water_wall_ros.sensing.hands.gestures import GestureTracker
-from water_wall_ros.sensing.hands.hand import Hand, HandFrame
+from water_wall_ros.sensing.hands.hand import Hand
 from water_wall_ros.sensing.hands.settings import GestureSettings, TrackerSettings
-from water_wall_ros.sensing.hands.tracker import HandTracker
+from water_wall_ros.sensing.sensing import Sensing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,32 +43,27 @@ def run(arguments: argparse.Namespace) -> int:
             raise WallError(
                 f"video {arguments.video}: no frame of it can be decoded; convert it to MP4 (H.264)"
             )
-        tracker = stack.enter_context(closing(HandTracker(settings)))
-        if bodies := None if arguments.no_bodies else _body_tracker():
-            stack.callback(bodies.close)
+        bodies, say = BodySettings(bodies=not arguments.no_bodies), partial(print, file=sys.stderr)
+        sensing = stack.enter_context(closing(Sensing(settings, GestureSettings(), bodies, say, study=True)))
         writer = None
         if out := arguments.annotate:
             if out.exists() and out.samefile(arguments.video):
                 raise WallError(f"--annotate {out} would overwrite the video itself; choose another name")
             writer = stack.enter_context(VideoWriter(out, (rgb.shape[1], rgb.shape[0]), capture.rate))
-        gestures = GestureTracker(GestureSettings())
         number = 0
         while rgb is not None:
             seconds = capture.seconds
-            if bodies and bodies.is_due(seconds):
-                bodies.see(rgb, seconds)
-                tracker.note_people(bodies.people)
-            hands = tracker.track(rgb, seconds)
-            pointers, _ = gestures.update(
-                HandFrame(settings.source, hands, rgb.shape[1], rgb.shape[0], seconds)
+            sight = sensing.see(rgb, seconds)
+            hands, grips = (
+                sight.frame.hands,
+                {pointer.id: pointer.grip for pointer in sight.pointers.pointers},
             )
-            grips = {pointer.id: pointer.grip for pointer in pointers.pointers}
             described = [_describe(hand, grips.get(hand.id, Grip.OPEN)) for hand in hands]
             if not _print(json.dumps({"frame": number, "hands": described})) and not writer:
                 break
             if writer:
                 times = round((seconds + capture.frame_s) * capture.rate) - round(seconds * capture.rate)
-                picture = annotated(rgb, hands, grips=grips, people=bodies.people if bodies else None)
+                picture = annotated(rgb, hands, grips=grips, people=sight.people)
                 writer.write(np.ascontiguousarray(picture[..., ::-1]), times)
             rgb, number = capture.read(), number + 1
     return 0
@@ -84,14 +78,6 @@ def _open(video: Path) -> Recording:
         return Recording(video)
     except OSError as error:
         raise WallError(f"video {video}: {error}; convert it to MP4") from None
-
-
-def _body_tracker() -> BodyTracker | None:
-    try:
-        return BodyTracker(BodySettings())
-    except WallError as error:
-        print(f"Going on with hands alone. {error}", file=sys.stderr)
-        return None
 
 
 def _describe(hand: Hand, grip: Grip) -> dict[str, int | str | float]:

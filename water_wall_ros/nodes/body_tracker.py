@@ -3,13 +3,12 @@
 import threading
 import time
 from contextlib import suppress
-from typing import Any
+from functools import partial
 
 from std_msgs.msg import Header
 
 from water_wall_ros.app.graph import topics
 from water_wall_ros.app.graph.settings import BodyViewSettings
-from water_wall_ros.base.files.last_good import LastGood
 from water_wall_ros.base.meters import Meter
 from water_wall_ros.base.model.figures import Silhouette
 from water_wall_ros.base.model.limits import are_lengths
@@ -28,11 +27,9 @@ from water_wall_ros.sensing.bodies.model import ensure_body_model, has_body_mode
 from water_wall_ros.sensing.bodies.on_wall import SilhouetteMaker
 from water_wall_ros.sensing.bodies.settings import BodySettings
 from water_wall_ros.sensing.bodies.tracker import BodyTracker
-from water_wall_ros.sensing.calibration.camera_map import CalibrationFile, CameraMap, default_map
+from water_wall_ros.sensing.calibration.camera_map import default_map, watch_calibration
 from water_wall_ros.sensing.camera.encodings import decode_image
 from water_wall_ros.sensing.hands.image_watch import SILENT_S
-
-UPKEEP_PERIOD_S = 1.0
 
 
 class BodyTrackerNode(WallNode):
@@ -40,118 +37,85 @@ class BodyTrackerNode(WallNode):
 
     def __init__(self) -> None:
         super().__init__("body_tracker")
-        self._settings = self.settings(BodySettings, self._on_settings)
-        self._view = self.settings(BodyViewSettings, self._on_view)
-        depth = self._settings.depth_topic
-        self._rest = Rest(self)
-        self._images = ImageSource(
-            self, self._rest, "depth_topic" if depth else "image_topic", depth or self._view.image_topic
-        )
+        self._settings = self.settings(BodySettings, partial(setattr, self, "_settings"))
+        self._view = view = self.settings(BodyViewSettings, partial(setattr, self, "_view"))
+        self._rest, self._depth = Rest(self), self._settings.depth_topic
+        parameter = "depth_topic" if self._depth else "image_topic"
+        self._images = ImageSource(self, self._rest, parameter, self._depth or view.image_topic)
         self._hands, self._scene = self.inbox(topics.HANDS), self.inbox(topics.SCENE)
         self._silhouettes, self._people = self.publisher(topics.SILHOUETTES), self.publisher(topics.PEOPLE)
         self._tracker: BodyTracker | None = None
-        self._maker = SilhouetteMaker()
-        self._calibration_file = CalibrationFile(
-            self._view.calibration, self._view.source, LastGood(self.run_folder)
-        )
-        self._calibration: CameraMap | None = None
-        self._wall_size = Layout.size
-        self._looks = Meter(SILENT_S)
-        self._image_at = time.monotonic()
+        self._maker, self._wall_size = SilhouetteMaker(), Layout.size
+        self._calibration = watch_calibration(view.calibration, view.source, self.run_folder)
+        self._looks, self._image_at = Meter(SILENT_S), time.monotonic()
         self._upkeep()
         if not self._tracker:
-            self.faults.set(
-                "model",
-                Phrase("The body model is being fetched"),
-                Phrase("Until it is here, only hands work."),
-            )
             threading.Thread(target=self._fetch_model, daemon=True).start()
-        self.every(UPKEEP_PERIOD_S, self._upkeep)
+        self.every(1.0, self._upkeep)
         self.every(1 / self._settings.body_rate, self._look)
 
     def health(self) -> Health:
         now = time.monotonic()
         # The hand tracker speaks for the camera that both follow.
-        silent = self._settings.depth_topic and now - self._image_at > SILENT_S and not self._rest.excused
-        cause = silent and (
-            self._images.problem
-            or Phrase("No depth images are arriving on {topic}", topic=self._images.topic)
+        silent = self._depth and now - self._image_at > SILENT_S and not self._rest.excused
+        cause = self._images.problem or Phrase(
+            "No depth images are arriving on {topic}", topic=self._images.topic
         )
-        self.faults.set("depth", cause, Phrase("Check the depth camera and its driver."))
+        self.faults.set("depth", silent and cause, Phrase("Check the depth camera and its driver."))
         rate = self._looks.rate(now)
+        state = Phrase("Watching for people") if rate else Phrase("Waiting for images")
         values: dict[str, float | int | str] = {
             "fps": rate,
             "frames": self._looks.total,
             "looking_ms": 1000 * self._looks.mean(now),
             "people": self._tracker.count if self._tracker and rate else 0,
         }
-        if self._rest.resting:
-            return Health(RESTING, values)
-        return Health(Phrase("Watching for people") if rate else Phrase("Waiting for images"), values)
+        return Health(RESTING if self._rest.resting else state, values)
 
     def close(self) -> None:
         if self._tracker:
             self._tracker.close()
 
-    def _on_settings(self, settings: BodySettings) -> None:
-        self._settings = settings
-
-    def _on_view(self, view: BodyViewSettings) -> None:
-        self._view = view
-
     def _fetch_model(self) -> None:
         """Runs in a thread of its own, once. A file that is copied in later is found by `_upkeep`."""
+        fetching = Phrase("The body model is being fetched")
+        self.faults.set("model", fetching, Phrase("Until it is here, only hands work."))
         try:
             ensure_body_model()
         except WallError as error:
-            if not self._tracker:
-                self.faults.set(
-                    "model",
-                    Phrase("People do not stand in the water, though hands work: {cause}", cause=error),
-                )
+            cause = Phrase("People do not stand in the water, though hands work: {cause}", cause=error)
+            self.faults.set("model", cause)
 
     def _upkeep(self) -> None:
-        if not self._tracker and (self._settings.depth_topic or has_body_model()):
-            self.expect_delay()
-            self._tracker = BodyTracker(self._settings)
+        if self._tracker or self._depth or has_body_model():
+            self._tracker = self._tracker or BodyTracker(self._settings)
             self.faults.clear("model")
         if (scene := self._scene.newest()) and are_lengths(scene.width, scene.height):
             self._wall_size = (scene.width, scene.height)
-        # The gesture node reports a bad file.
-        if (calibration := self._calibration_file.poll()) and not self._calibration:
-            self.expect_delay()  # its kernel loads at the next look
-        self._calibration = calibration
+        self._calibration.poll()  # the gesture node reports a bad file
 
     def _look(self) -> None:
-        started, now = time.monotonic(), self.seconds()
+        started, now, tracker, view = time.monotonic(), self.seconds(), self._tracker, self._view
         if hands := self._hands.newest():
             with suppress(ValueError):  # and bad hands
                 self._maker.engage((hand.landmarks for hand in hands_from_message(hands).hands), now)
-        if not self._tracker or (image := self._images.newest()) is None:
+        if not tracker or (image := self._images.newest()) is None:
             return
-        self._image_at = started
-        if self._see(self._tracker, image, now):
-            view, people = self._view, self._tracker.people
-            camera_map = self._calibration or default_map(self._wall_size, view.mirror, view.margin)
-            mask = self._maker.mask(people, camera_map, self._wall_size, view.region, now)
-            self._people.publish(serialize_image(people, image.header))
-            header = Header(stamp=image.header.stamp, frame_id=topics.WALL_FRAME)
-            self._silhouettes.publish(silhouette_to_message(Silhouette(view.source, mask), header))
-            self._looks.add(time.monotonic(), time.monotonic() - started)
-
-    def _see(self, tracker: BodyTracker, image: Any, now: float) -> bool:
-        tracker.settings, depth = self._settings, self._settings.depth_topic
+        self._image_at, tracker.settings = started, self._settings
         try:
-            pixels: Any = decode_depth(image) if depth else decode_image(image)
+            pixels = decode_depth(image) if self._depth else decode_image(image)
         except ValueError as error:
-            cause = depth and Phrase(
-                "Dropped an image from {topic}: {cause}", topic=self._images.topic, cause=error
-            )
-            self.faults.set("image", cause, Phrase("Check 'depth_topic'."))
-            return False
+            cause = Phrase("Dropped an image from {topic}: {cause}", topic=self._images.topic, cause=error)
+            self.faults.set("image", self._depth and cause, Phrase("Check 'depth_topic'."))
+            return
         self.faults.clear("image")
-        (tracker.see_depth if depth else tracker.see)(pixels, now)
-        return True
+        tracker.see(pixels, now)
+        camera_map = self._calibration.value or default_map(self._wall_size, view.mirror, view.margin)
+        mask = self._maker.mask(tracker.people, camera_map, self._wall_size, view.region, now)
+        self._people.publish(serialize_image(tracker.people, image.header))
+        header = Header(stamp=image.header.stamp, frame_id=topics.WALL_FRAME)
+        self._silhouettes.publish(silhouette_to_message(Silhouette(view.source, mask), header))
+        self._looks.add(time.monotonic(), time.monotonic() - started)
 
 
 def main() -> int:

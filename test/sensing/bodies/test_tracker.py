@@ -69,9 +69,9 @@ def test_frames_are_looked_at_at_the_set_rate_even_when_time_jumps(depth):
 
 
 def test_depth_shows_a_person_but_neither_floor_nor_wall(depth):
-    depth.see_depth(depth_room(), 0.0)
+    depth.see(depth_room(), 0.0)
     assert not depth.people.any()
-    depth.see_depth(depth_room(1.0), 0.1)
+    depth.see(depth_room(1.0), 0.1)
     truth = cv2.resize(depth_room(1.0, 0) - depth_room(None, 0), depth.people.shape[::-1]) < -0.3
     assert depth.count == 1
     assert (truth & (depth.people >= 128)).sum() / (truth | (depth.people >= 128)).sum() > 0.8

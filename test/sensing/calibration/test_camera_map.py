@@ -4,12 +4,12 @@ import yaml
 
 from water_wall_ros.errors import WallError
 from water_wall_ros.sensing.calibration.camera_map import (
-    CalibrationFile,
     CameraMap,
     calibration_path,
     default_map,
     load_map,
     save_map,
+    watch_calibration,
 )
 
 CORNERS = [(0.15, 0.15), (0.85, 0.85)]
@@ -57,19 +57,23 @@ def test_saving_keeps_the_previous_file(tmp_path):
 
 
 def test_running_reader_takes_up_a_new_file_and_outlasts_a_bad_one():
-    file = CalibrationFile("", "left")
-    assert file.poll() is None
+    def settled():
+        assert [file.poll(), file.poll()] == [False, True]
+        return file.value
+
+    file = watch_calibration("", "left")
+    assert file.checked() is None
     save_map(calibration_path("left"), shifted(1), {})
-    first = file.poll()
+    first = settled()
     assert first.to_wall([(0, 0)])[0, 0] == 1
     file.path.write_text("homography: [")
-    assert file.poll() is first
+    assert settled() is first
     assert str(file.path) in file.problem
     save_map(file.path, shifted(2), {})
-    assert file.poll().to_wall([(0, 0)])[0, 0] == 2
+    assert settled().to_wall([(0, 0)])[0, 0] == 2
     assert not file.problem
     file.path.unlink()
-    assert file.poll() is None
+    assert settled() is None
 
 
 def test_source_cannot_name_a_file_elsewhere():
@@ -78,7 +82,7 @@ def test_source_cannot_name_a_file_elsewhere():
 
 def test_named_file_must_exist(tmp_path):
     with pytest.raises(WallError, match="No such file"):
-        CalibrationFile(str(tmp_path / "gone.yaml"), "camera")
+        watch_calibration(str(tmp_path / "gone.yaml"), "camera").checked()
 
 
 @pytest.mark.parametrize(

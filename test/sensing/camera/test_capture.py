@@ -4,7 +4,7 @@ import pytest
 
 from water_wall_ros.sensing.camera.capture import open_device
 from water_wall_ros.sensing.camera.encodings import decode_compressed
-from water_wall_ros.sensing.camera.framing import rotated, scaled_to_fit
+from water_wall_ros.sensing.camera.lens import as_set
 from water_wall_ros.sensing.camera.settings import CameraSettings
 
 MJPG, YUYV = (cv2.VideoWriter_fourcc(*name) for name in ("MJPG", "YUYV"))
@@ -129,11 +129,11 @@ def test_what_is_not_a_camera_is_refused_by_the_real_backend(node):
 def test_rotation_is_clockwise(degrees, corner):
     picture = np.zeros((4, 6, 3), np.uint8)
     picture[0, 0] = 255
-    assert rotated(picture, degrees)[corner].all()
+    assert as_set(picture, CameraSettings(rotation=degrees))[corner].all()
 
 
 @pytest.mark.parametrize(
     ("given", "scaled"), [((2160, 3840), (720, 1280)), ((1920, 1080), (1280, 720)), ((480, 640), (480, 640))]
 )
 def test_only_large_pictures_are_scaled_and_keep_their_shape(given, scaled):
-    assert scaled_to_fit(np.zeros((*given, 3), np.uint8), 1280, 720).shape[:2] == scaled
+    assert as_set(np.zeros((*given, 3), np.uint8), CameraSettings()).shape[:2] == scaled

@@ -8,9 +8,11 @@ from support.clips import FPS, SIZE, joints
 from water_wall_ros.sensing.calibration.camera_map import default_map
 from water_wall_ros.sensing.hands.bearing import may_see_backs
 from water_wall_ros.sensing.hands.engagement import SCENERY_S, Engagement
+from water_wall_ros.sensing.hands.settings import GestureSettings
 from water_wall_ros.sensing.hands.sighting import Sighting
 
 ASPECT = SIZE[1] / SIZE[0]
+GRIPS = GestureSettings()
 HANGING = {"roll": np.pi}
 TALKING = {"roll": 1.2, "turn": 140}
 
@@ -35,7 +37,7 @@ def engaged(frames, people=None, real=True, backs=False):
     engagement = Engagement()
     by_id = (frame if isinstance(frame, dict) else {1: frame} for frame in frames)
     return [
-        bool(engagement.judge(hands, people, ASPECT, number / FPS, lambda *_: real, backs))
+        bool(engagement.judge(hands, people, ASPECT, number / FPS, lambda *_: real, GRIPS, backs))
         for number, hands in enumerate(by_id)
     ]
 
@@ -102,7 +104,7 @@ def test_hand_that_is_lost_while_low_need_not_be_raised_again():
 def test_hand_that_never_moves_and_is_on_nobody_becomes_scenery():
     poster, engagement, people = seen(x=0.1), Engagement(), figure(0.2)
     for now in np.arange(0, SCENERY_S + 1, 0.25):
-        engagement.judge({1: poster, 2: seen()}, people, ASPECT, now, lambda *_: True)
+        engagement.judge({1: poster, 2: seen()}, people, ASPECT, now, lambda *_: True, GRIPS)
     assert engagement.is_scenery(poster, people)
     assert not engagement.is_scenery(seen(), people)
     assert not engagement.is_scenery(poster, None)

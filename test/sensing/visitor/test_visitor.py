@@ -6,6 +6,7 @@ import pytest
 from water_wall_ros.base.model.pointers import Grip
 from water_wall_ros.base.model.state import Packet, PacketState
 from water_wall_ros.sensing.calibration.camera_map import default_map
+from water_wall_ros.sensing.camera.settings import CameraSettings
 from water_wall_ros.sensing.hands.gestures import GestureTracker
 from water_wall_ros.sensing.hands.hand import THUMB_TIP, Hand, HandFrame
 from water_wall_ros.sensing.hands.settings import GestureSettings, TrackerSettings
@@ -17,14 +18,14 @@ from water_wall_ros.sensing.visitor.visitor import IMAGE_SIZE, STAGE, Visitor
 
 @pytest.fixture
 def visitor():
-    return Visitor(Viewpoint(IMAGE_SIZE, True, 0, 0), np.random.default_rng(0))
+    return Visitor(CameraSettings(sim_passer_by=False))
 
 
 def pointers(visitor, seconds, rate=30, tracker=None):
     """The visitor's pointer in each frame: through `tracker`, or else from its true joints."""
     gestures = GestureTracker(GestureSettings(), visitor.wall_size)
     for frame in range(round(seconds * rate)):
-        visitor.advance(1 / rate)
+        visitor.move(1 / rate)
         stamp = 1 + frame / rate
         true = Hand(1, (visitor.joints() / (*IMAGE_SIZE, IMAGE_SIZE[0])).astype(np.float32))
         hands = tracker.track(visitor.picture(), stamp) if tracker else (true,)
@@ -49,15 +50,16 @@ def test_show_draws_a_cup_and_erases_it_through_mediapipe_at_a_third_of_the_rate
 def test_hand_never_leaps_or_leaves_the_picture_as_the_show_loops(visitor):
     joints = []
     for _ in range(round(30 * (SHOW_S + 2))):
-        visitor.advance(1 / 30)
+        visitor.move(1 / 30)
         joints.append(visitor.joints()[:, :2])
     assert (np.array(joints) > 0).all() and (np.array(joints) < IMAGE_SIZE).all()
     assert np.linalg.norm(np.diff(joints, axis=0)[:, 0], axis=1).max() < 20
 
 
 def test_show_waits_at_its_start(visitor):
+    visitor.waiting = True
     for _ in range(200):
-        visitor.advance(0.1, waiting=True)
+        visitor.move(0.1)
     assert visitor.time == 0
 
 
@@ -93,7 +95,7 @@ def test_endless_shower_puts_off_the_next_loop_but_not_for_ever(visitor):
     visitor.time, seconds = SHOW_S - 1, 0.0
     while visitor.time > SCRIPT_S and seconds < 60:
         visitor.packets = [Packet(int(seconds), PacketState.FALLING, (1.6, 1.8, 0), (0, -0.55, 0), 0, 0.1)]
-        visitor.advance(0.05)
+        visitor.move(0.05)
         seconds += 0.05
     assert 10 < seconds < 20
 

@@ -60,9 +60,18 @@ class BodyTracker:
         self._due = (self._due if abs(seconds - self._due) < period else seconds) + period
         return True
 
-    def see(self, rgb: RgbImage, seconds: float) -> None:
-        """Brings `people` up to date. `seconds` may repeat or run backwards."""
-        assert self._segmenter
+    def see(self, pixels: NDArray[Any], seconds: float) -> None:
+        """Brings `people` up to date, from colours or from metres. `seconds` may repeat or run backwards."""
+        if self._segmenter:
+            self._see_colours(self._segmenter, pixels, seconds)
+        else:
+            self._see_depth(pixels, seconds)
+
+    def close(self) -> None:
+        if self._segmenter:
+            self._segmenter.close()
+
+    def _see_colours(self, segmenter: Segmenter, rgb: RgbImage, seconds: float) -> None:
         small = cv2.resize(rgb, _mask_size(rgb))
         moved = self._note_movement(small, seconds)
         if moved.sum() < STIRRING_PIXELS and seconds - self._looked_at < RESTING_S:
@@ -71,22 +80,18 @@ class BodyTracker:
         height, width = small.shape[:2]
         first, end = (round(share * width) for share in self._choose_strip(height / width))
         scale = rgb.shape[1] / width
-        seen = self._segmenter.confidence(rgb[:, round(first * scale) : math.ceil(end * scale)])
+        seen = segmenter.confidence(rgb[:, round(first * scale) : math.ceil(end * scale)])
         confidence = np.zeros_like(self._confidence)
         confidence[:, first:end] = cv2.resize(seen, (end - first, height))
         self._settle(confidence, moved)
 
-    def see_depth(self, metres: Field, seconds: float) -> None:
+    def _see_depth(self, metres: Field, seconds: float) -> None:
         near, far = self.settings.depth_near, self.settings.depth_far
         small = np.asarray(
             cv2.resize(metres, _mask_size(metres), interpolation=cv2.INTER_NEAREST), np.float32
         )
         confidence = upright_within(small, near, far)
         self._settle(confidence, self._note_movement(100 * small * confidence, seconds))
-
-    def close(self) -> None:
-        if self._segmenter:
-            self._segmenter.close()
 
     def _note_movement(self, small: NDArray[Any], seconds: float) -> NDArray[np.bool_]:
         """Returns what has moved since the last look, as a thumbnail."""

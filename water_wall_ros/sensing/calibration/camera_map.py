@@ -1,5 +1,6 @@
 """The map from a camera's image to the wall, and the file that keeps it."""
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -8,8 +9,8 @@ from urllib.parse import quote
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from water_wall_ros.base.files.last_good import LastGood
-from water_wall_ros.base.files.paths import data_folder, file_signature, user_path
+from water_wall_ros.base.files.paths import data_folder, user_path
+from water_wall_ros.base.files.watched import WatchedFile
 from water_wall_ros.base.files.yaml_file import check_version, read_yaml, save_yaml
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
@@ -111,33 +112,21 @@ def _table(document: dict[str, Any], key: str) -> NDArray[np.float64]:
     return table
 
 
+def watch_calibration(
+    named: str, source: str, run_folder: Path | None = None
+) -> WatchedFile[CameraMap | None]:
+    """Follows the file that is `named`, or else the source's own, which need not exist."""
+
+    def read(path: Path) -> CameraMap | None:
+        return load_map(path) if named or os.access(path, os.F_OK) else None
+
+    return WatchedFile(user_path(named) if named else calibration_path(source), read, run_folder)
+
+
 class CalibrationFile:
-    """Follows one camera's calibration file. An empty `path` means `calibration_path(source)`.
-
-    A file that is bad at the start is a `WallError`, as is a named one that is missing, unless `last_good`
-    is given. One that goes bad later leaves the last good map in force, and `problem` says why.
-    """
-
-    def __init__(self, path: str, source: str, last_good: LastGood | None = None) -> None:
-        self.path = user_path(path) if path else calibration_path(source)
-        self.problem = ""
-        self._named, self._last_good = bool(path), last_good or LastGood(None)
-        self._seen = file_signature(self.path)
-        self._map: CameraMap | None = None
-        self._load()
-        if self.problem and not last_good:
-            raise WallError(self.problem)
+    def __init__(self, path: str, source: str) -> None:
+        file = watch_calibration(path, source)
+        self.path, self._map = file.path, file.checked()
 
     def poll(self) -> CameraMap | None:
-        """The current map, or None while there is none. Costs one `stat` unless the file has changed."""
-        if (signature := file_signature(self.path)) != self._seen:
-            self._seen = signature
-            self._load()
         return self._map
-
-    def _load(self) -> None:
-        found, self.problem = self._last_good.read_or_recall(self.path, load_map)
-        if found:
-            self._map = found
-        elif not self._seen:
-            self._map, self.problem = None, self.problem if self._named else ""

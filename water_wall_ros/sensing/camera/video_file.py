@@ -7,11 +7,6 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.sensing.camera.encodings import RgbImage
 from water_wall_ros.sensing.camera.recording import Recording
 
-# No tracker keeps up with more. A faster file keeps its pace by skipping frames.
-MAX_PLAYBACK_RATE_HZ = 60.0
-# After a longer stall a show goes on from where it was, so that its hand does not leap.
-MAX_PLAYBACK_STEP_S = 0.15
-
 
 class VideoFile:
     def __init__(self, path: Path) -> None:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from water_wall_ros.sensing.hands.bearing import bearing_of, is_on_someone
 from water_wall_ros.sensing.hands.identity import KEEP_HIDDEN_S, same_hand
 from water_wall_ros.sensing.hands.intent import Intent
+from water_wall_ros.sensing.hands.settings import GestureSettings
 from water_wall_ros.sensing.hands.sighting import Sighting
 
 # A new hand this many palm lengths from an engaged one that was just lost is taken to be that one.
@@ -45,6 +46,7 @@ class Engagement:
         aspect: float,
         now: float,
         is_real: Callable[[Sighting, int], bool],
+        grips: GestureSettings,
         backs: bool = False,
     ) -> set[int]:
         """Takes a frame's hands by id, and returns the ids of those that are engaged."""
@@ -54,7 +56,8 @@ class Engagement:
                 self._known[number] = _Known(Intent(now, self._returns(hand, hands)), hand, hand, now, now)
             known = self._known[number]
             known.last, known.last_at = hand, now
-            known.intent.update(hand, bearing_of(hand, people, aspect, backs), now, partial(is_real, hand))
+            bearing = bearing_of(hand, people, aspect, backs)
+            known.intent.update(hand, bearing, now, partial(is_real, hand), grips)
             known.alive = known.alive or not (_on_nobody(hand, people) and same_hand(hand, known.first))
             if not known.alive and now - known.first_at > SCENERY_S:
                 self._scenery.append(self._known.pop(number).first)

@@ -24,8 +24,6 @@ MAX_CLOSING = 1.01
 # A new hand is not carried for this many looks, in which its joints settle and it may become engaged.
 SETTLING_LOOKS = 12
 
-_GRIPS = GestureSettings()
-
 
 class Follower:
     """A landmarker for one hand, which so never pays for a palm search while it has that hand.
@@ -58,15 +56,15 @@ class Follower:
         self._move = np.zeros(2)
         return self.hand
 
-    def follow(self, rgb: NDArray[np.uint8], now: float, carry_s: float) -> None:
+    def follow(self, rgb: NDArray[np.uint8], now: float, carry_s: float, grips: GestureSettings) -> None:
         """Finds its hand in the next frame, or loses it."""
         if self._keyframe and now - self._looked_at < carry_s and self._carry(self._keyframe, rgb):
             return
         self._look_again(rgb)
         self._keyframe, self._looked_at, self._looks = None, now, self._looks + 1
         if self.hand and carry_s:
-            self._trigger.update(self.hand.as_hand(), (1, 1), _GRIPS)
-            if self._looks >= SETTLING_LOOKS and self._trigger.is_firm(_GRIPS):
+            self._trigger.update(self.hand.as_hand(), (1, 1), grips)
+            if self._looks >= SETTLING_LOOKS and self._trigger.is_firm(grips):
                 self._keyframe = Keyframe(rgb, self.hand)
 
     def let_go(self) -> None:

@@ -46,6 +46,10 @@ class GestureTracker:
         self._cursors: dict[int, Cursor] = {}
         self._pointers: dict[int, Pointer] = {}
 
+    @property
+    def camera_map(self) -> CameraMap:
+        return self.calibration or default_map(self.wall_size, self.settings.mirror, self.settings.margin)
+
     def update(self, frame: HandFrame) -> tuple[PointerFrame, list[GripEvent]]:
         """Returns the frame's pointers, and the grips that changed.
 
@@ -90,10 +94,7 @@ class GestureTracker:
 
     def _on_wall(self, hand: Hand, cursor: Cursor, places: NDArray[np.float64]) -> Pointer:
         """`places` are the smoothed drawing point and palm."""
-        camera_map = self.calibration or default_map(
-            self.wall_size, self.settings.mirror, self.settings.margin
-        )
-        on_wall = camera_map.to_wall(np.vstack([places, hand.landmarks[:, :2]]))
+        on_wall = self.camera_map.to_wall(np.vstack([places, hand.landmarks[:, :2]]))
         (tip_x, tip_y), (palm_x, palm_y) = on_wall[:2].tolist()
         return Pointer(
             hand.id,

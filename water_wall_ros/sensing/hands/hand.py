@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -64,6 +64,10 @@ class HandFrame:
     def size(self) -> Size:
         """A publisher that gives no size is taken to have a square image."""
         return (self.width, self.height) if self.width and self.height else (1, 1)
+
+    def engaged(self) -> "HandFrame":
+        """With only the hands that act on the wall."""
+        return replace(self, hands=engaged(self.hands))
 
 
 def engaged(hands: Iterable[Hand]) -> tuple[Hand, ...]:

@@ -60,6 +60,9 @@ FROZEN = Complaint(
 
 class ImageWatch:
     def __init__(self, now: float) -> None:
+        self.restart(now)
+
+    def restart(self, now: float) -> None:
         self._arrived_at = self._lit_at = self._changed_at = now
         self._light: Complaint | None = None
         self._sample = np.zeros((0, 0, 3), np.uint8)

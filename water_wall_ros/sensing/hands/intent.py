@@ -49,8 +49,6 @@ QUICK_TRY_S, SLOW_TRY_S = 0.03, 0.5
 # An open palm is spared it, since no phantom has fingers that reach this far, and blur can fail a real hand.
 SPREAD_REACH = 0.65
 
-_GRIPS = GestureSettings()
-
 
 class Intent:
     """Whether one hand is engaged."""
@@ -66,10 +64,17 @@ class Intent:
         self._tries = 0
         self._try_at = -math.inf
 
-    def update(self, hand: Sighting, bearing: Bearing, now: float, is_real: Callable[[int], bool]) -> None:
+    def update(
+        self,
+        hand: Sighting,
+        bearing: Bearing,
+        now: float,
+        is_real: Callable[[int], bool],
+        grips: GestureSettings,
+    ) -> None:
         """`is_real` is costly. It is given the number of times that it has already said no."""
         before = self._trigger.grip
-        self._trigger.update(hand.as_hand(), (1, 1), _GRIPS)
+        self._trigger.update(hand.as_hand(), (1, 1), grips)
         if self.engaged:
             self._keep(bearing, before, now)
         elif self._held_up(hand, bearing, now):

@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from water_wall_ros.base.causes import system_cause
-from water_wall_ros.base.files.last_good import LastGood
 from water_wall_ros.base.files.paths import user_path, write_atomically
+from water_wall_ros.base.files.watched import WatchedFile
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
 from water_wall_ros.sensing.camera.networks import BUNDLE_MEMBERS, LANDMARKS, bundle_path, fetch_unless
@@ -38,14 +38,15 @@ def model_path(model: str) -> Path:
     return bundle_path(model.lower() or "full") if _is_stock(model) else user_path(model)
 
 
-def recall_model(model: str, last_good: LastGood) -> tuple[Path, str]:
+def recall_model(model: str, run_folder: Path | None) -> tuple[Path, str]:
     """Like `ensure_model`, but takes the last good copy before the internet. Also says what was wrong."""
     path = model_path(model)
-    found, problem = last_good.read_or_recall(path, lambda file: ensure_model(str(file.absolute())))
-    if not found:
+    watched = WatchedFile(path, lambda file: ensure_model(str(file.absolute())), run_folder)
+    if not (found := watched.value):
         ensure_model(model)
-        last_good.note_saved(path)
+        watched.note_saved()
         return path, ""
+    problem = watched.problem
     if problem and _is_stock(model):
         with suppress(OSError):
             write_atomically(path, found.read_bytes())

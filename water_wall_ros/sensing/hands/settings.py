@@ -6,6 +6,8 @@ from water_wall_ros.base.settings import Settings, setting
 from water_wall_ros.errors import WallError
 
 WHOLE_IMAGE = (0.0, 0.0, 1.0, 1.0)
+# Those of `GestureSettings` by which a `GripTrigger` judges. Other nodes ask `gesture` for them.
+GRIP_PARAMETERS = ("pinch_close", "pinch_open", "fist_close", "fist_open", "confirm_frames")
 
 
 @dataclass(frozen=True)

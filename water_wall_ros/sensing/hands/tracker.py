@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,9 +21,9 @@ from water_wall_ros.sensing.hands.identity import Identities, same_hand
 from water_wall_ros.sensing.hands.intent import is_raised
 from water_wall_ros.sensing.hands.landmarker import Landmarker, spend_first_warning
 from water_wall_ros.sensing.hands.mirror import bears_mirroring
-from water_wall_ros.sensing.hands.model import ensure_model
+from water_wall_ros.sensing.hands.model import recall_model
 from water_wall_ros.sensing.hands.search import SearchPlan
-from water_wall_ros.sensing.hands.settings import TrackerSettings
+from water_wall_ros.sensing.hands.settings import GestureSettings, TrackerSettings
 from water_wall_ros.sensing.hands.sighting import Outlines, Sighting, limbs
 
 # A bystander's hand is painted over for this long, so that searches get past it to a visitor's.
@@ -43,9 +44,11 @@ class HandTracker:
     The same frames and stamps give the same hands. Close it when done.
     """
 
-    def __init__(self, settings: TrackerSettings) -> None:
+    def __init__(self, settings: TrackerSettings, run_folder: Path | None = None) -> None:
+        self.grips = GestureSettings()  # the site's thresholds decide when a hand is carried, and engaged
         self.backs = False  # whether the camera may be behind the visitors
-        self._model = ensure_model(settings.model)
+        self.mask: Mask | None = None  # of the people, while it is fresh
+        self._model, self.model_problem = recall_model(settings.model, run_folder)
         spend_first_warning(self._model)
         self._followers: list[Follower] = []
         self._threads = ThreadPoolExecutor(usable_cores(), "hand")
@@ -62,7 +65,7 @@ class HandTracker:
 
     def configure(self, settings: TrackerSettings) -> None:
         """Takes new values of the live parameters."""
-        self._settings = settings
+        self.settings = settings
         self._plan = SearchPlan(settings, self._aspect)
         self._followers.sort(key=lambda follower: follower.hand is None)
         while len(self._followers) > settings.max_hands + 1:
@@ -72,7 +75,7 @@ class HandTracker:
 
     def note_people(self, mask: Mask) -> None:
         """Takes the latest silhouettes, which cover the whole unmirrored image. It works without them too."""
-        self._people, self._people_at = mask >= SOLID_LEVEL, self._now
+        self.mask, self._people, self._people_at = mask, mask >= SOLID_LEVEL, self._now
 
     def track(self, rgb: NDArray[np.uint8], seconds: float, hurry: bool = False) -> tuple[Hand, ...]:
         """All hands in the next frame, by id. `seconds` is its stamp, which may repeat or run backwards.
@@ -81,13 +84,13 @@ class HandTracker:
         are sent; a hand that it finds is in the next frame's answer.
         """
         now = self._now = self._clock.advance(seconds)
-        if len(self._followers) <= self._settings.max_hands:
-            # One a frame, since a dozen take so long to load that the node would be taken for hung.
+        if len(self._followers) <= self.settings.max_hands:
+            # One a frame, since loading a dozen at once would hold up the hands for seconds.
             self._followers.append(self._new_follower())
         if now - self._people_at > PEOPLE_S:
-            self._people = None
+            self.mask = self._people = None
         if (aspect := rgb.shape[0] / rgb.shape[1]) != self._aspect:
-            self._aspect, self._plan = aspect, SearchPlan(self._settings, aspect)
+            self._aspect, self._plan = aspect, SearchPlan(self.settings, aspect)
         self._bystanders = [(until, hand) for until, hand in self._bystanders if now < until]
 
         self._follow(rgb, now)
@@ -98,9 +101,11 @@ class HandTracker:
         seen = self._seen()
         named = dict(zip(self._identities.name(seen, now), seen, strict=True))
         engaged = set(named)
-        if self._settings.engagement:
+        if self.settings.engagement:
             is_real = partial(bears_mirroring, self._spare().landmarker, rgb)
-            engaged = self._engagement.judge(named, self._people, aspect, now, is_real, self.backs)
+            engaged = self._engagement.judge(
+                named, self._people, aspect, now, is_real, self.grips, self.backs
+            )
         scale = np.array([1.0, 1.0 / aspect, 1.0])
         return tuple(
             Hand(key, (hand.points * scale).astype(np.float32), hand.handedness, hand.score, key in engaged)
@@ -128,7 +133,7 @@ class HandTracker:
         return len(self._seen()) < len(self._followers) - 1
 
     def _idlest(self, now: float) -> Follower | None:
-        idle = self._engagement.idlest(self._seen(), now) if self._settings.engagement else None
+        idle = self._engagement.idlest(self._seen(), now) if self.settings.engagement else None
         return next(follower for follower in self._followers if follower.hand is idle) if idle else None
 
     def _seen(self) -> list[Sighting]:
@@ -138,7 +143,7 @@ class HandTracker:
         kept: list[Sighting] = []
         busy = [follower for follower in self._followers if follower.hand]
         each = self._threads.map if len(busy) > 1 else map
-        list(each(lambda follower: follower.follow(rgb, now, self._settings.carry_time), busy))
+        list(each(lambda follower: follower.follow(rgb, now, self.settings.carry_time, self.grips), busy))
         for follower in busy:
             if hand := follower.hand:
                 if self._welcome(hand, SIZE_HYSTERESIS) and not _among(hand, kept):
@@ -187,12 +192,12 @@ class HandTracker:
         return False
 
     def _welcome(self, hand: Sighting, size_allowance: float) -> bool:
-        if self._settings.engagement and self._engagement.is_scenery(hand, self._people):
+        if self.settings.engagement and self._engagement.is_scenery(hand, self._people):
             return False
-        left, top, right, bottom = self._settings.region
+        left, top, right, bottom = self.settings.region
         # A palm just beyond the image's edge belongs to a region that reaches that edge.
         x, y = np.clip(palm_centre(hand.points) / (1.0, self._aspect), 0.0, 1.0)
-        large_enough = hand.size >= size_allowance * self._settings.min_hand_size
+        large_enough = hand.size >= size_allowance * self.settings.min_hand_size
         return large_enough and left <= x <= right and top <= y <= bottom
 
 

@@ -40,34 +40,37 @@ class Visitor:
     The caller keeps `wall_size`, `packets` and `target` up to date, in the real wall's metres.
     """
 
-    def __init__(self, view: Viewpoint, rng: np.random.Generator, passer_by: bool = False) -> None:
+    def __init__(self, settings: CameraSettings) -> None:
+        self.rate = settings.rate
+        self.waiting = False  # the show then stays at its start, with the hand held up
         self.wall_size = STAGE
         self.packets: Sequence[Packet] = ()
         self.target: tuple[float, float] | None = None
         self.time = 0.0  # into the show
         self._held_up_s = 0.0
-        self._view, self._passer_by = view, passer_by
-        self._arm = Arm(np.array(show.HOME), rng)
+        self._view = Viewpoint(IMAGE_SIZE, settings.sim_mirror, settings.sim_tilt, settings.sim_distortion)
+        self._passer_by = settings.sim_passer_by
+        self._arm = Arm(np.array(show.HOME), np.random.default_rng(0))
         self._catch: Catch | None = None
         self._pinch: TargetPinch | None = None
         self._backdrop = backdrop(*IMAGE_SIZE)
         to_wall = default_map(STAGE, True, GestureSettings().margin).homography
         self._to_image = np.asarray(np.linalg.inv(to_wall), np.float64)
+        self.picture()  # compiles
 
-    @classmethod
-    def as_set(cls, settings: CameraSettings) -> "Visitor":
-        view = Viewpoint(IMAGE_SIZE, settings.sim_mirror, settings.sim_tilt, settings.sim_distortion)
-        visitor = cls(view, np.random.default_rng(0), settings.sim_passer_by)
-        visitor.picture()  # compiles
-        return visitor
+    def advance(self, seconds: float) -> NDArray[np.uint8]:
+        self.move(seconds)
+        return self.picture()
 
-    def advance(self, seconds: float, waiting: bool = False) -> None:
-        """While `waiting`, the show stays at its start, with the hand held up."""
+    def close(self) -> None:
+        """It holds nothing open."""
+
+    def move(self, seconds: float) -> None:
         if self.target:
             intent = self._at_target(self.target, seconds)
         else:
             self._pinch = None
-            intent = show.scripted(0.0) if waiting else self._in_show(seconds)
+            intent = show.scripted(0.0) if self.waiting else self._in_show(seconds)
         self._arm.follow(intent, seconds)
 
     def joints(self) -> Joints:

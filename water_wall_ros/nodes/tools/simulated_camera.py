@@ -15,39 +15,36 @@ from water_wall_ros.sensing.visitor.visitor import Visitor
 PATIENCE_S = 20.0
 
 
-class SimulatedCamera:
+class SimulatedCamera(Visitor):
     def __init__(self, node: WallNode, settings: CameraSettings) -> None:
-        self.rate = settings.rate
+        super().__init__(settings)
         self._node = node
-        self._visitor = Visitor.as_set(settings)
         self._scene = node.inbox(topics.SCENE)
         self._packets = node.inbox(topics.PACKETS)
         self._targets = node.inbox(topics.CALIBRATION_TARGET)
         self._water = node.inbox(topics.WATER, raw=True)
         self._pointers = node.inbox(topics.POINTERS)
         self._target_age_s = self._waited_s = 0.0
-        self._waiting = True
+        self.waiting = True
 
     def advance(self, seconds: float) -> RgbImage:
-        visitor = self._visitor
         scene = self._scene.newest()
         if scene and are_lengths(scene.width, scene.height):
-            visitor.wall_size = (scene.width, scene.height)
+            self.wall_size = (scene.width, scene.height)
         if packets := self._packets.newest():
-            visitor.packets = packets_from_message(packets)
+            self.packets = packets_from_message(packets)
         self._target_age_s += seconds
         target = self._targets.newest()
         if target and math.hypot(target.position.x, target.position.y) <= MAX_COORDINATE_M:
-            visitor.target, self._target_age_s = (target.position.x, target.position.y), 0.0
+            self.target, self._target_age_s = (target.position.x, target.position.y), 0.0
         elif self._target_age_s > TARGET_TIMEOUT_S:
-            visitor.target = None
+            self.target = None
         self._waited_s += seconds
-        if self._waiting and self._wall_is_up():
-            self._waiting = False
+        if self.waiting and self._wall_is_up():
+            self.waiting = False
             for inbox in (self._water, self._pointers):
                 self._node.destroy_subscription(inbox.subscription)
-        visitor.advance(seconds, self._waiting)
-        return visitor.picture()
+        return super().advance(seconds)
 
     def close(self) -> None:
         for inbox in (self._scene, self._packets, self._targets, self._water, self._pointers):
