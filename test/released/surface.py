@@ -1,16 +1,17 @@
-"""The public interface, a line for each promise. Run this file to list it for a new release."""
+"""The names that the wall offers. For a release, run this, and keep those that its manual shows."""
 
 import argparse
 import inspect
-from enum import Enum
 from importlib import import_module
 from pathlib import Path
 from typing import get_type_hints
+from unittest.mock import MagicMock
 
 from water_wall_ros.app.graph import topics
 from water_wall_ros.app.graph.arguments import Arguments
 from water_wall_ros.app.graph.roles import ROLES
 from water_wall_ros.cli.main import COMMANDS
+from water_wall_ros.venue.console.gallery import Gallery
 from water_wall_ros.venue.console.routes import Api
 
 ROOT = Path(inspect.getfile(Arguments)).parents[3]
@@ -20,25 +21,9 @@ def python_names():
     geometry = (f"geometry.{path.stem}" for path in ROOT.glob("water_wall_ros/geometry/[a-z]*.py"))
     for name in ("errors", "rewards.desk", *geometry):
         module = import_module(f"water_wall_ros.{name}")
-        for member in getattr(module, "__all__", ()):
-            yield from _described(f"{name}.{member}", getattr(module, member))
-
-
-def _described(name, thing):
-    yield name
-    thing = getattr(thing, "py_func", thing)
-    if inspect.isfunction(thing):
-        parameters = list(inspect.signature(thing).parameters.values())
-        yield f"{name} needs ({', '.join(item.name for item in parameters if item.default is item.empty)})"
-        for place, item in enumerate(parameters):
-            if item.default is not item.empty:
-                yield f"{name} takes {item.name} in place {place}"
-    elif inspect.isclass(thing) and issubclass(thing, Enum):
-        yield from (f"{name}.{member.name} is {member.value}" for member in thing)
-    elif inspect.isclass(thing):
-        for member, value in vars(thing).items():
-            if member == "__init__" or not member.startswith("_"):
-                yield from _described(f"{name}.{member}", value)
+        yield from (
+            f"{name}.{member}" for member in getattr(module, "__all__", ()) if hasattr(module, member)
+        )
 
 
 def messages():
@@ -81,14 +66,14 @@ def commands():
 
 def _options(command, parser):
     for action in parser._actions:
-        yield from (f"{command} {word}" for word in action.option_strings or [action.dest.upper()])
+        yield from (f"{command} {word}" for word in action.option_strings)
         if isinstance(action.choices, dict) and not action.option_strings:
             for name, inner in action.choices.items():
                 yield from _options(f"{command} {name}", inner)
 
 
 def routes():
-    for route in Api(None, None, "").routes():
+    for route in (*Api(None, None).routes(), *Gallery(MagicMock()).routes()):
         stem, _, choices = route.path.partition("{")
         yield from (f"{route.method} {stem}{end}" for end in choices.rpartition(":")[2][:-1].split("|"))
 

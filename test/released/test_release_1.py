@@ -25,11 +25,11 @@ from water_wall_ros.cli.main import main
 from water_wall_ros.output.warp import load_warp
 from water_wall_ros.rewards.desk import Desk, Status
 from water_wall_ros.rewards.prize_list import Listed
+from water_wall_ros.rewards.switch import PrizeSwitch
 from water_wall_ros.scene.file import load_scene
 from water_wall_ros.scene.scene import Block, Emitter, Scene
 from water_wall_ros.sensing.calibration.camera_map import load_map
 from water_wall_ros.venue.console.counts import DailyCounts
-from water_wall_ros.venue.console.switches import HeldSwitches
 
 POINTS = np.array([(0.1, 0.2), (0.5, 0.5), (0.8, 0.7)])
 
@@ -75,8 +75,7 @@ def test_calibration_and_warp_map_as_they_did(files):
 
 def test_coupons_keep_their_worth_and_the_ledger_goes_on(files):
     unspent, spent, demo = (files / "codes.txt").read_text().split()
-    with closing(Booth(files / "rewards", PRIZES)) as booth:
-        new = booth.play(reach(9)).code
+    new = Booth(files / "rewards", PRIZES).play(reach(9)).code
     desk = Desk(files / "rewards")
     assert desk.daily_counts()["2030-05-17"].items() >= {"coupons": 3, "demos": 1, "redeemed": 1}.items()
     answers = [desk.redeem(code, datetime(2030, 5, 17, 14)) for code in (unspent, spent, demo, new)]
@@ -94,15 +93,15 @@ def test_ledger_is_migrated_with_every_row_and_can_then_give_named_prizes(files)
     before, desk = rows(), Desk(files / "rewards")
     assert desk.check((files / "codes.txt").read_text().split()[0]).status is Status.VALID
     assert rows() == before
-    with closing(Booth(files / "rewards", replace(PRIZES, prize_list="prizes.yaml"))) as booth:
-        booth.issuer.restock([Listed(Text((("", "Tea"),)), 1.0, 5, vouchers=("007",))])
-        assert desk.redeem(booth.play(reach(9)).code, booth.now).prize.voucher == "007"
+    booth = Booth(files / "rewards", replace(PRIZES, prize_list="prizes.yaml"))
+    booth.issuer.books.restock([Listed(Text((("", "Tea"),)), 1.0, 5, vouchers=("007",))])
+    assert desk.redeem(booth.play(reach(9)).code, booth.now).prize.voucher == "007"
 
 
 def test_counts_and_switches_are_kept(files):
     days = DailyCounts(files / "counts.json").days()
     assert days == {"2030-05-17": {"strokes": 12}, "2030-05-18": {"catches": 3}}
-    assert HeldSwitches(files, None).values == {"prizes": False}
+    assert PrizeSwitch(files / "rewards", files).is_off
 
 
 @pytest.mark.slow
