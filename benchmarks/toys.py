@@ -9,7 +9,7 @@ import numpy as np
 from water_wall_ros.base.model.scenery import Scenery
 from water_wall_ros.base.model.state import STEP_S
 from water_wall_ros.base.model.toys import Kind, Toy
-from water_wall_ros.output.sound.speaker import BLOCK
+from water_wall_ros.output.sound.loudspeaker import BLOCK
 from water_wall_ros.output.sound.synthesiser import Synthesiser
 from water_wall_ros.output.sound.voices import RATE
 from water_wall_ros.scene.file import load_scene

@@ -1,6 +1,8 @@
 """The pipeline's second stage: inputs go in, and a snapshot of the wall comes out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 from water_wall_ros.base.model.snapshot import Snapshot
 from water_wall_ros.base.model.state import Stroke
@@ -25,6 +27,11 @@ class Rules:
     seed: int | None = 0
     idle_seconds: float = 0.0
     recorded_packets: bool = False
+
+    @classmethod
+    def of(cls, settings: Callable[[Any], Any], **others: Any) -> "Rules":
+        """`settings` gives the site's settings of any kind."""
+        return cls(settings(FluidSettings), settings(InkSettings), settings(PacketSettings), **others)
 
     def world(self, scene: Scene, rounds: Rounds | None = None) -> World:
         parts = self.fluid, self.ink, self.packets

@@ -16,15 +16,11 @@ from water_wall_ros.base.threads import BRISK_SWITCH_S
 from water_wall_ros.errors import WallError
 from water_wall_ros.output.display.presenter import Presenter
 from water_wall_ros.output.settings import DisplaySettings, RenderSettings
-from water_wall_ros.output.sound.loudness import Loudness
+from water_wall_ros.output.sound.loudspeaker import Loudspeaker
 from water_wall_ros.output.sound.settings import SoundSettings
-from water_wall_ros.output.sound.speaker import Speaker
 from water_wall_ros.output.warp import warp_path
 from water_wall_ros.scene.venue import VenueSettings
-from water_wall_ros.sim.fluid.settings import FluidSettings
-from water_wall_ros.sim.ink.settings import InkSettings
 from water_wall_ros.sim.live import LiveSimulation
-from water_wall_ros.sim.packets.settings import PacketSettings
 from water_wall_ros.sim.simulation import Rules
 from water_wall_ros.sim.world import Command, Inputs
 
@@ -43,8 +39,7 @@ def play(setup: Setup, say: Callable[[str], None], catch_signals: Callable[[], C
 class _Wall:
     def __init__(self, setup: Setup, say: Callable[[str], None], stack: ExitStack) -> None:
         physics = setup.settings(PhysicsSettings)
-        parts = setup.settings(FluidSettings), setup.settings(InkSettings), setup.settings(PacketSettings)
-        rules = Rules(*parts, physics.seed or None, physics.idle_seconds)
+        rules = Rules.of(setup.settings, seed=physics.seed or None, idle_seconds=physics.idle_seconds)
         self._simulation = LiveSimulation(physics.scene, setup.settings(VenueSettings), rules)
         self._say, self._simulation.sheds = say, physics.shed_particles
         self._waiting = Inputs()  # for the next step, on its thread
@@ -53,10 +48,9 @@ class _Wall:
         warp_file = warp_path(display.projector_file, setup.full_name("renderer"))
         self._presenter = Presenter(setup.settings(RenderSettings), display, warp_file)
         stack.callback(lambda: say(self._presenter.close()))
-        self._loudness = Loudness(setup.settings(SoundSettings))
         self._speaker = None
         if setup.runs("sound"):
-            self._speaker = stack.enter_context(closing(Speaker(self._loudness.settings.sound_device)))
+            self._speaker = stack.enter_context(closing(Loudspeaker(setup.settings(SoundSettings))))
         self._stepper = stack.enter_context(ThreadPoolExecutor(1, "water"))
         self._steps: Future[list[Snapshot]] | None = None
         self._quit = False
@@ -119,10 +113,8 @@ class _Wall:
             self._senses.follow(step.layout.size, step.packets)
         if step.sounds:
             self._presenter.show.hear(step.sounds)
-            self._loudness.hear(step.sounds, now)
-            if self._speaker and (synthesiser := self._speaker.synthesiser):
-                synthesiser.hear(step.sounds)
-                synthesiser.volume = self._loudness.volume(now)
+            if self._speaker:
+                self._speaker.play([step.sounds], now)
 
     def _tend(self, now: float) -> None:
         if self._speaker:

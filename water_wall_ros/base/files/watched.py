@@ -132,12 +132,12 @@ def until_saved(size: int) -> Callable[[Reader], Reader]:
 
 
 def signature(path: Path) -> object:
-    """Changes whenever the file does."""
+    """Changes whenever the file does, or who may read it."""
     try:
         status = path.stat()
     except OSError:
         return None
-    return status.st_ino, status.st_mtime_ns, status.st_size
+    return status.st_ino, status.st_mtime_ns, status.st_size, status.st_mode, status.st_uid
 
 
 def _signatures(paths: Iterable[Path]) -> dict[Path, object]:

@@ -1,6 +1,7 @@
 """For an offline replay, hands each recorded message to the library class that its node would."""
 
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -26,12 +27,11 @@ from water_wall_ros.output.settings import DisplaySettings, RenderSettings
 from water_wall_ros.output.stage.stage import Stage
 from water_wall_ros.scene.file import load_scene
 from water_wall_ros.scene.scene import Scene
+from water_wall_ros.sensing.bodies.settings import BodySettings
 from water_wall_ros.sensing.camera.encodings import decode_image
-from water_wall_ros.sensing.hands.cameras import Cameras
-from water_wall_ros.sensing.hands.hand import HandFrame
-from water_wall_ros.sim.fluid.settings import FluidSettings
-from water_wall_ros.sim.ink.settings import InkSettings
-from water_wall_ros.sim.packets.settings import PacketSettings
+from water_wall_ros.sensing.hands.pointing import Pointing, check_room
+from water_wall_ros.sensing.hands.settings import GestureSettings, TrackerSettings
+from water_wall_ros.sensing.sensing import Sensing
 from water_wall_ros.sim.simulation import Rules
 
 
@@ -48,25 +48,22 @@ class Director:
         self._venue = site.venue()
         self._layouts = Layouts()
         self._layout: Layout | None = None
-        self._cameras = Cameras(site.settings, say)
+        self._settings: Callable[..., Any] = cache(site.settings)
+        self._sensing: dict[str, Sensing] = {}  # by station
+        self._pointing = Pointing(strict=True)
         try:
             first = None if scene else self._first_layout(tracks)
             opening = self._scene(first) if first else load_scene(scene or self._site_scene, self._venue)
         except ValueError as error:
             raise WallError(f"the bag's scene cannot be used: {error}; give --scene") from None
-        rules = Rules(
-            site.settings(FluidSettings),
-            site.settings(InkSettings),
-            site.settings(PacketSettings),
-            recorded_packets=Kind.PACKETS in tracks,
-            idle_seconds=site.settings(DisplaySettings).idle_seconds,
+        display = site.settings(DisplaySettings)
+        rules = Rules.of(
+            site.settings, recorded_packets=Kind.PACKETS in tracks, idle_seconds=display.idle_seconds
         )
-        self.rerun = Rerun(
-            opening, rules, Stage(site.settings(RenderSettings), site.settings(DisplaySettings))
-        )
+        self.rerun = Rerun(opening, rules, Stage(site.settings(RenderSettings), display))
         self._handlers: dict[Kind, Callable[[Cue], None]] = {
             Kind.IMAGES: self._on_image,
-            Kind.HANDS: lambda cue: self._add_hands(cue, hands_from_message(cue.message)),
+            Kind.HANDS: self._on_hands,
             Kind.POINTERS: lambda cue: self.rerun.add_pointers(pointers_from_message(_on_wall(cue.message))),
             Kind.OBSTACLES: self._on_obstacles,
             Kind.SILHOUETTES: lambda cue: self.rerun.add_silhouette(silhouette_from_message(cue.message)),
@@ -85,7 +82,8 @@ class Director:
             self._playback.skip(cue.track, error)
 
     def close(self) -> None:
-        self._cameras.close()
+        for sensing in self._sensing.values():
+            sensing.close()
 
     def _first_layout(self, tracks: dict[Kind, Track]) -> Layout | None:
         if Kind.SCENERY in tracks and (scenery := self._playback.first(tracks[Kind.SCENERY])):
@@ -110,15 +108,24 @@ class Director:
 
     def _on_image(self, cue: Cue) -> None:
         image, station = cue.message, cue.track.station
-        source, stamp = self._playback.cameras[station], stamp_seconds(image.header.stamp)
         rgb = decode_image(image, lambda doubt: self._playback.doubts.update([f"{cue.track.topic}: {doubt}"]))
-        frame = self._cameras.hands(station, source, rgb, stamp)
-        self._add_hands(cue, frame)
-        if silhouette := self._cameras.silhouette(station, rgb, frame):
-            self.rerun.add_silhouette(silhouette)
+        if station not in self._sensing:
+            check_room(self._sensing)
+            kinds = TrackerSettings, GestureSettings, BodySettings
+            tracking, gestures, bodies = (self._settings(kind, station) for kind in kinds)
+            self._sensing[station] = Sensing(
+                tracking, gestures, bodies, self._say, source=self._playback.cameras[station]
+            )
+        sight = self._sensing[station].see(
+            rgb, stamp_seconds(image.header.stamp), self.rerun.world.scene.size
+        )
+        self.rerun.add_pointers(sight.pointers)
+        if sight.silhouette:
+            self.rerun.add_silhouette(sight.silhouette)
 
-    def _add_hands(self, cue: Cue, frame: HandFrame) -> None:
-        self.rerun.add_pointers(self._cameras.pointers(cue.track.station, frame, self.rerun.world.scene.size))
+    def _on_hands(self, cue: Cue) -> None:
+        frame, settings = hands_from_message(cue.message), self._settings(GestureSettings, cue.track.station)
+        self.rerun.add_pointers(self._pointing.update(frame, settings, self.rerun.world.scene.size)[0])
 
     def _on_obstacles(self, cue: Cue) -> None:
         self.rerun.add_obstacles(cue.message.source, obstacles_from_message(_on_wall(cue.message)))
