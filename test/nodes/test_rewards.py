@@ -115,6 +115,7 @@ def test_prizes_stay_off_through_kills_and_hangs(wall):
     assert real_coupons() == paid
 
 
+@pytest.mark.slow
 def test_the_console_switches_a_node_that_has_a_disk_of_its_own(wall, tmp_path):
     player = Player(wall)
     _, client = start_console(wall, env=os.environ | {"XDG_DATA_HOME": str(tmp_path / "other")})

@@ -25,6 +25,7 @@ def query(folder, statement):
         return database.execute(statement).fetchall()
 
 
+@pytest.mark.slow
 def test_two_hundred_kills_lose_no_coupon_repeat_none_and_keep_to_the_stock(folder, desk):
     command = [sys.executable, "-m", "support.rewards", folder, "200", "500"]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
@@ -82,9 +83,9 @@ def test_clock_that_was_once_far_ahead_blocks_prizes_for_one_day_of_running(boot
     booth.now += timedelta(days=9000)
     booth.play(reach(0))
     booth.now = today
-    booth.issuer.settle(today, 23 * 3600)
+    booth.issuer.books.settle(today.date(), 23 * 3600)
     assert booth.play(reach(1)).prize.demo
-    booth.issuer.settle(today, 3600)
+    booth.issuer.books.settle(today.date(), 3600)
     assert [booth.play(reach(seed)).prize.demo for seed in (2, 3)] == [False, True]
 
 
@@ -95,7 +96,7 @@ def test_ledger_keeps_the_latest_refusals_and_demos_and_counts_them_all(booth, f
     for seed in range(12):
         booth.judge(claim := booth.claim(reach(seed, "mouse")))
         booth.judge(claim)
-        booth.issuer.settle(booth.now, 1.0)
+        booth.issuer.books.settle(booth.now.date(), 1.0)
     assert query(folder, "SELECT reason, source FROM refusals") == [("replayed", "mouse")] * 5
     for table in ("coupons", "traces"):
         assert Counter(query(folder, f"SELECT demo FROM {table}")) == {(0,): 1, (1,): 5}

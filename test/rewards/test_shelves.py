@@ -123,6 +123,7 @@ def test_busy_phone_uses_up_nobody_elses_catches(booth):
     assert all(isinstance(booth.play(reach(9 + len(name), name)), Issued) for name in (BEN.source, "camera"))
 
 
+@pytest.mark.slow
 def test_no_voucher_is_given_twice_or_lost_through_two_hundred_kills(folder, desk, tmp_path):
     listing = write_prizes(tmp_path, vouchers=2000, stock=10_000)
     command = [sys.executable, "-m", "support.rewards", folder, "200", "0", listing]

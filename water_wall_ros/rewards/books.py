@@ -21,7 +21,7 @@ from water_wall_ros.rewards.ledger import add_count, rows, transaction
 from water_wall_ros.rewards.prize_list import Listed
 from water_wall_ros.rewards.refusals import Refusal
 from water_wall_ros.rewards.settings import RewardSettings
-from water_wall_ros.rewards.shelves import PICTURE, Shelf, draw, give_voucher, restock, shelves
+from water_wall_ros.rewards.shelves import PICTURE, draw, give_voucher, shelve, shelves, stock_of
 
 # Only the latest demos and refusals are kept one by one. Real coupons and the daily counts stay for ever.
 KEPT_DEMOS = 2000
@@ -81,12 +81,12 @@ class Books:
         return issued
 
     def restock(self, prizes: Sequence[Listed]) -> None:
+        """Makes these the prizes on offer. A voucher that has been given stays given, whatever they say."""
         with transaction(self._folder, write=True) as database:
-            restock(database, prizes)
-
-    def shelves(self, today: date) -> list[Shelf]:
-        with transaction(self._folder) as database:
-            return shelves(database, stock_of(database, today)[0].isoformat())
+            database.execute("UPDATE prizes SET place = NULL")
+            database.execute("DELETE FROM vouchers WHERE serial IS NULL")
+            for place, prize in enumerate(prizes):
+                shelve(database, prize, place)
 
     def refuse(self, catch: Opened, reason: Refusal, now: datetime) -> None:
         """Notes a refusal for `settle` to write, so that a flood costs one transaction a second."""
@@ -114,7 +114,6 @@ class Books:
         self._refusal_counts.clear()
 
     def stock(self, today: date) -> tuple[date, int]:
-        """The day whose stock is in use, and the cents spent of it."""
         with transaction(self._folder) as database:
             return stock_of(database, today)
 
@@ -124,7 +123,7 @@ class Books:
         return [np.frombuffer(points, "<f4").reshape(-1, 2) for (points,) in stored]
 
     def _named(self, database: sqlite3.Connection, day: date, share: float) -> Prize | None:
-        if not (shelf := draw(shelves(database, day.isoformat()), share, self._rng.random())):
+        if not (shelf := draw(shelves(database, day), share, self._rng.random())):
             return None
         serial = _new_serial(database)
         return Prize(serial, 0, False, day, shelf.names, give_voucher(database, shelf.name, serial))
@@ -159,12 +158,6 @@ def _enter(database: sqlite3.Connection, issued: Issued, claim: Claim, now: date
     else:
         add_count(database, day, "coupons_cents", prize.value_cents)
         database.execute("UPDATE stock SET day = ?, seconds_behind = 0 WHERE day < ?", (day, day))
-
-
-def stock_of(database: sqlite3.Connection, today: date) -> tuple[date, int]:
-    day = max(today.isoformat(), database.execute("SELECT day FROM stock").fetchone()[0])
-    spent = database.execute("SELECT total(value_cents) FROM coupons WHERE demo = 0 AND day = ?", (day,))
-    return date.fromisoformat(day), int(spent.fetchone()[0])
 
 
 def _new_serial(database: sqlite3.Connection) -> str:

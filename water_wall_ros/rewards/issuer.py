@@ -90,11 +90,6 @@ class Issuer:
         pool.accepted.append((seconds, phone))
         return issued
 
-    def settle(self, now: datetime, elapsed: float) -> None:
-        """Writes the latest refusals. Call it every second or so, with the seconds since the last call."""
-        self.books.settle(now.date(), elapsed)
-        current_keys(self._folder)  # so that their loss is told before a catch comes
-
     def _authenticate(self, claim: Claim, key: bytes, seconds: float) -> Refusal | None:
         if not claim.signature:
             return Refusal.UNSIGNED

@@ -16,10 +16,12 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.rewards.books import Books, Issued
 from water_wall_ros.rewards.evidence import Claim
 from water_wall_ros.rewards.issuer import NONCE_PERIOD_S, Issuer
+from water_wall_ros.rewards.keys import current_keys
 from water_wall_ros.rewards.prize_list import Listed, watch_prizes
 from water_wall_ros.rewards.refusals import Refusal
 from water_wall_ros.rewards.settings import RewardSettings
 from water_wall_ros.rewards.switch import PrizeSwitch
+from water_wall_ros.rewards.wallets import Wallets
 
 # The keys of the problems that are errors. The others are warnings.
 GRAVE = ("switch", "upkeep", "catch")
@@ -68,7 +70,8 @@ class Office:
         with self._reporting("upkeep"):
             self._issuer = self._issuer or Issuer(self._folder, self.settings, np.random.default_rng())
             nonce = self._issuer.challenge(seconds)
-            self._issuer.settle(now, NONCE_PERIOD_S)
+            self._issuer.books.settle(now.date(), NONCE_PERIOD_S)
+            current_keys(self._folder)  # so that their loss is told before a catch comes
             self._take_stock(self._issuer.books, now.date())
         return nonce
 
@@ -95,7 +98,7 @@ class Office:
     def close(self, now: datetime) -> None:
         if self._issuer:
             with self._reporting("upkeep"):
-                self._issuer.settle(now, 0.0)
+                self._issuer.books.settle(now.date(), 0.0)
 
     def _open_list(self, settings: RewardSettings) -> WatchedFile[list[Listed]] | None:
         return watch_prizes(user_path(settings.prize_list), self._run_folder) if settings.prize_list else None
@@ -117,10 +120,10 @@ class Office:
 
     def _take_stock(self, books: Books, today: date) -> None:
         """The ledger may be a new one, or a backup from before the list. It keeps an unread list's prizes."""
-        offered, listed = books.shelves(today), self._list.value if self._list else []
+        offered, listed = Wallets(self._folder).shelves(today), self._list.value if self._list else []
         if listed is not None and [prize.digest for prize in listed] != [shelf.digest for shelf in offered]:
             books.restock(listed)
-            offered = books.shelves(today)
+            offered = Wallets(self._folder).shelves(today)
         day, cents = books.stock(today)
         self.stock_left = max(self.settings.daily_stock_cents - cents, 0)
         if self._list:

@@ -4,6 +4,7 @@ import json
 import math
 import sqlite3
 from collections.abc import Sequence
+from datetime import date
 from typing import NamedTuple
 
 from water_wall_ros.base.model.text import Text
@@ -33,30 +34,29 @@ class Shelf(NamedTuple):
         return self.left > 0 and self.given <= math.floor(self.stock * share)
 
 
-def restock(database: sqlite3.Connection, prizes: Sequence[Listed]) -> None:
-    """Makes these the prizes on offer. A voucher that has been given stays given, whatever the list says."""
-    database.execute("UPDATE prizes SET place = NULL")
-    database.execute("DELETE FROM vouchers WHERE serial IS NULL")
-    for place, prize in enumerate(prizes):
-        names = json.dumps(prize.names.versions)
-        row = (prize.name, names, prize.picture, prize.odds, prize.stock, prize.total, bool(prize.vouchers))
-        database.execute(
-            "REPLACE INTO prizes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (*row, prize.digest, place)
-        )
-        database.executemany(
-            "INSERT OR IGNORE INTO vouchers VALUES (?, ?, NULL)",
-            ((code, prize.name) for code in prize.vouchers),
-        )
+def shelve(database: sqlite3.Connection, prize: Listed, place: int) -> None:
+    names = json.dumps(prize.names.versions)
+    row = (prize.name, names, prize.picture, prize.odds, prize.stock, prize.total, bool(prize.vouchers))
+    database.execute("REPLACE INTO prizes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (*row, prize.digest, place))
+    vouchers = ((code, prize.name) for code in prize.vouchers)
+    database.executemany("INSERT OR IGNORE INTO vouchers VALUES (?, ?, NULL)", vouchers)
 
 
-def shelves(database: sqlite3.Connection, day: str) -> list[Shelf]:
+def stock_of(database: sqlite3.Connection, today: date) -> tuple[date, int]:
+    """The day whose stock is in use, and the cents spent of it."""
+    day = max(today.isoformat(), database.execute("SELECT day FROM stock").fetchone()[0])
+    spent = database.execute("SELECT total(value_cents) FROM coupons WHERE demo = 0 AND day = ?", (day,))
+    return date.fromisoformat(day), int(spent.fetchone()[0])
+
+
+def shelves(database: sqlite3.Connection, today: date) -> list[Shelf]:
     rows = database.execute(
         """SELECT name, names, odds, stock, digest,
             (SELECT count(*) FROM coupons WHERE prize = name AND day = ?),
             total - (SELECT count(*) FROM coupons WHERE prize = name),
             iif(has_vouchers, (SELECT count(*) FROM vouchers WHERE prize = name AND serial IS NULL), NULL)
         FROM prizes WHERE place IS NOT NULL ORDER BY place""",
-        (day,),
+        (stock_of(database, today)[0].isoformat(),),
     )
     return [
         Shelf(name, names_from(names), odds, stock, given, _least(of_total, of_vouchers), digest)

@@ -1,11 +1,10 @@
-"""What the console reads in the ledger for visitors: phones' coupons, and prizes' pictures and stock."""
+"""What is read in the ledger for visitors: phones' coupons, and prizes' pictures and stock."""
 
 import json
 from datetime import date
 from pathlib import Path
 
 from water_wall_ros.base.model.text import Text
-from water_wall_ros.rewards.books import stock_of
 from water_wall_ros.rewards.ledger import LEDGER_FILE, rows, transaction
 from water_wall_ros.rewards.shelves import PICTURE, Shelf, shelves
 
@@ -35,4 +34,4 @@ class Wallets:
         if not (self._folder / LEDGER_FILE).exists():
             return []
         with transaction(self._folder) as database:
-            return shelves(database, stock_of(database, today)[0].isoformat())
+            return shelves(database, today)
