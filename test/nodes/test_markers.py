@@ -32,7 +32,8 @@ def namespaces(received):
 
 class TestRunningNode:
     @pytest.fixture(scope="class")
-    def wall(self, shared_wall):
+    @classmethod
+    def wall(cls, shared_wall):
         shared_wall.start_node("markers")
         return shared_wall
 

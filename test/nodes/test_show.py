@@ -58,7 +58,8 @@ def brightest(site):
 @pytest.mark.slow
 class TestWholeWallOutsideItsHours:
     @pytest.fixture(scope="class")
-    def site(self, shared_wall):
+    @classmethod
+    def site(cls, shared_wall):
         with udp_socket() as desk:
             wall, (site, show), port = shared_wall, set_up(shared_wall, desk), free_port()
             site.opens, site.staff = datetime.now() + timedelta(days=1), Client(port)
@@ -101,7 +102,8 @@ class TestWholeWallOutsideItsHours:
 
 class TestBesidePhysics:
     @pytest.fixture(scope="class")
-    def site(self, shared_wall):
+    @classmethod
+    def site(cls, shared_wall):
         """New hours open it."""
         with udp_socket() as desk:
             wall, (site, show), now = shared_wall, set_up(shared_wall, desk), datetime.now()
