@@ -31,6 +31,12 @@ def test_chinese_text_is_read_as_it_was_saved(text, encoding):
     assert decode_text(text.encode(encoding)) == text
 
 
+@pytest.mark.parametrize("line", ["currency: €", "font: 圣赫勒拿", "# Бенин"])
+def test_utf_8_is_never_taken_for_another_encoding(line):
+    text = f"renderer:\n  {line}\nphysics:\n  scene: garden\n  wall_size: [6.0, 2.5]\n"
+    assert decode_text(text.encode()) == text
+
+
 def test_gbk_comment_that_is_also_valid_utf_8_does_no_harm(read):
     assert read("# 水幕\ngravity: 9.81\n", "gbk") == {"gravity": 9.81}
 
