@@ -32,6 +32,8 @@ FORMS = {
     "formulas": lines('="{}"').encode(),
     "quoted formulas": lines('"=""{}"""').encode(),
     "spaces": lines("\xa0 {} ").encode(),
+    "a column that says voucher": lines("Voucher,{}", "Kind,Code").encode(),
+    "one sheet under another": b"code\n00123\n04560\ncode\n78900\n00007\n",
     "twice": (lines("{}") * 2).encode(),
 }
 

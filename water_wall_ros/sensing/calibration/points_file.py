@@ -1,16 +1,12 @@
 """Reads measured points from a CSV file, as any spreadsheet saves it."""
 
-import csv
-import io
 import re
-import unicodedata
 from pathlib import Path
 
 import numpy as np
 
-from water_wall_ros.base.files.reading import decode_text
+from water_wall_ros.base.files.table import Row, Table, read_table
 from water_wall_ros.base.model.limits import MAX_COORDINATE_M
-from water_wall_ros.errors import WallError
 from water_wall_ros.sensing.calibration.fit import Pairs
 
 COLUMNS = ("image_x", "image_y", "wall_x", "wall_y")
@@ -18,8 +14,6 @@ SEPARATORS = ",;\t| "
 
 # The most points that can be fitted take about 20 kB.
 MAX_BYTES = 200_000
-
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 # MediaPipe follows a fingertip a little way out of the image.
 IMAGE_RANGE = (-0.25, 1.25)
@@ -36,26 +30,11 @@ _SPELLINGS = {
 _HEADING = re.compile(r"\W*(image|wall)[\W_]*([xy])(.*)")
 # What may stand round a unit. A quote may not, since it means feet or inches.
 _ROUND_UNIT = re.compile(r"^(?:[^\w%\"'\u2032]|_|in |单位)+|[^\w%\"'\u2032]+$")
-_NUMBER = re.compile(r"'?([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)\s*([^\W\d]+|%)?")
-
-Row = tuple[int, list[str]]  # a line's number and its cells
+_NUMBER = re.compile(r"([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)\s*([^\W\d]+|%)?")
 
 
 def read_points(path: Path) -> Pairs:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if data.startswith(_WORKBOOKS):
-            raise ValueError("it is a workbook; save the sheet as CSV")
-        if len(data) > MAX_BYTES:
-            raise ValueError(f"larger than the limit of {MAX_BYTES:,} bytes")
-        return _parse(unicodedata.normalize("NFKC", decode_text(data)))  # full-width signs become plain
-    except OSError as error:
-        raise WallError(f"points file {path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise WallError(f"points file {path}: it is not text; save the sheet as CSV") from None
-    except (ValueError, csv.Error) as error:
-        raise WallError(f"points file {path}: {error}") from None
+    return read_table(path, "points file", MAX_BYTES, _pairs)
 
 
 def points_as_csv(pairs: Pairs) -> str:
@@ -63,13 +42,13 @@ def points_as_csv(pairs: Pairs) -> str:
     return "\n".join([",".join(COLUMNS), *rows, ""])
 
 
-def _parse(text: str) -> Pairs:
-    (_, header), *rows = _table(text)
-    headings = _headings(header)
-    width = max(index for index, cell in enumerate(header) if cell) + 1
+def _pairs(table: Table) -> Pairs:
+    header = _header(table)
+    headings = _headings(header.cells)
+    width = max(index for index, cell in enumerate(header.cells) if cell) + 1
     points, names = [], []
-    for line, cells in rows:
-        if not any(cells) or cells == header or _is_comment(cells):
+    for line, cells, _ in table.under(header):
+        if _is_comment(cells):
             continue
         if any(cells[width:]):
             raise ValueError(
@@ -79,8 +58,8 @@ def _parse(text: str) -> Pairs:
         cells += [""] * width
         points.append([_value(cells[headings[name][0]], name, headings[name][1], line) for name in COLUMNS])
         names.append(f"line {line}")
-    table = np.array(points).reshape(-1, 4)
-    return Pairs(table[:, :2], table[:, 2:], tuple(names))
+    values = np.array(points).reshape(-1, 4)
+    return Pairs(values[:, :2], values[:, 2:], tuple(names))
 
 
 def _is_comment(cells: list[str]) -> bool:
@@ -88,20 +67,16 @@ def _is_comment(cells: list[str]) -> bool:
     return cells[0].startswith("#") and not re.fullmatch(r"#[A-Z/0]+[!?]?|##+", cells[0])
 
 
-def _table(text: str) -> list[Row]:
-    """The rows from the header on, split by whichever separator makes a header. Titles may come before."""
+def _header(table: Table) -> Row:
     missing = list(COLUMNS)
-    lines = io.StringIO(text, newline=None).readlines()
-    for start, line in enumerate(lines):
-        for separator in SEPARATORS if line.strip() else "":
-            headings = _headings(next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
-            missing = min(missing, [name for name in COLUMNS if name not in headings], key=len)
-            if not missing:
-                reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
-                return [(start + reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+    for row in table.possible_headers(SEPARATORS):
+        headings = _headings(row.cells)
+        missing = min(missing, [name for name in COLUMNS if name not in headings], key=len)
+        if not missing:
+            return row
     for name in missing:
         with_unit = name.replace("_", r"[\W_]?") + r"(?: ?[(\[/]|[^\0-~])[^\n,;|\t]{1,20}"
-        if odd := re.search(with_unit, text.lower()):
+        if odd := re.search(with_unit, table.text.lower()):
             units = "0 to 1, or %" if name.startswith("image") else "m, cm or mm"
             fix = f"give it in {units}" + ("" if odd[0].isascii() else ", and save the sheet as CSV UTF-8")
             raise ValueError(f"the unit of the column {odd[0]!r} is not known; {fix}")
