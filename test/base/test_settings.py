@@ -26,6 +26,7 @@ def test_values_as_people_type_them_get_their_fields_type():
     [
         ({"speed": 3}, "'speed' is 3, outside its range of 0 to 2 m/s"),
         ({"speed": float("nan")}, "'speed' must be a number"),
+        ({"count": 10**400}, "'count' must be a number"),
         ({"speed": "1,5"}, "decimals with a point"),
         ({"speed": True}, "must be a number"),
         ({"count": 1.5}, "whole number"),

@@ -1,9 +1,11 @@
+from pathlib import Path
+
 import pytest
 from support.phones import write_prizes
 
 from water_wall_ros.cli.main import main
 from water_wall_ros.errors import WallError
-from water_wall_ros.rewards.prize_list import PrizeFile
+from water_wall_ros.rewards.prize_list import watch_prizes
 
 
 @pytest.fixture
@@ -14,7 +16,7 @@ def read(tmp_path):
         (tmp_path / "list.yaml").write_text(
             head + "prizes:\n" + "".join(f"- {{{x}}}\n" for x in entries), "utf-8"
         )
-        return PrizeFile(tmp_path / "list.yaml").read()
+        return watch_prizes(tmp_path / "list.yaml").checked()
 
     return from_entries
 
@@ -50,6 +52,25 @@ def test_mistake_is_named(read, entries, cause):
 def test_newer_format_is_refused(read):
     with pytest.raises(WallError, match="update the wall"):
         read("name: Tea, stock: 1, odds: 5%", head="version: 2\n")
+
+
+@pytest.mark.parametrize("name", ["prizes.yaml", "codes.csv"])
+def test_list_or_voucher_file_that_is_cut_short_is_refused_even_after_a_restart(tmp_path, name):
+    path, run = Path(write_prizes(tmp_path)), tmp_path / "run"
+    watched = watch_prizes(path, run)
+    prizes, whole = watched.checked(), (tmp_path / name).read_bytes()
+    (tmp_path / name).write_bytes(whole[:-3])
+    assert [watched.poll(), watched.poll()] == [False, True]
+    assert (watched.value, f"{name} has been cut short" in watched.cause) == (prizes, True)
+    assert f"{name} has been cut short" in watch_prizes(path, run).cause
+
+
+def test_voucher_file_may_lose_whole_lines(tmp_path):
+    watched = watch_prizes(Path(write_prizes(tmp_path)), tmp_path / "run")
+    codes = tmp_path / "codes.csv"
+    codes.write_bytes(b"".join(codes.read_bytes().splitlines(keepends=True)[:-1]))
+    watched.read()
+    assert len(watched.checked()[0].vouchers) == 39
 
 
 def test_command_says_what_was_read(tmp_path, capsys):

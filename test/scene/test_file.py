@@ -2,6 +2,7 @@ import math
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from water_wall_ros.base.model.shapes import Box, Circle, Line, Polygon
@@ -9,7 +10,7 @@ from water_wall_ros.base.model.state import Basin, Layout
 from water_wall_ros.errors import WallError
 from water_wall_ros.scene.file import DEFAULT_SCENE, load_scene, shipped_scenes
 from water_wall_ros.scene.obstacles import LINE_RADIUS
-from water_wall_ros.scene.scene import Block, Emitter, Scene
+from water_wall_ros.scene.scene import Block, Emitter, Scene, check_size
 
 EVERY_KEY = """\
 version: 1
@@ -72,6 +73,25 @@ def test_file_saved_on_windows_reads_the_same(load, encoding):
     assert load(EVERY_KEY.replace("\n", "\r\n"), encoding) == load(EVERY_KEY)
 
 
+@pytest.mark.parametrize("version", [1, 2])
+def test_file_of_any_version_may_use_any_key(load, version):
+    keys = """
+title: Mill
+toys: [{seesaw: {centre: [1, 1], length: 1}}]
+emitters: [{at: [1, 0], width: 0.1, dye: "#f00"}]
+obstacles: [{polygon: [[0, 0], [2, 0], [1, 0.5], [2, 1], [0, 1]], colour: "#0f0"}]
+"""
+    assert load(f"version: {version}{keys}") == load(keys)
+
+
+def test_size_is_checked_alike_when_a_message_has_rounded_it():
+    for size, spacing in (((0.1, 0.1), 0.001), ((100, 100), 0.5), ((2.4, 2.4), 0.0012), ((6.6, 6.6), 0.0033)):
+        check_size(tuple(np.float32(size).tolist()), float(np.float32(spacing)))
+    for size, spacing in (((0, 1), 0.01), ((1, math.nan), 0.01), ((101, 1), 0.1), ((1, 1), 0)):
+        with pytest.raises(ValueError, match="no scene can be"):
+            check_size(size, spacing)
+
+
 def test_line_may_have_thousands_of_points(load):
     points = [[index / 1000, 1] for index in range(3000)]
     assert len(load(f"obstacles: [line: {points}]").obstacles[0].points) == 3000
@@ -89,30 +109,34 @@ def test_line_may_have_thousands_of_points(load):
         ("obstacles: [circle: {centre: [1, 1]}]", "needs the key 'radius'"),
         ("obstacles: [circle: {centre: [1, 1], radius: 0,1}]", "write decimals with a point"),
         ("obstacles: [circle: {centre: [1, .nan], radius: 1}]", "circle.centre[1] must be a number"),
-        ("obstacles: [circle: {centre: [1, 1], radius: -1}]", "radius must be a number from 0.001"),
+        (
+            "obstacles: [circle: {centre: [1, 1], radius: -1}]",
+            "radius is -1, outside its range of 0.001 to 100",
+        ),
         ("obstacles: [polygon: [[0, 0], [2, 0], [0, 1], [2, 1]]]", "polygon has no area, or crosses itself"),
         ("obstacles: [line: [[0, 0]]]", "needs at least two points"),
         ("obstacles: [{}]", "exactly one of line, circle, box, polygon"),
         ("obstacles: {line: []}", "obstacles must be a list"),
-        ("gravity: .nan", "gravity must be a number from 0 to 100, not nan"),
+        ("gravity: .nan", "gravity must be a number, not nan"),
         ("gravity: 9,81", "write decimals with a point"),
         ("gravity: yes", "gravity must be a number"),
-        ("spacing: 0", "spacing must be a number from"),
+        ("spacing: 0", "spacing is 0, outside its range of 0.001 to 0.5"),
         ("substeps: 2.5", "substeps must be a whole number"),
         ("size: [3, 2, 1]", "size must be two numbers"),
-        ("size: [1e9, 2]", "size[0] must be a number from"),
+        ("size: [1e9, 2]", "size[0] is 1000000000, outside its range of 0.1 to 100"),
         ("size: [90, 90]", "choose a smaller size or a larger spacing"),
         ("spacing: 0.002\nwater: [{min: [0, 0], max: [3, 1.8]}]", "water needs 1,350,000 particles"),
         ("solid_edges: [botom]", "did you mean 'bottom'"),
         ("emitters: [{from: 1, to: 0.5}]", "'from' left of 'to'"),
-        ("emitters: [{from: 1, to: 9}]", "emitters[0].to must be a number from 0 to 3.2"),
+        ("emitters: [{from: 1, to: 9}]", "emitters[0].to is 9, outside its range of 0 to 3.2"),
         ("emitters: [{from: 1, to: 2}, {from: 1.5, to: 3}]", "emitters[1] overlaps"),
         ("water: [{min: [1, 1], max: [0, 2]}]", "'min' left of and below 'max'"),
         ("water: [{min: [5, 0], max: [6, 1]}]", "lies off the wall"),
         ("basins: [{name: my pot, min: [0, 0], max: [1, 1]}]", "names a ROS topic"),
         ("basins: [{name: 2nd, min: [0, 0], max: [1, 1]}]", "names a ROS topic"),
         ("basins: [&a {name: a, min: [0, 0], max: [1, 1]}, *a]", "repeats 'a'"),
-        ("version: 3", "version must be 1 to 2"),
+        (f"gravity: {10**400}", "gravity must be a number"),
+        ("colours: []\nversion: 3", "version must be 1 to 2"),
         ("- size", "must hold keys"),
     ],
 )

@@ -1,12 +1,12 @@
 """Parameters, each defined once. Validation, ROS declarations and the reference page derive from it."""
 
-import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from functools import cache
 from typing import Any, ClassVar, TypeVar, get_args, get_origin, get_type_hints
 
-from water_wall_ros.base.causes import suggestion
+from water_wall_ros.base.readers import EntryError, Reader, boolean, choice, number, shown, string
 from water_wall_ros.errors import WallError
 
 T = TypeVar("T")
@@ -58,10 +58,11 @@ class Settings:
     noun: ClassVar[str] = "parameter"  # what messages call a field
 
     def __post_init__(self) -> None:
-        kinds = get_type_hints(type(self))
-        for name, definition in self.definitions().items():
-            value = _convert(f"{self.noun} '{name}'", getattr(self, name), kinds[name], definition)
-            object.__setattr__(self, name, value)
+        for name, reader in _readers(type(self)).items():
+            try:
+                object.__setattr__(self, name, reader(getattr(self, name)))
+            except EntryError as error:
+                raise WallError(f"{self.noun} '{name}' {error}") from None
         self.check()
 
     @classmethod
@@ -100,58 +101,29 @@ def as_parameter(value: Any) -> Any:
     return (list(value) or [""]) if isinstance(value, tuple) else value
 
 
-def _convert(what: str, value: Any, kind: Any, definition: Definition) -> Any:
+@cache
+def _readers(kind: type[Settings]) -> dict[str, Reader[Any]]:
+    types = get_type_hints(kind)
+    return {name: _reader(types[name], definition) for name, definition in kind.definitions().items()}
+
+
+def _reader(kind: Any, definition: Definition) -> Reader[Any]:
     if get_origin(kind) is tuple:
-        if isinstance(value, str) and (separator := _SEPARATOR.search(value)):
-            raise WallError(
-                f"{what} has '{separator[0]}' in it, but is not a list; "
-                "write it in brackets with plain commas, as in [one, two]"
-            )
-        items = [value] if isinstance(value, str | int | float) else value
-        if not isinstance(items, Sequence):
-            raise WallError(f"{what} must be a list, not {_shown(value)}")
-        return tuple(_convert(what, item, get_args(kind)[0], definition) for item in items if item != "")
-    if kind is bool:
-        if not isinstance(value, bool):
-            raise WallError(f"{what} must be true or false, not {_shown(value)}")
-        return value
+        read = _reader(get_args(kind)[0], definition)
+        return lambda value: tuple(read(item) for item in _items(value) if item != "")
     if kind is str:
-        return _text(what, value, definition)
-    return _number(what, value, kind, definition)
+        return choice(definition.choices) if definition.choices else string
+    return boolean if kind is bool else number(definition.within, definition.unit, kind)
 
 
-def _shown(value: Any) -> str:
-    return "nothing" if value is None else repr(value)[:200]
-
-
-def number_hint(value: Any) -> str:
-    """The end of a message about text where a number belongs."""
-    if not isinstance(value, str):
-        return ""
-    if "," in value:
-        return "; write decimals with a point, and no commas"
-    if re.fullmatch(r"[-+]?[0-9]*\.?[0-9]+", value):
-        return "; leave out the quotes"
-    return "; use plain digits and a point, with no unit" if re.search(r"\d", value) else ""
-
-
-def _text(what: str, value: Any, definition: Definition) -> str:
-    if isinstance(value, bool) or not isinstance(value, str | int):
-        raise WallError(f"{what} must be text, not {_shown(value)}; put it in quotes")
-    text = str(value)
-    if not definition.choices:
-        return text
-    if text.lower() not in definition.choices:
-        raise WallError(f"{what} cannot be '{text}'; {suggestion(text, definition.choices)}")
-    return text.lower()
-
-
-def _number(what: str, value: Any, kind: type, definition: Definition) -> Any:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not math.isfinite(value):
-        raise WallError(f"{what} must be a number, not {_shown(value)}{number_hint(value)}")
-    if kind is int and value != int(value):
-        raise WallError(f"{what} must be a whole number, not {_shown(value)}")
-    if definition.within and not definition.within[0] <= value <= definition.within[1]:
-        allowed = f"{definition.allowed} {definition.unit}".strip()
-        raise WallError(f"{what} is {value:g}, outside its range of {allowed}")
-    return kind(value)
+def _items(value: Any) -> Sequence[Any]:
+    """A single one needs no brackets."""
+    if isinstance(value, str) and (separator := _SEPARATOR.search(value)):
+        raise EntryError(
+            f"has '{separator[0]}' in it, but is not a list; "
+            "write it in brackets with plain commas, as in [one, two]"
+        )
+    items = [value] if isinstance(value, str | int | float) else value
+    if not isinstance(items, Sequence):
+        raise EntryError(f"must be a list, not {shown(value)}")
+    return items

@@ -23,20 +23,13 @@ def run(arguments: argparse.Namespace) -> int:
         raise WallError(f"'{arguments.code}' is not a language's code; give one such as fr, pt_BR or zh")
     known = (path for path in sorted(site_folder().glob("*.po")) if language_tag(path.stem) == tag)
     path = next(known, site_folder() / f"{arguments.code.strip()}.po")
-    messages = _existing(path) if path.exists() else _empty(tag)
+    messages = read_messages(path) if path.exists() else _empty(tag)
     messages.update(marked_text(), no_fuzzy_matching=True)
     _save(path, messages)
     translated = catalogue_for(tag).templates
     english = sum(message.id not in translated for message in messages if message.id)
     print(f"{path} has {len(messages)} texts, of which {english} are shown in English. Edit it with Poedit.")
     return 0
-
-
-def _existing(path: Path) -> Catalog:
-    try:
-        return read_messages(path)
-    except WallError as error:
-        raise WallError(f"translation {path} is left as it is: {error}") from None
 
 
 def _empty(tag: str) -> Catalog:

@@ -22,6 +22,7 @@ LENGTH_RANGE = (0.001, 100.0)
 GRAVITY_RANGE = (0.0, 100.0)
 SPEED_RANGE = (0.01, 10.0)
 SUBSTEPS_RANGE = (1, 1024)
+GOAL_RANGE = (0.01, 1.0)
 
 # The neighbour grid takes about 3 bytes for each particle that would fit on the wall. The default wall
 # has room for 22,500.
@@ -30,6 +31,7 @@ MAX_WALL_PARTICLES = 4_000_000
 MAX_PARTICLES = 1_000_000
 MAX_SCENE_POINTS = 50_000
 MAX_FOUNTAINS = 64
+MAX_BASINS = 64
 
 
 def check_size(size: Point2, spacing: float) -> None:

@@ -1,92 +1,72 @@
 """The `toys` of a scene file."""
 
 from dataclasses import replace
+from functools import partial
+from itertools import count
 from pathlib import Path
+from typing import Any
 
 from water_wall_ros.base.model.scenery import MAX_TOY_BYTES
 from water_wall_ros.base.model.shapes import Point2
 from water_wall_ros.base.model.toys import DENSITY_RANGE, MAX_TOYS, PADDLES_RANGE, Kind, Toy
 from water_wall_ros.base.phrase import Phrase
-from water_wall_ros.scene.entry import Entry
+from water_wall_ros.base.readers import EntryError, Reader, listed, number, one_of, record
+from water_wall_ros.scene.values import check_own_name, colour, pair, path_in, point_on, topic_name
 
 # In spacings. Water cannot take hold of a smaller toy, and a larger one's thin parts would let it through.
 SIZES = (2.0, 250.0)
 
-# The keys that each kind needs, and those that it may have besides `name` and `colour`.
-_KEYS = {
-    Kind.WHEEL: (("centre", "radius"), ("paddles",)),
-    Kind.SEESAW: (("centre", "length"), ()),
-    Kind.BUCKET: (("centre", "size"), ()),
-    Kind.FLOAT: (("centre", "size"), ("density", "file")),
-}
 
-
-def read_toys(
-    entries: list[Entry], size: Point2, spacing: float, folder: Path, font: str
-) -> tuple[tuple[Toy, ...], dict[str, Path]]:
-    """Also returns the file behind each picture, by its toy's name."""
-    if len(entries) > MAX_TOYS:
-        raise entries[MAX_TOYS].error(Phrase("is over the limit of {limit} toys", limit=MAX_TOYS))
-    toys: dict[str, Toy] = {}
-    files = {}
-    for number, entry in enumerate(entries, 1):
-        kind, description, keys = _described(entry)
-        name = keys["name"].name() if "name" in keys else f"{kind.value}_{number}"
-        if name in toys:
-            raise description.error(Phrase("repeats '{name}'; give each toy its own name", name=name))
-        toy = _toy(kind, name, keys, spacing)
-        keys["centre"].check_on_wall(toy.centre, size)
-        if "file" in keys:
-            files[name] = keys["file"].path(folder)
-            toy = replace(toy, image=_picture(description, files[name], font))
-            if sum(len(each.image) for each in (toy, *toys.values())) > MAX_TOY_BYTES:
-                limit = f"{MAX_TOY_BYTES:,}"
-                raise description.error(
-                    Phrase("takes the pictures over the limit of {limit} bytes; use fewer", limit=limit)
-                )
-        toys[name] = toy
-    return tuple(toys.values()), files
-
-
-def _described(entry: Entry) -> tuple[Kind, Entry, dict[str, Entry]]:
-    """A `colour` may stand among a toy's keys, or beside it as an obstacle's does."""
-    kinds = [kind.value for kind in Kind]
-    outer = entry.keys(optional=(*kinds, "colour"))
-    colour = {"colour": outer.pop("colour")} if "colour" in outer else {}
-    if len(outer) != 1:
-        raise entry.error(
-            Phrase("must be exactly one of {kinds}; start each with '- '", kinds=", ".join(kinds))
-        )
-    ((word, description),) = outer.items()
-    required, optional = _KEYS[Kind(word)]
-    return Kind(word), description, colour | description.keys(required, ("name", *optional, "colour"))
-
-
-def _toy(kind: Kind, name: str, keys: dict[str, Entry], spacing: float) -> Toy:
+def toys(size: Point2, spacing: float, folder: Path, font: str, files: list[Path]) -> Reader[tuple[Toy, ...]]:
+    """Adds the file behind each picture to `files`."""
     least, most = (spacings * spacing for spacings in SIZES)
-    if kind is Kind.WHEEL:
-        size = (2 * keys["radius"].number((least, most / 2)),) * 2
-    elif kind is Kind.SEESAW:
-        size = (keys["length"].number((2 * least, most)), least)
-    else:
-        size = keys["size"].pair((2 * least if kind is Kind.BUCKET else least, most))
-    return Toy(
-        kind,
-        name,
-        keys["centre"].pair(),
-        size,
-        keys["paddles"].whole_number(PADDLES_RANGE) if "paddles" in keys else Toy.paddles,
-        keys["density"].number(DENSITY_RANGE) if "density" in keys else Toy.density,
-        keys["colour"].colour() if "colour" in keys else "",
-    )
+    radius, length = number((least, most / 2)), number((2 * least, most))
+
+    def picture(value: Any) -> bytes:
+        files.append(path_in(folder, value))
+        return _picture(files[-1], font)
+
+    own_keys: dict[Kind, dict[str, Any]] = {
+        Kind.WHEEL: {
+            "size": ("radius", lambda value: (2 * radius(value),) * 2),
+            "paddles": number(PADDLES_RANGE, kind=int),
+        },
+        Kind.SEESAW: {"size": ("length", lambda value: (length(value), least))},
+        Kind.BUCKET: {"size": pair((2 * least, most))},
+        Kind.FLOAT: {
+            "size": pair((least, most)),
+            "density": number(DENSITY_RANGE),
+            "image": ("file", picture),
+        },
+    }
+    shared = {"centre": point_on(size), "name": topic_name, "colour": colour}
+    kinds = {kind.value: record(partial(Toy, kind, name=""), **shared, **own_keys[kind]) for kind in Kind}
+    numbers = count(1)
+
+    def read(value: Any) -> Toy:
+        """A `colour` may stand among a toy's keys, or beside it as an obstacle's does."""
+        toy, beside = one_of(value, kinds, colour=colour)
+        numbered = f"{toy.kind.value}_{next(numbers)}"
+        return replace(toy, name=toy.name or numbered, colour=toy.colour or beside.get("colour", ""))
+
+    return listed(read, MAX_TOYS, _check_toy)
 
 
-def _picture(entry: Entry, path: Path, font: str) -> bytes:
+def _check_toy(toy: Toy, earlier: list[Toy]) -> None:
+    check_own_name(toy, earlier)
+    if sum(len(each.image) for each in (toy, *earlier)) > MAX_TOY_BYTES:
+        raise EntryError(
+            Phrase(
+                "takes the pictures over the limit of {limit} bytes; use fewer", limit=f"{MAX_TOY_BYTES:,}"
+            )
+        )
+
+
+def _picture(path: Path, font: str) -> bytes:
     from water_wall_ros.scene.artwork.images import decoded, picture_image
     from water_wall_ros.scene.artwork.tracing import OPAQUE
 
-    with entry.blamed():
-        image = picture_image(path, font)
+    image = picture_image(path, font)
     if not any(decoded(image).getchannel("A").histogram()[OPAQUE:]):
-        raise entry.error(Phrase("has no part that is at least half opaque, so it would block no water"))
+        raise EntryError(Phrase("has no part that is at least half opaque, so it would block no water"))
     return image

@@ -98,7 +98,7 @@ def test_translations_have_the_placeholders_of_their_english():
 
 
 def test_each_phrase_is_a_literal_and_is_given_just_its_placeholders():
-    for path in set(PACKAGE_FOLDER.rglob("*.py")) - {PACKAGE_FOLDER / "phrase.py"}:
+    for path in set(PACKAGE_FOLDER.rglob("*.py")) - {PACKAGE_FOLDER / "base" / "phrase.py"}:
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Call) and ast.unparse(node.func) == "Phrase":
                 template, place = node.args[0], f"{path}:{node.lineno}"

@@ -15,16 +15,7 @@ PARTS = ("sensing", "physics", "projector", "rewards", "console")
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 _NAMESPACE = rf"/?({_NAME}(/{_NAME})*/?)?"
-_BOOLEANS = {
-    "true": True,
-    "1": True,
-    "yes": True,
-    "on": True,
-    "false": False,
-    "0": False,
-    "no": False,
-    "off": False,
-}
+_TRUE, _FALSE = ("true", "1", "yes", "on"), ("false", "0", "no", "off")
 
 
 @dataclass(frozen=True)
@@ -124,9 +115,9 @@ def parse_arguments(given: Mapping[str, str]) -> Arguments:
 
 
 def boolean(name: str, text: str) -> bool:
-    if text.lower() not in _BOOLEANS:
+    if text.lower() not in (*_TRUE, *_FALSE):
         raise WallError(f"argument '{name}' must be true or false, not '{text}'")
-    return _BOOLEANS[text.lower()]
+    return text.lower() in _TRUE
 
 
 def number(name: str, text: str) -> float:

@@ -36,14 +36,9 @@ class Section:
 
 def read_site_file(path: Path) -> list[Section]:
     """Takes ROS's own form. A bare node name, with or without `ros__parameters`, means any namespace."""
-    document = read_yaml(path, Phrase("parameter file"))
-    try:
-        sections = list(_sections(document or {}, "", 0))
-        for section in sections:
-            _check_names(section)
-    except WallError as error:
-        raise WallError(Phrase("parameter file {path}: {cause}", path=path, cause=error)) from None
-    return sections
+    return list(
+        read_yaml(path, Phrase("parameter file"), lambda document: [*_sections(document or {}, "", 0)])
+    )
 
 
 def values_for(sections: list[Section], role: Role, full_name: str) -> dict[str, Any]:
@@ -92,7 +87,9 @@ def _sections(mapping: Any, prefix: str, depth: int) -> Iterator[Section]:
                     "'{key}' holds no parameters; write each as 'name: value' on a line of its own", key=key
                 )
             )
-        yield Section(pattern, {str(name).lower(): value for name, value in content.items()})
+        section = Section(pattern, {str(name).lower(): value for name, value in content.items()})
+        _check_names(section)
+        yield section
 
 
 def _check_names(section: Section) -> None:

@@ -10,8 +10,8 @@ import numpy as np
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from water_wall_ros.base.causes import system_cause
+from water_wall_ros.base.files.reading import refusal
 from water_wall_ros.base.phrase import Phrase
-from water_wall_ros.errors import WallError
 
 # What errors call a file.
 BACKDROP, PICTURE = Phrase("backdrop"), Phrase("picture")
@@ -29,35 +29,23 @@ _FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "TIFF", "BMP", "GIF", "JPEG2000", "PP
 
 def read_image(path: Path, kind: str) -> Image.Image:
     """Upright, in sRGB, and with alpha if it has any. `kind` names the file in errors."""
-    too_large = WallError(
-        Phrase(
-            "{kind} {path}: over the limit of {limit} pixels; save it smaller",
-            kind=kind,
-            path=path,
-            limit=f"{MAX_PIXELS:,}",
-        )
-    )
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of its size, which is judged here, and of odd tags
             with Image.open(path, formats=_FORMATS) as image:
                 image.draft(None, (_SIDE, _SIDE))
                 if image.width * image.height > MAX_PIXELS:
-                    raise too_large
+                    raise Image.DecompressionBombError
                 ImageOps.exif_transpose(image, in_place=True)
                 return _plain(image)
     except Image.DecompressionBombError:
-        raise too_large from None
+        cause: str = Phrase("over the limit of {limit} pixels; save it smaller", limit=f"{MAX_PIXELS:,}")
     except UnidentifiedImageError:
-        raise WallError(
-            Phrase(
-                "{kind} {path}: not an image that can be read; save it as PNG or JPEG", kind=kind, path=path
-            )
-        ) from None
+        cause = Phrase("not an image that can be read; save it as PNG or JPEG")
     except (OSError, ValueError, SyntaxError, RuntimeError, EOFError) as error:
         unreadable = isinstance(error, OSError) and error.errno and system_cause(error)
         cause = unreadable or Phrase("it is damaged or cut short; save it again")
-        raise WallError(Phrase("{kind} {path}: {cause}", kind=kind, path=path, cause=cause)) from None
+    raise refusal(kind, path, cause)
 
 
 def _plain(image: Image.Image) -> Image.Image:

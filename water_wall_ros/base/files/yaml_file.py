@@ -1,5 +1,6 @@
 """The YAML files that people read and write: scenes, calibrations and parameters."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +8,7 @@ import yaml
 
 from water_wall_ros.base.causes import system_cause
 from water_wall_ros.base.files.paths import write_atomically
-from water_wall_ros.base.files.reading import read_text
+from water_wall_ros.base.files.reading import read_text, refusal
 from water_wall_ros.base.files.yaml_loader import Loader
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
@@ -16,21 +17,23 @@ from water_wall_ros.errors import WallError
 MAX_BYTES = 1_000_000
 
 
-def read_yaml(path: Path, kind: str) -> Any:
-    """Returns the document in `path`. `kind` names the file in errors, as in "scene file"."""
-
-    def refusal(cause: str, place: object = path) -> WallError:
-        return WallError(Phrase("{kind} {path}: {cause}", kind=kind, path=place, cause=cause))
-
+def read_yaml(path: Path, kind: str, reader: Callable[[Any], Any] = lambda document: document) -> Any:
+    """What `reader` makes of the document. Every error gets `kind` and `path` before it."""
     text = read_text(path, kind, MAX_BYTES)
     try:
-        return yaml.load(text, Loader)
+        document = yaml.load(text, Loader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         place = Phrase("{path}, line {line}", path=path, line=mark.line + 1) if mark else path
-        raise refusal(_cause(error), place) from None
+        raise refusal(kind, place, _cause(error)) from None
     except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise refusal(Phrase("not YAML text ({cause})", cause=str(error).splitlines()[0])) from None
+        raise refusal(
+            kind, path, Phrase("not YAML text ({cause})", cause=str(error).splitlines()[0])
+        ) from None
+    try:
+        return reader(document)
+    except WallError as error:
+        raise refusal(kind, path, error) from None
 
 
 def _cause(error: yaml.MarkedYAMLError) -> str:

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import PoFileError, read_po
 
-from water_wall_ros.base.causes import system_cause
 from water_wall_ros.base.files.paths import data_folder
+from water_wall_ros.base.files.reading import read_bytes, refusal
 from water_wall_ros.base.files.watched import until_saved
-from water_wall_ros.base.phrase import Phrase, placeholders
+from water_wall_ros.base.phrase import Phrase, placeholders, then
 from water_wall_ros.errors import WallError
 
 ENGLISH = "en"
@@ -21,6 +21,7 @@ SHIPPED_FOLDER = Path(__file__).parent
 # A whole catalogue is about 100 kB.
 MAX_BYTES = 2_000_000
 _MAX_PROBLEMS = 5
+_KIND = Phrase("translation")
 
 _TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
 # Poedit and browsers have these names for what is `zh` here.
@@ -129,7 +130,7 @@ def _read(path: Path) -> _File:
     try:
         templates = read_catalogue(path)
     except WallError as error:
-        return _File({}, Phrase("The translation {path} is not used: {cause}", path=path, cause=error))
+        return _File({}, then(error, Phrase("That file is not used.")))
     unfit = [english for english, own in templates.items() if placeholders(own) != placeholders(english)]
     if not unfit:
         return _File(templates)
@@ -145,7 +146,7 @@ def _read(path: Path) -> _File:
 def read_catalogue(path: Path) -> dict[str, str]:
     """The finished translations in a .po file, by their English."""
     if not language_tag(path.stem):
-        raise WallError(Phrase("its name is no language's code; name it like fr.po or pt_BR.po"))
+        raise refusal(_KIND, path, Phrase("its name is no language's code; name it like fr.po or pt_BR.po"))
     return {
         message.id: message.string
         for message in read_messages(path)
@@ -155,32 +156,20 @@ def read_catalogue(path: Path) -> dict[str, str]:
 
 
 def read_messages(path: Path) -> Catalog:
-    lines = _lines(path)
-    for number, line in enumerate(lines, 1):
-        if not _SOUND_LINE.fullmatch(line.strip()):
-            raise _invalid_line(number)
+    """A .po file names its own encoding, in its header."""
+    data = read_bytes(path, _KIND, MAX_BYTES)
+    lines = data.removeprefix(codecs.BOM_UTF8).splitlines()
     try:
+        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            raise UnicodeError
+        for index, line in enumerate(lines):
+            if not _SOUND_LINE.fullmatch(line.strip()):
+                raise PoFileError("not valid", Catalog(), "", index)
         return read_po(lines, abort_invalid=True)
     except PoFileError as error:
-        raise _invalid_line(error.lineno + 1) from None
-    except UnicodeDecodeError:
-        raise WallError(Phrase("it is not UTF-8 text; save it as UTF-8")) from None
+        cause = Phrase("line {line} is not valid; mend it in Poedit", line=error.lineno + 1)
+    except UnicodeError:
+        cause = Phrase("it is not UTF-8 text; save it as UTF-8")
     except (ValueError, LookupError):
-        raise WallError(Phrase("its header is not valid; mend it in Poedit")) from None
-
-
-def _lines(path: Path) -> list[bytes]:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise WallError(Phrase("it cannot be read ({cause})", cause=system_cause(error))) from None
-    if len(data) > MAX_BYTES:
-        raise WallError(Phrase("larger than the limit of {limit} bytes", limit=f"{MAX_BYTES:,}"))
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise WallError(Phrase("it is not UTF-8 text; save it as UTF-8"))
-    return data.removeprefix(codecs.BOM_UTF8).splitlines()
-
-
-def _invalid_line(number: int) -> WallError:
-    return WallError(Phrase("line {line} is not valid; mend it in Poedit", line=number))
+        cause = Phrase("its header is not valid; mend it in Poedit")
+    raise refusal(_KIND, path, cause)

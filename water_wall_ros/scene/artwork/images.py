@@ -4,13 +4,14 @@ import hashlib
 import io
 import math
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 from water_wall_ros.base.files.images import BACKDROP, PICTURE, read_image
-from water_wall_ros.base.files.reading import refusal
+from water_wall_ros.base.files.reading import read_bytes, refusal
 from water_wall_ros.base.files.watched import until_saved
 from water_wall_ros.base.languages.fonts import Typeface, lacking_message
 from water_wall_ros.base.model.scenery import (
@@ -70,11 +71,11 @@ def read_backdrop(path: Path) -> Backdrop:
 
 def file_digest(path: Path) -> str:
     """Empty for what is not a readable file within the limit."""
-    try:
-        fits = path.is_file() and path.stat().st_size <= MAX_FILE_BYTES
-        return hashlib.sha256(path.read_bytes()).hexdigest() if fits else ""
-    except (OSError, ValueError):
-        return ""
+    with suppress(WallError, OSError):
+        return (
+            hashlib.sha256(read_bytes(path, BACKDROP, MAX_FILE_BYTES)).hexdigest() if path.is_file() else ""
+        )
+    return ""
 
 
 def decoded(image: bytes) -> Image.Image:
