@@ -47,11 +47,11 @@ def _checks(words: list[str]) -> Iterator[tuple[str, Check]]:
         probe = Probe(site)
     except WallError as error:
         absence = failure(error)
-        yield from (checks_for(site, []) | {"transport": lambda: [absence]}).items()
+        yield from (checks_for(site) | {"transport": lambda: [absence]}).items()
         return
     with closing(probe):
-        running = probe.running_nodes()
-        checks = checks_for(site, running) | {"transport": lambda: probe.check_transport(bool(running))}
+        site.running = probe.running_nodes()
+        checks = checks_for(site) | {"transport": lambda: probe.check_transport(bool(site.running))}
         if site.driver_topic:
             checks["camera"] = probe.check_driver
         yield from checks.items()

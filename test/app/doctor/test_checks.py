@@ -14,11 +14,11 @@ from water_wall_ros.sensing.calibration.camera_map import calibration_path, defa
 
 
 def first(name, **arguments):
-    return next(findings_of(checks_for(Site(parse_arguments(arguments)), [])[name]))
+    return next(findings_of(checks_for(Site(parse_arguments(arguments)))[name]))
 
 
 def test_only_the_parts_that_run_here_are_checked():
-    assert list(checks_for(Site(parse_arguments({"parts": "projector"})), [])) == [
+    assert list(checks_for(Site(parse_arguments({"parts": "projector"})))) == [
         "display",
         "graphics",
         "picture",

@@ -1,6 +1,7 @@
 """Which checks a site needs, in the order in which they are shown."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from water_wall_ros.app.doctor import files, promotion
 from water_wall_ros.app.doctor.camera import check_camera
@@ -13,52 +14,38 @@ from water_wall_ros.app.graph.plan import absolute
 from water_wall_ros.base.files.paths import data_folder
 from water_wall_ros.errors import WallError
 from water_wall_ros.output.settings import DisplaySettings, RenderSettings
-from water_wall_ros.rewards.settings import KeySettings, RewardSettings
+from water_wall_ros.rewards.settings import KeySettings
 from water_wall_ros.sensing.camera.settings import CameraSettings
-from water_wall_ros.sim.packets.settings import PacketSettings
-from water_wall_ros.venue.console.health import Report
-from water_wall_ros.venue.phones.settings import PhoneSettings
-from water_wall_ros.venue.show.settings import ShowSettings
 
 Check = Callable[[], Iterable[Finding]]
 
 
-def checks_for(site: Site, running: list[Report]) -> dict[str, Check]:
-    """`running` holds the reports of this wall's nodes that are up."""
-    signs = site.runs("physics") and site.settings("physics", PacketSettings).packets
+def checks_for(site: Site) -> dict[str, Check]:
+    """A check of something that the site has not switched on finds nothing."""
     rewards_folder = site.settings("rewards", KeySettings).folder(site.namespace)
-    table: dict[str, tuple[bool, Check]] = {
-        "scene": (site.runs("physics"), lambda: files.check_scene(site)),
-        "playlist": (
-            site.runs("show") and bool(site.settings("show", ShowSettings).playlist),
-            lambda: files.check_playlist(site),
-        ),
-        "camera": (site.runs("hand_tracker"), lambda: _camera(site, running)),
-        "display": (site.runs("renderer"), lambda: check_display(site.settings("renderer", DisplaySettings))),
-        "graphics": (
-            site.runs("renderer"),
-            lambda: check_graphics(site.settings("renderer", RenderSettings)),
-        ),
-        "picture": (site.runs("renderer"), lambda: files.check_picture(site)),
-        "model": (site.runs("hand_tracker"), lambda: files.check_model(site)),
-        "bodies": (site.runs("body_tracker"), lambda: files.check_bodies(site)),
-        "calibration": (site.runs("gesture"), lambda: files.check_calibration(site)),
-        "alignment": (site.runs("renderer"), lambda: files.check_alignment(site)),
-        "keys": (site.runs("rewards") or signs, lambda: files.check_keys(site)),
-        "prizes": (
-            site.runs("rewards") and bool(site.settings("rewards", RewardSettings).prize_list),
-            lambda: promotion.check_prizes(site),
-        ),
-        "phones": (
-            site.runs("console") and site.settings("console", PhoneSettings).phones,
-            lambda: promotion.check_phones(site),
-        ),
-        "paths": (True, lambda: check_paths(site)),
-        "kernels": (True, check_kernels),
-        "disk": (True, lambda: check_folders([data_folder(), rewards_folder])),
-        "wall": (True, lambda: _wall(site, running)),
+    # Each check, after the node that needs it, if only one does.
+    table: dict[str, tuple[str, Callable[[Site], Iterable[Finding]]]] = {
+        "scene": ("physics", files.check_scene),
+        "playlist": ("show", files.check_playlist),
+        "camera": ("hand_tracker", _camera),
+        "display": ("renderer", lambda site: check_display(site.settings("renderer", DisplaySettings))),
+        "graphics": ("renderer", lambda site: check_graphics(site.settings("renderer", RenderSettings))),
+        "picture": ("renderer", files.check_picture),
+        "model": ("hand_tracker", files.check_model),
+        "bodies": ("body_tracker", files.check_bodies),
+        "calibration": ("gesture", files.check_calibration),
+        "alignment": ("renderer", files.check_alignment),
+        "keys": ("rewards" if site.runs("rewards") else "physics", files.check_keys),
+        "prizes": ("rewards", promotion.check_prizes),
+        "phones": ("console", promotion.check_phones),
+        "paths": ("", check_paths),
+        "kernels": ("", lambda site: check_kernels()),
+        "disk": ("", lambda site: check_folders([data_folder(), rewards_folder])),
+        "wall": ("", _wall),
     }
-    return {name: check for name, (wanted, check) in table.items() if wanted}
+    return {
+        name: partial(check, site) for name, (node, check) in table.items() if not node or site.runs(node)
+    }
 
 
 def findings_of(check: Check) -> Iterator[Finding]:
@@ -71,20 +58,17 @@ def findings_of(check: Check) -> Iterator[Finding]:
         yield fail(f"{error.filename}: {error.strerror}", "run this as the user who runs the wall")
 
 
-def _camera(site: Site, running: list[Report]) -> Iterable[Finding]:
+def _camera(site: Site) -> Iterable[Finding]:
     if not site.runs("camera"):
         return [ok("none is wanted")]
-    reports = {absolute(site.namespace, report.station, report.node): report for report in running}
+    reports = {absolute(site.namespace, report.station, report.node): report for report in site.running}
     return check_camera(site.settings("camera", CameraSettings), reports.get(site.full_name("camera")))
 
 
-def _wall(site: Site, running: list[Report]) -> Iterator[Finding]:
-    yield ok(
-        f"{site.namespace} is running, with {len(running)} node(s)"
-        if running
-        else f"{site.namespace} is not running"
-    )
-    for report in running:
+def _wall(site: Site) -> Iterator[Finding]:
+    state = f"running, with {len(site.running)} node(s)" if site.running else "not running"
+    yield ok(f"{site.namespace} is {state}")
+    for report in site.running:
         if report.level != "ok" and report.node != "camera":
             make = fail if report.level == "error" else note
             yield make(f"{report.title}: {report.message}", "look that message up in docs/runbook.md")

@@ -7,7 +7,6 @@ from pathlib import Path
 from water_wall_ros.app.doctor.findings import Finding, fail, note, ok
 from water_wall_ros.app.doctor.site import Site
 from water_wall_ros.app.graph.checks import check_physics, check_renderer, check_show
-from water_wall_ros.app.graph.settings import PhysicsSettings
 from water_wall_ros.errors import WallError
 from water_wall_ros.output.settings import DisplaySettings
 from water_wall_ros.output.warp import load_warp, warp_path
@@ -16,9 +15,6 @@ from water_wall_ros.rewards.evidence import SITE_KEY_FILE, read_site_key
 from water_wall_ros.rewards.keys import PRIVATE_KEY_FILE, PUBLIC_KEY_FILE, ensure_keys, has_signed
 from water_wall_ros.rewards.ledger import LEDGER_FILE, RESTORE
 from water_wall_ros.rewards.settings import KeySettings, RewardSettings
-from water_wall_ros.scene.file import load_scene
-from water_wall_ros.scene.scene import Scene
-from water_wall_ros.scene.venue import VenueSettings
 from water_wall_ros.sensing.bodies.model import has_body_model
 from water_wall_ros.sensing.bodies.settings import BodySettings
 from water_wall_ros.sensing.calibration.camera_map import CalibrationFile
@@ -27,28 +23,24 @@ from water_wall_ros.sensing.camera.networks import LANDMARKS, body_model_path, b
 from water_wall_ros.sensing.camera.settings import CameraSettings
 from water_wall_ros.sensing.hands.model import ensure_model
 from water_wall_ros.sensing.hands.settings import GestureSettings, TrackerSettings
+from water_wall_ros.sim.packets.settings import PacketSettings
 
 _SECRETS = (SITE_KEY_FILE, PRIVATE_KEY_FILE)
 
 
 def check_scene(site: Site) -> Iterator[Finding]:
-    check_physics(site.processes["physics"].parameters)
-    scene = _scene(site)
+    scene = check_physics(site.values("physics"))
     yield ok(f"{scene.name}, {scene.size[0]:g} x {scene.size[1]:g} m")
 
 
 def check_playlist(site: Site) -> Iterator[Finding]:
-    check_show(site.processes["show"].parameters)
-    yield ok("its scenes can be read")
-
-
-def _scene(site: Site) -> Scene:
-    name, venue = site.settings("physics", PhysicsSettings).scene, site.settings("physics", VenueSettings)
-    return load_scene(name, venue)
+    if site.values("show").get("playlist"):
+        check_show(site.values("show"))
+        yield ok("its scenes can be read")
 
 
 def check_picture(site: Site) -> Iterator[Finding]:
-    values = site.processes["renderer"].parameters
+    values = site.values("renderer")
     check_renderer(values | {"display": "none"})  # the screen has a check of its own
     yield ok(f"the backdrop is {values.get('backdrop') or 'the built-in one'}")
 
@@ -95,7 +87,7 @@ def check_calibration(site: Site) -> Iterator[Finding]:
     if (
         camera_map
         and site.runs("physics")
-        and (mismatch := camera_map.made_for.mismatch(source, _scene(site).size))
+        and (mismatch := camera_map.made_for.mismatch(source, check_physics(site.values("physics")).size))
     ):
         yield note(mismatch, NEXT_STEP)
     elif camera_map:
@@ -117,13 +109,15 @@ def check_alignment(site: Site) -> Iterator[Finding]:
 
 
 def check_keys(site: Site) -> Iterator[Finding]:
+    signing = site.settings("physics", KeySettings).folder(site.namespace)
     if not site.runs("rewards"):
-        read_site_key(folder := site.settings("physics", KeySettings).folder(site.namespace))
-        yield ok(f"{folder / SITE_KEY_FILE} is sound")
+        if site.settings("physics", PacketSettings).packets:
+            read_site_key(signing)
+            yield ok(f"{signing / SITE_KEY_FILE} is sound")
         return
     settings = site.settings("rewards", RewardSettings)
     folder = settings.folder(site.namespace)
-    if site.runs("physics") and site.settings("physics", KeySettings).folder(site.namespace) != folder:
+    if site.runs("physics") and signing != folder:
         yield note(
             "physics and rewards keep keys in different folders", "give both the same 'rewards_folder'"
         )

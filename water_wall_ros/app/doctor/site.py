@@ -2,23 +2,29 @@
 
 from water_wall_ros.app.graph import plan
 from water_wall_ros.app.graph.arguments import Arguments
+from water_wall_ros.app.graph.checks import Values
 from water_wall_ros.base.settings import S
 from water_wall_ros.sensing.hands.settings import TrackerSettings
+from water_wall_ros.venue.console.health import Report
 
 
 class Site:
     def __init__(self, arguments: Arguments) -> None:
         """Raises `WallError` for a mistake in the arguments or the parameter file."""
         self.arguments = arguments
+        self.running: list[Report] = []  # from this wall's nodes that are up
         self.namespace = plan.absolute(arguments.namespace)
         self.processes = {process.name: process for process in plan.processes_for(arguments)}
 
     def runs(self, node: str) -> bool:
         return node in self.processes
 
+    def values(self, node: str) -> Values:
+        """Empty for a node that does not run here."""
+        return self.processes[node].parameters if self.runs(node) else {}
+
     def settings(self, node: str, kind: type[S]) -> S:
-        """The defaults, for a node that does not run here."""
-        return kind.among(self.processes[node].parameters if self.runs(node) else {})
+        return kind.among(self.values(node))
 
     def full_name(self, node: str) -> str:
         return plan.absolute(self.processes[node].namespace, node)
