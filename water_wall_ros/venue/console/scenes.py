@@ -1,1 +1,0 @@
-from water_wall_ros.venue.scenes import named_scene  # noqa: F401  (until the launcher's checks have moved)
