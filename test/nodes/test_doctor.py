@@ -3,6 +3,7 @@ import re
 import subprocess
 
 import numpy as np
+import pytest
 from std_msgs.msg import Header
 from support.images import image_to_message
 
@@ -26,6 +27,7 @@ def test_a_sound_machine_passes_and_is_left_as_it_was(wall, site_folder):
     assert sorted(site_folder.rglob("*")) == before
 
 
+@pytest.mark.slow
 def test_every_failure_is_found_in_one_run_and_has_a_fix(wall, tmp_path):
     # Too little shared memory for one image.
     lossy = re.sub(r"<segment_size>\d+<", "<segment_size>131072<", shipped_profile("localhost").read_text())
@@ -38,11 +40,7 @@ def test_every_failure_is_found_in_one_run_and_has_a_fix(wall, tmp_path):
     assert "did you mean 'garden'?" in report
 
 
-def test_a_mistaken_argument_is_a_failure(wall):
-    status, report = doctor(wall, "camra:=0")
-    assert (status, "fix: did you mean 'camera'?" in report) == (1, True)
-
-
+@pytest.mark.slow
 def test_a_running_wall_and_another_driver_are_only_listened_to(wall):
     node = wall.start_node("rewards")
     wall.health("rewards")

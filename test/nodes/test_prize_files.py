@@ -9,14 +9,17 @@ from support.rewards import DAMAGES
 
 from water_wall_ros.app.graph import topics
 from water_wall_ros.rewards.desk import Desk, Status
-from water_wall_ros.venue.console.settings import console_folder
+from water_wall_ros.venue.folders import console_folder
 
 # Each of these stops all coupons, so they are named, and restored, in turn.
 VITAL = ("ledger.sqlite", "site.key", "coupon.key", "coupon.pub")
 MADE_AGAIN = ("site.key", "coupon.pub")
 
 
-@pytest.mark.parametrize("damage", DAMAGES)
+@pytest.mark.parametrize(
+    "damage",
+    [name if name == "cut in half" else pytest.param(name, marks=pytest.mark.slow) for name in DAMAGES],
+)
 def test_the_wall_goes_on_the_fault_is_named_and_nothing_is_paid(wall, tmp_path, damage):
     player, water = Player(wall), wall.listen(topics.WATER, 1)
     keys, own, run = player.folder, console_folder(wall.namespace), tmp_path / "run"

@@ -102,7 +102,7 @@ def as_parameter(value: Any) -> Any:
 
 
 @cache
-def _readers(kind: type[Settings]) -> dict[str, Reader[Any]]:
+def _readers(kind: Any) -> dict[str, Reader[Any]]:
     types = get_type_hints(kind)
     return {name: _reader(types[name], definition) for name, definition in kind.definitions().items()}
 

@@ -85,16 +85,6 @@ def watch_prizes(path: Path, run_folder: Path | None = None) -> WatchedFile[list
     return WatchedFile(path, read, run_folder, edited=True, recall=False, named=named.copy)
 
 
-class PrizeFile:
-    def __init__(self, path: Path, last_good: Any = None) -> None:
-        self._path, self._folder, self.files = path, last_good and last_good._run_folder, [path]
-
-    def read(self) -> list[Listed]:
-        watched = watch_prizes(self._path, self._folder)
-        self.files = list(watched._read_as)
-        return watched.checked()
-
-
 def _version(value: Any) -> None:
     if number((1, 1e9), kind=int)(value) > FORMAT_VERSION:
         raise EntryError(Phrase("is newer than this wall knows; update the wall"))

@@ -23,7 +23,7 @@ from water_wall_ros.base.model.scenery import (
 from water_wall_ros.base.model.text import Text
 from water_wall_ros.base.model.toys import Goal
 from water_wall_ros.base.phrase import Phrase
-from water_wall_ros.base.readers import EntryError, choice, keys, listed, number, record, shown
+from water_wall_ros.base.readers import EntryError, Reader, choice, keys, listed, number, record, shown
 from water_wall_ros.errors import WallError
 from water_wall_ros.scene import water
 from water_wall_ros.scene.obstacles import Obstacles
@@ -115,7 +115,11 @@ def _found(value: Any, key: str, *deeper: str) -> Iterator[Any]:
 
 def _scene(name: str, folder: Path, venue: VenueSettings, document: Any) -> Scene:
     # The other keys are judged by these, so they are read first.
-    first = {"version": _version, "size": pair(SIZE_RANGE), "spacing": number(SPACING_RANGE)}
+    first: dict[str, Reader[Any]] = {
+        "version": _version,
+        "size": pair(SIZE_RANGE),
+        "spacing": number(SPACING_RANGE),
+    }
     wall = keys({key: value for key in first for value in _found(document, key)}, first)
     size, spacing = wall.get("size", Scene.size), wall.get("spacing", Scene.spacing)
     try:

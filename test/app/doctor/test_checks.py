@@ -1,6 +1,7 @@
 import pickle
 
 import pytest
+from support.phones import write_prizes
 from support.render import virtual_desktop
 
 from water_wall_ros.app.doctor.checks import checks_for, findings_of
@@ -8,6 +9,7 @@ from water_wall_ros.app.doctor.disk import check_folders, check_shared_memory, j
 from water_wall_ros.app.doctor.findings import Verdict
 from water_wall_ros.app.doctor.site import Site
 from water_wall_ros.app.graph.arguments import parse_arguments
+from water_wall_ros.cli.main import main
 from water_wall_ros.rewards.keys import ensure_keys
 from water_wall_ros.rewards.settings import KeySettings
 from water_wall_ros.sensing.calibration.camera_map import calibration_path, default_map, save_map
@@ -28,6 +30,24 @@ def test_only_the_parts_that_run_here_are_checked():
         "disk",
         "wall",
     ]
+
+
+def test_a_mistaken_argument_is_a_failure(capsys):
+    assert main(["doctor", "camra:=0"]) == 1
+    assert "fix: did you mean 'camera'?" in capsys.readouterr().out
+
+
+def test_what_the_site_has_not_switched_on_is_passed_over():
+    checks = checks_for(Site(parse_arguments({})))
+    assert [*checks["prizes"](), *checks["phones"]()] == []
+    assert [*checks_for(Site(parse_arguments({"packets": "false"})))["keys"]()] == []
+
+
+def test_prizes_are_counted_and_a_missing_voucher_file_fails(tmp_path):
+    (site := tmp_path / "site.yaml").write_text(f"rewards: {{prize_list: {write_prizes(tmp_path)}}}")
+    assert first("prizes", params=str(site)).text == "1 prize(s) and 40 voucher(s) are listed"
+    (tmp_path / "codes.csv").unlink()
+    assert first("prizes", params=str(site)).verdict is Verdict.FAIL
 
 
 def test_a_missing_model_fails_and_is_not_fetched(site_folder):
@@ -94,6 +114,7 @@ def test_a_machine_without_a_screen(monkeypatch, display, verdict):
     assert first("display", display=display).verdict is verdict
 
 
+@pytest.mark.slow
 def test_a_monitor_that_is_not_there_gets_the_list_of_those_that_are(tmp_path, monkeypatch):
     with virtual_desktop(tmp_path, (800, 600)) as desktop:
         monkeypatch.setenv("DISPLAY", desktop.env["DISPLAY"])

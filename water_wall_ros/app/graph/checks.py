@@ -25,10 +25,10 @@ from water_wall_ros.sensing.camera.source import check_source
 from water_wall_ros.sensing.hands.model import ensure_model, model_path
 from water_wall_ros.sim.fluid.cost import check_live_cost, check_room
 from water_wall_ros.sim.fluid.settings import FluidSettings
-from water_wall_ros.venue.console.scenes import named_scene
-from water_wall_ros.venue.console.settings import SceneFolderSettings
+from water_wall_ros.venue.folders import SceneFolderSettings
 from water_wall_ros.venue.phones.library import fetch_library
 from water_wall_ros.venue.phones.settings import PhoneSettings
+from water_wall_ros.venue.scenes import named_scene
 from water_wall_ros.venue.show.settings import ShowSettings
 
 # One node's parameters by name.
