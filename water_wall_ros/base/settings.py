@@ -58,7 +58,7 @@ class Settings:
     noun: ClassVar[str] = "parameter"  # what messages call a field
 
     def __post_init__(self) -> None:
-        for name, reader in _readers(type(self)).items():
+        for name, reader in self._readers().items():
             try:
                 object.__setattr__(self, name, reader(getattr(self, name)))
             except EntryError as error:
@@ -68,6 +68,12 @@ class Settings:
     @classmethod
     def definitions(cls) -> dict[str, Definition]:
         return {item.name: item.metadata["definition"] for item in fields(cls)}
+
+    @classmethod
+    @cache
+    def _readers(cls) -> dict[str, Reader[Any]]:
+        kinds = get_type_hints(cls)
+        return {name: _reader(kinds[name], definition) for name, definition in cls.definitions().items()}
 
     @classmethod
     def among(cls: type[S], values: Mapping[str, Any]) -> S:
@@ -99,12 +105,6 @@ def check_url(name: str, url: str) -> None:
 def as_parameter(value: Any) -> Any:
     """A field's value as ROS holds it. Its parameter files cannot hold an empty list, so `[""]` is one."""
     return (list(value) or [""]) if isinstance(value, tuple) else value
-
-
-@cache
-def _readers(kind: Any) -> dict[str, Reader[Any]]:
-    types = get_type_hints(kind)
-    return {name: _reader(types[name], definition) for name, definition in kind.definitions().items()}
 
 
 def _reader(kind: Any, definition: Definition) -> Reader[Any]:

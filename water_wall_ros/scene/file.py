@@ -130,7 +130,8 @@ def _scene(name: str, folder: Path, venue: VenueSettings, document: Any) -> Scen
     goals: list[Goal] = []
     toy_files: list[Path] = []
     caption = partial(Caption, height=CAPTION_HEIGHT)
-    readers = first | {
+    readers: dict[str, Reader[Any]] = {
+        **first,
         "title": text,
         "gravity": number(GRAVITY_RANGE),
         "substeps": number(SUBSTEPS_RANGE, kind=int),
@@ -188,8 +189,8 @@ def _version(value: Any) -> None:
 
 
 def _look(folder: Path, value: Any) -> Look:
-    others = {"ink_colours": listed(colour, MAX_INK_COLOURS), "backdrop": partial(_backdrop, folder)}
-    fields = keys(value, dict.fromkeys(LOOK_COLOURS, colour) | others)
+    inks, backdrop = listed(colour, MAX_INK_COLOURS), partial(_backdrop, folder)
+    fields = keys(value, {**dict.fromkeys(LOOK_COLOURS, colour), "ink_colours": inks, "backdrop": backdrop})
     colours = tuple((name, fields.pop(name)) for name in LOOK_COLOURS if name in fields)
     return Look(colours, **fields)
 

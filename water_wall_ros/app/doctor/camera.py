@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from water_wall_ros.app.doctor.findings import Finding, fail, note, ok
-from water_wall_ros.sensing.camera.capture import Capture, open_device, open_file, open_stream
+from water_wall_ros.sensing.camera.capture import Capture, open_device, open_stream
 from water_wall_ros.sensing.camera.encodings import decode_image
 from water_wall_ros.sensing.camera.recording import Recording
 from water_wall_ros.sensing.camera.settings import CameraSettings
@@ -107,7 +107,7 @@ def _open(kind: Kind, device: str, settings: CameraSettings) -> Capture | Record
     if kind is Kind.DEVICE:
         # A locked exposure or focus would stay in the camera afterwards.
         return open_device(local_path(device), replace(settings, exposure=0.0, focus=-1))
-    return open_stream(device) if kind is Kind.STREAM else open_file(local_path(device))
+    return open_stream(device) if kind is Kind.STREAM else Recording(local_path(device))
 
 
 def _judge_rate(text: str, rate: float, asked_hz: float) -> Finding:

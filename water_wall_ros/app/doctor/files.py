@@ -17,7 +17,7 @@ from water_wall_ros.rewards.ledger import LEDGER_FILE, RESTORE
 from water_wall_ros.rewards.settings import KeySettings, RewardSettings
 from water_wall_ros.sensing.bodies.model import has_body_model
 from water_wall_ros.sensing.bodies.settings import BodySettings
-from water_wall_ros.sensing.calibration.camera_map import CalibrationFile
+from water_wall_ros.sensing.calibration.camera_map import watch_calibration
 from water_wall_ros.sensing.calibration.made_for import NEXT_STEP
 from water_wall_ros.sensing.camera.networks import LANDMARKS, body_model_path, bundle_path
 from water_wall_ros.sensing.camera.settings import CameraSettings
@@ -81,9 +81,9 @@ def check_bodies(site: Site) -> Iterator[Finding]:
 
 def check_calibration(site: Site) -> Iterator[Finding]:
     source = site.settings("hand_tracker", TrackerSettings).source
-    calibration = CalibrationFile(site.settings("gesture", GestureSettings).calibration, source)
+    calibration = watch_calibration(site.settings("gesture", GestureSettings).calibration, source)
     device = site.settings("camera", CameraSettings).device.lower() if site.runs("camera") else ""
-    camera_map = calibration.poll()
+    camera_map = calibration.checked()
     if (
         camera_map
         and site.runs("physics")

@@ -3,6 +3,7 @@
 Each check reads a node's files with the node's own functions, and raises their `WallError`.
 """
 
+import gc
 import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -43,8 +44,13 @@ def _apart(check: Callable[[Values], T]) -> Callable[[Values], T]:
     def run(values: Values) -> T:
         if not LINUX or parent_process():  # Linux alone has a safe fork, and a launcher
             return check(values)
-        with ProcessPoolExecutor(1, get_context("fork")) as apart:
-            return apart.submit(run, values).result()
+        # Were the child to collect our garbage, a video decoder in it would wait for ever for its threads.
+        gc.disable()
+        try:
+            with ProcessPoolExecutor(1, get_context("fork")) as apart:
+                return apart.submit(run, values).result()
+        finally:
+            gc.enable()
 
     return run
 
