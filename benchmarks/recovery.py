@@ -48,6 +48,9 @@ class WholeWall:
         self._wall, self._launcher = wall, launcher
         self._pointers = wall.listen(topics.POINTERS, keep=100)
 
+    def nodes(self) -> dict[str, psutil.Process]:
+        return self._wall.children(self._launcher)
+
     def wait(self, nodes: tuple[str, ...]) -> None:
         wall = self._wall
         for name in nodes:
@@ -60,7 +63,7 @@ class WholeWall:
 
     def recover_from(self, name: str, number: signal.Signals) -> float:
         """Returns the seconds from the signal until the wall is whole."""
-        victim, started = self._wall.children(self._launcher)[name], time.monotonic()
+        victim, started = self.nodes()[name], time.monotonic()
         victim.send_signal(number)
         try:
             self._wall.until(lambda: has_ended(victim), f"{name} ends")

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
+import pytest
 from numba.core.caching import UserProvidedCacheLocator
 from support.cameras import write_video
 from support.console import Client
@@ -72,6 +73,7 @@ class Site:
             )
 
 
+@pytest.mark.slow
 def test_water_flows_and_the_console_names_each_file_that_is_missing_empty_or_cut_in_half(wall):
     video, kernels = write_video(wall.folder / "door.avi"), wall.folder / "kernels"
     environment = os.environ | {"NUMBA_CACHE_DIR": str(copy_of_compiled_code(kernels)), "PIP_NO_INDEX": "1"}
@@ -124,6 +126,7 @@ def test_water_flows_and_the_console_names_each_file_that_is_missing_empty_or_cu
     assert wall.stop(site.launcher) == 0
 
 
+@pytest.mark.slow
 def test_costly_input_a_second_start_and_a_clock_past_2038_end_no_node(wall):
     (wall.folder / "sitecustomize.py").write_text(LATE_CLOCK)
     path = os.pathsep.join(filter(None, (str(wall.folder), os.environ.get("PYTHONPATH"))))

@@ -13,9 +13,11 @@ from support.clips import real_clip
 from benchmarks.recovery import has_ended
 from water_wall_ros.app.graph import topics
 
-pytestmark = pytest.mark.skipif(
-    not (shutil.which("ros2") and find_spec("launch_ros")), reason="needs ros2 launch, which has no wheels"
-)
+HAS_LAUNCH = shutil.which("ros2") and find_spec("launch_ros")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not HAS_LAUNCH, reason="needs ros2 launch, which has no wheels"),
+]
 
 
 def launch(wall, name="wall", **arguments):

@@ -15,6 +15,8 @@ from support.clips import real_clip
 
 from benchmarks.recovery import has_ended
 
+pytestmark = pytest.mark.slow
+
 HOSTS = ("sensing", "physics", "left", "right")
 WATCHER = Path(__file__).parents[1] / "support" / "watch_projector.py"
 HOST_WATCHER = WATCHER.with_name("watch_host.py")

@@ -2,6 +2,7 @@
 
 import time
 
+import pytest
 from builtin_interfaces.msg import Time
 from std_msgs.msg import Header
 from support.cameras import write_video
@@ -35,6 +36,7 @@ def holds_still(read):
     return read() == before
 
 
+@pytest.mark.slow
 def test_every_node_follows_the_clock_through_a_pause_and_a_jump_back(wall, tmp_path):
     (tmp_path / "stream.yaml").write_text(STREAM_SCENE)
     write_video(tmp_path / "empty.avi")

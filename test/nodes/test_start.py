@@ -14,29 +14,35 @@ from water_wall_ros.app.graph import topics
 from water_wall_ros.app.graph.roles import ROLES
 
 BUILT_IN_TYPES = ("rcl_interfaces/", "type_description_interfaces/")
-SMALL = {"resolution": "320x180", "scene": "stream.yaml"}
 
 
-@pytest.fixture(autouse=True)
-def small_scene(tmp_path):
-    (tmp_path / "stream.yaml").write_text("spacing: 0.03\nemitters: [{from: 1.5, to: 1.7, speed: 1}]\n")
+def start_small(wall, camera="sim", **arguments):
+    (wall.folder / "stream.yaml").write_text("spacing: 0.03\nemitters: [{from: 1.5, to: 1.7, speed: 1}]\n")
+    return wall.start(resolution="320x180", scene="stream.yaml", camera=camera, **arguments)
 
 
 def start_whole(wall, **arguments):
-    launcher = wall.start(**SMALL, camera="sim", **arguments)
+    launcher = start_small(wall, **arguments)
     for name in NODES:
         wall.health(name)
     return launcher
+
+
+def restarted_by(whole, name, number):
+    before = whole.nodes()
+    whole.recover_from(name, number)
+    return [node for node, process in whole.nodes().items() if process != before[node]]
 
 
 def gone(processes):
     return all(map(has_ended, processes))
 
 
+@pytest.mark.slow
 def test_real_clip_goes_from_camera_to_ink_and_the_show_ends_by_itself(wall):
     ink, hands = wall.listen(topics.INK), wall.listen(topics.HANDS, 1)
-    launcher = wall.start(
-        **SMALL,
+    launcher = start_small(
+        wall,
         camera=real_clip("pinch_drag_b").path.absolute(),
         video="out.mp4",
         duration=14,
@@ -50,36 +56,50 @@ def test_real_clip_goes_from_camera_to_ink_and_the_show_ends_by_itself(wall):
     assert video.get(cv2.CAP_PROP_FRAME_COUNT) / video.get(cv2.CAP_PROP_FPS) == pytest.approx(14, abs=0.5)
 
 
-def test_wall_listens_on_loopback_only_and_ctrl_c_leaves_nothing(wall):
-    launcher = start_whole(wall)
-    children = list(wall.children(launcher).values())
-    addresses = {link.laddr.ip for child in children for link in child.net_connections("inet")}
-    assert addresses
-    assert all(ipaddress.ip_address(address).is_loopback for address in addresses)
-    launcher.send_signal(signal.SIGINT)
-    assert wall.stop(launcher) == 0
-    assert gone(children)
-    assert "Traceback" not in wall.log
+class TestRunningWall:
+    @pytest.fixture(scope="class")
+    def launcher(self, shared_wall):
+        (shared_wall.folder / "site.yaml").write_text("show: {opening_hours: all day}")
+        launcher = start_whole(shared_wall, params="site.yaml")
+        shared_wall.health("show")
+        return launcher
 
+    def test_it_listens_on_loopback_only(self, shared_wall, launcher):
+        children = shared_wall.children(launcher).values()
+        addresses = {link.laddr.ip for child in children for link in child.net_connections("inet")}
+        assert addresses
+        assert all(ipaddress.ip_address(address).is_loopback for address in addresses)
 
-def test_running_graph_has_exactly_the_topics_services_and_parameters_of_the_reference(wall):
-    (wall.folder / "site.yaml").write_text("show: {opening_hours: all day}")
-    start_whole(wall, params="site.yaml")
-    wall.health("show")
-    prefix = f"{wall.namespace}/"
-    found = wall.probe.get_topic_names_and_types() + wall.probe.get_service_names_and_types()
-    own = {name.removeprefix(prefix): kinds for name, kinds in found if name.startswith(prefix)}
-    own = {name: kinds for name, kinds in own.items() if not kinds[0].startswith(BUILT_IN_TYPES)}
-    listed = [item for item in topics.ALL if item not in (topics.BASIN, topics.DIAGNOSTICS)]
-    assert own == {item.name: [item.type_name] for item in listed}
-    for role in ROLES:
-        service = topics.Interface(f"{role.name}/list_parameters", "rcl_interfaces/srv/ListParameters", "")
-        names = set(wall.call(service).result.names) - {"use_sim_time", "start_type_description_service"}
-        assert names == {"run_folder", *role.parameter_names}
+    def test_it_has_exactly_the_topics_services_and_parameters_of_the_reference(self, shared_wall, launcher):
+        wall = shared_wall
+        prefix = f"{wall.namespace}/"
+        found = wall.probe.get_topic_names_and_types() + wall.probe.get_service_names_and_types()
+        own = {name.removeprefix(prefix): kinds for name, kinds in found if name.startswith(prefix)}
+        own = {name: kinds for name, kinds in own.items() if not kinds[0].startswith(BUILT_IN_TYPES)}
+        listed = [item for item in topics.ALL if item not in (topics.BASIN, topics.DIAGNOSTICS)]
+        assert own == {item.name: [item.type_name] for item in listed}
+        for role in ROLES:
+            service = topics.Interface(
+                f"{role.name}/list_parameters", "rcl_interfaces/srv/ListParameters", ""
+            )
+            names = set(wall.call(service).result.names) - {"use_sim_time", "start_type_description_service"}
+            assert names == {"run_folder", *role.parameter_names}
+
+    def test_hung_node_comes_back_and_the_watchdog_says_so(self, shared_wall, launcher):
+        assert restarted_by(WholeWall(shared_wall, launcher), "gesture", signal.SIGSTOP) == ["gesture"]
+        assert "The gesture node hung" in shared_wall.health("watchdog")[0].message
+
+    def test_ctrl_c_leaves_nothing(self, shared_wall, launcher):
+        """It ends the wall, so it is the last."""
+        children = shared_wall.children(launcher).values()
+        launcher.send_signal(signal.SIGINT)
+        assert shared_wall.stop(launcher) == 0
+        assert gone(children)
+        assert "Traceback" not in shared_wall.log
 
 
 def test_ctrl_c_during_start_up_is_quiet(wall):
-    launcher = wall.start(**SMALL, camera="sim")
+    launcher = start_small(wall)
     children = wall.until(lambda: list(wall.children(launcher).values()), "nodes are started")
     time.sleep(0.3)
     assert wall.stop(launcher) == 0
@@ -87,17 +107,15 @@ def test_ctrl_c_during_start_up_is_quiet(wall):
     assert "Traceback" not in wall.log
 
 
+@pytest.mark.slow
 def test_every_node_comes_back_when_killed_or_hung(wall):
     """`./run bench recovery` times the same faults."""
-    launcher = start_whole(wall)
-    whole = WholeWall(wall, launcher)
+    whole = WholeWall(wall, start_whole(wall))
     for name, number in FAULTS:
-        before = wall.children(launcher)
-        whole.recover_from(name, number)
-        after = wall.children(launcher)
-        assert [node for node in NODES if after[node].pid != before[node].pid] == [name]
+        assert restarted_by(whole, name, number) == [name]
 
 
+@pytest.mark.slow
 def test_killed_runner_leaves_no_node_and_no_shared_memory(wall):
     launcher = start_whole(wall)
     children = wall.children(launcher)

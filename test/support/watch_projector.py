@@ -2,12 +2,11 @@
 
 import json
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import rclpy
-from rclpy.executors import ExternalShutdownException
+from rclpy.signals import SignalHandlerOptions
 from std_srvs.srv import Trigger
 
 from water_wall_ros.app.graph import topics
@@ -23,7 +22,7 @@ def count_ink(image):
 
 
 join_network("subnet")
-rclpy.init(args=["--ros-args", "--disable-external-lib-logs"])
+rclpy.init(args=["--ros-args", "--disable-external-lib-logs"], signal_handler_options=SignalHandlerOptions.NO)
 node = rclpy.create_node("watcher", namespace="water_wall")
 if len(sys.argv) == 2:
     client = node.create_client(Trigger, sys.argv[1])
@@ -32,5 +31,4 @@ if len(sys.argv) == 2:
 else:
     name = f"{sys.argv[1]}/{topics.PREVIEW.name}"
     node.create_subscription(topics.PREVIEW.type, name, count_ink, qos_profile(topics.PREVIEW, True))
-    with suppress(ExternalShutdownException):
-        rclpy.spin(node)
+    rclpy.spin(node)

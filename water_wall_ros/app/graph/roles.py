@@ -26,7 +26,8 @@ from water_wall_ros.sensing.hands.settings import GestureSettings, TrackerSettin
 from water_wall_ros.sim.fluid.settings import FluidSettings
 from water_wall_ros.sim.ink.settings import InkSettings
 from water_wall_ros.sim.packets.settings import PacketSettings
-from water_wall_ros.venue.console.settings import ConsoleSettings, SceneFolderSettings
+from water_wall_ros.venue.console.settings import ConsoleSettings
+from water_wall_ros.venue.folders import SceneFolderSettings
 from water_wall_ros.venue.phones.settings import PhoneSettings
 from water_wall_ros.venue.show.settings import ShowSettings
 
