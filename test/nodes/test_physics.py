@@ -59,7 +59,8 @@ def test_cup_fills_then_drains_when_erased_and_fills_again_after_undo(wall):
 
 class TestOnePhysics:
     @pytest.fixture(scope="class")
-    def physics(self, shared_wall):
+    @classmethod
+    def physics(cls, shared_wall):
         process = shared_wall.start_node("physics", scene=write_scene(shared_wall), showers=False)
         shared_wall.health("physics")
         return process

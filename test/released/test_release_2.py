@@ -117,9 +117,10 @@ def test_console_has_its_token_counts_volume_and_scenes(data, tmp_path):
     from benchmarks.harness import Wall
 
     with Wall(tmp_path, "/water_wall") as wall:
+        wall.start_node("sound")
         _, staff = start_console(wall)
         staff.token = (FILES / "data/console/water_wall/staff.token").read_text().strip()
-        assert staff.ask("/api/state").json["volume"] == 0.25
+        assert wall.until(lambda: staff.ask("/api/state").json["volume"], "sound is heard of") == 0.25
         header, *days = (line.split(",") for line in staff.ask("/api/counts.csv").body.decode().split())
         counts = dict(zip(header, next(day for day in days if day[0] == "2030-05-17"), strict=True))
         assert counts.items() >= {"strokes": "12", "minutes_played": "1", "coupons": "3"}.items()
