@@ -20,7 +20,7 @@ from water_wall_ros.base.model.pointers import Grip, Pointer
 from water_wall_ros.base.model.pose import pose_hand
 from water_wall_ros.base.model.state import STEP_S, Layout, Packet, PacketState, Stroke, Water
 from water_wall_ros.output.display.graphics import Graphics
-from water_wall_ros.output.gpu.backend import GpuBackend
+from water_wall_ros.output.gpu.canvas import GpuCanvas
 from water_wall_ros.output.gpu.device import Gpu, is_software
 from water_wall_ros.output.picture import COARSEST, Picture
 from water_wall_ros.output.settings import RenderSettings
@@ -118,10 +118,10 @@ class _GpuDrawer:
         self._picture.warm_up()
 
     def __call__(self, view: View) -> None:
-        assert isinstance(self._picture.backend, GpuBackend)
+        assert isinstance(self._picture.canvas, GpuCanvas)
         with self._gpu.timed():
             self._picture.paint(view, for_projector=True)
-            self._picture.backend.project(self._screen)
+            self._picture.canvas.project(self._screen)
         self.gpu_seconds.append(self._gpu.busy_s)
 
 
@@ -202,7 +202,7 @@ def _busy(quiet: View) -> View:
 def _contenders(layout: Layout, size: tuple[int, int], quiet: View) -> dict[str, tuple[Draw, View]]:
     def ours(coarseness: int = 0, warp: ProjectorWarp | None = None) -> Draw:
         picture = Picture(layout, size, RenderSettings(), warp=warp)
-        picture.water.set_coarseness(coarseness)
+        picture.set_coarseness(coarseness)
         picture.warm_up()
         return partial(picture.draw, reuse=True)
 

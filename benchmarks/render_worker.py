@@ -1,4 +1,4 @@
-"""Draws frames on request with whichever checkout is on the path, so it uses only what release 1 has.
+"""Draws frames on request with whichever checkout is on the path, so it uses few of its names.
 
 Requests and answers are pickles on standard input and output. The first request sets the picture up, and each
 later one is a run of steps, answered with the CPU time of each frame.
@@ -13,14 +13,8 @@ import cv2
 from water_wall_ros.base.model.state import Stroke, Water
 from water_wall_ros.output.picture import Picture
 from water_wall_ros.output.settings import RenderSettings
-
-try:
-    from water_wall_ros.output.stage.view import View
-    from water_wall_ros.scene.file import load_scene
-except ModuleNotFoundError:  # release 1 has fewer folders
-    from water_wall_ros.output.view import View  # type: ignore[no-redef]
-
-    from water_wall_ros.scene import load_scene  # type: ignore[no-redef,attr-defined]
+from water_wall_ros.output.stage.view import View
+from water_wall_ros.scene.file import load_scene
 
 
 def main() -> None:

@@ -145,15 +145,6 @@ def test_preview_follows_blanking_targets_and_the_loss_of_physics(wall):
     assert renderer.poll() is None
 
 
-def test_renderer_that_stops_hearing_a_live_publisher_exits_to_be_restarted(wall, tmp_path):
-    renderer = wall.start_node("renderer", resolution="160x90", display="none", run_folder=str(tmp_path))
-    pouring, previews = pour(wall), wall.listen(topics.PREVIEW, 2)
-    wall.until(lambda: previews and is_water(preview_pixels(previews)[320, 320]), "the pool is shown")
-    pouring.cancel()
-    assert renderer.wait(180) != 0
-    assert "its water does not arrive" in wall.log
-
-
 def test_frames_go_on_and_ages_are_measured_when_simulated_time_jumps_back_and_stops(wall):
     wall.start_node("renderer", resolution="320x180", use_sim_time=True)
     pour(wall)

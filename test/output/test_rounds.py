@@ -28,16 +28,16 @@ def places_of(colour, image):
 def test_join_code_is_on_the_projector_alone_and_goes_with_the_console():
     stage = Stage(RenderSettings(), DisplaySettings())
     stage.contest.set_join_link(LINK)
-    view = stage.advance(0.1)
+    view = stage.show(0.1)
     assert read_codes(picture().draw(view, for_projector=True)) == {LINK}
     assert not read_codes(picture().draw(view))
-    assert not stage.advance(TIMEOUT_S).join_link
+    assert not stage.show(TIMEOUT_S).join_link
 
 
 def test_phones_cursor_is_where_it_points_in_its_colour():
     stage = Stage(RenderSettings(), DisplaySettings())
     stage.set_pointers(frame(pointer(0.8, 0.9), source=Phone(1, "0" * 16).source))
-    green = places_of(parse_colour(colour_of(1)), picture().draw(stage.advance(0.02)))
+    green = places_of(parse_colour(colour_of(1)), picture().draw(stage.show(0.02)))
     assert np.median(green, axis=0) == pytest.approx((360, 320), abs=8)
 
 

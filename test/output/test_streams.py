@@ -44,7 +44,7 @@ def moments(limit):
 @pytest.mark.parametrize("coarseness", range(COARSEST + 1))
 @pytest.mark.parametrize("limit", [20_000, 4000, ParticleGovernor.LEAST])
 def test_three_centimetre_stream_is_drawn_all_the_way_down(picture, limit, coarseness):
-    picture.water.set_coarseness(coarseness)
+    picture.set_coarseness(coarseness)
     dry = picture.draw(View())
     for water in moments(limit):
         fall = difference(picture.draw(View(water=water)), dry)[:560, 300:340]

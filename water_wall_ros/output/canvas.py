@@ -34,6 +34,10 @@ class Pen(NamedTuple):
     glow: float = 0.0  # how far light spreads beyond the radius; a glowing line has a white-hot core
     hollow: bool = False  # a bright outline around a faint fill
 
+    def reach(self, scale: float) -> float:
+        """How many pixels from its line it can colour."""
+        return (self.radius + self.glow) * scale + 1.0
+
 
 def arc(
     centre: Sequence[float], radius: float, share: float = 1.0, start: float = 0.0
@@ -54,6 +58,7 @@ class Canvas(Protocol):
 
     projection: Projection
     scale: float  # pixels a metre
+    size: tuple[int, int]  # of the finished frame
 
     def fill(self, colour: Colour) -> None:
         """Covers all that has been painted."""
@@ -69,6 +74,17 @@ class Canvas(Protocol):
     def cover(self, lines: Iterable[tuple[ArrayLike, float]]) -> NDArray[np.float32]:
         """The share of each pixel that is within a radius of its segments. Too slow for every frame."""
 
+    def sprite(self, sprite: Pixels, centre: Point2, zoom: float = 1.0, opacity: float = 1.0) -> None: ...
+
+    def place_sprites(self, sprite: Pixels, poses: NDArray[np.float64]) -> None:
+        """Each row of `poses` is an x, a y, an angle, a zoom, a squeeze and an opacity."""
+
+    def finish(self) -> None:
+        """Ends a frame."""
+
+    def image(self) -> NDArray[np.uint8]:
+        """The finished frame in BGRA, in a buffer that the next one overwrites."""
+
     def sprites(
         self,
         sprite: Pixels,
@@ -79,6 +95,10 @@ class Canvas(Protocol):
         squeeze: ArrayLike = 1.0,
     ) -> None:
         """Paints a sprite at each centre. At `zoom` 1 its pixels are the frame's; `squeeze` narrows it."""
+        poses = np.empty((np.size(centres) // 2, 6))
+        poses[:, :2] = centres
+        poses[:, 2], poses[:, 3], poses[:, 4], poses[:, 5] = angle, zoom, squeeze, opacity
+        self.place_sprites(sprite, poses)
 
     def lines(self, segments: ArrayLike, pen: Pen, opacity: float = 1.0) -> None:
         if opacity > 0:
@@ -86,9 +106,6 @@ class Canvas(Protocol):
 
     def dot(self, centre: Sequence[float], pen: Pen, opacity: float = 1.0) -> None:
         self.lines([centre[:2], centre[:2]], pen, opacity)
-
-    def sprite(self, sprite: Pixels, centre: Point2, zoom: float = 1.0, opacity: float = 1.0) -> None:
-        self.sprites(sprite, [centre], zoom=zoom, opacity=opacity)
 
     def place(self, segments: ArrayLike) -> NDArray[np.float64]:
         """The same lines as short segments in pixels."""

@@ -1,32 +1,32 @@
 """Draws the wall, with no window and no ROS. The same view always gives the same pixels."""
 
-from typing import Protocol
-
 import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.base.inputs.crowd import warm_up_crowd
-from water_wall_ros.base.model.figures import Figures
 from water_wall_ros.base.model.ghost import Ghost
 from water_wall_ros.base.model.rounds import Phase
 from water_wall_ros.base.model.state import Layout, Water
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
 from water_wall_ros.output.canvas import Canvas
-from water_wall_ros.output.cpu.backend import CpuBackend
-from water_wall_ros.output.gpu.backend import GpuBackend
+from water_wall_ros.output.cpu.canvas import CpuCanvas
+from water_wall_ros.output.cpu.figures import CpuFigures
+from water_wall_ros.output.cpu.water import CpuWater
+from water_wall_ros.output.gpu.canvas import GpuCanvas
 from water_wall_ros.output.gpu.device import Gpu
+from water_wall_ros.output.gpu.figures import GpuFigures
+from water_wall_ros.output.gpu.water import GpuWater
 from water_wall_ros.output.painters.buttons import paint_buttons
-from water_wall_ros.output.painters.captions import CaptionPainter
+from water_wall_ros.output.painters.captions import caption_lines
 from water_wall_ros.output.painters.cards import paint_target
 from water_wall_ros.output.painters.coupons import CouponPainter
-from water_wall_ros.output.painters.cursors import CursorPainter
+from water_wall_ros.output.painters.cursors import CursorPainter, paint_players
 from water_wall_ros.output.painters.ghost import paint_ghost
 from water_wall_ros.output.painters.goals import paint_goal
 from water_wall_ros.output.painters.ink import InkPainter
 from water_wall_ros.output.painters.obstacles import obstacle_layer, paint_mover
 from water_wall_ros.output.painters.packets import PacketPainter, paint_burst, paint_score, paint_winnings
-from water_wall_ros.output.painters.players import paint_players
 from water_wall_ros.output.painters.rounds import RoundPainter
 from water_wall_ros.output.painters.toys import ToyPainter
 from water_wall_ros.output.painters.writer import Writer
@@ -45,31 +45,6 @@ COARSEST = 2
 _BLACK = (0, 0, 0)
 # In a crowded round, more showers of coins than this would hide the packets.
 _MOST_SHOWERS = 5
-
-
-class WaterDetail(Protocol):
-    def set_coarseness(self, coarseness: int) -> None:
-        """From 0 to `COARSEST`."""
-
-
-class Backend(Protocol):
-    """A frame is the water, the figures, whatever is painted on the canvas, and `finish`, in that order."""
-
-    @property
-    def canvas(self) -> Canvas: ...
-
-    @property
-    def water(self) -> WaterDetail: ...
-
-    def paint_water(self, water: Water | None, seconds: float) -> None:
-        """Fills the whole frame, with the backdrop where it is dry."""
-
-    def paint_figures(self, figures: Figures) -> None: ...
-
-    def finish(self) -> None: ...
-
-    def image(self) -> NDArray[np.uint8]:
-        """The finished frame, in a buffer that the next one overwrites."""
 
 
 class Picture:
@@ -99,24 +74,26 @@ class Picture:
         scenery = layout.scenery
         settings = with_scenery(settings, scenery)
         self.projection = Projection(layout.size, size, display, warp)
-        self.backend: Backend = (
-            GpuBackend(gpu, self.projection, layout.spacing, settings)
-            if gpu
-            else CpuBackend(self.projection, layout.spacing, settings)
-        )
-        self.water = self.backend.water
+        self.canvas, self._water, self._figures = _back_end(gpu, self.projection, layout.spacing, settings)
         self.writer = Writer(settings)
-        self._settings = settings
-        self._canvas = self.backend.canvas
-        self._ink = InkPainter(self._canvas, settings, scenery.scale)
-        self._cursors = CursorPainter(self._canvas, settings.eraser_radius, scenery.scale)
+        self._settings, self._coarseness = settings, 0
+        self._ink = InkPainter(self.canvas, settings, scenery.scale)
+        self._cursors = CursorPainter(self.canvas, settings.eraser_radius, scenery.scale)
         self._obstacle_colour = parse_colour(settings.obstacle_colour)
-        self._obstacles = obstacle_layer(self._canvas, layout, self._obstacle_colour)
-        self._toys = ToyPainter(self._canvas, scenery.toys, layout.spacing)
-        self.packets = PacketPainter(self._canvas, settings.packet_picture)
-        self._coupons = CouponPainter(self._canvas, self.writer, settings)
-        self._rounds = RoundPainter(self._canvas, self.writer)
-        self._captions = CaptionPainter(self._canvas, self.writer, scenery.captions)
+        self._obstacles = obstacle_layer(self.canvas, layout, self._obstacle_colour)
+        self._toys = ToyPainter(self.canvas, scenery.toys, layout.spacing)
+        self.packets = PacketPainter(self.canvas, settings.packet_picture)
+        self._coupons = CouponPainter(self.canvas, self.writer, settings)
+        self._rounds = RoundPainter(self.canvas, self.writer)
+        self._captions = [
+            line for item in scenery.captions for line in caption_lines(self.canvas, self.writer, item)
+        ]
+
+    def set_coarseness(self, coarseness: int) -> None:
+        """Of the water, from 0 to `COARSEST`."""
+        if coarseness != self._coarseness:
+            self._coarseness = coarseness
+            self._water.set_coarseness(coarseness)
 
     def draw(self, view: View, *, for_projector: bool = False, reuse: bool = False) -> NDArray[np.uint8]:
         """Returns a (height, width, 4) BGRA image, which is opaque.
@@ -125,43 +102,43 @@ class Picture:
         `reuse`, the image is the picture's own buffer and the next call overwrites it, which saves a copy.
         """
         self.paint(view, for_projector=for_projector)
-        return self.backend.image() if reuse else self.backend.image().copy()
+        return self.canvas.image() if reuse else self.canvas.image().copy()
 
     def paint(self, view: View, *, for_projector: bool = False) -> None:
-        """Leaves the frame with the back end."""
+        """Leaves the frame on the canvas."""
         if view.blank:
-            self._canvas.fill(_BLACK)
+            self.canvas.fill(_BLACK)
         elif view.target:
-            paint_target(self._canvas, self.writer, view.target)
+            paint_target(self.canvas, self.writer, view.target)
         else:
             self._paint_play(view, for_projector)
-        self.backend.finish()
+        self.canvas.finish()
 
     def warm_up(self) -> None:
         """Compiles or loads every kernel now, so that no later frame has to."""
         x, y = (np.full(1, side / 2, np.float32) for side in self.projection.wall_size)
         drop = Water(x, y, x, y, np.ones(1, np.float32), *np.zeros((2, 1), np.uint32))
-        drop = blend_water(drop, drop, 0.5)
-        self.draw(
-            View(
-                water=drop,
-                figures=warm_up_crowd(),
-                ghost=Ghost(4.0, (float(x[0]), float(y[0])), 1.0),
-                coupons=[CouponCard("warm", 0, demo=True)],
-                bursts=[Burst(0, (float(x[0]), float(y[0])), 0.1)],
-            ),
-            reuse=True,
+        drop, middle = blend_water(drop, drop, 0.5), (float(x[0]), float(y[0]))
+        view = View(
+            water=drop,
+            figures=warm_up_crowd(),
+            ghost=Ghost(4.0, middle, 1.0),
+            coupons=[CouponCard("warm", 0, demo=True)],
+            bursts=[Burst(0, middle, 0.1)],
         )
+        self.draw(view, reuse=True)
 
     def _paint_play(self, view: View, for_projector: bool) -> None:
-        canvas, settings = self._canvas, self._settings
-        self.backend.paint_water(view.water, view.seconds)
-        self.backend.paint_figures(view.figures)
+        canvas, settings = self.canvas, self._settings
+        self._water.paint(view.water, view.seconds)
+        if len(view.figures.distance):
+            self._figures.paint(view.figures)
         canvas.paint(self._obstacles)
         self._toys.paint(view.toys)
         for shape in view.movers:
             paint_mover(canvas, shape, self._obstacle_colour)
-        self._captions.paint()
+        for line in self._captions:
+            canvas.sprite(*line)
         self._ink.paint(view.strokes)
         for goal in view.goals:
             paint_goal(canvas, goal, view.seconds)
@@ -185,3 +162,16 @@ class Picture:
         if view.buttons:
             paint_buttons(canvas, view.buttons)
         self._coupons.paint(view.coupons, for_projector)
+
+
+def _back_end(
+    gpu: Gpu | None, projection: Projection, spacing: float, settings: RenderSettings
+) -> tuple[Canvas, CpuWater | GpuWater, CpuFigures | GpuFigures]:
+    colour = parse_colour(settings.body_colour)
+    if gpu:
+        flat = GpuCanvas(gpu, projection)
+        parts = flat, GpuWater(flat, spacing, settings), GpuFigures(flat, colour)
+        gpu.check()
+        return parts
+    canvas = CpuCanvas(projection)
+    return canvas, CpuWater(canvas, spacing, settings), CpuFigures(canvas, colour)

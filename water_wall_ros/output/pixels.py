@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from water_wall_ros.base.model.figures import SOLID_LEVEL, Figures
 
 Pixels = NDArray[np.uint32]
+# One number for each pixel.
+Plane = NDArray[Any]
 
 
 def pack(colour: NDArray[Any], alpha: NDArray[Any]) -> Pixels:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from water_wall_ros.base.model.pointers import ERASER_RADIUS_M
-from water_wall_ros.base.model.scenery import WATER_COLOUR
+from water_wall_ros.base.model.scenery import LOOK_COLOURS, WATER_COLOUR
 from water_wall_ros.base.settings import Settings, setting
 from water_wall_ros.errors import WallError
 
@@ -83,13 +83,7 @@ class RenderSettings(Settings):
     )
 
     def check(self) -> None:
-        for name in (
-            "water_colour",
-            "deep_water_colour",
-            "obstacle_colour",
-            "body_colour",
-            "backdrop_colour",
-        ):
+        for name in LOOK_COLOURS:
             parse_colour(getattr(self, name), name)
         if not self.ink_colours:
             raise WallError("parameter 'ink_colours' is empty; list at least one colour")

@@ -3,7 +3,7 @@ import pytest
 
 from water_wall_ros.base.kernels.lanes import WIDTH
 from water_wall_ros.output.cpu import field
-from water_wall_ros.output.cpu.lighting import SURFACE
+from water_wall_ros.output.cpu.shading import SURFACE
 
 SPACING = 1.3
 

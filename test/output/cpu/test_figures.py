@@ -12,7 +12,7 @@ def brightening(level, display, places):
     stage = Stage(RenderSettings(), display)
     stage.set_silhouette(seen(Layout.size, *person(0.8), level=level))
     picture = Picture(Layout(), (645, 363), RenderSettings(), display)
-    added = picture.draw(stage.advance(0)).astype(int) - picture.draw(View())
+    added = picture.draw(stage.show(0)).astype(int) - picture.draw(View())
     return [added[int(y), int(x), :3].sum() for x, y in picture.projection.to_pixels(places)]
 
 

@@ -15,7 +15,7 @@ def aligned(*events, **display):
     )
     for event in events:
         aligner.handle(event)
-    assert aligner.image().shape == (720, 1280, 4)
+    assert aligner.card().image().shape == (720, 1280, 4)
     return aligner.projection
 
 

@@ -9,8 +9,7 @@ from water_wall_ros.base.model.state import Layout
 from water_wall_ros.output.display import graphics as graphics_module
 from water_wall_ros.output.display.film import Film
 from water_wall_ros.output.display.graphics import Graphics
-from water_wall_ros.output.display.pictures import Pictures
-from water_wall_ros.output.display.show import Show
+from water_wall_ros.output.display.presenter import Presenter
 from water_wall_ros.output.gpu import probe
 from water_wall_ros.output.gpu.device import Gpu, GpuError
 from water_wall_ros.output.sdl import pygame
@@ -94,18 +93,20 @@ def test_film_goes_on_when_the_gpu_fails(opengl, monkeypatch, tmp_path, caplog):
     assert "GL_OUT_OF_MEMORY" in caplog.text
 
 
+@pytest.mark.slow
 def test_window_comes_late_is_resized_and_outlasts_its_gpu(opengl, monkeypatch, tmp_path):
-    pictures = Pictures(RenderSettings(), tmp_path / "warp.yaml")
-    show = Show(pictures, DisplaySettings(resolution="640x360"), Graphics("gpu"), 0.0)
-    assert show.gpu
+    show = Presenter(
+        RenderSettings(graphics="gpu"), DisplaySettings(resolution="640x360"), tmp_path / "warp.yaml"
+    )
+    monkeypatch.setattr(show.stage, "show", lambda _: VIEW)
+    assert "gpu_ms" in show.figures(0.0)
     assert not show.screen.window
+    start = show.last_frame
 
-    def frame(now):
-        with show.surviving_the_gpu(now):
-            show.read_input(now)
-            show.fit(Layout(), now)
-            show.draw(VIEW, now)
-            show.present()
+    def frame(seconds):
+        with show.surviving_the_gpu(start + seconds):
+            show.read_input("touch", start + seconds)
+            show.draw(start + seconds)
             assert not read_codes(show.preview(VIEW)[..., ::-1])
 
     def shows_the_code(desktop, now):
@@ -116,6 +117,7 @@ def test_window_comes_late_is_resized_and_outlasts_its_gpu(opengl, monkeypatch, 
         try:
             assert shows_the_code(desktop, 10.0)
             assert show.screen.window.has_opengl
+            assert show.frame_period_s() > 0
             found = desktop.xdotool("mousemove", 480, 270, "getmouselocation")
             window = found.partition("window:")[2].strip()
             desktop.xdotool("windowmove", window, 0, 0, "windowsize", window, 960, 540)
@@ -133,5 +135,5 @@ def test_window_comes_late_is_resized_and_outlasts_its_gpu(opengl, monkeypatch, 
             assert not show.screen.window.has_opengl
             assert "GL_OUT_OF_MEMORY" in show.graphics.problem
         finally:
-            show.close(0.0)
+            show.close()
             pygame.display.quit()

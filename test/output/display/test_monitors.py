@@ -1,6 +1,6 @@
 import pytest
 
-from water_wall_ros.output.display.monitors import Monitor, choose_monitor, monitor_at, sockets_at
+from water_wall_ros.output.display.monitors import Monitor, choose_monitor, sockets_at
 
 MONITORS = [
     Monitor(('Built-in 14"', "eDP-1"), (0, 0), (1920, 1200)),
@@ -25,7 +25,3 @@ def test_mirrored_outputs_keep_their_sockets():
     assert sockets_at((0, 0), (1920, 1080), listing) == ["eDP-1", "HDMI-1"]
     assert sockets_at((0, 0), (1280, 720), listing) == ["DP-2"]
     assert sockets_at((1920, 0), (1280, 720), listing) == []
-
-
-def test_window_is_on_the_monitor_nearest_to_it():
-    assert [monitor_at((x, 0), (1280, 720), MONITORS) for x in (100, 1920)] == [0, 1]

@@ -60,6 +60,7 @@ def test_full_disk_ends_a_live_video_with_a_warning_and_no_hang(tmp_path, capsys
     for number in range(60):
         video.add(rng.integers(0, 256, (180, 320, 4), np.uint8), number / 30)
     video.close(2.0)
+    assert "No space left on device" in video.problem
     assert "No space left on device" in capsys.readouterr().err
 
 
@@ -73,6 +74,7 @@ PLAY = """async data => {
 }"""
 
 
+@pytest.mark.slow
 def test_chromium_plays_it_in_its_own_colours(tmp_path):
     with chromium() as browser:
         for kind in ("mp4", "webm"):

@@ -1,9 +1,10 @@
-import numpy as np
 import pytest
 
+from water_wall_ros.output.cpu.canvas import CpuCanvas
 from water_wall_ros.output.display.graphics import Graphics
 from water_wall_ros.output.display.touch import Phase, Touch
 from water_wall_ros.output.display.window import Key, Window, connect
+from water_wall_ros.output.projection import Projection
 from water_wall_ros.output.sdl import pygame
 
 
@@ -18,7 +19,7 @@ def window(monkeypatch):
 
 
 def test_fingers_are_placed_in_the_frame_though_the_window_has_another_shape(window):
-    window.show(np.zeros((200, 400, 4), np.uint8))
+    window.show(CpuCanvas(Projection((2.0, 1.0), (400, 200))))
     for finger in range(10):
         pygame.event.post(pygame.Event(pygame.FINGERDOWN, touch_id=3, finger_id=finger, x=0.375, y=0.5))
     assert list(window.events()) == [Touch(Phase.DOWN, (3, finger), (100, 100)) for finger in range(10)]

@@ -1,5 +1,5 @@
-"""Pixels on the CPU: the canvas, and the water.
+"""Pixels on one CPU thread: the canvas, and the water.
 
-`particles` maps positions to pixels, so a warp resamples nothing. `field` spreads each as an ellipse,
-`lighting` works at that grid's nodes, `shading` on wet pixels alone, and `spray` and `specks` add the detail.
+`particles` maps positions to pixels, so a warp resamples nothing. `field` spreads each as an ellipse on a
+grid, `shading` lights that grid's nodes and paints the wet pixels, and `spray` adds the detail.
 """

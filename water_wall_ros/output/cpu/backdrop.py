@@ -1,18 +1,18 @@
-"""What lies behind the water, and the mask that darkens the picture's borders and overlaps."""
+"""What lies behind the water, for both back ends."""
 
+from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
+from water_wall_ros.base.files.images import BACKDROP, read_image
 from water_wall_ros.base.files.paths import user_path
-from water_wall_ros.output.cpu.backdrop_file import read_backdrop
-from water_wall_ros.output.cpu.raster import Layer, Pixels, layer_of
+from water_wall_ros.output.pixels import Pixels, Plane
 from water_wall_ros.output.projection import Projection
 from water_wall_ros.output.settings import Colour, RenderSettings, parse_colour
-
-Plane = NDArray[np.float32]
 
 # Radius of one fan of the built-in wave pattern, as a share of the wall's shorter side.
 _FAN = 0.105
@@ -30,6 +30,15 @@ def paint_backdrop(projection: Projection, settings: RenderSettings, margin: int
     else:
         image = _waves(x, y, projection, colour)
     return cv2.cvtColor(image, cv2.COLOR_BGR2BGRA).view(np.uint32)[..., 0]
+
+
+def read_backdrop(path: Path, behind: Colour) -> NDArray[np.uint8]:
+    """In BGR, upright, and with `behind` showing through where it is transparent."""
+    image = read_image(path, BACKDROP)
+    if image.mode == "RGBA":
+        front, image = image, Image.new("RGB", image.size, behind)
+        image.paste(front, mask=front)
+    return np.frombuffer(image.tobytes("raw", "BGR"), np.uint8).reshape(image.height, image.width, 3)
 
 
 def _cover(image: NDArray[Any], x: Plane, y: Plane, projection: Projection) -> NDArray[Any]:
@@ -73,21 +82,3 @@ def _fans(side: int) -> Plane:
     gap = np.abs(radius - np.rint(radius * _RINGS) / _RINGS)
     line = np.clip((_LINE - gap) * side / 1.5 + 0.5, 0, 1) * (radius > 0.1)
     return (0.72 + 0.3 * radius * radius + 0.48 * line).astype(np.float32)
-
-
-def edge_mask(projection: Projection) -> Layer:
-    """Black outside the viewport, and a fade across each overlap.
-
-    Two projectors' fades add up to full brightness in light, which is the pixel's value to the power gamma.
-    """
-    display, (x, y) = projection.display, projection.wall_grid()
-    (left, bottom), (right, top) = projection.low.tolist(), projection.high.tolist()
-    insets = (x - left, y - bottom, right - x, top - y)
-    kept = np.ones_like(x)
-    for inset, overlap in zip(insets, np.multiply(display.blend, projection.wall_size * 2), strict=True):
-        if overlap > 0:
-            share = np.clip(inset / float(overlap), 0, 1)
-            kept *= (share * share * (3 - 2 * share)) ** (1 / display.blend_gamma)
-        else:
-            kept *= np.clip(inset * projection.scale + 0.5, 0, 1)
-    return layer_of(np.rint((1 - kept) * 255).astype(np.uint32) << np.uint32(24))

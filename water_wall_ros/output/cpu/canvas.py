@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,10 +18,8 @@ from water_wall_ros.output.settings import Colour
 
 class CpuCanvas(Canvas):
     def __init__(self, projection: Projection) -> None:
-        self.projection = projection
-        self.scale = projection.scale
+        self.projection, self.scale, self.size = projection, projection.scale, projection.size
         self._runs, self.frame = raster.new_runs(projection.size, np.uint32(0))
-        self.image = self.frame.view(np.uint8).reshape(*self.frame.shape, 4)  # the same memory, as BGRA
         self._tracer = raster.Tracer(projection.size)
 
     def fill(self, colour: Colour) -> None:
@@ -29,9 +27,8 @@ class CpuCanvas(Canvas):
         self.frame.fill(0xFF << 24 | red << 16 | green << 8 | blue)
 
     def trace(self, segments: ArrayLike, pen: Pen) -> Layer:
-        return self._tracer.trace(
-            self.place(segments).reshape(-1, 4), _reach(pen, self.scale), _brush(pen, self.scale)
-        )
+        placed = self.place(segments).reshape(-1, 4)
+        return self._tracer.trace(placed, pen.reach(self.scale), _brush(pen, self.scale))
 
     def keep(self, image: Pixels) -> Layer:
         return raster.layer_of(image)
@@ -58,33 +55,48 @@ class CpuCanvas(Canvas):
         elif opacity > 0:
             self.sprites(sprite, [centre], zoom=zoom, opacity=opacity)
 
-    def sprites(
-        self,
-        sprite: Pixels,
-        centres: ArrayLike,
-        angle: ArrayLike = 0.0,
-        zoom: ArrayLike = 1.0,
-        opacity: ArrayLike = 1.0,
-        squeeze: ArrayLike = 1.0,
-    ) -> None:
-        poses = np.empty((np.size(centres) // 2, 3), np.complex128)
-        turn = np.exp(1j * np.asarray(angle)) * zoom / (2 * self.scale)
-        poses[:, 0] = np.ascontiguousarray(centres, np.float64).view(np.complex128).ravel()
-        poses[:, 1] = poses[:, 0] + turn * sprite.shape[1] * squeeze
-        poses[:, 2] = poses[:, 0] + turn * sprite.shape[0] * 1j
-        pixels = self.projection.to_pixels(finite(poses.view(np.float64))).reshape(-1, 3, 2)
-        fades = np.fmin(np.fmax(opacity, np.zeros(len(poses))), 1.0)
-        raster.paint_sprites(self.frame, sprite, pixels, fades)
+    def place_sprites(self, sprite: Pixels, poses: NDArray[np.float64]) -> None:
+        angle, zoom, squeeze, opacity = poses.T[2:]
+        turn = np.exp(1j * angle) * zoom / (2 * self.scale)
+        places = poses[:, :2].view(np.complex128).repeat(3, axis=1)
+        places[:, 1] += turn * sprite.shape[1] * squeeze
+        places[:, 2] += turn * sprite.shape[0] * 1j
+        pixels = self.projection.to_pixels(finite(places.view(np.float64))).reshape(-1, 3, 2)
+        raster.paint_sprites(self.frame, sprite, pixels, np.fmin(np.fmax(opacity, 0.0), 1.0))
+
+    def finish(self) -> None:
+        self.paint(self._edges)
+
+    def image(self) -> NDArray[np.uint8]:
+        return self.frame.view(np.uint8).reshape(*self.frame.shape, 4)
+
+    @cached_property
+    def _edges(self) -> Layer:
+        return _edge_mask(self.projection)
 
 
-def _reach(pen: Pen, scale: float) -> float:
-    return (pen.radius + pen.glow) * scale + 1.0
+def _edge_mask(projection: Projection) -> Layer:
+    """Black outside the viewport, and a fade across each overlap.
+
+    Two projectors' fades add up to full brightness in light, which is the pixel's value to the power gamma.
+    """
+    display, (x, y) = projection.display, projection.wall_grid()
+    (left, bottom), (right, top) = projection.low.tolist(), projection.high.tolist()
+    insets = (x - left, y - bottom, right - x, top - y)
+    kept = np.ones_like(x)
+    for inset, overlap in zip(insets, np.multiply(display.blend, projection.wall_size * 2), strict=True):
+        if overlap > 0:
+            share = np.clip(inset / float(overlap), 0, 1)
+            kept *= (share * share * (3 - 2 * share)) ** (1 / display.blend_gamma)
+        else:
+            kept *= np.clip(inset * projection.scale + 0.5, 0, 1)
+    return raster.layer_of(np.rint((1 - kept) * 255).astype(np.uint32) << np.uint32(24))
 
 
 @lru_cache(maxsize=256)
 def _brush(pen: Pen, scale: float) -> Pixels:
     """The pen's cross-section: a pixel for each level of distance."""
-    reach, radius = _reach(pen, scale), max(pen.radius * scale, 0.3)
+    reach, radius = pen.reach(scale), max(pen.radius * scale, 0.3)
     distance = (np.arange(FAR + 1) + 0.5) * reach / FAR
     alpha = np.clip(radius - distance + 0.5, 0, 1)
     colour = np.tile(np.array(pen.colour, np.float64), (FAR + 1, 1))

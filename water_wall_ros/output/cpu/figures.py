@@ -10,13 +10,18 @@ from numpy.typing import NDArray
 from water_wall_ros.base.kernels.compiling import picture_kernel
 from water_wall_ros.base.kernels.lanes import WIDTH, lane_numbers, where
 from water_wall_ros.base.model.figures import NOBODY, Figures
-from water_wall_ros.output.cpu.pixel_lanes import load_pixels, mix, mix_colours, saturate, store_pixels
-from water_wall_ros.output.cpu.raster import Pixels
-from water_wall_ros.output.pixels import near_solid
-from water_wall_ros.output.projection import Projection
+from water_wall_ros.output.cpu.canvas import CpuCanvas
+from water_wall_ros.output.cpu.field import Grid
+from water_wall_ros.output.cpu.pixel_lanes import (
+    colour_in,
+    load_pixels,
+    mix,
+    mix_colours,
+    saturate,
+    store_pixels,
+)
+from water_wall_ros.output.pixels import Pixels, near_solid
 from water_wall_ros.output.settings import Colour
-
-Grid = NDArray[np.float32]
 
 # In metres: how far the glow spreads outside, the bright rim inside, and the light behind that rim.
 _GLOW_M, _RIM_M, _LIT_M = 0.06, 0.02, 0.11
@@ -25,10 +30,11 @@ _OPACITY = 0.72
 _FAINT = 0.3
 
 
-class FigurePainter:
+class CpuFigures:
     """The distance is looked up at nodes a lane's width apart, so a warp costs nothing more."""
 
-    def __init__(self, projection: Projection, colour: Colour) -> None:
+    def __init__(self, canvas: CpuCanvas, colour: Colour) -> None:
+        self._frame, projection = canvas.frame, canvas.projection
         columns, rows = (math.ceil(side / WIDTH) + 1 for side in projection.size)
         pixels = WIDTH * np.stack(np.meshgrid(np.arange(columns), np.arange(rows)), axis=-1) + 0.5
         shares = np.nan_to_num(projection.to_wall(pixels)) / projection.wall_size
@@ -39,15 +45,13 @@ class FigurePainter:
         self._levels = NOBODY.level
         self._places = self._strength = NOBODY.distance
 
-    def paint(self, frame: Pixels, figures: Figures) -> None:
-        if not len(figures.distance):
-            return
+    def paint(self, figures: Figures) -> None:
         if figures.level.shape != self._levels.shape:
             self._places = self._shares * np.array(figures.level.shape[::-1], np.float32) - np.float32(0.5)
         if figures.level is not self._levels:
             self._levels = figures.level
             self._strength = _FAINT + (1 - _FAINT) * self._at_nodes(cv2.blur(near_solid(figures), (3, 3)))
-        _paint(frame, self._at_nodes(figures.distance), self._strength, self._colours, self._scale)
+        _paint(self._frame, self._at_nodes(figures.distance), self._strength, self._colours, self._scale)
 
     def _at_nodes(self, grid: NDArray[Any]) -> Grid:
         found = cv2.remap(grid, self._places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
@@ -57,9 +61,7 @@ class FigurePainter:
 @picture_kernel
 def _paint(frame: Pixels, distance: Grid, strength: Grid, colours: Grid, pixels_a_metre: float) -> None:
     height, width = frame.shape
-    shade = colours[0, 0], colours[0, 1], colours[0, 2]
-    lit = colours[1, 0], colours[1, 1], colours[1, 2]
-    bright = colours[2, 0], colours[2, 1], colours[2, 2]
+    shade, lit, bright = colour_in(colours, 0), colour_in(colours, 1), colour_in(colours, 2)
     for row in range(distance.shape[0] - 1):
         for column in range(distance.shape[1] - 1):
             a, b = distance[row, column], distance[row, column + 1]

@@ -17,6 +17,7 @@ from water_wall_ros.base.kernels.lanes import (
     lane_numbers,
     maximum,
     minimum,
+    pick,
     store,
 )
 
@@ -93,6 +94,11 @@ def fraction(_: Any, lanes: Any) -> Any:
 @inlined
 def put(table: Any, row: int, first: int, lanes: Lanes) -> None:
     store(table, row, first, WIDTH, lanes)
+
+
+@inlined
+def colour_in(table: Any, row: int) -> tuple[float, float, float]:
+    return pick(table, row, 0), pick(table, row, 1), pick(table, row, 2)
 
 
 @inlined

@@ -4,6 +4,7 @@ The frame is taken a band of cells at a time. The band's two rows of nodes are l
 width, and pixels are then interpolated between them, eight at once. Dry pixels are only copied.
 """
 
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,29 +22,12 @@ from water_wall_ros.base.kernels.lanes import (
     minimum,
     pick,
 )
-from water_wall_ros.output.cpu.field import Grid
-from water_wall_ros.output.cpu.lighting import (
-    BLUE,
-    DEEP,
-    FROTH,
-    GREEN,
-    LEVEL,
-    MIST,
-    MISTY,
-    PARTS,
-    RED,
-    RIPPLE,
-    SLOPE_X,
-    SLOPE_Y,
-    SPARKLE,
-    SURFACE,
-    Look,
-    Surface,
-    light_nodes,
-)
+from water_wall_ros.output.cpu.field import Grid, sample
 from water_wall_ros.output.cpu.pixel_lanes import (
     Rgb,
     Rgba,
+    colour_in,
+    fraction,
     load_pixels,
     look_up_pixels,
     magnitude,
@@ -53,8 +37,18 @@ from water_wall_ros.output.cpu.pixel_lanes import (
     saturate,
     store_pixels,
 )
-from water_wall_ros.output.cpu.raster import Pixels
 from water_wall_ros.output.cpu.tint import tint_at
+from water_wall_ros.output.pixels import Pixels
+
+# The density at the water's edge.
+SURFACE = 0.42
+
+# The rows of a table of lit nodes. The first two are known everywhere, and the rest only near water.
+LEVEL, MIST, SLOPE_X, SLOPE_Y, FROTH, RIPPLE, RED, GREEN, BLUE = range(9)
+PARTS = 9
+
+# The rows of a table of colours.
+SHALLOW, DEEP, MISTY, SPARKLE = range(4)
 
 # Below this level no pixel has any water, and with less mist than this it changes no pixel.
 _DRY = -0.07
@@ -67,6 +61,30 @@ _PLAIN, _SOFT = 0.3, 0.9
 
 # Eight pixels: the stretched rows above and below them, their first column, and how far down they are.
 Place = tuple[Grid, Grid, int, Any]
+
+
+class Surface(NamedTuple):
+    """Grids of one shape."""
+
+    density: Grid
+    foam: Grid
+    ripple: Grid
+    depth: Grid  # 0 far outside the water, about 0.5 at a pool's edge, and 1 deep inside
+    mist: Grid  # how much foam and falling water there is nearby, from 0 to about 1
+    height: Grid  # off the wall
+    wall_x: Grid  # in widths of the caustics' tile
+    wall_y: Grid
+    tints: Grid  # planes of red, green and blue; none without dye
+
+
+class Look(NamedTuple):
+    colours: Grid  # columns of red, green and blue
+    caustics: Grid  # a square tile, with its first two rows and columns repeated at the end
+    phases: Grid  # in turns: two waves, and the tile's drift
+    lamp: Grid  # one row: the way toward the light, in the frame
+    relief: float  # turns a difference in height across two cells into a slope
+    bend: float  # the farthest that refraction moves the backdrop, in pixels
+    sharpness: float  # coverage for each unit of density, which makes the edge about a pixel wide
 
 
 class Sheet(NamedTuple):
@@ -87,6 +105,83 @@ def new_sheet(cell: int, margin: int, tall: int, columns: int) -> Sheet:
     return Sheet(
         cell, margin, tall, shares, np.zeros(columns, np.bool_), np.zeros((PARTS, columns), np.float32), rows
     )
+
+
+@cache
+def caustic_tile() -> Grid:
+    """The bright net that ripples throw on a pool's floor: the borders of Voronoi cells."""
+    side, count = 128, 6
+    jitter = np.random.default_rng(5).uniform(0.1, 0.9, (count * count, 2))
+    seeds = (np.indices((count, count)).reshape(2, -1).T + jitter) / count
+    offsets = np.indices((side + 2, side + 2)).transpose(1, 2, 0)[:, :, None] / side - seeds
+    distances = np.linalg.norm(offsets - np.rint(offsets), axis=-1) * count
+    # A soft count of the seeds that are about as near as the nearest, so that junctions are brightest.
+    rivals = np.exp(-9 * (distances - distances.min(axis=-1, keepdims=True))).sum(axis=-1) - 1
+    return np.ascontiguousarray(rivals, np.float32)
+
+
+@picture_kernel
+def raise_surface(surface: Surface) -> None:
+    """Fills in the height: a rounded edge, a swell toward the middle, and ripples that move with the flow."""
+    for row in range(surface.height.shape[0]):
+        for first in range(0, surface.height.shape[1] - WIDTH, WIDTH):
+            density, depth = load(surface.density, row, first), load(surface.depth, row, first)
+            # Well inside, a dip in the density is only the particles' grain.
+            rest = saturate(1.0 - density * 0.95) * saturate(3.2 - depth * 4.0)
+            ripple = load(surface.ripple, row, first) / maximum(density, 1.0)
+            put(surface.height, row, first, 1.6 * depth - 2.6 * rest * rest + 0.5 * ripple)
+
+
+@inlined
+def _wave(turns: Lanes) -> Lanes:
+    """Nearly sin(2 pi turns)."""
+    phase = fraction(turns) - 0.5
+    return 16.0 * phase * (magnitude(phase) - 0.5)
+
+
+@inlined
+def _light_nodes(surface: Surface, look: Look, row: int, first: int, lit: Grid) -> None:
+    """Fills in all but the first two rows of `lit`, for a lane's worth of nodes."""
+    height, phases = surface.height, look.phases
+    x, y, depth = (
+        load(surface.wall_x, row, first),
+        load(surface.wall_y, row, first),
+        load(surface.depth, row, first),
+    )
+    sway_x = _wave(2.7 * y + 1.3 * x + phases[0]) + 0.4 * _wave(5.3 * y - 2.9 * x - phases[1])
+    sway_y = _wave(3.1 * x - 1.1 * y + phases[1]) + 0.4 * _wave(6.1 * x + 2.3 * y - phases[0])
+    slope_x = (
+        load(height, row, first - 1) - load(height, row, first + 1)
+    ) * look.relief + 0.07 * depth * sway_x
+    slope_y = (
+        load(height, row - 1, first) - load(height, row + 1, first)
+    ) * look.relief + 0.07 * depth * sway_y
+    side = len(look.caustics) - 2
+    u = saturate(fraction(x + 0.022 * sway_x + 0.03 * slope_x + phases[2])) * side
+    v = saturate(fraction(y + 0.022 * sway_y + 0.03 * slope_y)) * side
+
+    per_density = 1.0 / maximum(load(surface.density, row, first), 0.2)
+    foam = saturate(load(surface.foam, row, first) * per_density)
+    ripple = load(surface.ripple, row, first) * per_density
+    put(lit, SLOPE_X, first, slope_x)
+    put(lit, SLOPE_Y, first, slope_y)
+    put(lit, FROTH, first, foam)
+    put(lit, RIPPLE, first, ripple)
+
+    # Air in the water scatters light back, and the side away from the lamp glows with what passes through.
+    mist = saturate(load(surface.mist, row, first))
+    calm = depth * depth * saturate(1.0 - 2.2 * mist)
+    through = saturate((slope_x * look.lamp[0, 0] + slope_y * look.lamp[0, 1]) * -1.1)
+    patches = 0.6 + 0.4 * _wave(0.7 * x + 0.45 * y + phases[0])
+    light = 0.2 * sample(look.caustics, v, u) * calm * patches
+    light += 0.2 * through * through + maximum((0.34 - 0.26 * depth) * ripple, -0.08) + 0.3 * mist
+    body = 0.1 + 0.12 * depth + 0.22 * calm
+    for channel in range(len(surface.tints)):
+        tint = load(surface.tints[channel], row, first)
+        put(lit, RED + channel, first, maximum(tint * (0.62 + 0.2 * depth - 0.14 * calm + 0.8 * light), 0.0))
+    for channel in range(0 if len(surface.tints) else 3):
+        own = mix(look.colours[SHALLOW, channel], look.colours[DEEP, channel], 0.8 * calm * depth)
+        put(lit, RED + channel, first, maximum(own * body + look.colours[MISTY, channel] * light, 0.0))
 
 
 @picture_kernel
@@ -114,7 +209,7 @@ def _prepare_row(surface: Surface, look: Look, sheet: Sheet, row: int, cells: in
             most = maximum(most, maximum(load(density, near, first - 1), load(density, near, first + 1)))
         sheet.wet[first] = any_lane(most * -1.0 < -SURFACE - _DRY)
         if sheet.wet[first]:
-            light_nodes(surface, look, row, first, lit)
+            _light_nodes(surface, look, row, first, lit)
     # Each store overshoots its cell, and the next one writes over the excess.
     for first in range(sheet.margin, sheet.margin + cells, WIDTH):
         for part in range(PARTS if sheet.wet[first] else MIST + 1):
@@ -149,7 +244,7 @@ def _paint_band(
     for start in range(0, width, WIDTH):
         x = min(start, width - WIDTH)
         level = maximum(load(upper, LEVEL, x), load(lower, LEVEL, x))
-        misty = _colour(look, MISTY)
+        misty = colour_in(look.colours, MISTY)
         if len(tints):
             misty = tint_at(
                 tints, (x + WIDTH // 2) * 2 * half_step + sheet.margin, top // sheet.cell + sheet.margin
@@ -188,11 +283,6 @@ def _detail(row: Grid, x: int) -> Lanes:
 def _part(place: Place, part: int) -> Lanes:
     upper, lower, x, down = place
     return mix(load(upper, part, x), load(lower, part, x), down)
-
-
-@inlined
-def _colour(look: Look, row: int) -> tuple[float, float, float]:
-    return pick(look.colours, row, 0), pick(look.colours, row, 1), pick(look.colours, row, 2)
 
 
 @inlined
@@ -241,7 +331,7 @@ def _shine(water: Rgb, look: Look, place: Place) -> Rgb:
     glint = saturate(1.15 - toward * toward * 60.0 - aside * aside * 2.0)
     # Foam gathers along the lines where the ripples cross zero, as a lace.
     lace = saturate(_part(place, FROTH) * 1.5 - 1.5 * _PLAIN - magnitude(_part(place, RIPPLE)) * 10.0)
-    return mix_colours(water, _colour(look, SPARKLE), maximum(glint * glint, lace) * 0.75)
+    return mix_colours(water, colour_in(look.colours, SPARKLE), maximum(glint * glint, lace) * 0.75)
 
 
 @inlined
@@ -252,7 +342,9 @@ def _edge(water: Rgb, dry: Rgb, look: Look, place: Place) -> Rgb:
     # Where a sheet thins out into a veil, there is no edge.
     steep = saturate((slope_x * slope_x + slope_y * slope_y) * 6.0 - 0.5)
     rim = saturate(1.0 - level * (1 / _SUBMERGED))
-    shade = mix_colours(_colour(look, SPARKLE), _colour(look, DEEP), saturate(dry[0] * (1 / 60) - 2.2))
+    shade = mix_colours(
+        colour_in(look.colours, SPARKLE), colour_in(look.colours, DEEP), saturate(dry[0] * (1 / 60) - 2.2)
+    )
     shining = mix_colours(water, shade, saturate(rim * rim * (0.55 + 0.4 * facing)) * steep)
     cover = level * (steep * look.sharpness + 1 / _SUBMERGED) + 0.5 * steep
     return mix_colours(dry, shining, saturate(cover))

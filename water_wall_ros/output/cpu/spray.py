@@ -3,15 +3,17 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from water_wall_ros.base.kernels.compiling import inlined, picture_kernel
+from water_wall_ros.base.kernels.compiling import inlined, picture_kernel, stage
+from water_wall_ros.base.kernels.lanes import WIDTH, lane_numbers, sqrt
 from water_wall_ros.base.model.state import STEP_S
 from water_wall_ros.output.cpu.field import CROWD, FOAM, LUCK, SHUTTER_S, SMEAR_X, SMEAR_Y, Grid, X, Y
-from water_wall_ros.output.cpu.raster import Pixels
+from water_wall_ros.output.cpu.pixel_lanes import load_pixels, mix_colours, saturate, store_pixels
 from water_wall_ros.output.cpu.shading import Sheet
-from water_wall_ros.output.cpu.specks import Pair, paint_hairline, paint_ring
-from water_wall_ros.output.cpu.tint import tint_at
+from water_wall_ros.output.cpu.tint import nearest, tint_at
+from water_wall_ros.output.pixels import Pixels
+
+Pair = tuple[float, float]
 
 # A streak is this many smears long on average: over a step's path, so a thin stream's streaks join up.
 _STREAK = 1.5 * STEP_S / SHUTTER_S
@@ -23,6 +25,10 @@ _UNSEEN = 0.08
 _DROPLETS = 2
 # A streak is a pixel wider for each of this many pixels in a grain.
 _GRAIN_A_WIDTH = 9.0
+# A line keeps this share of its opacity at its tail.
+_TAIL = 0.3
+# Places across a line are whole numbers of this many bits' fraction of a pixel.
+_BITS = 16
 
 
 class Spray(NamedTuple):
@@ -58,11 +64,6 @@ def _random(particle: _Particle, draw: float) -> float:
     return value - np.floor(value)
 
 
-@inlined
-def _nearest(grid: NDArray[Any], x: float, y: float) -> Any:
-    return grid[int(min(max(y, 0), grid.shape[0] - 1)), int(min(max(x, 0), grid.shape[1] - 1))]
-
-
 @picture_kernel
 def paint_spray(frame: Pixels, table: Grid, count: int, sheet: Sheet, spray: Spray, tints: Grid) -> None:
     for index in range(count):
@@ -71,11 +72,11 @@ def paint_spray(frame: Pixels, table: Grid, count: int, sheet: Sheet, spray: Spr
             continue
         x, y = (table[X, index] - sheet.margin) * sheet.cell, (table[Y, index] - sheet.margin) * sheet.cell
         smear = np.float64(table[SMEAR_X, index]) * sheet.cell, np.float64(table[SMEAR_Y, index]) * sheet.cell
-        veiled = _unit(8 * _nearest(spray.mist, table[X, index], table[Y, index]) - 1.0)
+        veiled = _unit(8 * nearest(spray.mist, table[X, index], table[Y, index]) - 1.0)
         particle = _Particle((x, y), smear, foam, np.float64(table[LUCK, index]), crowd, veiled)
         lucky = _random(particle, 0.0) < spray.share
         if crowd < _SPARSE or (lucky and crowd < 0.9):
-            colour: Any = np.intp(_nearest(spray.colours, table[X, index], table[Y, index]))
+            colour: Any = np.intp(nearest(spray.colours, table[X, index], table[Y, index]))
             if len(tints):
                 colour = _dyed(colour, tint_at(tints, table[X, index], table[Y, index]))
             _paint_in_air(frame, particle, spray, colour)
@@ -97,7 +98,7 @@ def _paint_streak(frame: Pixels, head: Pair, tail: Pair, spray: Spray, colour: i
     """`strength` is the light across the streak, so that it is as bright at any size of picture."""
     pixels = spray.grain / _GRAIN_A_WIDTH
     width = max(int(pixels + 0.5), 1)
-    paint_hairline(frame, head, tail, width, colour, strength * max(pixels, 0.7) / width)
+    _paint_hairline(frame, head, tail, width, colour, strength * max(pixels, 0.7) / width)
 
 
 @inlined
@@ -120,7 +121,7 @@ def _paint_in_air(frame: Pixels, particle: _Particle, spray: Spray, colour: int)
     bead = alone * (0.85 - falling * (1.25 - glint))
     if bead > 0:
         radius = spray.grain * (0.13 + 0.2 * _random(particle, 4.0) ** 2) * (1.0 - 0.4 * falling)
-        paint_ring(frame, (x, y), radius, colour, bead, 0.55)
+        _paint_ring(frame, (x, y), radius, colour, bead, 0.55)
         _paint_streak(frame, (x, y), (-dx, -dy), spray, colour, bead)
 
 
@@ -144,4 +145,73 @@ def _paint_bubble(frame: Pixels, particle: _Particle, spray: Spray) -> None:
         x = particle.place[0] + spray.spacing * (_random(particle, 1.0) - 0.5)
         y = particle.place[1] + spray.spacing * (_random(particle, 3.0) - 0.5)
         radius = spray.grain * (0.1 + 0.42 * _random(particle, 4.0) ** 4)
-        paint_ring(frame, (x, y), radius, spray.sparkle, 0.7 * opacity, 0.85)
+        _paint_ring(frame, (x, y), radius, spray.sparkle, 0.7 * opacity, 0.85)
+
+
+@stage
+def _paint_hairline(frame: Pixels, head: Pair, tail: Pair, width: int, colour: int, opacity: float) -> None:
+    """From `head` to `head + tail`, by Wu's method: each step along it shares its light between pixels."""
+    upright = abs(tail[1]) >= abs(tail[0])
+    along, across = (1, 0) if upright else (0, 1)
+    longest, widest = (frame.shape[0], frame.shape[1]) if upright else (frame.shape[1], frame.shape[0])
+    length = max(abs(tail[along]), width)
+    start, way = int(head[along]), 1 if tail[along] > 0 else -1
+    place, slant = int((head[across] - width / 2) * 2**_BITS), int(tail[across] / length * 2**_BITS)
+    light = int(min(opacity, 1.0) * 2**_BITS)
+    fade = int((1 - _TAIL) * light / length)
+    if upright and abs(tail[0]) < 1:
+        _paint_plumb(
+            frame, int(head[0] + (1 - width) / 2), width, start, way * int(length), colour, light, fade
+        )
+        return
+    for step in range(start, start + way * int(length), way):
+        first = place >> _BITS
+        if 0 <= step < longest and 0 <= first < widest - width:
+            whole = light >> 8
+            last = whole * (place & (2**_BITS - 1)) >> _BITS
+            _blend(frame, step, first, upright, colour, whole - last)
+            for side in range(first + 1, first + width):
+                _blend(frame, step, side, upright, colour, whole)
+            _blend(frame, step, first + width, upright, colour, last)
+        place, light = place + slant, light - fade
+
+
+@inlined
+def _paint_plumb(
+    frame: Pixels, left: int, width: int, start: int, rows: int, colour: int, light: int, fade: int
+) -> None:
+    """What falls straight keeps to whole columns, which is sharper and takes half the work."""
+    way = 1 if rows > 0 else -1
+    for column in range(max(left, 0), min(left + width, frame.shape[1])):
+        for step in range(abs(rows)):
+            row = start + way * step
+            if 0 <= row < frame.shape[0]:
+                _blend(frame, row, column, True, colour, (light - fade * step) >> 8)
+
+
+@inlined
+def _blend(frame: Pixels, step: int, side: int, upright: bool, colour: int, share: int) -> None:
+    """`share` is out of 256. Red and blue are mixed in one product, and green in another."""
+    at = (np.uintp(step), np.uintp(side)) if upright else (np.uintp(side), np.uintp(step))
+    old, rest = np.intp(frame[at]), 256 - share
+    outer = ((old & 0xFF00FF) * rest + (colour & 0xFF00FF) * share) & 0xFF00FF00
+    green = ((old & 0xFF00) * rest + (colour & 0xFF00) * share) & 0xFF0000
+    frame[at] = 0xFF000000 | (outer | green) >> 8
+
+
+@stage
+def _paint_ring(
+    frame: Pixels, centre: Pair, radius: float, colour: int, opacity: float, hollow: float
+) -> None:
+    """A disc whose inside is fainter than its rim by the share `hollow`."""
+    (x, y), reach = centre, radius + 0.5
+    if not (reach < x < frame.shape[1] - reach - WIDTH and reach < y < frame.shape[0] - reach - 1):
+        return
+    shade = float(colour >> 16 & 0xFF), float(colour >> 8 & 0xFF), float(colour & 0xFF)
+    for first in range(int(x - radius), int(x + radius + 1), WIDTH):
+        dx = lane_numbers() + (first + 0.5 - x)
+        for row in range(int(y - radius), int(y + radius + 1)):
+            dy = row + 0.5 - y
+            inside = reach - sqrt(dx * dx + dy * dy)
+            alpha = (saturate(inside) - hollow * saturate(inside - 1.0)) * opacity
+            store_pixels(frame, row, first, mix_colours(load_pixels(frame, row, first), shade, alpha))

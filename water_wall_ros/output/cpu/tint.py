@@ -27,9 +27,13 @@ def spread_dye(particles: Grid, dye: NDArray[np.uint8], tints: Grid) -> None:
 
 
 @inlined
+def nearest(grid: NDArray[Any], x: Any, y: Any) -> Any:
+    return grid[int(min(max(y, 0), grid.shape[0] - 1)), int(min(max(x, 0), grid.shape[1] - 1))]
+
+
+@inlined
 def tint_at(tints: Grid, x: Any, y: Any) -> tuple[float, float, float]:
-    row, column = int(min(max(y, 0), tints.shape[1] - 1)), int(min(max(x, 0), tints.shape[2] - 1))
-    return tints[0, row, column], tints[1, row, column], tints[2, row, column]
+    return nearest(tints[0], x, y), nearest(tints[1], x, y), nearest(tints[2], x, y)
 
 
 @picture_kernel

@@ -9,16 +9,14 @@ from numpy.typing import NDArray
 
 from water_wall_ros.base.kernels.lanes import WIDTH
 from water_wall_ros.base.model.state import Water
-from water_wall_ros.output.cpu import field, lighting
+from water_wall_ros.output.cpu import field, shading
 from water_wall_ros.output.cpu.backdrop import paint_backdrop
+from water_wall_ros.output.cpu.canvas import CpuCanvas
 from water_wall_ros.output.cpu.field import COARSE, Fields, Grid
 from water_wall_ros.output.cpu.particles import particle_table
-from water_wall_ros.output.cpu.raster import Pixels
-from water_wall_ros.output.cpu.shading import new_sheet, paint_water
 from water_wall_ros.output.cpu.spray import Spray, paint_spray
 from water_wall_ros.output.cpu.tint import spread_dye
-from water_wall_ros.output.pixels import pack
-from water_wall_ros.output.projection import Projection
+from water_wall_ros.output.pixels import Pixels, pack
 from water_wall_ros.output.settings import RenderSettings, parse_colour
 
 # For each step of coarseness: a cell's side in particle spacings, the rows of pixels shaded as one, and the
@@ -38,9 +36,10 @@ _DEPTH, _MIST = 4.0, 1.9
 _GRAIN_M = 0.018
 
 
-class WaterPainter:
-    def __init__(self, projection: Projection, spacing: float, settings: RenderSettings) -> None:
-        self._projection, self._spacing = projection, spacing
+class CpuWater:
+    def __init__(self, canvas: CpuCanvas, spacing: float, settings: RenderSettings) -> None:
+        self._frame, self._spacing = canvas.frame, spacing
+        self._projection = projection = canvas.projection
         self._bend = math.ceil(_REFRACTION_M * min(projection.scale, max(projection.size)))
         self._backdrop = paint_backdrop(projection, settings, self._bend + 1)
         shallow, deep = np.array(
@@ -50,38 +49,25 @@ class WaterPainter:
         misty = np.minimum(0.85 * shallow + 0.35 * deep + 14, 255)
         self._colours = np.array([shallow, deep, misty, 0.16 * shallow + 214], np.float32)
         pale = np.interp(np.arange(256), (130, 200), (0.0, 0.8))[:, None]
-        self._speck_colours = pack(self._colours[lighting.SPARKLE] * (1 - pale) + deep * pale, np.ones(256))
-        self._coarseness = -1
+        self._speck_colours = pack(self._colours[shading.SPARKLE] * (1 - pale) + deep * pale, np.ones(256))
         self.set_coarseness(0)
 
     def set_coarseness(self, coarseness: int) -> None:
         """Chooses among `DETAILS`."""
-        if coarseness == self._coarseness:
-            return
-        self._coarseness = coarseness
         spacing = self._spacing * self._projection.scale
         cell_spacings, tall, share = DETAILS[coarseness]
         cell = max(round(min(max(cell_spacings * spacing, 2 + 2 * coarseness), 256) / tall), 1) * tall
         columns, rows = (
             math.ceil(side / (cell * COARSE)) * COARSE + 2 * _MARGIN for side in self._projection.size
         )
-        self._sheet = new_sheet(cell, _MARGIN, tall, columns)
+        self._sheet = shading.new_sheet(cell, _MARGIN, tall, columns)
         self._fields = fields = Fields((rows, columns), min(spacing / cell, 2.5))
         pixels = (np.stack(np.meshgrid(np.arange(columns), np.arange(rows)), axis=-1) - _MARGIN) * cell
         wall = np.nan_to_num(self._projection.to_wall(pixels).T.reshape(2, rows, columns)) / _CAUSTIC_TILE_M
         depth, mist, height = np.zeros((3, rows, columns), np.float32)
         wall_x, wall_y = np.ascontiguousarray(wall.clip(-1e4, 1e4), np.float32)
-        self._surface = lighting.Surface(
-            fields.density,
-            fields.foam,
-            fields.ripple,
-            depth,
-            mist,
-            height,
-            wall_x,
-            wall_y,
-            np.zeros((0, rows, columns), np.float32),
-        )
+        planes = fields.density, fields.foam, fields.ripple, depth, mist, height, wall_x, wall_y
+        self._surface = shading.Surface(*planes, tints=np.zeros((0, rows, columns), np.float32))
         self._dyed_surface = self._surface._replace(tints=np.zeros((3, rows, columns), np.float32))
         up_x, up_y = self._projection.orientation[:, 1].tolist()
         grain = min(self._spacing, _GRAIN_M) * self._projection.scale
@@ -89,9 +75,9 @@ class WaterPainter:
         colours = self._speck_colours[self._backdrop[y, x] >> 8 & 0xFF]
         sparkle = int(self._speck_colours[0])
         self._spray = Spray(spacing, grain, (up_x, up_y), colours, sparkle, self._surface.mist, share)
-        self._look = lighting.Look(
+        self._look = shading.Look(
             colours=self._colours,
-            caustics=lighting.caustic_tile(),
+            caustics=shading.caustic_tile(),
             phases=np.zeros(3, np.float32),
             lamp=self._projection.lamp.astype(np.float32)[None],
             relief=0.62 * max(spacing / cell, 1.0),
@@ -99,11 +85,11 @@ class WaterPainter:
             sharpness=max(2.4 * spacing / math.sqrt(tall), 8.0),
         )
 
-    def paint(self, frame: Pixels, water: Water | None, seconds: float) -> None:
+    def paint(self, water: Water | None, seconds: float) -> None:
         """Fills the whole frame."""
         if water is None or not len(water.x):
             border = self._bend + 1
-            frame[:] = self._backdrop[border:-border, border:-border]
+            self._frame[:] = self._backdrop[border:-border, border:-border]
             return
         particles, drawn = particle_table(water, self._spacing, self._projection, self._sheet)
         self._fields.update(particles, particles.shape[1] - WIDTH, drawn)
@@ -111,13 +97,13 @@ class WaterPainter:
         self._spread_out(body, _DEPTH, self._surface.depth)
         self._spread_out(self._fields.air, _MIST, self._surface.mist)
         self._look.phases[:] = _TURNS_A_SECOND * seconds % 1.0
-        lighting.raise_surface(self._surface)
+        shading.raise_surface(self._surface)
         surface, through = self._surface, self._through
         if water.rgb is not None:
             surface, through = self._dyed_surface, self._through_dye
             spread_dye(particles, water.dye(), surface.tints)
-        paint_water(frame, (self._backdrop, through), surface, self._look, self._sheet)
-        paint_spray(frame, particles, drawn, self._sheet, self._spray, surface.tints)
+        shading.paint_water(self._frame, (self._backdrop, through), surface, self._look, self._sheet)
+        paint_spray(self._frame, particles, drawn, self._sheet, self._spray, surface.tints)
 
     @cached_property
     def _through_dye(self) -> Pixels:

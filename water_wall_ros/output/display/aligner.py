@@ -1,7 +1,6 @@
 """Lets a technician square the picture with the wall, by mouse or keys, over a test card."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from water_wall_ros.output.cpu.canvas import CpuCanvas
 from water_wall_ros.output.display.touch import Phase, Touch
@@ -22,17 +21,16 @@ class Aligner:
         self._selected = (0, 0)
         self._grab: Points | None = None  # from the mouse to the handle, in pixels
         self._notice = ""
-        self._image: NDArray[np.uint8] | None = None
+        self._card: CpuCanvas | None = None
 
-    def image(self) -> NDArray[np.uint8]:
-        if self._image is None:
-            canvas = CpuCanvas(self.projection)
-            paint_test_card(canvas, self._writer, self._selected, self._notice)
-            self._image = canvas.image
-        return self._image
+    def card(self) -> CpuCanvas:
+        if self._card is None:
+            self._card = CpuCanvas(self.projection)
+            paint_test_card(self._card, self._writer, self._selected, self._notice)
+        return self._card
 
     def say(self, notice: str) -> None:
-        self._notice, self._image = notice, None
+        self._notice, self._card = notice, None
 
     def handle(self, event: Touch | Key) -> None:
         if isinstance(event, Key):
@@ -40,7 +38,7 @@ class Aligner:
         elif event.phase == Phase.DOWN:
             offsets = self._handles() - event.pixel
             row, column = divmod(int(np.linalg.norm(offsets, axis=-1).argmin()), len(offsets))
-            self._selected, self._grab, self._image = (row, column), offsets[row, column], None
+            self._selected, self._grab, self._card = (row, column), offsets[row, column], None
         elif self._grab is not None:
             self._move_to(self._grab + event.pixel)
             self._grab = self._grab if event.phase == Phase.MOVE else None
@@ -54,7 +52,7 @@ class Aligner:
             self._move_to(self._handles()[self._selected] + way * (10 if key.shift else 1))
         elif key.name == "tab":
             index = self._selected[0] * size + self._selected[1] + (-1 if key.shift else 1)
-            self._selected, self._image = divmod(index % size**2, size), None
+            self._selected, self._card = divmod(index % size**2, size), None
         elif key.name in _FINER:
             step = min(max(MESH_SIZES.index(size) + _FINER[key.name], 0), len(MESH_SIZES) - 1)
             self._selected = (0, 0)
@@ -74,4 +72,4 @@ class Aligner:
 
     def _use(self, warp: ProjectorWarp) -> None:
         old = self.projection
-        self.projection, self._image = Projection(old.wall_size, old.size, old.display, warp), None
+        self.projection, self._card = Projection(old.wall_size, old.size, old.display, warp), None

@@ -12,8 +12,6 @@ from water_wall_ros.output.gpu.probe import probe
 # After this many processes in a row have died while using the GPU, the next does without it.
 _MOST_CRASHES = 3
 
-NEXT_STEP = Phrase("Restart the computer. If this comes back, update its graphics driver.")
-
 
 class Graphics:
     """Once the GPU has failed, `problem` says why, and the CPU draws for as long as this process lives."""

@@ -1,7 +1,6 @@
 """Lists the monitors, with the names that people know them by."""
 
 import ctypes
-import math
 import re
 import subprocess
 from collections.abc import Sequence
@@ -44,18 +43,6 @@ def sockets_at(position: tuple[int, int], size: tuple[int, int], listing: str) -
     here = [((int(w), int(h)), names) for w, h, x, y, names in found if (int(x), int(y)) == position]
     alike = [item for item in here if item[0] == size]
     return [name for _, names in alike or here for name in names.split()]
-
-
-def monitor_at(position: tuple[int, int], size: tuple[int, int], monitors: Sequence[Monitor]) -> int:
-    """The index of the monitor whose centre is nearest to a window's."""
-
-    def distance(index: int) -> float:
-        (x, y), (width, height) = monitors[index].position, monitors[index].size
-        return math.dist(
-            (x + width / 2, y + height / 2), (position[0] + size[0] / 2, position[1] + size[1] / 2)
-        )
-
-    return min(range(len(monitors)), key=distance)
 
 
 def choose_monitor(wanted: str, monitors: Sequence[Monitor]) -> int | None:

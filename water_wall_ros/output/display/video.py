@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import cv2
 import numpy as np
@@ -27,8 +27,6 @@ MIN_BITS_A_SECOND = 1_000_000
 
 # What OpenCV's YUV is. Unless told all four, a browser assumes another matrix for a large picture.
 _COLOURS = {"colorspace": "smpte170m", "color_range": "tv", "color_primaries": "bt709", "color_trc": "bt709"}
-
-
 _AUDIO_OPTIONS = {"aac": {"b": "96000", "aac_coder": "fast"}, "libopus": {"b": "80000"}}
 
 
@@ -73,13 +71,11 @@ class VideoWriter:
         with self._guarding():
             options = _options(codec, max(round(BITS_A_PIXEL * width * height), MIN_BITS_A_SECOND), live)
             rate = Fraction(fps).limit_denominator(1001)
-            self._stream = cast(Any, self._file.add_stream(codec, rate, options))
+            self._stream = self._file.add_stream(codec, rate, options)
             self._stream.width, self._stream.height = width, height
             self._stream.pix_fmt = "yuvj420p" if self._is_jpeg else "yuv420p"
             voice = "pcm_s16le" if self._is_jpeg else "libopus" if codec == "libvpx-vp9" else "aac"
-            self._audio = cast(
-                Any, self._file.add_stream(voice, RATE, _AUDIO_OPTIONS.get(voice, {}), layout="stereo")
-            )
+            self._audio = self._file.add_stream(voice, RATE, _AUDIO_OPTIONS.get(voice, {}), layout="stereo")
             self._file.start_encoding()
 
     def hear(self, sounds: Sounds) -> None:
@@ -150,27 +146,29 @@ class LiveVideo:
     def __init__(self, path: Path | str, size: tuple[int, int]) -> None:
         self._path, self._size = path, size
         Synthesiser()  # computes its sounds now, and not in the first frame
-        self._writer: VideoWriter | None = (
-            None  # opened by the first frame, so an idle run overwrites nothing
-        )
+        self._writer: VideoWriter | None = None  # the first frame opens it, so an idle run spoils no file
         self._waiting: queue.Queue[tuple[NDArray[np.uint8], int] | None] = queue.Queue(self._BACKLOG)
         self._last: NDArray[np.uint8] | None = None
         self._frames = 0
-        self.failure: WallError | None = None
+        self.problem = ""  # which ends the video, and not the wall
         self._thread = threading.Thread(target=self._encode, name="video", daemon=True)
         self._thread.start()
 
     def hear(self, sounds: Sounds) -> None:
-        if self._writer:
+        if self._writer and not self.problem:
             self._writer.hear(sounds)
 
     def wants(self, seconds: float) -> bool:
         """Whether a frame is due this long after the start, and the encoder has room for it."""
-        return seconds * self.FPS + self._EARLY >= self._frames and not self._waiting.full()
+        return seconds * self.FPS + self._EARLY >= self._frames and not (self._waiting.full() or self.problem)
 
     def add(self, image: NDArray[np.uint8], seconds: float) -> None:
         """Takes a copy of a BGRA image."""
-        self._writer = self._writer or VideoWriter(self._path, self._size, self.FPS, live=True)
+        try:
+            self._writer = self._writer or VideoWriter(self._path, self._size, self.FPS, live=True)
+        except WallError as error:
+            self._give_up(error)
+            return
         self._last = np.asarray(cv2.cvtColor(image, cv2.COLOR_BGRA2BGR), np.uint8)
         self._extend_to(int(seconds * self.FPS + self._EARLY) + 1)
 
@@ -188,12 +186,13 @@ class LiveVideo:
             self._frames = frames
 
     def _encode(self) -> None:
-        """A full disk ends the video, and not the wall."""
-        try:
-            while (item := self._waiting.get()) and self._writer:
-                self._writer.write(*item)
-        except WallError as error:
-            self.failure = error
-            print(f"warning: {error}", file=sys.stderr)
-            while self._waiting.get():
-                pass
+        while item := self._waiting.get():
+            try:
+                if self._writer and not self.problem:
+                    self._writer.write(*item)
+            except WallError as error:
+                self._give_up(error)
+
+    def _give_up(self, error: WallError) -> None:
+        self.problem = Phrase("No video is being written: {cause}", cause=error)
+        print(f"warning: {error}", file=sys.stderr)

@@ -1,23 +1,22 @@
 """The projector's window: the one place that shows pixels and reads the mouse, fingers and keys."""
 
+from __future__ import annotations
+
+import ctypes
 import os
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from water_wall_ros.base.model.shapes import Point2
 from water_wall_ros.base.system import has_gpu_device
+from water_wall_ros.output.canvas import Canvas
 from water_wall_ros.output.display.graphics import Graphics
-from water_wall_ros.output.display.monitors import Monitor, list_monitors, monitor_at
-from water_wall_ros.output.display.surfaces import (
-    CopiedSurface,
-    Frame,
-    OpenGlSurface,
-    ask_for_opengl,
-    frame_size,
-)
+from water_wall_ros.output.display.monitors import Monitor
 from water_wall_ros.output.display.touch import Phase, Touch
-from water_wall_ros.output.gpu.device import GpuError
-from water_wall_ros.output.sdl import pygame
+from water_wall_ros.output.gpu.canvas import GpuCanvas
+from water_wall_ros.output.gpu.device import Gpu, GpuError, bind, draw_into
+from water_wall_ros.output.gpu.opengl import moderngl
+from water_wall_ros.output.sdl import pygame, sdl, video
 
 _HINTS = {
     "SDL_NO_SIGNAL_HANDLERS": "1",
@@ -27,6 +26,15 @@ _HINTS = {
     "SDL_MOUSE_FOCUS_CLICKTHROUGH": "1",
     "SDL_TOUCH_MOUSE_EVENTS": "0",
     "SDL_MOUSE_TOUCH_EVENTS": "0",
+}
+_OPENGL_ATTRIBUTES = {
+    pygame.GL_CONTEXT_MAJOR_VERSION: 3,
+    pygame.GL_CONTEXT_MINOR_VERSION: 3,
+    pygame.GL_CONTEXT_PROFILE_MASK: pygame.GL_CONTEXT_PROFILE_CORE,
+    pygame.GL_RED_SIZE: 8,
+    pygame.GL_GREEN_SIZE: 8,
+    pygame.GL_BLUE_SIZE: 8,
+    pygame.GL_DEPTH_SIZE: 0,
 }
 _FINGER_PHASES = {pygame.FINGERDOWN: Phase.DOWN, pygame.FINGERMOTION: Phase.MOVE, pygame.FINGERUP: Phase.UP}
 _BUTTON_PHASES = {pygame.MOUSEBUTTONDOWN: Phase.DOWN, pygame.MOUSEBUTTONUP: Phase.UP}
@@ -70,12 +78,12 @@ class Window:
         self.has_opengl = bool(graphics.device)
         self._held: set[int] = set()
         self._frame_size = size
-        self._surface: CopiedSurface | OpenGlSurface
+        self._surface: _CopiedSurface | _OpenGlSurface
         if self.has_opengl:
             self._open_for_opengl(graphics, monitor)
         else:
             self._open(monitor)
-            self._surface = CopiedSurface(self._window, has_gpu_device() and not graphics.problem)
+            self._surface = _CopiedSurface(self._window, has_gpu_device() and not graphics.problem)
         pygame.display.set_allow_screensaver(False)
         pygame.key.set_repeat(350, 30)
 
@@ -93,9 +101,10 @@ class Window:
     def _open_for_opengl(self, graphics: Graphics, monitor: Monitor | None) -> None:
         graphics.close()
         try:
-            ask_for_opengl()
+            for attribute, value in _OPENGL_ATTRIBUTES.items():
+                pygame.display.gl_set_attribute(attribute, value)
             self._open(monitor)
-            self._surface = OpenGlSurface(self._window, graphics)
+            self._surface = _OpenGlSurface(self._window, graphics)
         except pygame.error as error:
             raise GpuError(str(error)) from None
 
@@ -107,7 +116,8 @@ class Window:
     def refresh_s(self) -> float:
         """How long `show` may wait for the monitor; 0 if it does not, or that is not known."""
         rates = pygame.display.get_desktop_refresh_rates() if self._surface.waits_for_monitor else []
-        index = monitor_at(self._window.position, self.size, list_monitors()) if rates else 0
+        sdl.SDL_GetWindowFromID.restype = ctypes.POINTER(ctypes.c_byte)
+        index = sdl.SDL_GetWindowDisplayIndex(sdl.SDL_GetWindowFromID(self._window.id)) if rates else 0
         return 1 / rates[index] if rates and rates[index] > 0 else 0.0
 
     def toggle_full_screen(self) -> None:
@@ -123,9 +133,9 @@ class Window:
     def show_cursor(self, even_in_full_screen: bool) -> None:
         pygame.mouse.set_visible(even_in_full_screen or not self.full_screen)
 
-    def show(self, frame: Frame) -> None:
+    def show(self, frame: Canvas) -> None:
         """With a GPU, this waits for the monitor's next refresh."""
-        self._frame_size = frame_size(frame)
+        self._frame_size = frame.size
         self._surface.show(frame, self._area())
 
     def events(self) -> Iterator[Touch | Key]:
@@ -164,3 +174,72 @@ class Window:
         area = self._area()
         zoom = self._frame_size[0] / max(area.width, 1)
         return (point[0] - area.x) * zoom, (point[1] - area.y) * zoom
+
+
+class _CopiedSurface:
+    """SDL copies each frame from memory."""
+
+    def __init__(self, window: pygame.Window, accelerated: bool) -> None:
+        self.waits_for_monitor = accelerated
+        self._window = window
+        self._renderer = video.Renderer(window, accelerated=-1 if accelerated else 0, vsync=accelerated)
+        self._texture = video.Texture(self._renderer, window.size, streaming=True, scale_quality=1)
+        self._renderer.draw_color = "black"
+        self._renderer.clear()
+        self._renderer.present()
+
+    def show(self, frame: Canvas, area: Any) -> None:
+        if self._texture.get_rect().size != frame.size:
+            self._texture = video.Texture(self._renderer, frame.size, streaming=True, scale_quality=1)
+        self._texture.update(pygame.image.frombuffer(frame.image().data, frame.size, "BGRA"))
+        if area.size != self._window.size:
+            self._renderer.clear()
+        self._texture.draw(dstrect=area)
+        self._renderer.present()
+
+    def close(self) -> None:
+        del self._texture, self._renderer  # they must go before the window that they belong to
+
+
+class _OpenGlSurface:
+    """The window holds the GPU's context, and frames are drawn straight into it."""
+
+    def __init__(self, window: pygame.Window, graphics: Graphics) -> None:
+        sdl.SDL_GL_GetProcAddress.restype = ctypes.c_void_p
+        self.waits_for_monitor = sdl.SDL_GL_SetSwapInterval(1) == 0
+        self._window, self._graphics = window, graphics
+        self._gpu = graphics.open(
+            lambda: Gpu.current(lambda name: sdl.SDL_GL_GetProcAddress(name.encode()) or 0)
+        )
+        self._copy = self._gpu.whole_target("copy")
+        self._uploaded: tuple[Canvas, moderngl.Texture] | None = None
+        self._gpu.context.screen.clear(alpha=1.0)
+        window.flip()
+
+    def show(self, frame: Canvas, area: Any) -> None:
+        screen = self._gpu.context.screen
+        screen.scissor = (0, 0, *self._window.size)  # moderngl would keep to the size that it first had
+        screen.viewport = (area.x, self._window.size[1] - area.bottom, area.width, area.height)
+        if isinstance(frame, GpuCanvas):
+            self._uploaded = None
+            frame.project(screen)
+        else:
+            self._draw_image(frame, screen)
+        try:
+            self._window.flip()
+        except pygame.error as error:
+            raise GpuError(str(error)) from None
+
+    def close(self) -> None:
+        self._graphics.close()
+
+    def _draw_image(self, card: Canvas, screen: moderngl.Framebuffer) -> None:
+        """Only the aligner's test card comes this way, and it is a new canvas when it changes."""
+        if not self._uploaded or self._uploaded[0] is not card:
+            self._gpu.context.gc()
+            self._uploaded = card, self._gpu.texture_of(card.image())
+        screen.clear(alpha=1.0)
+        draw_into(screen)
+        bind(image=self._uploaded[1])
+        self._copy.program["flipped"] = True
+        self._copy.render()

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import groupby
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,9 +14,10 @@ from numpy.typing import ArrayLike, NDArray
 from water_wall_ros.base.model.shapes import Point2
 from water_wall_ros.output.canvas import Canvas, Pen, finite
 from water_wall_ros.output.cpu.canvas import CpuCanvas
-from water_wall_ros.output.gpu.device import PREMULTIPLIED, Gpu, bind, draw_into
+from water_wall_ros.output.gpu.device import PREMULTIPLIED, Gpu, bind, draw_into, texture_in
 from water_wall_ros.output.gpu.opengl import moderngl
-from water_wall_ros.output.gpu.tiles import OPACITY, QUAD_FLOATS, Table, adjust_quads, sort_into_tiles
+from water_wall_ros.output.gpu.tiles import FIRST_SEGMENT, OPACITY, QUAD_FLOATS, Table, sort_into_tiles
+from water_wall_ros.output.gpu.warp import Warp, flattened
 from water_wall_ros.output.pixels import Pixels
 from water_wall_ros.output.projection import Projection
 from water_wall_ros.output.settings import Colour
@@ -27,6 +30,8 @@ _NO_SEGMENTS = np.zeros((0, 4), np.float32)
 _TILE = 1 / 48
 # A sprite's texture is freed after between one and two times this many frames unused.
 _KEPT_FRAMES = 120
+# In frames. An error stands until it is asked for, and asking costs a wait.
+_CHECK_EVERY = 60
 
 
 class Quads(NamedTuple):
@@ -37,52 +42,21 @@ class Quads(NamedTuple):
     sprite: moderngl.Texture | None = None
 
 
-class _Batch:
-    """One frame's layers. Those that follow each other with the same sprite, or none, are one run to draw."""
-
-    def __init__(self) -> None:
-        self.runs: list[tuple[moderngl.Texture | None, int]] = []  # each with the number of its first quad
-        self.quads = self._segment_count = 0
-        self._rows: list[Table] = []
-        self._segments: list[Table] = []
-        self._uses: list[tuple[int, int, float]] = []  # of each layer: quads, first segment and opacity
-
-    def add(self, layer: Quads, opacity: float) -> None:
-        rows, segments, sprite = layer
-        if not self.runs or self.runs[-1][0] is not sprite:
-            self.runs.append((sprite, self.quads))
-        self._rows.append(rows)
-        self._segments.append(segments)
-        self._uses.append((len(rows), self._segment_count, opacity))
-        self.quads += len(rows)
-        self._segment_count += len(segments)
-
-    def table(self) -> Table:
-        """Whole rows of texels: every quad, and then every segment."""
-        start = self.quads * QUAD_FLOATS // 4
-        end = start + self._segment_count
-        texels = np.empty((math.ceil(end / _TABLE_WIDTH) * _TABLE_WIDTH, 4), np.float32)
-        rows = texels[:start].reshape(-1, QUAD_FLOATS)
-        np.concatenate(self._rows, out=rows)
-        np.concatenate(self._segments, out=texels[start:end])
-        adjust_quads(rows, np.array(self._uses, np.float64), start)
-        return texels
-
-
 class GpuCanvas(Canvas):
-    """Its projection must be upright and unwarped. Nothing reaches `target` until `flush`."""
+    """Paints into `target`, flat and upright. The projector's warp is applied to the finished frame."""
 
     def __init__(self, gpu: Gpu, projection: Projection) -> None:
-        self.projection, self.scale = projection, projection.scale
-        self.target = gpu.target(projection.size)
-        self._gpu = gpu
+        self.gpu, self.size = gpu, projection.size
+        self.projection = flat = flattened(projection)
+        self.scale, self.target = flat.scale, gpu.target(flat.size)
+        self._warp = Warp(gpu, flat, projection)
         self._lines, self._sprites = (
             gpu.context.vertex_array(gpu.program(name, name), []) for name in ("line", "sprite")
         )
         self._table = self._new_table(16)
-        self._batch = _Batch()
-        origin, unit = projection.to_pixels([(0.0, 0.0), (1.0, 1.0)])
-        block = [*projection.size, *origin, *(unit - origin), 0, 0]  # `Frame`, in table.glsl
+        self._layers: list[tuple[Quads, float]] = []  # this frame's, with their opacities
+        origin, unit = flat.to_pixels([(0.0, 0.0), (1.0, 1.0)])
+        block = [*flat.size, *origin, *(unit - origin), 0, 0]  # `Frame`, in table.glsl
         self._frame_block = gpu.context.buffer(np.array(block, np.float32))
         # By the id of each sprite, which is held so that its id cannot pass to another.
         self._textures: dict[int, tuple[Pixels, moderngl.Texture]] = {}
@@ -90,12 +64,12 @@ class GpuCanvas(Canvas):
         self._frames = 0
 
     def fill(self, colour: Colour) -> None:
-        self._batch = _Batch()
+        self._layers.clear()
         red, green, blue = (part / 255 for part in colour)
         self.target.clear(red, green, blue, 1.0)
 
     def trace(self, segments: ArrayLike, pen: Pen) -> Quads:
-        reach = (pen.radius + pen.glow) * self.scale + 1.0
+        reach = pen.reach(self.scale)
         side = float(math.ceil(max(_TILE * max(self.projection.size), reach)))
         ends = self.projection.to_pixels(finite(segments)).reshape(-1, 4)
         rows, listed = sort_into_tiles(ends, reach, side, *self.projection.size)
@@ -107,43 +81,52 @@ class GpuCanvas(Canvas):
     def keep(self, image: Pixels) -> Quads:
         if not image.any():
             return Quads(np.zeros((0, QUAD_FLOATS), np.float32))
-        middle = self.projection.to_wall(np.divide(self.projection.size, 2))
-        return Quads(_poses(image, middle, 0.0, 1.0, 1.0, 1.0), sprite=self._gpu.texture_of(image))
+        middle = self.projection.to_wall(np.divide(self.projection.size, 2))[0]
+        return Quads(_upright(image, middle, 1.0), sprite=self.gpu.texture_of(image))
 
     def paint(self, layer: Quads, opacity: float = 1.0) -> None:
         if opacity > 0 and layer.rows.size:
-            self._batch.add(layer, opacity)
+            self._layers.append((layer, min(opacity, 1.0)))
 
     def cover(self, lines: Iterable[tuple[ArrayLike, float]]) -> NDArray[np.float32]:
         return CpuCanvas(self.projection).cover(lines)
 
-    def sprites(
-        self,
-        sprite: Pixels,
-        centres: ArrayLike,
-        angle: ArrayLike = 0.0,
-        zoom: ArrayLike = 1.0,
-        opacity: ArrayLike = 1.0,
-        squeeze: ArrayLike = 1.0,
-    ) -> None:
-        self.paint(
-            Quads(_poses(sprite, centres, angle, zoom, opacity, squeeze), sprite=self._texture(sprite))
-        )
-
     def sprite(self, sprite: Pixels, centre: Point2, zoom: float = 1.0, opacity: float = 1.0) -> None:
-        row = (centre[0], centre[1], 0, 0, 0, zoom, 1, 1, *sprite.shape[::-1], 0, 0)
-        self.paint(Quads(np.array([row], np.float32), sprite=self._texture(sprite)), opacity)
+        self.paint(Quads(_upright(sprite, centre, zoom), sprite=self._texture(sprite)), opacity)
 
-    def flush(self) -> None:
-        if self._batch.runs:
-            self._draw(self._batch)
-            self._batch = _Batch()
+    def place_sprites(self, sprite: Pixels, poses: NDArray[np.float64]) -> None:
+        rows = np.zeros((len(poses), QUAD_FLOATS), np.float32)
+        rows[:, :2], rows[:, 4:8], rows[:, 8:10] = poses[:, :2], poses[:, 2:], sprite.shape[::-1]
+        self.paint(Quads(rows, sprite=self._texture(sprite)))
+
+    def finish(self) -> None:
+        if self._layers:
+            self._draw(*zip(*self._layers, strict=True))
+            self._layers.clear()
         self._frames += 1
         if self._frames % _KEPT_FRAMES == 0:
             self._older_textures, self._textures = self._textures, {}
+        self.gpu.context.gc()
+        if self._frames % _CHECK_EVERY == 0:
+            self.gpu.check()
 
-    def _draw(self, batch: _Batch) -> None:
-        texels = batch.table()
+    def project(self, target: moderngl.Framebuffer, *, to_memory: bool = False) -> None:
+        self._warp.draw(texture_in(self.target), target, to_memory=to_memory)
+
+    def image(self) -> NDArray[np.uint8]:
+        """Waits for the GPU."""
+        target, image = self._readable
+        self.project(target, to_memory=True)
+        target.read_into(image, components=4)
+        self.gpu.check()
+        return image
+
+    @cached_property
+    def _readable(self) -> tuple[moderngl.Framebuffer, NDArray[np.uint8]]:
+        return self.gpu.target(self.size), np.empty((*self.size[::-1], 4), np.uint8)
+
+    def _draw(self, layers: Sequence[Quads], opacities: Sequence[float]) -> None:
+        texels = _table(layers, opacities)
         height = len(texels) // _TABLE_WIDTH
         if height > self._table.height:
             self._table = self._new_table(2 * height)
@@ -151,35 +134,39 @@ class GpuCanvas(Canvas):
         bind(table=self._table)
         self._frame_block.bind_to_uniform_block(0)
         draw_into(self.target, PREMULTIPLIED)
-        ends = [first for _, first in batch.runs[1:]] + [batch.quads]
-        for (sprite, first), end in zip(batch.runs, ends, strict=True):
+        first = 0
+        for sprite, run in groupby(layers, lambda layer: layer.sprite):
+            vertices = 6 * sum(len(layer.rows) for layer in run)
             if sprite:
                 bind(image=sprite)
-            (self._sprites if sprite else self._lines).render(first=6 * first, vertices=6 * (end - first))
+            (self._sprites if sprite else self._lines).render(first=first, vertices=vertices)
+            first += vertices
 
     def _new_table(self, height: int) -> moderngl.Texture:
-        table = self._gpu.texture((_TABLE_WIDTH, height), kind="f4")
+        table = self.gpu.texture((_TABLE_WIDTH, height), kind="f4")
         table.filter = (moderngl.NEAREST, moderngl.NEAREST)
         return table
 
     def _texture(self, sprite: Pixels) -> moderngl.Texture:
         key = id(sprite)
         if key not in self._textures:
-            self._textures[key] = self._older_textures.get(key) or (sprite, self._gpu.texture_of(sprite))
+            self._textures[key] = self._older_textures.get(key) or (sprite, self.gpu.texture_of(sprite))
         return self._textures[key][1]
 
 
-def _poses(
-    sprite: Pixels,
-    centres: ArrayLike,
-    angle: ArrayLike,
-    zoom: ArrayLike,
-    opacity: ArrayLike,
-    squeeze: ArrayLike,
-) -> Table:
-    """Quads as `sprite.vert` reads them."""
-    rows = np.zeros((np.size(centres) // 2, QUAD_FLOATS), np.float32)
-    rows[:, :2] = np.reshape(centres, (-1, 2))
-    rows[:, 4], rows[:, 5], rows[:, 6], rows[:, OPACITY] = angle, zoom, squeeze, opacity
-    rows[:, 8:10] = sprite.shape[::-1]
-    return rows
+def _upright(sprite: Pixels, centre: Any, zoom: float) -> Table:
+    """One quad, as `sprite.vert` reads it."""
+    return np.array([(centre[0], centre[1], 0, 0, 0, zoom, 1, 1, *sprite.shape[::-1], 0, 0)], np.float32)
+
+
+def _table(layers: Sequence[Quads], opacities: Sequence[float]) -> Table:
+    """Whole rows of texels: every quad, and then every segment."""
+    quads, segments = [layer.rows for layer in layers], [layer.segments for layer in layers]
+    counts = np.array(list(map(len, quads)))
+    starts = np.cumsum([counts.sum() * QUAD_FLOATS // 4, *map(len, segments)])
+    texels = np.empty((math.ceil(starts[-1] / _TABLE_WIDTH) * _TABLE_WIDTH, 4), np.float32)
+    rows = np.concatenate(quads, out=texels[: starts[0]].reshape(-1, QUAD_FLOATS))
+    np.concatenate(segments, out=texels[starts[0] : starts[-1]])
+    rows[:, FIRST_SEGMENT] += starts[:-1].repeat(counts)
+    rows[:, OPACITY] *= np.repeat(opacities, counts)
+    return texels

@@ -1,32 +1,28 @@
 """Draws people, from the grid of distances to their outlines."""
 
-from __future__ import annotations
-
 import cv2
 
 from water_wall_ros.base.model.figures import NOBODY, Figures
-from water_wall_ros.output.gpu.device import PREMULTIPLIED, Gpu, bind, draw_into
-from water_wall_ros.output.gpu.opengl import moderngl
+from water_wall_ros.output.gpu.canvas import GpuCanvas
+from water_wall_ros.output.gpu.device import PREMULTIPLIED, bind, draw_into
 from water_wall_ros.output.pixels import near_solid
 from water_wall_ros.output.settings import Colour
 
 
 class GpuFigures:
-    def __init__(self, gpu: Gpu, colour: Colour) -> None:
-        self._gpu, self._colour = gpu, tuple(part / 255 for part in colour)
-        self._pass = gpu.whole_target("figures")
-        self._grid = gpu.texture((1, 1), 2, "f4")
+    def __init__(self, canvas: GpuCanvas, colour: Colour) -> None:
+        self._canvas, self._colour = canvas, tuple(part / 255 for part in colour)
+        self._pass = canvas.gpu.whole_target("figures")
+        self._grid = canvas.gpu.texture((1, 1), 2, "f4")
         self._levels, self._solid = NOBODY.level, NOBODY.distance
 
-    def paint(self, target: moderngl.Framebuffer, figures: Figures) -> None:
-        if not len(figures.distance):
-            return
+    def paint(self, figures: Figures) -> None:
         if figures.level is not self._levels:
             self._levels, self._solid = figures.level, near_solid(figures)
         if self._grid.size != figures.distance.shape[::-1]:
-            self._grid = self._gpu.texture(figures.distance.shape[::-1], 2, "f4")
+            self._grid = self._canvas.gpu.texture(figures.distance.shape[::-1], 2, "f4")
         self._grid.write(cv2.merge([figures.distance, self._solid]))
-        draw_into(target, PREMULTIPLIED)
+        draw_into(self._canvas.target, PREMULTIPLIED)
         bind(image=self._grid)
         self._pass.program["lit"] = self._colour
         self._pass.render()

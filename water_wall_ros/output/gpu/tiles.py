@@ -5,14 +5,15 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.base.kernels.compiling import compiled, inlined, kernel, stage
+from water_wall_ros.base.kernels.compiling import compiled, inlined, stage
+from water_wall_ros.geometry.segments import point_segment_distance
 
 Table = NDArray[np.float32]
 
 # The floats that describe one quad to the shaders. A tile's first four are its left, its top, the index of
 # its first segment and their number.
 QUAD_FLOATS = 12
-_FIRST_SEGMENT, OPACITY = 2, 7
+FIRST_SEGMENT, OPACITY = 2, 7
 
 
 @compiled
@@ -37,17 +38,6 @@ def sort_into_tiles(
     return quads[:used].copy(), listed
 
 
-@kernel
-def adjust_quads(quads: Table, layers: NDArray[np.float64], first_segment: int) -> None:
-    """For a frame's table. A row of `layers` is one's number of quads, its first segment, and its opacity."""
-    quad = 0
-    for layer in range(len(layers)):
-        for _ in range(int(layers[layer, 0])):
-            quads[quad, _FIRST_SEGMENT] += first_segment + layers[layer, 1]
-            quads[quad, OPACITY] *= min(layers[layer, 2], 1.0)
-            quad += 1
-
-
 @stage
 def _deal(
     segments: NDArray[np.float64],
@@ -62,8 +52,8 @@ def _deal(
         x0, y0, x1, y1 = segments[index, 0], segments[index, 1], segments[index, 2], segments[index, 3]
         for row in _spanned(y0, y1, reach, side, len(places) // columns):
             for column in _spanned(x0, x1, reach, side, columns):
-                x, y, tile = (column + 0.5) * side - x0, (row + 0.5) * side - y0, row * columns + column
-                if _distance(x, y, x1 - x0, y1 - y0) < reach + side * math.sqrt(0.5):
+                middle, tile = ((column + 0.5) * side, (row + 0.5) * side), row * columns + column
+                if point_segment_distance(middle, (x0, y0), (x1, y1)) < reach + side * math.sqrt(0.5):
                     for part in range(4 if len(listed) else 0):
                         listed[places[tile], part] = segments[index, part]
                     places[tile] += 1
@@ -73,10 +63,3 @@ def _deal(
 def _spanned(a: float, b: float, reach: float, side: float, count: int) -> range:
     first, last = (min(a, b) - reach) / side, (max(a, b) + reach) / side
     return range(int(min(max(first, 0.0), count)), int(min(max(last + 1.0, 0.0), count)))
-
-
-@inlined
-def _distance(x: float, y: float, end_x: float, end_y: float) -> float:
-    """From a point to the segment between the origin and an end."""
-    along = min(max((x * end_x + y * end_y) / max(end_x * end_x + end_y * end_y, 1e-9), 0.0), 1.0)
-    return math.hypot(x - along * end_x, y - along * end_y)

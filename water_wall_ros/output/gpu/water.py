@@ -16,9 +16,9 @@ import numpy as np
 
 from water_wall_ros.base.model.state import Water
 from water_wall_ros.output.cpu.backdrop import paint_backdrop
-from water_wall_ros.output.gpu.device import ADDITIVE, PREMULTIPLIED, Gpu, bind, draw_into, texture_in
+from water_wall_ros.output.gpu.canvas import GpuCanvas
+from water_wall_ros.output.gpu.device import ADDITIVE, PREMULTIPLIED, bind, draw_into, texture_in
 from water_wall_ros.output.gpu.opengl import moderngl
-from water_wall_ros.output.projection import Projection
 from water_wall_ros.output.settings import RenderSettings, parse_colour
 
 # For each step of coarseness: the share of the frame's resolution that is shaded, the cells of the fine grid
@@ -38,10 +38,11 @@ _WHOLE = ("id", "rgb")
 
 
 class GpuWater:
-    def __init__(self, gpu: Gpu, projection: Projection, spacing: float, settings: RenderSettings) -> None:
-        self._gpu, self._projection, self._spacing = gpu, projection, spacing
+    def __init__(self, canvas: GpuCanvas, spacing: float, settings: RenderSettings) -> None:
+        self._gpu = gpu = canvas.gpu
+        self._target, self._projection, self._spacing = canvas.target, canvas.projection, spacing
         self._colours = [parse_colour(text) for text in (settings.water_colour, settings.deep_water_colour)]
-        self._backdrop = gpu.texture_of(paint_backdrop(projection, settings, 0))
+        self._backdrop = gpu.texture_of(paint_backdrop(canvas.projection, settings, 0))
         self._backdrop.build_mipmaps()
         self._columns = [gpu.context.buffer(reserve=4, dynamic=True) for _ in Water._fields]
         most_quads = max(_IMAGES, *(specks for _, _, specks in DETAILS))
@@ -51,14 +52,10 @@ class GpuWater:
             self._for_each_particle, ("crowd", "body", "specks")
         )
         self._haze_pass, self._water_pass, self._copy_pass = map(gpu.whole_target, ("haze", "water", "copy"))
-        self._coarseness = -1
         self.set_coarseness(0)
 
     def set_coarseness(self, coarseness: int) -> None:
         """Chooses among `DETAILS`."""
-        if coarseness == self._coarseness:
-            return
-        self._coarseness = coarseness
         gpu, projection = self._gpu, self._projection
         resolution, cells_a_grain, self._specks = DETAILS[coarseness]
         pixel = 1 / (projection.scale * resolution)
@@ -87,17 +84,17 @@ class GpuWater:
         ]
         self._block = gpu.context.buffer(np.array(block, np.float32))
 
-    def paint(self, target: moderngl.Framebuffer, water: Water | None, seconds: float) -> None:
+    def paint(self, water: Water | None, seconds: float) -> None:
         """Fills the whole target, and leaves the `Wall` block bound."""
         self._block.bind_to_uniform_block(0)
         if water is None or not len(water.x):
-            self._copy(self._backdrop, target)
+            self._copy(self._backdrop)
             return
         self._upload(water)
         self._measure(len(water.x))
-        self._shade(self._small_frame or target, len(water.x), seconds % _LOOP_S)
+        self._shade(self._small_frame or self._target, len(water.x), seconds % _LOOP_S)
         if self._small_frame:
-            self._copy(texture_in(self._small_frame), target)
+            self._copy(texture_in(self._small_frame))
 
     def _for_each_particle(self, name: str) -> moderngl.VertexArray:
         program = self._gpu.program(name, name)
@@ -145,8 +142,8 @@ class GpuWater:
         draw_into(target, PREMULTIPLIED)
         self._speck_pass.render(vertices=6 * self._specks, instances=count)
 
-    def _copy(self, image: moderngl.Texture, target: moderngl.Framebuffer) -> None:
-        draw_into(target)
+    def _copy(self, image: moderngl.Texture) -> None:
+        draw_into(self._target)
         bind(image=image)
         self._copy_pass.program["flipped"] = False
         self._copy_pass.render()

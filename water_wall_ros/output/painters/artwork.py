@@ -1,18 +1,15 @@
 """Makes sprites out of shapes. A shape is its signed distance in pixels, negative inside."""
 
 import math
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from PIL import Image, ImageOps
 
-from water_wall_ros.output.pixels import Pixels, pack
+from water_wall_ros.output.pixels import Pixels, Plane, pack
 from water_wall_ros.output.settings import Colour
 from water_wall_ros.scene.artwork.images import decoded
-
-Plane = NDArray[Any]
 
 GOLD = (255, 208, 96)
 RED = (226, 32, 44)

@@ -1,6 +1,6 @@
-"""Draws a scene's captions."""
+"""Sets a scene's captions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from water_wall_ros.base.model.scenery import Caption
 from water_wall_ros.base.model.shapes import Point2
@@ -17,30 +17,20 @@ _WIDEST = 0.94
 _LARGEST, _LONGEST = 160, 3000
 
 
-class CaptionPainter:
-    """A caption that would cross the wall's edge is moved in."""
-
-    def __init__(self, canvas: Canvas, writer: Writer, captions: Sequence[Caption]) -> None:
-        self._canvas, self._writer = canvas, writer
-        self._lines = [line for caption in captions for line in self._set(caption)]
-
-    def paint(self) -> None:
-        for sprite, centre, zoom in self._lines:
-            self._canvas.sprite(sprite, centre, zoom)
-
-    def _set(self, caption: Caption) -> Iterator[tuple[Pixels, Point2, float]]:
-        lines = caption.text.pick(self._writer.catalogue.language).splitlines()
-        if not lines:
-            return
-        scale, (wall_width, wall_height) = self._canvas.scale, self._canvas.projection.wall_size
-        length = max(self._writer.lettering(line, 32).shape[1] for line in lines) / 32  # in heights
-        height = min(caption.height, _WIDEST * wall_width / length, wall_height / (_LEADING * len(lines)))
-        pixels = min(height * scale, _LARGEST, _LONGEST / length)
-        x = _kept_on(caption.at[0], height * length / _WIDEST, wall_width)
-        y = _kept_on(caption.at[1], height * _LEADING * len(lines), wall_height)
-        for index, line in enumerate(lines):
-            sprite = self._writer.label(line, pixels, parse_colour(caption.colour))
-            yield sprite, (x, y + ((len(lines) - 1) / 2 - index) * _LEADING * height), height * scale / pixels
+def caption_lines(canvas: Canvas, writer: Writer, caption: Caption) -> Iterator[tuple[Pixels, Point2, float]]:
+    """A sprite, a centre and a zoom for each. A caption that would cross the wall's edge is moved in."""
+    lines = caption.text.pick(writer.catalogue.language).splitlines()
+    if not lines:
+        return
+    scale, (wall_width, wall_height) = canvas.scale, canvas.projection.wall_size
+    length = max(writer.lettering(line, 32).shape[1] for line in lines) / 32  # in heights
+    height = min(caption.height, _WIDEST * wall_width / length, wall_height / (_LEADING * len(lines)))
+    pixels = min(height * scale, _LARGEST, _LONGEST / length)
+    x = _kept_on(caption.at[0], height * length / _WIDEST, wall_width)
+    y = _kept_on(caption.at[1], height * _LEADING * len(lines), wall_height)
+    for index, line in enumerate(lines):
+        sprite = writer.label(line, pixels, parse_colour(caption.colour))
+        yield sprite, (x, y + ((len(lines) - 1) / 2 - index) * _LEADING * height), height * scale / pixels
 
 
 def _kept_on(centre: float, length: float, wall_length: float) -> float:

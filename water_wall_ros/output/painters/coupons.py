@@ -1,16 +1,18 @@
 """Draws coupons as cards along the foot of the wall."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
+import segno
 
 from water_wall_ros.base.languages.money import money
 from water_wall_ros.base.model.easing import ramp
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.output.canvas import WHITE, Canvas
 from water_wall_ros.output.painters.artwork import GOLD, RED, Artwork, gradient
-from water_wall_ros.output.painters.qr import qr_sprite
 from water_wall_ros.output.painters.writer import Writer
 from water_wall_ros.output.pixels import Pixels, stamp
 from water_wall_ros.output.settings import RenderSettings
@@ -19,6 +21,8 @@ from water_wall_ros.output.stage.view import CouponCard
 
 # A card's width and height, in sides of its code.
 _WIDTH, _HEIGHT = 1.08, 1.28
+# The QR standard's blank border, in modules.
+_QUIET = 4
 
 
 class CouponPainter:
@@ -61,6 +65,17 @@ class CouponPainter:
 
 def worth(writer: Writer, card: CouponCard, currency: str) -> str:
     return card.name.pick(writer.catalogue.language) or money(card.value_cents, currency)
+
+
+def qr_sprite(text: str, side: float) -> Pixels:
+    """About `side` pixels wide, with a whole number of pixels to a module."""
+    # The capitals after a link's # pack tighter as a part of their own.
+    parts: Any = re.split("(?<=#)(?=.)", text, maxsplit=1)
+    # A fixed mask spares the search among eight, which would cost a frame.
+    dark = np.pad(np.array(segno.make_qr(parts, error="L", mask=2).matrix, np.bool_), _QUIET)
+    pixels = max(round(side / len(dark)), 1)
+    modules = np.where(dark, np.uint32(0xFF000000), np.uint32(0xFFFFFFFF))
+    return modules.repeat(pixels, axis=0).repeat(pixels, axis=1)
 
 
 @lru_cache(maxsize=16)

@@ -1,12 +1,18 @@
-"""Draws what each pointer is doing, and how near it is to closing."""
+"""Draws what each pointer is doing, and how near it is to closing, and which player it belongs to."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from water_wall_ros.base.model.players import colour_of, name_of
 from water_wall_ros.base.model.pointers import FINGER_BONES, PALM_BONES, Grip, Pointer
 from water_wall_ros.output.canvas import WHITE, Canvas, Layer, Pen, arc
+from water_wall_ros.output.painters.artwork import NIGHT, Artwork
+from water_wall_ros.output.painters.writer import Writer
+from water_wall_ros.output.pixels import Pixels
+from water_wall_ros.output.settings import parse_colour
 
 BONES = np.array(FINGER_BONES + PALM_BONES)
 
@@ -22,6 +28,8 @@ _ERASER = Pen((255, 130, 165), 0.009, 0.016)
 
 # The ring's radius when the hand is wide open, and when it is about to close.
 _OPEN_M, _CLOSED_M = 0.085, 0.03
+# A player's ring and name, as shares of the wall's shorter side.
+_RADIUS, _NAME = 0.042, 0.026
 
 
 def paint_cursor(canvas: Canvas, pointer: Pointer, eraser_radius: float, size: float, opacity: float) -> None:
@@ -35,10 +43,7 @@ def _trace_cursor(
     """Layers with their opacities. `size` is 1 on the default wall."""
     parts: list[tuple[ArrayLike, Pen, float]] = []
     if (skeleton := pointer.skeleton) is not None:
-        parts += [
-            (skeleton[BONES], _SKELETON, 0.4),
-            (skeleton[4::4].repeat(2, axis=0), _JOINT, 0.55),
-        ]
+        parts += [(skeleton[BONES], _SKELETON, 0.4), (skeleton[4::4].repeat(2, axis=0), _JOINT, 0.55)]
     tip = [pointer.tip[:2]] * 2
     if pointer.grip == Grip.PINCH:
         parts += _edged(tip, _NIB)
@@ -75,3 +80,27 @@ class CursorPainter:
         for layers in self._traced.values():
             for layer, opacity in layers:
                 self._canvas.paint(layer, opacity)
+
+
+def paint_players(canvas: Canvas, writer: Writer, players: Mapping[Pointer, int]) -> None:
+    """They are sprites, since there may be forty. A hand with a skeleton gets only a name."""
+    width, height = canvas.projection.wall_size
+    unit = min(width, height)
+    for pointer, number in players.items():
+        x, y = (pointer.tip if pointer.joints is None else pointer.palm)[:2]
+        x, y, colour = min(max(x, 0.0), width), min(max(y, 0.0), height), colour_of(number)
+        if pointer.joints is None:
+            ring = _ring(colour, round(_RADIUS * unit * canvas.scale) + 1, pointer.grip != Grip.OPEN)
+            canvas.sprite(ring, (x, y))
+        name = writer.label(name_of(number), _NAME * unit * canvas.scale, parse_colour(colour))
+        drop = (_RADIUS + 0.8 * _NAME) * unit
+        canvas.sprite(name, (x, y - drop if y > 2 * drop else y + drop))
+
+
+@lru_cache(maxsize=64)
+def _ring(colour: str, radius: int, closed: bool) -> Pixels:
+    art = Artwork(2 * radius, 2 * radius)
+    shape = art.disc(0.62 * radius) if closed else abs(art.disc(0.76 * radius)) - 0.12 * radius
+    art.fill(shape - 0.1 * radius, NIGHT, 0.75)
+    art.fill(shape, parse_colour(colour))
+    return art.sprite()

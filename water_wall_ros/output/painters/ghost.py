@@ -42,11 +42,8 @@ def paint_ghost(canvas: Canvas, ghost: Ghost, packets: PacketPainter | None, by_
     place += (catch - place) * ramp(seconds, _FALL[0], _FALL[1] - 0.6)
     pointer, flesh = (_finger if by_touch else _hand)(seconds, place, unit)
     if by_touch:  # a finger does not erase by rubbing, so it is away while the line goes
-        opacity *= (
-            1
-            - ramp(seconds, DRAW[1] + 0.6, DRAW[1] + 1.4)
-            + bool(packets) * ramp(seconds, _FALL[0], _FALL[0] + 0.8)
-        )
+        returned = bool(packets) * ramp(seconds, _FALL[0], _FALL[0] + 0.8)
+        opacity *= 1 - ramp(seconds, DRAW[1] + 0.6, DRAW[1] + 1.4) + returned
     canvas.lines(flesh, Pen(NIGHT, 0.018 * unit), 0.5 * opacity)  # sets it off from bright water
     canvas.lines(flesh, Pen(_SKIN, 0.015 * unit, hollow=True), opacity)
     paint_cursor(canvas, pointer, 0.1 * unit, unit / min(Layout.size), opacity)
@@ -59,10 +56,8 @@ def _closed(seconds: float, act: tuple[float, float], lead: float) -> float:
 
 
 def _joints(unit: float, pinch: float = 0.0, fist: float = 0.0) -> np.ndarray:
-    return pose_hand((0, 0), _PALM_LENGTH * unit, pinch=pinch, fist=fist, roll=-0.2, left=True)[:, :2] * (
-        1,
-        -1,
-    )
+    joints = pose_hand((0, 0), _PALM_LENGTH * unit, pinch=pinch, fist=fist, roll=-0.2, left=True)
+    return joints[:, :2] * (1, -1)
 
 
 def _flesh(joints: np.ndarray) -> np.ndarray:
@@ -77,10 +72,8 @@ def _hand(seconds: float, place: np.ndarray, unit: float) -> tuple[Pointer, np.n
     shift = place - tip - (palm - tip) * ramp(seconds, DRAW[1] + 0.7, DRAW[1] + 1.9)
     joints, tip, palm = joints + shift, tip + shift, palm + shift
     grip = Grip.PINCH if pinch > 0.9 else Grip.FIST if fist > 0.9 and seconds < _FALL[0] else Grip.OPEN
-    skeleton = joints.astype(np.float32)
-    return Pointer(
-        0, grip, (tip[0], tip[1], 0.0), (palm[0], palm[1], 0.0), max(pinch, fist), skeleton
-    ), _flesh(joints)
+    pointer = Pointer(0, grip, (*tip, 0.0), (*palm, 0.0), max(pinch, fist), joints.astype(np.float32))
+    return pointer, _flesh(joints)
 
 
 def _finger(seconds: float, place: np.ndarray, unit: float) -> tuple[Pointer, np.ndarray]:

@@ -8,8 +8,8 @@ import numpy as np
 from water_wall_ros.base.model.easing import ramp
 from water_wall_ros.base.model.scenery import colour_parts
 from water_wall_ros.output.canvas import WHITE, Canvas, Pen, arc
-from water_wall_ros.output.painters.artwork import GOLD, NIGHT, Artwork, Plane
-from water_wall_ros.output.pixels import Pixels
+from water_wall_ros.output.painters.artwork import GOLD, NIGHT, Artwork
+from water_wall_ros.output.pixels import Pixels, Plane
 from water_wall_ros.output.settings import Colour
 from water_wall_ros.output.stage.view import ShownGoal
 

@@ -8,12 +8,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.base.model.scenery import Finish
+from water_wall_ros.base.model.scenery import Decal, Finish
 from water_wall_ros.base.model.shapes import Circle, Line, Shape, parts_of
 from water_wall_ros.base.model.state import Layout
 from water_wall_ros.output.canvas import Canvas, Layer, Pen, chain
-from water_wall_ros.output.painters.decals import Plane, patch_of
-from water_wall_ros.output.pixels import pack, stamp
+from water_wall_ros.output.painters.artwork import premultiplied
+from water_wall_ros.output.pixels import Pixels, Plane, pack, stamp
 from water_wall_ros.output.settings import Colour, parse_colour
 
 _BEVEL_M = 0.02
@@ -79,12 +79,14 @@ def obstacle_layer(canvas: Canvas, layout: Layout, colour: Colour) -> Layer:
     cover, paint = _coverage(canvas, solids), _paintwork(canvas, solids)
     outline, pictures = cover.copy(), []
     for finish in finishes.values():
-        if not (finish.decal and (patch := patch_of(finish.decal, x, y, canvas.scale))):
+        if not (finish.decal and (patch := _patch(finish.decal, x, y, canvas.scale))):
             continue
-        outline[patch.area] = np.maximum(outline[patch.area], patch.alpha)
+        area, pixels = patch
+        opaque = (pixels >> 24).astype(np.float32) / np.float32(255)
+        outline[area] = np.maximum(outline[area], opaque)
         if finish.decal.stencil:
-            paint[patch.area][patch.alpha > cover[patch.area] / 2] = _paint(finish.colour)
-            cover[patch.area] = np.maximum(cover[patch.area], patch.alpha)
+            paint[area][opaque > cover[area] / 2] = _paint(finish.colour)
+            cover[area] = np.maximum(cover[area], opaque)
         else:
             pictures.append(patch)
     scale = min(canvas.scale * layout.scenery.scale, _LARGEST_SCALE)
@@ -95,9 +97,29 @@ def obstacle_layer(canvas: Canvas, layout: Layout, colour: Colour) -> Layer:
     lit = _lit(_relief(cover, seen, _BEVEL_M * scale, canvas), sheen, paint[seen], colour)
     image = np.zeros(cover.shape, np.uint32)
     image[seen] = pack(lit * (cover[seen] / alpha[seen])[:, None], alpha[seen])
-    for patch in pictures:
-        stamp(image[patch.area], patch.pixels, 0, 0)
+    for area, pixels in pictures:
+        stamp(image[area], pixels, 0, 0)
     return canvas.keep(image)
+
+
+def _patch(decal: Decal, x: Plane, y: Plane, scale: float) -> tuple[tuple[slice, slice], Pixels] | None:
+    """Its area of the frame and its pixels there, if it is in sight. `x` and `y` are each pixel's place."""
+    (centre_x, centre_y), (width, height) = decal.centre, decal.size
+    near = (np.abs(x - centre_x) < width / 2 + 1 / scale) & (np.abs(y - centre_y) < height / 2 + 1 / scale)
+    left, top, columns, rows = cv2.boundingRect(near.view(np.uint8))
+    if not columns:
+        return None
+    area = np.s_[top : top + rows, left : left + columns]
+    image = premultiplied(decal.image)
+    if width * scale < image.shape[1]:
+        size = (
+            min(max(round(side * scale), 1), most)
+            for side, most in zip(decal.size, image.shape[1::-1], strict=True)
+        )
+        image = cv2.resize(image, tuple(size), interpolation=cv2.INTER_AREA)
+    across = ((x[area] - centre_x) / width + 0.5) * image.shape[1] - 0.5
+    down = ((centre_y - y[area]) / height + 0.5) * image.shape[0] - 0.5
+    return area, cv2.remap(image, across, down, cv2.INTER_LINEAR).view(np.uint32)[..., 0]
 
 
 def _solids(canvas: Canvas, layout: Layout, finishes: dict[int, Finish]) -> list[_Solid]:

@@ -12,10 +12,10 @@ from water_wall_ros.base.model.state import PACKET_ASPECT, PACKET_HALF_HEIGHT, P
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
 from water_wall_ros.output.canvas import Canvas, Pen, arc
-from water_wall_ros.output.painters.artwork import GOLD, Artwork, Plane, gradient
+from water_wall_ros.output.painters.artwork import GOLD, Artwork, gradient
 from water_wall_ros.output.painters.coupons import worth
 from water_wall_ros.output.painters.writer import Writer
-from water_wall_ros.output.pixels import Pixels
+from water_wall_ros.output.pixels import Pixels, Plane
 from water_wall_ros.output.stage.view import BURST_S, Burst
 from water_wall_ros.scene.artwork.images import decoded, small_picture
 

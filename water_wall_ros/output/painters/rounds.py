@@ -11,7 +11,7 @@ from water_wall_ros.base.model.shapes import Point2
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.output.canvas import WHITE, Canvas
 from water_wall_ros.output.painters.artwork import GOLD, NIGHT, Artwork
-from water_wall_ros.output.painters.qr import qr_sprite
+from water_wall_ros.output.painters.coupons import qr_sprite
 from water_wall_ros.output.painters.writer import Writer
 from water_wall_ros.output.pixels import Pixels
 from water_wall_ros.output.settings import Colour, parse_colour

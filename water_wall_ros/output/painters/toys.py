@@ -11,8 +11,8 @@ from water_wall_ros.base.model.scenery import colour_parts
 from water_wall_ros.base.model.shapes import Box, Circle, Line, Shape
 from water_wall_ros.base.model.toys import HUB, Kind, Toy, ToyState
 from water_wall_ros.output.canvas import Canvas
-from water_wall_ros.output.painters.artwork import GOLD, NIGHT, Artwork, Plane, premultiplied
-from water_wall_ros.output.pixels import Pixels
+from water_wall_ros.output.painters.artwork import GOLD, NIGHT, Artwork, premultiplied
+from water_wall_ros.output.pixels import Pixels, Plane
 
 _COLOURS = {Kind.WHEEL: "#d98f4e", Kind.SEESAW: "#7ed957", Kind.BUCKET: "#ff7a45", Kind.FLOAT: "#f2c879"}
 # No sprite is more pixels across. A larger toy is a zoomed one.

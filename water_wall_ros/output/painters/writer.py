@@ -8,8 +8,8 @@ from water_wall_ros.base.languages.catalogues import catalogue_for, check_langua
 from water_wall_ros.base.languages.fonts import Typeface, lacking_message
 from water_wall_ros.base.phrase import Phrase, joined
 from water_wall_ros.errors import WallError
-from water_wall_ros.output.painters.artwork import NIGHT, Artwork, Plane
-from water_wall_ros.output.pixels import Pixels
+from water_wall_ros.output.painters.artwork import NIGHT, Artwork
+from water_wall_ros.output.pixels import Pixels, Plane
 from water_wall_ros.output.settings import Colour, RenderSettings
 
 # Bounds what text from other nodes can add to the report.

@@ -7,8 +7,7 @@ from PIL import ExifTags, Image
 
 from water_wall_ros.base.model.state import Layout
 from water_wall_ros.errors import WallError
-from water_wall_ros.output.cpu.backdrop import paint_backdrop
-from water_wall_ros.output.cpu.backdrop_file import read_backdrop
+from water_wall_ros.output.cpu.backdrop import paint_backdrop, read_backdrop
 from water_wall_ros.output.projection import Projection
 from water_wall_ros.output.settings import DisplaySettings, RenderSettings
 

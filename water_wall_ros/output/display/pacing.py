@@ -1,4 +1,4 @@
-"""Gives up the water's resolution before frames, and takes it back when there is room."""
+"""Keeps the picture smooth: the monitor sets the pace, and the water's resolution goes before frames do."""
 
 from statistics import median
 
@@ -14,9 +14,14 @@ _STEP_COST = 1.3
 _WINDOW_S = 1.0
 _FIRST_WAIT_S, _LONGEST_WAIT_S = 5.0, 160.0
 
+# The timer runs this much faster than the monitor, so that the wait for the monitor is what paces frames.
+_TIMER_SHARE = 0.9
+# The share of the gap between the picture's time and the clock's that each frame closes.
+_CATCH_UP = 0.1
+
 
 class Governor:
-    """A recovery that fails doubles the wait for the next, so the picture does not pump."""
+    """Chooses the water's coarseness. A recovery that fails doubles the next wait, so it does not pump."""
 
     def __init__(self, coarsest: int) -> None:
         self.coarseness = 0
@@ -50,3 +55,26 @@ class Governor:
         elif self._calm >= self._wait and self.coarseness:
             self.coarseness -= 1
             self._calm = self._since_recovery = 0.0
+
+
+class Pacer:
+    """Frames begin unevenly but are seen evenly, so the picture moves on by whole refreshes."""
+
+    def __init__(self, usual_period_s: float) -> None:
+        self.refresh_s = 0.0  # of a monitor that sets the pace, if one does
+        self._usual_period_s = usual_period_s
+        self._behind_s = 0.0
+
+    @property
+    def timer_period_s(self) -> float:
+        return _TIMER_SHARE * self.refresh_s or self._usual_period_s
+
+    def step(self, elapsed_s: float) -> float:
+        """How far to move the picture on, given the time since the last frame began."""
+        if not self.refresh_s:
+            return elapsed_s
+        self._behind_s += elapsed_s
+        whole_s = self.refresh_s * max(round(self._behind_s / self.refresh_s), 1)
+        step_s = max(whole_s + _CATCH_UP * (self._behind_s - whole_s), 0.0)
+        self._behind_s -= step_s
+        return step_s

@@ -8,14 +8,11 @@ PROGRAM = """
 import gc
 from pathlib import Path
 from numba.core.dispatcher import Dispatcher
-from water_wall_ros.base.files.last_good import LastGood
 from water_wall_ros.sim.aim import aimed_point
 from water_wall_ros.sim.frames import Pose
 from water_wall_ros.base.model.state import Layout
 from water_wall_ros.output.display.aligner import Aligner
-from water_wall_ros.output.display.graphics import Graphics
-from water_wall_ros.output.display.pictures import Pictures
-from water_wall_ros.output.display.show import Show
+from water_wall_ros.output.display.presenter import Presenter
 from water_wall_ros.output.display.window import Key
 from water_wall_ros.output.picture import Picture
 from water_wall_ros.output.settings import DisplaySettings, RenderSettings
@@ -24,16 +21,16 @@ def loaded():
     kernels = [item for item in gc.get_objects() if isinstance(item, Dispatcher)]
     return {(kernel.__qualname__, signature) for kernel in kernels for signature in kernel.signatures}
 
-look, display = RenderSettings(), DisplaySettings(display="none", resolution="320x180")
-show = Show(Pictures(look, Path("warp.yaml"), LastGood(None), lambda: None), display, Graphics("cpu"), 0.0)
+look, display = RenderSettings(graphics="cpu"), DisplaySettings(display="none", resolution="320x180")
+picture = Presenter(look, display, Path("warp.yaml")).picture
 aimed_point(Pose(), Pose())
 at_start = loaded()
 
 assert aimed_point(Pose((1.0, 1.0, 2.0), (0.0, 0.7, 0.0, 0.7)), Pose())
-aligner = Aligner(show.picture.projection, show.picture.writer)
+aligner = Aligner(picture.projection, picture.writer)
 for name in ("+", "tab", "down", "+"):
     aligner.handle(Key(name, shift=name == "down", ctrl=True))
-    aligner.image()
+    aligner.card()
 assert aligner.projection.warp.is_bent
 Picture(Layout(), (320, 180), look, display, aligner.projection.warp).warm_up()
 print(*loaded() - at_start)

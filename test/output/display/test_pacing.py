@@ -1,9 +1,10 @@
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 from water_wall_ros.base.model.state import STEP_S
-from water_wall_ros.output.display.governor import Governor
+from water_wall_ros.output.display.pacing import Governor, Pacer
 
 
 def run(governor, seconds, draw_ms, other_ms=4):
@@ -44,3 +45,25 @@ def test_slow_projector_is_not_taken_for_a_busy_computer(hertz):
     governor.refresh_s = 1 / hertz
     assert max(run(governor, 10, (8, 6, 5), other_ms=1000 / hertz - 8)) == 0
     assert run(governor, 5, (40, 30, 20))[-1] == 2
+
+
+def paced(rate, intervals):
+    pacer = Pacer(1 / 60)
+    pacer.refresh_s = 1 / rate
+    assert pacer.timer_period_s < 1 / rate
+    return np.array([pacer.step(interval) for interval in intervals])
+
+
+@pytest.mark.parametrize("rate", [24, 50, 59.94, 75, 144])
+def test_frames_that_begin_unevenly_move_the_picture_evenly(rate):
+    starts = (np.arange(600) + np.random.default_rng(0).uniform(-0.15, 0.15, 600)) / rate
+    assert paced(rate, np.diff(starts)) * rate == pytest.approx(1, abs=0.04)
+
+
+@pytest.mark.parametrize("refreshes", [0.9, 1.0, 1.5, 2.0, 7.3])
+def test_picture_keeps_time_when_the_monitor_is_not_waited_for_or_is_missed(refreshes):
+    assert paced(60, [refreshes / 60] * 600).sum() == pytest.approx(10 * refreshes, abs=0.02)
+
+
+def test_without_a_monitor_the_clock_is_followed():
+    assert (Pacer(1 / 30).timer_period_s, Pacer(1 / 30).step(0.02)) == (1 / 30, 0.02)

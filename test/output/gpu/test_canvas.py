@@ -56,7 +56,7 @@ def blurred(image):
 def with_a_person():
     stage = Stage(RenderSettings(), DisplaySettings())
     stage.set_silhouette(seen(Layout.size, *person(0.8)))
-    return stage.advance(0)
+    return stage.show(0)
 
 
 @pytest.mark.parametrize(
@@ -159,9 +159,9 @@ def test_textures_of_sprites_that_have_gone_are_freed(gpu):
     def textures():
         return sum(type(item).__name__ == "Texture" for item in gc.get_objects())
 
-    backend = Picture(Layout(), (64, 36), RenderSettings(), gpu=gpu).backend
+    canvas = Picture(Layout(), (64, 36), RenderSettings(), gpu=gpu).canvas
     before = textures()
     for frame in range(1000):
-        backend.canvas.sprite(np.full((2, 2), frame, np.uint32), (1.0, 1.0))
-        backend.finish()
+        canvas.sprite(np.full((2, 2), frame, np.uint32), (1.0, 1.0))
+        canvas.finish()
     assert textures() - before < 300

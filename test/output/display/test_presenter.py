@@ -1,0 +1,117 @@
+import string
+
+import numpy as np
+import pytest
+from PIL import Image
+from support.render import pool, read_codes, video_frames
+
+from water_wall_ros.output.display.presenter import Presenter
+from water_wall_ros.output.sdl import pygame
+from water_wall_ros.output.settings import DisplaySettings, RenderSettings
+from water_wall_ros.output.warp import SQUARE, ProjectorWarp, load_warp, save_warp
+
+
+@pytest.fixture
+def present(monkeypatch, tmp_path):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+
+    def make(backdrop="", **display):
+        look = RenderSettings(graphics="cpu", backdrop=backdrop)
+        display = DisplaySettings(**{"display": "window", "resolution": "320x180"} | display)
+        return Presenter(look, display, tmp_path / "warp.yaml", tmp_path / "run")
+
+    yield make
+    pygame.display.quit()
+
+
+def press(show, keys, mod=0):
+    for key in keys:
+        for kind in (pygame.KEYDOWN, pygame.KEYUP):
+            pygame.event.post(pygame.Event(kind, key=ord(key) if isinstance(key, str) else key, mod=mod))
+    return show.read_input("touch", 0.0)[0]
+
+
+def scan(show):
+    """Every key that types, in a line that a scanner ends with Enter."""
+    keys = [*string.ascii_lowercase, *string.digits, *string.punctuation, "\r", pygame.K_KP_ENTER]
+    return press(show, keys) + press(show, keys, pygame.KMOD_LSHIFT)
+
+
+def test_typing_changes_nothing_and_staff_keys_take_ctrl(present, tmp_path):
+    show, file = present(), tmp_path / "warp.yaml"
+    assert scan(show) == []
+    assert not show.screen.window.full_screen
+    assert press(show, "czy", pygame.KMOD_LCTRL) == ["clear", "undo", "redo"]
+    assert press(show, "z", pygame.KMOD_RCTRL | pygame.KMOD_LSHIFT) == ["redo"]
+
+    press(show, "a", pygame.KMOD_LCTRL)
+    press(show, [pygame.K_RIGHT], pygame.KMOD_LSHIFT)
+    assert scan(show) == []
+    assert not file.exists()
+    press(show, "\r", pygame.KMOD_LCTRL)
+    assert load_warp(file).corners[0] == pytest.approx((10 / 320, 0), abs=1e-3)
+    assert press(show, [pygame.K_ESCAPE]) == ["quit"]
+    show.close()
+
+
+def test_join_code_is_on_the_projector_and_not_in_the_video(present, tmp_path):
+    show, link = (
+        present(resolution="1280x720", video=str(tmp_path / "out.avi")),
+        "https://wall.test/play#CODE",
+    )
+    show.stage.contest.set_join_link(link)
+    show.stage.add_water(pool())
+    view = show.draw(show.last_frame + 0.1)
+    assert read_codes(show.picture.canvas.image()) == {link}
+    show.record(view)
+    assert "video in" in show.close()
+    assert {len(read_codes(frame)) for frame in video_frames(tmp_path / "out.avi")} == {0}
+
+
+def test_video_that_cannot_be_opened_is_a_problem_and_the_wall_goes_on(present, tmp_path):
+    show = present(display="none", video=str(tmp_path / "gone" / "out.avi"))
+    for _ in range(2):
+        show.stage.add_water(pool())
+        show.record(show.draw(show.last_frame + 0.1))
+    assert "No video is being written" in show.problems()["video"]
+    assert "video in" not in show.close()
+
+
+def test_picture_holds_still_while_a_simulated_clock_does(present):
+    show = present(display="none")
+    seconds = [show.draw(show.last_frame + 0.2, clock).seconds for clock in (0, 0, 0, 5, 5, 5, 5, 4)]
+    assert np.diff(seconds) == pytest.approx([0.2, 0.2, 0.2, 0.2, 0, 0, 0.2], abs=1e-3)
+
+
+def test_damaged_backdrop_and_warp_give_way_to_their_copies_until_they_are_mended(present, tmp_path):
+    backdrop, warp = tmp_path / "hall.png", tmp_path / "warp.yaml"
+
+    def start():
+        return present(str(backdrop), display="none")
+
+    def save(colour):
+        Image.new("RGB", (8, 8), colour).save(backdrop)
+        save_warp(warp, ProjectorWarp(0.1 + 0.8 * SQUARE))
+
+    def shown(show):
+        """The blue of the middle, whether the corner is black, and the problems."""
+        for _ in range(2):
+            show.draw(show.last_frame + 0.02)
+        image = show.picture.canvas.image()
+        return image[90, 160, 0], not image[5, 5, :3].any(), " ".join(filter(None, show.problems().values()))
+
+    for path in (backdrop, warp):
+        path.write_text("[")
+    show = start()
+    _, warped, problems = shown(show)
+    assert not warped and "built-in backdrop" in problems and "out of line" in problems
+    save((0, 0, 200))
+    assert shown(show) == (200, True, "")
+
+    for path in (backdrop, warp):
+        path.write_bytes(path.read_bytes()[:20])
+    show = start()
+    blue, warped, problems = shown(show)
+    assert (blue, warped, problems.count("last good copy")) == (200, True, 2)
+    save((0, 0, 100))
+    assert shown(show) == (100, True, "")
