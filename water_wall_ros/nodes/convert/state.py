@@ -11,7 +11,7 @@ from water_wall_ros.base.model.shapes import Obstacle, Region, Shape
 from water_wall_ros.base.model.state import Basin, Layout, Stroke
 from water_wall_ros.nodes.convert.common import to_floats, to_message
 from water_wall_ros.nodes.convert.shapes import shape_from_message, shape_to_message
-from water_wall_ros.scene.scene import MAX_SCENE_POINTS, SIZE_RANGE, SPACING_RANGE
+from water_wall_ros.scene.scene import MAX_SCENE_POINTS, check_size
 
 # Of the rings that stand for a region. A radius of 0 would mean that of ink.
 _RING_RADIUS_M = 0.001
@@ -62,10 +62,7 @@ def _shapes(obstacles: Iterable[Obstacle]) -> Iterator[Shape]:
 
 def check_scene_message(message: msg.Scene) -> None:
     """Raises `ValueError` for one that no scene file could have led to."""
-    sizes = (("width", SIZE_RANGE), ("height", SIZE_RANGE), ("spacing", SPACING_RANGE))
-    for name, (least, most) in sizes:
-        if not np.float32(least) <= np.float32(getattr(message, name)) <= np.float32(most):
-            raise ValueError(f"its {name} must be {least:g} to {most:g} m")
+    check_size((message.width, message.height), message.spacing)
     if sum(len(obstacle.points) for obstacle in message.obstacles) > MAX_SCENE_POINTS:
         raise ValueError(f"its obstacles pass the limit of {MAX_SCENE_POINTS:,} points")
 

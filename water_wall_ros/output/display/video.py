@@ -71,11 +71,13 @@ class VideoWriter:
         with self._guarding():
             options = _options(codec, max(round(BITS_A_PIXEL * width * height), MIN_BITS_A_SECOND), live)
             rate = Fraction(fps).limit_denominator(1001)
-            self._stream = self._file.add_stream(codec, rate, options)
+            self._stream: Any = self._file.add_stream(codec, rate, options)
             self._stream.width, self._stream.height = width, height
             self._stream.pix_fmt = "yuvj420p" if self._is_jpeg else "yuv420p"
             voice = "pcm_s16le" if self._is_jpeg else "libopus" if codec == "libvpx-vp9" else "aac"
-            self._audio = self._file.add_stream(voice, RATE, _AUDIO_OPTIONS.get(voice, {}), layout="stereo")
+            self._audio: Any = self._file.add_stream(
+                voice, RATE, _AUDIO_OPTIONS.get(voice, {}), layout="stereo"
+            )
             self._file.start_encoding()
 
     def hear(self, sounds: Sounds) -> None:

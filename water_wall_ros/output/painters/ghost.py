@@ -72,8 +72,8 @@ def _hand(seconds: float, place: np.ndarray, unit: float) -> tuple[Pointer, np.n
     shift = place - tip - (palm - tip) * ramp(seconds, DRAW[1] + 0.7, DRAW[1] + 1.9)
     joints, tip, palm = joints + shift, tip + shift, palm + shift
     grip = Grip.PINCH if pinch > 0.9 else Grip.FIST if fist > 0.9 and seconds < _FALL[0] else Grip.OPEN
-    pointer = Pointer(0, grip, (*tip, 0.0), (*palm, 0.0), max(pinch, fist), joints.astype(np.float32))
-    return pointer, _flesh(joints)
+    places = (tip[0], tip[1], 0.0), (palm[0], palm[1], 0.0)
+    return Pointer(0, grip, *places, max(pinch, fist), joints.astype(np.float32)), _flesh(joints)
 
 
 def _finger(seconds: float, place: np.ndarray, unit: float) -> tuple[Pointer, np.ndarray]:
