@@ -1,8 +1,6 @@
 import os
 import time
 from datetime import date
-from itertools import count
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -12,6 +10,7 @@ from geometry_msgs.msg import Point
 from rosgraph_msgs.msg import Clock
 from support.render import difference, pool, read_codes, software_gpu, video_frames, virtual_desktop
 
+from benchmarks.xvfb import unused_display
 from water_wall_ros import msg
 from water_wall_ros.app.graph import topics
 from water_wall_ros.app.supervision.restarts import CONFIGURATION_ERROR
@@ -41,6 +40,7 @@ def is_water(rgb):
     return rgb[2] > 110 and rgb[0] < 110
 
 
+@pytest.mark.slow
 def test_dragging_the_mouse_draws_a_line_that_turns_the_water(desktop, wall, tmp_path):
     scene = tmp_path / "stream.yaml"
     scene.write_text("emitters: [{from: 1.55, to: 1.65, speed: 1.0}]")
@@ -89,6 +89,7 @@ def test_headless_run_ends_after_its_duration_with_a_video_of_that_length(wall, 
     assert f"up to {len(pool().x)} particles" in wall.log
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("graphics", ["cpu", "gpu"])
 def test_real_coupon_is_on_the_projector_but_not_in_the_preview_or_video(desktop, wall, tmp_path, graphics):
     if graphics == "gpu":
@@ -116,8 +117,9 @@ def test_real_coupon_is_on_the_projector_but_not_in_the_preview_or_video(desktop
     assert read_codes(last) == {demo}
 
 
-def test_preview_follows_blanking_targets_and_the_loss_of_physics(wall):
-    renderer = wall.start_node("renderer", resolution="320x180")
+def test_cpu_stands_in_for_a_missing_driver_and_the_preview_follows_blanking_targets_and_physics(wall):
+    env = os.environ | {"GLCONTEXT_LINUX_LIBEGL": "missing.so"}
+    renderer = wall.start_node("renderer", env=env, resolution="320x180", graphics="gpu")
     pouring = pour(wall)
     previews, state = wall.listen(topics.PREVIEW, 2), wall.publisher(topics.WALL_STATE)
     wall.until(lambda: previews and is_water(preview_pixels(previews)[320, 320]), "the pool is shown")
@@ -140,7 +142,10 @@ def test_preview_follows_blanking_targets_and_the_loss_of_physics(wall):
     pouring.cancel()
     wall.until(lambda: not is_water(preview_pixels(previews)[350, 320]), "the last water has gone")
     wall.until(lambda: "Waiting for water" in wall.health("renderer")[0].message, "that is reported")
-    assert float(wall.health("renderer")[1]["fps"]) > 0
+    status, values = wall.health("renderer")
+    assert "The GPU failed (missing.so not loaded)" in status.message
+    assert values["graphics"] == "cpu"
+    assert float(values["fps"]) > 0
     assert preview_pixels(previews).any()
     assert renderer.poll() is None
 
@@ -167,9 +172,9 @@ def test_frames_go_on_and_ages_are_measured_when_simulated_time_jumps_back_and_s
     wall.until(lambda: previews and is_water(preview_pixels(previews)[320, 320]), "frames go on in the pause")
 
 
+@pytest.mark.slow
 def test_late_monitor_is_awaited_then_filled_and_can_be_aligned(wall, tmp_path):
-    # Far above the numbers that X servers pick for themselves, so that none takes it meanwhile.
-    number = next(n for n in count(500 + os.getpid() % 400) if not Path(f"/tmp/.X11-unix/X{n}").exists())
+    number = unused_display()
     env = os.environ | {"DISPLAY": f":{number}"}
     file = tmp_path / "projector.yaml"
     renderer = wall.start_node("renderer", env=env, display="0", projector_file=str(file))
@@ -186,16 +191,6 @@ def test_late_monitor_is_awaited_then_filled_and_can_be_aligned(wall, tmp_path):
         assert load_warp(file).corners[0] == pytest.approx((0.1, 0.1), abs=0.002)
         wall.until(lambda: not desktop.screenshot()[:30, :60, :3].any(), "the corner is pinned")
         wall.stop(renderer)
-
-
-def test_cpu_takes_over_with_a_warning_when_there_is_no_driver(wall):
-    wall.start_node("renderer", env=os.environ | {"GLCONTEXT_LINUX_LIBEGL": "missing.so"}, graphics="gpu")
-    pour(wall)
-    previews = wall.listen(topics.PREVIEW, 2)
-    wall.until(lambda: previews and is_water(preview_pixels(previews)[320, 320]), "the pool is shown")
-    status, values = wall.health("renderer")
-    assert "The GPU failed (missing.so not loaded)" in status.message
-    assert values["graphics"] == "cpu"
 
 
 def test_window_without_a_screen_is_a_configuration_error(wall):

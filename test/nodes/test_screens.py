@@ -2,10 +2,13 @@
 
 import os
 
+import pytest
 from support.randr import switch_monitor
 from support.render import virtual_desktop
 
 from benchmarks.xvfb import unused_display
+
+pytestmark = pytest.mark.slow
 
 
 def renderer_says(wall, words):

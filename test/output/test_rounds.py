@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from support.pointing import frame, pointer
-from support.render import read_codes
+from support.render import difference, read_codes
 
 from water_wall_ros.base.model.players import Phone, colour_of
 from water_wall_ros.base.model.rounds import Phase, Round, Standing
@@ -22,7 +22,7 @@ def picture(**settings):
 
 def places_of(colour, image):
     """Rows and columns."""
-    return np.argwhere(np.abs(image[..., 2::-1].astype(int) - colour).max(axis=2) < 12)
+    return np.argwhere(difference(image, np.array(colour[::-1])) < 12)
 
 
 def test_join_code_is_on_the_projector_alone_and_goes_with_the_console():

@@ -8,12 +8,14 @@ import pytest
 from support.render import difference, software_gpu
 
 from water_wall_ros.output.picture import COARSEST, Picture
-from water_wall_ros.output.settings import RenderSettings
+from water_wall_ros.output.settings import DisplaySettings, RenderSettings
 from water_wall_ros.output.stage.view import View
 from water_wall_ros.scene.scene import Block, Emitter, Scene
 from water_wall_ros.sim.fluid.fluid import Fluid
 from water_wall_ros.sim.fluid.settings import FluidSettings
 from water_wall_ros.sim.pacing import ParticleGovernor
+
+pytestmark = pytest.mark.slow
 
 SCENE = Scene(
     solid_edges=("left", "right", "bottom"),
@@ -24,8 +26,10 @@ SCENE = Scene(
 
 @pytest.fixture(scope="module", params=[nullcontext, software_gpu], ids=["cpu", "gpu"])
 def picture(request):
+    """The left part of a 1280x720 wall, where the thin stream falls."""
+    display = DisplaySettings(viewport=(0, 0, 0.375, 1))
     with request.param() as gpu:
-        yield Picture(SCENE.layout, (1280, 720), RenderSettings(), gpu=gpu)
+        yield Picture(SCENE.layout, (480, 720), RenderSettings(), display, gpu=gpu)
 
 
 @cache

@@ -45,7 +45,8 @@ def colour_at(picture, image, point):
 
 
 def difference(a, b):
-    return np.abs(a[..., :3].astype(int) - b[..., :3]).max(axis=-1)
+    blue, green, red = (np.abs(a[..., part].astype(int) - b[..., part]) for part in range(3))
+    return np.maximum(np.maximum(red, green), blue)  # `max` along so short an axis is many times slower
 
 
 def read_codes(image):

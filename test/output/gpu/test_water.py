@@ -20,8 +20,8 @@ def picture(request, gpu, tmp_path_factory):
     return Picture(Layout(), SIZE, RenderSettings(backdrop=str(file)), gpu=gpu)
 
 
-def change(picture, water, seconds=0.0):
-    return difference(picture.draw(View(seconds, water)), picture.draw(View()))
+def change(picture, water):
+    return difference(picture.draw(View(water=water)), picture.draw(View()))
 
 
 def stream(width, speed=1.2):
@@ -58,8 +58,9 @@ def test_foam_throws_spray_much_finer_than_a_particle(picture):
         return cv2.connectedComponentsWithStats(sharp.astype(np.uint8))[2][1:, cv2.CC_STAT_AREA]
 
     assert not len(specks_above(0.0))
-    assert len(specks_above(0.9)) > 20
-    assert np.median(specks_above(0.9)) < 0.25 * (SPACING * PIXELS_A_METRE) ** 2
+    areas = specks_above(0.9)
+    assert len(areas) > 20
+    assert np.median(areas) < 0.25 * (SPACING * PIXELS_A_METRE) ** 2
 
 
 def test_drop_on_a_six_metre_wall_is_no_wider_than_a_fingertip(gpu):
