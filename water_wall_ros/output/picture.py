@@ -127,6 +127,7 @@ class Picture:
             bursts=[Burst(0, middle, 0.1)],
         )
         self.draw(view, reuse=True)
+        ProjectorWarp().with_mesh_size(3)  # the aligner's kernel
 
     def _paint_play(self, view: View, for_projector: bool) -> None:
         canvas, settings = self.canvas, self._settings

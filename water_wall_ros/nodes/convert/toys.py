@@ -13,7 +13,7 @@ from water_wall_ros.base.model.scenery import checked_colour
 from water_wall_ros.base.model.state import Basin
 from water_wall_ros.base.model.toys import MAX_TOYS, Goal, GoalState, Toy, ToyState
 from water_wall_ros.nodes.convert.common import checked_place, to_message
-from water_wall_ros.scene.file import MAX_BASINS
+from water_wall_ros.scene.scene import MAX_BASINS
 
 
 def toys_to_message(states: Sequence[ToyState], header: Header) -> msg.ToyArray:

@@ -30,7 +30,6 @@ from water_wall_ros.output.picture import COARSEST, MIN_SIDE, Picture
 from water_wall_ros.output.settings import DisplaySettings, RenderSettings
 from water_wall_ros.output.stage.stage import Stage
 from water_wall_ros.output.stage.view import View
-from water_wall_ros.output.warp import ProjectorWarp
 
 # The preview's longer side, in pixels.
 PREVIEW_SIDE = 640
@@ -77,7 +76,6 @@ class Presenter:
         with self.surviving_the_gpu(now):
             self._make_pictures()
             self.picture.warm_up()
-        ProjectorWarp().with_mesh_size(3)  # loads the aligner's kernel
         self.stage = Stage(look, display, start=time.time())
         self._video = LiveVideo(display.video, self.screen.size) if display.video else None
         self._frame_s = 1 / LiveVideo.FPS if display.video and display.display == "none" else STEP_S

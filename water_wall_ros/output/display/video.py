@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import cv2
 import numpy as np
@@ -71,7 +71,7 @@ class VideoWriter:
         with self._guarding():
             options = _options(codec, max(round(BITS_A_PIXEL * width * height), MIN_BITS_A_SECOND), live)
             rate = Fraction(fps).limit_denominator(1001)
-            self._stream: Any = self._file.add_stream(codec, rate, options)
+            self._stream = cast(Any, self._file.add_stream(codec, rate, options))
             self._stream.width, self._stream.height = width, height
             self._stream.pix_fmt = "yuvj420p" if self._is_jpeg else "yuv420p"
             voice = "pcm_s16le" if self._is_jpeg else "libopus" if codec == "libvpx-vp9" else "aac"
