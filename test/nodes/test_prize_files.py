@@ -16,10 +16,8 @@ VITAL = ("ledger.sqlite", "site.key", "coupon.key", "coupon.pub")
 MADE_AGAIN = ("site.key", "coupon.pub")
 
 
-@pytest.mark.parametrize(
-    "damage",
-    [name if name == "cut in half" else pytest.param(name, marks=pytest.mark.slow) for name in DAMAGES],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("damage", DAMAGES)
 def test_the_wall_goes_on_the_fault_is_named_and_nothing_is_paid(wall, tmp_path, damage):
     player, water = Player(wall), wall.listen(topics.WATER, 1)
     keys, own, run = player.folder, console_folder(wall.namespace), tmp_path / "run"

@@ -19,9 +19,9 @@ FOR_TECHNICIANS = re.compile(
     r"|sensing/calibration/(fit|points_file)|app/supervision/claims|sim/packets/game"
 )
 # A function shows text if it calls one of these, or keeps a problem.
-SHOWS = re.compile(r"(.*\.)?(Health|\w*WallError|faults\.set|leave_notice|label|lettering)")
+SHOWS = re.compile(r"(.*\.)?(Health|\w*WallError|EntryError|faults\.set|leave_notice|label|lettering)")
 LOGS = re.compile(
-    r"(.*\.)?(print|setting|warn|info|warning|error|execute|ValueError|SystemExit|HTTPBadRequest)"
+    r"(.*\.)?(print|log|setting|warn|info|warning|error|execute|ValueError|SystemExit|HTTPBadRequest)"
 )
 WORDS = re.compile(r"[a-z]{2}[,:;.]? [a-z]{2}|^[A-Z][a-z]{2,}([ .…]|$)|\{\}[,:;]? [a-z]{2,} \{\}")
 # A comment, or a string with any mark before it.
