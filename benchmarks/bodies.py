@@ -105,7 +105,7 @@ def _stand_in_water(silhouettes: dict[int, Silhouette]) -> tuple[float, float]:
             stage.add_water(world.water())
             for silhouette in arrived:
                 stage.set_silhouette(silhouette)
-            picture.draw(stage.advance(STEP_S), reuse=True)
+            picture.draw(stage.show(STEP_S), reuse=True)
             spent[peopled] += stepped - started, time.process_time() - stepped
     physics, drawing = (spent[1] - spent[0]) / (steps * STEP_S)
     return physics, drawing

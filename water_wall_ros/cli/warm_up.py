@@ -8,7 +8,6 @@ from water_wall_ros.base.model.pose import pose_hand
 from water_wall_ros.base.model.state import Layout
 from water_wall_ros.output.picture import Picture
 from water_wall_ros.output.settings import DEFAULT_SIZE, RenderSettings
-from water_wall_ros.output.warp import ProjectorWarp
 from water_wall_ros.scene.file import DEFAULT_SCENE, load_scene
 from water_wall_ros.sensing.calibration.camera_map import CameraMap
 from water_wall_ros.sensing.visitor.drawing import backdrop, draw_hands
@@ -32,5 +31,4 @@ if __name__ == "__main__":
         Picture(Layout(), DEFAULT_SIZE, RenderSettings()).warm_up()
         draw_hands(backdrop(64, 64), [pose_hand((32, 32), 10)])
         CameraMap(np.eye(3), np.zeros((2, 2, 2))).to_wall([(0, 0)])
-        ProjectorWarp().with_mesh_size(3)
         world.result()

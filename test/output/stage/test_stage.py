@@ -20,7 +20,7 @@ def stage():
 
 
 def after(stage, seconds):
-    return [stage.advance(0.1) for _ in range(round(seconds * 10))][-1]
+    return [stage.show(0.1) for _ in range(round(seconds * 10))][-1]
 
 
 def fingers(source, count=1):
@@ -54,7 +54,7 @@ def test_ghost_plays_while_physics_says_so_and_gives_way_at_once(stage):
     assert after(stage, 0.3).ghost is None
     stage.playthings.set_ghost(ghost_at(2.0))
     stage.set_pointers(fingers("camera"))
-    assert stage.advance(0.001).ghost is None
+    assert stage.show(0.001).ghost is None
 
 
 def test_wall_is_by_touch_until_a_camera_speaks(stage):

@@ -65,7 +65,7 @@ class _Wall:
             if now - trimmed_at > TRIM_PERIOD_S:
                 trimmed_at = now
                 trim_heap()
-            with presenter.show.surviving_the_gpu(now):
+            with presenter.surviving_the_gpu(now):
                 self._frame(now)
             due = max(due + period_s, time.perf_counter())
             time.sleep(max(due - time.perf_counter(), 0.0))
@@ -112,7 +112,7 @@ class _Wall:
         if self._senses:
             self._senses.follow(step.layout.size, step.packets)
         if step.sounds:
-            self._presenter.show.hear(step.sounds)
+            self._presenter.hear(step.sounds)
             if self._speaker:
                 self._speaker.play([step.sounds], now)
 

@@ -31,15 +31,6 @@ def user_path(text: str | Path) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111
 
 
-def file_signature(path: Path) -> tuple[int, int, int] | None:
-    """Changes whenever the file does. None while there is none."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_ino, status.st_mtime_ns, status.st_size
-
-
 def ensure_private_folder(folder: Path) -> None:
     """Makes it again if it has gone. Raises `OSError` if another user has taken its name meanwhile."""
     folder.mkdir(0o700, exist_ok=True)

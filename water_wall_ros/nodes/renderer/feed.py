@@ -61,10 +61,6 @@ class StageFeed:
         self._shown = node.publisher(topics.AWARD_SHOWN)
         node.every(0.5, self._report_shown)
 
-    @property
-    def has_water_publisher(self) -> bool:
-        return bool(self._node.count_publishers(self._node.resolve_topic_name(topics.WATER.name)))
-
     def take(self) -> list[float]:
         """Returns the stamp of each camera's newest frame among the messages taken."""
         self._camera_stamps = {}

@@ -61,7 +61,6 @@ class Presenter:
     def __init__(
         self, look: RenderSettings, display: DisplaySettings, warp_file: Path, run_folder: Path | None = None
     ) -> None:
-        self.show = self
         self._display, self._layout = display, Layout()
         self._pictures = Pictures(look, warp_file, run_folder)
         self.graphics = Graphics(look.graphics, run_folder and run_folder / "renderer.gpu")

@@ -135,9 +135,6 @@ class Stage:
             if burst.packet_id == packet_id and not card.demo:
                 self._bursts[index] = replace(burst, coupon=card)
 
-    def advance(self, seconds: float) -> View:
-        return self.show(seconds)
-
     def show(self, seconds: float, snapshot: Snapshot | None = None) -> View:
         """The frame that follows the last one after `seconds`, which a `Picture` turns into pixels."""
         if snapshot:
