@@ -41,9 +41,6 @@ class Booth:
     def play(self, catch: Opened) -> Issued | Refusal | None:
         return self.judge(self.claim(catch))
 
-    def close(self) -> None:
-        """It holds nothing open."""
-
 
 def forged(catch: Opened, forgery: Forgery, rng: np.random.Generator) -> Opened:
     """The catch as `physics` would report it had the pointer followed the forged path."""

@@ -16,6 +16,7 @@ from water_wall_ros.srv import SpawnPacket
 
 from water_wall_ros import msg
 from water_wall_ros.app.graph import topics
+from water_wall_ros.cli.main import main
 from water_wall_ros.rewards.desk import Desk, Status
 from water_wall_ros.rewards.evidence import SITE_KEY_FILE
 from water_wall_ros.rewards.settings import KeySettings
@@ -32,7 +33,6 @@ def test_node_waits_for_its_folder_gives_coupons_refuses_the_rest_and_survives_a
     status = wall.health("rewards")[0]
     assert (status.level, status.message.startswith("No coupons")) == (status.ERROR, True)
     folder.unlink()
-    wall.until(lambda: wall.health("rewards")[0].message == "Giving prizes", "it recovers")
     first = win()
     assert not first.demo
 
@@ -42,7 +42,7 @@ def test_node_waits_for_its_folder_gives_coupons_refuses_the_rest_and_survives_a
         wall.publisher(topics.CATCHES).publish(message)
     wall.until(lambda: wall.health("rewards")[1]["refusals"] == "2", "both are refused")
     status, values = wall.health("rewards")
-    assert "site.key" in status.message
+    assert ("site.key" in status.message, "No coupons" in status.message) == (True, False)
     assert int(values["stock_left_cents"]) <= 10_000 - first.value_cents
 
     assert wall.set_parameter("rewards", "prizes", False).successful
@@ -51,10 +51,9 @@ def test_node_waits_for_its_folder_gives_coupons_refuses_the_rest_and_survives_a
     node.kill()
     wall.start_node("rewards", prize_sources=["camera"])
     assert win().demo
-    assert wall.health("rewards")[0].message == "Giving demo coupons only"
     assert wall.set_parameter("rewards", "prizes", True).successful
     assert not win().demo
-    assert wall.command("coupon", "redeem", first.code, "--namespace", wall.namespace).wait(120) == 0
+    assert main(["coupon", "redeem", first.code, "--namespace", wall.namespace]) == 0
     assert Desk(folder).verify(first.code).status is Status.SPENT
     assert (folder / SITE_KEY_FILE).read_text().split()[1] not in wall.log
 
@@ -127,6 +126,7 @@ def test_the_console_switches_a_node_that_has_a_disk_of_its_own(wall, tmp_path):
     wall.start_node("rewards", prize_sources=["camera"])
     wall.until(lambda: "Prizes are off, as the staff left them" in wall.log, "the order arrives")
     assert player.win().demo
+    assert wall.health("rewards")[0].message == "Giving demo coupons only"
     assert wall.set_parameter("rewards", "prizes", True).successful
     wall.until(lambda: not held_off(), "the console follows the parameter")
     assert not player.win().demo

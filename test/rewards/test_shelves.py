@@ -58,6 +58,7 @@ def test_each_prize_keeps_to_its_stock_and_is_spread_over_the_opening_hours(boot
         assert Counter(hour for hour, won in wins if won == name) == dict.fromkeys(range(10, 22), each)
 
 
+@pytest.mark.slow
 def test_money_is_spread_too(booth, monkeypatch):
     cents = Counter()
     for hour, won in busy_day(booth, monkeypatch):
@@ -67,6 +68,7 @@ def test_money_is_spread_too(booth, monkeypatch):
     assert max(cents.values()) <= 10_000 / 12 + 800
 
 
+@pytest.mark.slow
 def test_odds_hold_and_a_catch_with_no_luck_gets_no_coupon(booth, desk, monkeypatch):
     offer(booth, prize("Gone", 0.5, 0), prize("Coffee", 0.2, 10**6))
     assert 110 < len(wins := busy_day(booth, monkeypatch)) < 180

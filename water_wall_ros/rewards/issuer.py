@@ -26,7 +26,10 @@ RATE_WINDOW_S = 60.0
 
 
 class _Pool:
-    """Prizes, demos and each phone are counted apart, so that a flood costs nobody else a prize."""
+    """Prizes, demos and each phone are counted apart, so that a flood costs nobody else a prize.
+
+    A `RateLimit` will not do: it lets a burst and a minute's flow through, which is twice the limit.
+    """
 
     def __init__(self, memory: PathMemory) -> None:
         self.memory = memory

@@ -33,7 +33,7 @@ class ConsoleNode(WallNode):
         self._link, self._rest = RosLink(self), Rest(self)
         settings = self.settings(ConsoleSettings)
         self._wall = wall = Wall(settings, self.get_namespace(), ROLES, self.run_folder, self._link)
-        self._site, self._phones = StaffSite(wall), Phones(self, wall, wall.rewards_folder)
+        self._site, self._phones = StaffSite(wall), Phones(self, wall)
         wall.play_view = self._phones.view
         self._statuses, self._scene, self._ink, self._catches = map(
             self.inbox, (topics.DIAGNOSTICS, topics.SCENE, topics.INK, topics.CATCHES)

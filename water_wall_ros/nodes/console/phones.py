@@ -29,7 +29,7 @@ TICK_S, NEWS_S = 0.5, 1 / 15
 class Phones:
     """With no phones and no claim address, it only follows rounds."""
 
-    def __init__(self, node: WallNode, wall: Wall, _: object = None) -> None:
+    def __init__(self, node: WallNode, wall: Wall) -> None:
         settings, page = node.settings(PhoneSettings), node.settings(CouponPageSettings)
         self._node, self._game = node, Game(wall, page.currency, self._send)
         self._entrance = Entrance(self._game, settings, page.claim_url)

@@ -7,7 +7,7 @@ from ipaddress import ip_address
 from water_wall_ros.base.settings import check_url, setting
 from water_wall_ros.errors import WallError
 from water_wall_ros.rewards.settings import KeySettings
-from water_wall_ros.venue.folders import SceneFolderSettings, console_folder  # noqa: F401
+from water_wall_ros.venue.folders import SceneFolderSettings
 from water_wall_ros.venue.hosts import listening_address
 
 
