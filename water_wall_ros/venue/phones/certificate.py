@@ -55,11 +55,8 @@ class CertificateFiles:
         """Returns what is wrong, if anything is."""
         if self._file.cause or self._file.is_outdated():  # a key's permissions are mended with no writing
             self._file.read()
-        if (
-            not self._file.cause
-            and self.current
-            and self.current.expires - datetime.now(timezone.utc) < NOTICE
-        ):
-            day = self.current.expires.date()
+        cause, current = self._file.cause, self.current
+        if not cause and current and current.expires - datetime.now(timezone.utc) < NOTICE:
+            day = current.expires.date()
             return Phrase("Phones refuse the site's certificate after {day}. Have it renewed.", day=day)
-        return self._file.cause
+        return cause

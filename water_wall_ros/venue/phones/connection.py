@@ -33,10 +33,8 @@ class Connection(Guest):
         self._ending: asyncio.Future[tuple[int, bytes]] = asyncio.get_running_loop().create_future()
 
     def tell(self, **state: Any) -> None:
-        number = self.phone.number
-        state.update(
-            name=name_of(number), colour=colour_of(number), catches=self.catches, coupons=self.coupons
-        )
+        state.update(name=name_of(self.phone.number), colour=colour_of(self.phone.number))
+        state.update(catches=self.catches, coupons=self.coupons)
         if state != self._told:
             self._told = state
             self.send(json.dumps(self._catalogue.say_all(state)))

@@ -37,10 +37,8 @@ class Entrance:
             self.problems["certificate"] = self._certificate.poll()
         if self._library:
             self._library.poll()
-            cause = self._library.cause
-            self.problems["library"] = cause and Phrase(
-                "Phones play with a finger only: {cause}", cause=cause
-            )
+            problem = Phrase("Phones play with a finger only: {cause}", cause=self._library.cause)
+            self.problems["library"] = problem if self._library.cause else ""
         if not self._server:
             if self._tls() or not self._certificate:
                 self.problems["phones"] = self._serve()

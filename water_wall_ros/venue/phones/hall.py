@@ -139,11 +139,8 @@ class Hall:
             since = time.monotonic() - _WALLET_WATCH_S
             if guests := [guest for guest in self.lobby.guests if guest.caught_at > since]:
                 with suppress(WallError):  # `rewards` reports it
-                    wallets, ids = (
-                        Wallets(self._game.wall.rewards_folder()),
-                        [guest.phone.id for guest in guests],
-                    )
-                    counts = await asyncio.to_thread(wallets.counts, ids)
+                    wallets = Wallets(self._game.wall.rewards_folder())
+                    counts = await asyncio.to_thread(wallets.counts, [guest.phone.id for guest in guests])
                     for guest in guests:
                         guest.coupons = counts.get(guest.phone.id, 0)
 
