@@ -24,8 +24,8 @@ from water_wall_ros.output.picture import Picture
 from water_wall_ros.output.settings import DisplaySettings, RenderSettings
 from water_wall_ros.output.stage.stage import Stage
 from water_wall_ros.scene.file import DEFAULT_SCENE, load_scene
-from water_wall_ros.sensing.camera.capture import open_file
 from water_wall_ros.sensing.camera.encodings import RgbImage
+from water_wall_ros.sensing.camera.recording import Recording
 from water_wall_ros.sensing.visitor.drawing import backdrop
 from water_wall_ros.sensing.visitor.passer_by import draw_passer_by
 from water_wall_ros.sim.world import Inputs, World
@@ -57,7 +57,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _frames(clip: Path | None) -> Iterator[RgbImage]:
     if clip:
-        with closing(open_file(clip)) as capture:
+        with closing(Recording(clip)) as capture:
             while (frame := capture.read()) is not None:
                 yield np.asarray(cv2.resize(frame, SIZE), np.uint8)
         return

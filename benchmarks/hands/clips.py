@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 
 from water_wall_ros.errors import WallError
-from water_wall_ros.sensing.camera.capture import open_file
 from water_wall_ros.sensing.camera.encodings import RgbImage
+from water_wall_ros.sensing.camera.recording import Recording
 
 CLIPS_VARIABLE = "WATER_WALL_CLIPS"
 JPEG_QUALITY = 30
@@ -32,7 +32,7 @@ class Clip:
     intervals: tuple[Interval, ...]
 
     def frames(self) -> Iterator[RgbImage]:
-        capture = open_file(self.path)
+        capture = Recording(self.path)
         try:
             while (picture := capture.read()) is not None:
                 yield picture

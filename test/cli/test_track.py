@@ -6,6 +6,7 @@ import cv2
 import pytest
 from support.clips import FPS, SIZE, joints, picture
 
+from water_wall_ros.cli.main import main
 from water_wall_ros.output.display.video import VideoWriter
 
 
@@ -33,7 +34,7 @@ def test_prints_a_line_for_every_frame_and_annotates(video, tmp_path):
     assert cv2.VideoCapture(str(tmp_path / "out.mp4")).get(cv2.CAP_PROP_FRAME_COUNT) == 12
 
 
-def test_mistakes_get_one_line_and_spare_the_video(video, tmp_path):
+def test_mistakes_get_one_line_and_spare_the_video(video, tmp_path, capfd):
     before = video.read_bytes()
     (tmp_path / "empty.mp4").touch()
     mistakes = {
@@ -42,8 +43,8 @@ def test_mistakes_get_one_line_and_spare_the_video(video, tmp_path):
         "would overwrite": [video, "--annotate", video],
     }
     for cause, words in mistakes.items():
-        result = track(*words)
-        assert result.returncode != 0
-        assert cause in result.stderr
-        assert (len(result.stderr.splitlines()), result.stdout) == (1, "")
+        assert main(["track", *map(str, words)]) != 0
+        printed = capfd.readouterr()
+        assert cause in printed.err
+        assert (len(printed.err.splitlines()), printed.out) == (1, "")
     assert video.read_bytes() == before

@@ -3,6 +3,7 @@ from array import array
 
 import cv2
 import numpy as np
+import pytest
 from sensor_msgs.msg import Image
 from support import bags
 from support.figures import depth_room, mask_of, person, share_inside
@@ -26,6 +27,19 @@ def depth_image(metres):
     return Image(height=225, width=400, encoding="16UC1", step=800, data=data)
 
 
+def test_depth_images_become_silhouettes_and_another_encoding_is_named(wall):
+    silhouettes = wall.listen(topics.SILHOUETTES, 1)
+    wall.start_node("body_tracker", depth_topic="depth", source="left")
+    camera, image = wall.publisher(DEPTH), depth_image(depth_room(2.0))
+    wall.until(
+        lambda: camera.publish(image) or (silhouettes and any(silhouettes[-1].mask)), "a person is seen"
+    )
+    assert (silhouettes[-1].source, silhouettes[-1].header.frame_id) == ("left", "wall")
+    image.encoding = "rgb8"
+    wall.until(lambda: camera.publish(image) or "16UC1 or 32FC1" in wall.log, "the encoding is named")
+
+
+@pytest.mark.slow
 def test_person_in_a_depth_image_parts_the_curtain_and_is_drawn_and_shown_in_rviz(wall):
     wall.start_node("physics", scene="curtain", packets=False)
     wall.start_node("body_tracker", depth_topic="depth", margin=0.05)
@@ -52,6 +66,7 @@ def test_person_in_a_depth_image_parts_the_curtain_and_is_drawn_and_shown_in_rvi
     wall.until(lambda: "No depth images" in wall.health("body_tracker")[0].message, "the silence is named")
 
 
+@pytest.mark.slow
 def test_without_its_model_it_says_so_and_starts_once_the_file_is_copied_in(wall):
     model = body_model_path().read_bytes()
     body_model_path().write_bytes(model[:1000])

@@ -37,6 +37,7 @@ def pinched_at(wall, pointers, point):
     return np.median([(pointer.tip.x, pointer.tip.y) for pointer in held], axis=0)
 
 
+@pytest.mark.slow
 def test_simulated_visitor_calibrates_a_mirrored_tilted_and_distorted_camera(wall, tmp_path):
     (tmp_path / "site.yaml").write_text(SITE)
     (tmp_path / "dry.yaml").write_text("size: [3.2, 1.8]\n")
@@ -57,6 +58,7 @@ def test_simulated_visitor_calibrates_a_mirrored_tilted_and_distorted_camera(wal
     assert left[0] < right[0]
 
 
+@pytest.mark.slow
 def test_calibrate_starts_a_wall_and_takes_it_down_again(wall, tmp_path):
     (tmp_path / "dry.yaml").write_text("size: [3.2, 1.8]\n")
     targets = wall.listen(topics.CALIBRATION_TARGET)
@@ -91,6 +93,7 @@ def test_wall_with_two_cameras_needs_the_source_named(two_cameras):
     assert two_cameras() == ("error: this wall has several cameras; give --source left or right", 1)
 
 
+@pytest.mark.slow
 def test_targets_keep_to_the_area_and_an_empty_hall_saves_nothing(wall, two_cameras):
     targets = wall.listen(topics.CALIBRATION_TARGET)
     line, status = two_cameras("--source", "right", "--area", "3", "0", "6", "2", "--patience", "0.3")

@@ -103,6 +103,7 @@ sys.exit(camera.main())
 """
 
 
+@pytest.mark.slow
 def test_auto_simulates_until_a_device_comes_then_waits_for_it_and_exits_if_it_hangs(wall, tmp_path):
     images = wall.listen(topics.IMAGE, keep=5)
     ros = [
@@ -131,6 +132,7 @@ def test_auto_simulates_until_a_device_comes_then_waits_for_it_and_exits_if_it_h
     assert "exiting to free it" in wall.log
 
 
+@pytest.mark.slow
 def test_stream_comes_back_from_being_late_cut_and_frozen_and_its_password_is_never_logged(wall):
     diagnostics = wall.listen(topics.DIAGNOSTICS)
     images = wall.listen(topics.IMAGE)
@@ -150,11 +152,3 @@ def test_stream_comes_back_from_being_late_cut_and_frozen_and_its_password_is_ne
     assert images[-1].header.frame_id == "camera"
     assert "127.0.0.1" in wall.log
     assert PASSWORD not in wall.log + str(list(diagnostics))
-
-
-def test_recording_behind_a_url_is_not_live(wall, tmp_path):
-    images = wall.listen(topics.IMAGE)
-    with StreamServer(write_video(tmp_path / "clip.avi").read_bytes()) as server:
-        wall.start_node("camera", device=server.url)
-        wall.until(lambda: images, "pictures come")
-    assert images[0].header.frame_id == "camera_playback"

@@ -12,6 +12,7 @@ from water_wall_ros.base.model.pointers import Grip
 from water_wall_ros.nodes.convert.hands import hands_to_message
 from water_wall_ros.scene.file import shipped_scenes
 from water_wall_ros.sensing.calibration.camera_map import CameraMap, calibration_path, save_map
+from water_wall_ros.sensing.hands.settings import GestureSettings
 
 
 class Feed:
@@ -43,34 +44,42 @@ class Feed:
         return self._pointers[-1]
 
 
-def test_hands_become_pointers_and_events_and_silence_lets_go(wall):
-    feed = Feed(wall)
-    assert len(feed.show().pointers) == 0
-    answer = feed.show(hand(7, x=0.3, pinch=1), frames=3, source="left", live=True)
-    assert (answer.source, answer.live, answer.header.frame_id) == ("left", True, "wall")
-    (pointer,) = answer.pointers
-    assert (pointer.id, pointer.grip, pointer.closure, len(pointer.joints)) == (7, Grip.PINCH, 1.0, 42)
-    assert pointer.palm.x > 2
-    wall.until(lambda: len(feed.events) == 2, "the silent hand is released")
-    edges = [(event.source, event.id, event.previous_grip, event.grip) for event in feed.events]
-    assert edges == [("left", 7, Grip.OPEN, Grip.PINCH), ("left", 7, Grip.PINCH, Grip.OPEN)]
+class TestOneNode:
+    @pytest.fixture(scope="class")
+    def feed(self, shared_wall):
+        return Feed(shared_wall)
 
-    for _ in range(3):
-        feed.hands.publish(feed.message(hand(1), hand(1)))
-    assert len(feed.show(hand(1), hand(2)).pointers) == 2
-    assert wall.log.count("two hands have one id") == 1
+    def test_hands_become_pointers_and_events_and_silence_lets_go(self, shared_wall, feed):
+        assert len(feed.show().pointers) == 0
+        answer = feed.show(hand(7, x=0.3, pinch=1), frames=3, source="left", live=True)
+        assert (answer.source, answer.live, answer.header.frame_id) == ("left", True, "wall")
+        (pointer,) = answer.pointers
+        assert (pointer.id, pointer.grip, pointer.closure, len(pointer.joints)) == (7, Grip.PINCH, 1.0, 42)
+        assert pointer.palm.x > 2
 
+        def edges():
+            events = (event for event in list(feed.events) if event.source == "left")
+            return [(event.id, event.previous_grip, event.grip) for event in events]
 
-def test_thresholds_are_live_and_close_stays_below_open(wall):
-    feed = Feed(wall)
-    loose = hand(pinch=0.6)
-    assert feed.show(loose, frames=4).pointers[0].grip == Grip.OPEN
-    refusal = wall.set_parameter("gesture", "pinch_close", 1.0)
-    assert not refusal.successful
-    assert "must be below 'pinch_open'" in refusal.reason
-    assert wall.set_parameter("gesture", "pinch_open", 1.2).successful
-    assert wall.set_parameter("gesture", "pinch_close", 1).successful
-    assert feed.show(loose, frames=4).pointers[0].grip == Grip.PINCH
+        shared_wall.until(lambda: len(edges()) == 2, "the silent hand is released")
+        assert edges() == [(7, Grip.OPEN, Grip.PINCH), (7, Grip.PINCH, Grip.OPEN)]
+
+        for _ in range(3):
+            feed.hands.publish(feed.message(hand(1), hand(1)))
+        assert len(feed.show(hand(1), hand(2)).pointers) == 2
+        assert shared_wall.log.count("two hands have one id") == 1
+
+    def test_thresholds_are_live_and_close_stays_below_open(self, shared_wall, feed):
+        loose = hand(pinch=0.6)
+        assert feed.show(loose, frames=4, source="right").pointers[0].grip == Grip.OPEN
+        refusal = shared_wall.set_parameter("gesture", "pinch_close", 1.0)
+        assert not refusal.successful
+        assert "must be below 'pinch_open'" in refusal.reason
+        assert shared_wall.set_parameter("gesture", "pinch_open", 1.2).successful
+        assert shared_wall.set_parameter("gesture", "pinch_close", 1).successful
+        assert feed.show(loose, frames=4, source="right").pointers[0].grip == Grip.PINCH
+        for name in ("pinch_close", "pinch_open"):
+            assert shared_wall.set_parameter("gesture", name, getattr(GestureSettings, name)).successful
 
 
 def test_scene_sizes_the_wall_and_a_damaged_calibration_can_be_replaced_while_running(wall):
@@ -94,6 +103,7 @@ def test_scene_sizes_the_wall_and_a_damaged_calibration_can_be_replaced_while_ru
     )
 
 
+@pytest.mark.slow
 def test_calibrated_hand_lands_in_the_same_place_in_every_scene_on_a_wall_of_any_size(wall):
     scenes = wall.listen(topics.SCENE)
     wall.start_node("physics", showers=False)

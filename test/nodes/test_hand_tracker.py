@@ -56,7 +56,7 @@ class Driver:
     """Plays a camera driver to a real `hand_tracker`."""
 
     def __init__(self, wall, **parameters):
-        self._wall = wall
+        self.wall = wall
         self._names = count()
         self.hands = wall.listen(topics.HANDS)
         self.process = wall.start_node("hand_tracker", max_hands=1, **parameters)
@@ -71,7 +71,7 @@ class Driver:
             answers = (one for one in list(self.hands) if one.header == image.header)
             return next((one for one in answers if any(map(is_in_place, one.hands))), None)
 
-        return self._wall.until(
+        return self.wall.until(
             answer, f"the hand is seen in {getattr(image, 'encoding', 'a compressed image')}"
         )
 
@@ -80,35 +80,66 @@ def is_in_place(hand):
     return np.reshape(hand.landmarks, (21, 3))[[1, 5], :2].mean(axis=0) == pytest.approx(PALM, abs=0.04)
 
 
-def test_takes_every_encoding_size_and_stamp_from_a_reliable_driver(wall):
-    driver = Driver(wall, source="left")
-    publisher = wall.publisher(topics.IMAGE)
-    for seconds, image in zip(count(100, -1), every_encoding(scene())):
-        answer = driver.show(publisher, image, seconds)
-        assert (answer.source, answer.live, answer.hands[0].id) == ("left", True, 1)
-    for size in ((1280, 720), (320, 240)):
-        answer = driver.show(publisher, raw("rgb8", scene(size)), suffix="_playback")
-        assert (answer.width, answer.height, answer.live) == (*size, False)
+class TestOneTracker:
+    @pytest.fixture(scope="class")
+    def driver(self, shared_wall):
+        return Driver(shared_wall, source="left")
 
-    annotated = wall.listen(topics.ANNOTATED)
-    large = image_to_message(scene((1280, 720)), Header())
-    wall.until(
-        lambda: driver.show(publisher, large) and annotated and annotated[-1].width == 640, "a preview"
-    )
-    assert (annotated[-1].height, annotated[-1].encoding) == (360, "rgb8")
+    def test_takes_every_encoding_size_and_stamp_from_a_reliable_driver(self, driver):
+        wall, ids = driver.wall, set()
+        publisher = wall.publisher(topics.IMAGE)
+        for seconds, image in zip(count(100, -1), every_encoding(scene())):
+            answer = driver.show(publisher, image, seconds)
+            assert (answer.source, answer.live) == ("left", True)
+            ids.add(answer.hands[0].id)
+        assert len(ids) == 1
+        for size in ((1280, 720), (320, 240)):
+            answer = driver.show(publisher, raw("rgb8", scene(size)), suffix="_playback")
+            assert (answer.width, answer.height, answer.live) == (*size, False)
 
-    def drops_three():
-        publisher.publish(Image(encoding="rgb8", width=64, height=48, step=192, data=[1, 2, 3]))
-        publisher.publish(raw("32FC3", scene()))
-        return int(wall.health("hand_tracker")[1]["dropped_images"]) >= 3
+        annotated = wall.listen(topics.ANNOTATED)
+        large = image_to_message(scene((1280, 720)), Header())
+        wall.until(
+            lambda: driver.show(publisher, large) and annotated and annotated[-1].width == 640, "a preview"
+        )
+        assert (annotated[-1].height, annotated[-1].encoding) == (360, "rgb8")
 
-    wall.until(drops_three, "malformed images are dropped")
-    driver.show(publisher, raw("rgb8", scene()))
-    assert wall.log.count("Dropped an image") == 1
-    wall.stop(driver.process)
-    assert "Traceback" not in wall.log
+        def drops_three():
+            publisher.publish(Image(encoding="rgb8", width=64, height=48, step=192, data=[1, 2, 3]))
+            publisher.publish(raw("32FC3", scene()))
+            return int(wall.health("hand_tracker")[1]["dropped_images"]) >= 3
+
+        wall.until(drops_three, "malformed images are dropped")
+        driver.show(publisher, raw("rgb8", scene()))
+        assert wall.log.count("Dropped an image") == 1
+
+    def test_burst_of_images_is_skipped_to_its_newest(self, driver):
+        wall = driver.wall
+        publisher = wall.publisher(replace(topics.IMAGE, depth=100))
+        image = raw("rgb8", scene((320, 180)))
+        driver.show(publisher, image)
+        driver.process.send_signal(signal.SIGSTOP)
+        for number in range(30):
+            image.header = Header(stamp=Time(sec=number), frame_id="burst")
+            publisher.publish(image)
+        driver.process.send_signal(signal.SIGCONT)
+        wall.until(lambda: driver.hands[-1].header == image.header, "the last image is answered")
+        assert sum(answer.header.frame_id == "burst" for answer in list(driver.hands)) < 15
+
+    def test_takes_the_thresholds_that_gesture_starts_with_and_their_live_changes(self, driver):
+        wall = driver.wall
+
+        def until_it_judges_by(value):
+            wall.until(lambda: wall.health("hand_tracker")[1]["pinch_close"] == value, f"it takes {value}")
+
+        gesture = wall.start_node("gesture", pinch_close=0.25)
+        until_it_judges_by("0.25")
+        assert wall.set_parameter("gesture", "pinch_close", 0.33).successful
+        until_it_judges_by("0.33")
+        wall.stop(gesture)
 
 
+@pytest.mark.slow
 def test_takes_compressed_images_from_a_late_best_effort_driver(wall):
     driver = Driver(wall, image_topic="usb_cam/image", use_sim_time=True)
     wall.until(lambda: "No images" in wall.health("hand_tracker")[0].message, "silence is reported")
@@ -156,20 +187,6 @@ def test_sends_only_engaged_hands_until_told_otherwise_and_takes_silhouettes_and
     assert wall.set_parameter("hand_tracker", "max_hands", 16).successful
     assert wall.set_parameter("hand_tracker", "engagement", False).successful
     driver.show(images, hanging)
-
-
-def test_burst_of_images_is_skipped_to_its_newest(wall):
-    driver = Driver(wall)
-    publisher = wall.publisher(replace(topics.IMAGE, depth=100))
-    image = raw("rgb8", scene((320, 180)))
-    driver.show(publisher, image)
-    driver.process.send_signal(signal.SIGSTOP)
-    for number in range(30):
-        image.header = Header(stamp=Time(sec=number), frame_id="burst")
-        publisher.publish(image)
-    driver.process.send_signal(signal.SIGCONT)
-    wall.until(lambda: driver.hands[-1].header == image.header, "the last image is answered")
-    assert sum(answer.header.frame_id == "burst" for answer in list(driver.hands)) < 15
 
 
 @pytest.mark.parametrize(("name", "value"), [("model", "absent.task"), ("image_topic", "my camera")])

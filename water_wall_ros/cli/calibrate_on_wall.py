@@ -18,8 +18,7 @@ from water_wall_ros.cli.running_wall import joined, say
 from water_wall_ros.errors import WallError
 from water_wall_ros.nodes.tools.calibrator import DISCOVERY_S, Calibrator
 from water_wall_ros.sensing.calibration.camera_map import calibration_path
-from water_wall_ros.sensing.calibration.fit import Pairs
-from water_wall_ros.sensing.calibration.reach import Area
+from water_wall_ros.sensing.calibration.fit import Area, Pairs
 from water_wall_ros.sensing.hands.calibrating import Session, grid_targets
 
 # For the nodes of a wall that was started a moment ago to appear, and then for its first frame.
@@ -85,11 +84,12 @@ def _conduct(node: Calibrator, arguments: argparse.Namespace) -> tuple[Pairs, Ar
             f"--area must lie within the wall's {width:g} x {height:g} m; give LEFT BOTTOM RIGHT TOP"
         )
     source = node.choose_source(arguments.source)
-    out = user_path(arguments.out or node.named_calibration(source) or calibration_path(source))
+    gestures = node.gesture_settings(source)
+    out = user_path(arguments.out or gestures.calibration or calibration_path(source))
     if not node.frames[source].live:
         say("These hands are simulated or recorded. A real camera of the same name will need its own run.")
     say(f"Calibrating '{source}'. Pinch each target on the wall, and hold still until its ring closes.")
     targets = grid_targets((left, bottom, right, top), *arguments.grid)
-    session = Session(targets, arguments.patience, time.monotonic())
+    session = Session(targets, arguments.patience, time.monotonic(), gestures)
     node.conduct(session, source, say)
     return session.pairs, (left, bottom, right, top), (width, height), out

@@ -9,7 +9,8 @@ from water_wall_ros.app.graph import topics
 from water_wall_ros.base.model.limits import are_lengths
 from water_wall_ros.base.model.pointers import SOURCE_TIMEOUT_S
 from water_wall_ros.base.model.state import Layout
-from water_wall_ros.nodes.convert.hands import event_to_message, hands_from_message
+from water_wall_ros.nodes.convert.common import to_message
+from water_wall_ros.nodes.convert.hands import hands_from_message
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.nodes.shell.base import Health, WallNode
 from water_wall_ros.nodes.shell.process import run_node
@@ -55,13 +56,12 @@ class GestureNode(WallNode):
         header = Header(stamp=message.header.stamp, frame_id=topics.WALL_FRAME)
         self._pointers.publish(pointers_to_message(pointers, header))
         for event in events:
-            self._events.publish(event_to_message(event, frame.source, header))
+            self._events.publish(to_message(msg.GestureEvent, event, header=header))
 
     def _tend(self) -> None:
         for pointing in (self._phones, self._cameras):
-            for source, events in pointing.release_silent(self.seconds()).items():
-                for event in events:
-                    self._events.publish(event_to_message(event, source, self.header()))
+            for event in pointing.release_silent(self.seconds()):
+                self._events.publish(to_message(msg.GestureEvent, event, header=self.header()))
         before, self._faults = self._faults, self._cameras.poll_calibrations(self._wall_size)
         for key in before | self._faults:
             self.faults.set(key, self._faults.get(key))

@@ -65,6 +65,7 @@ class HandTrackerNode(WallNode):
             "hands": len(self._latest.engaged().hands) if rate else 0,
             "resolution": f"{self._latest.width}x{self._latest.height}",
             "dropped_images": self._dropped,
+            "pinch_close": self._tracker.grips.pinch_close,
         }
         self.faults.set("picture", None if silent else self._watch.complaint())
         if self._rest.resting or (self._rest.excused and silent):

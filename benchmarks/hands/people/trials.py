@@ -11,13 +11,12 @@ from benchmarks.hands.people.manifest import Still, empty_frame, palm_pixels
 from benchmarks.hands.stage import HEIGHT, WIDTH, hand_at
 from water_wall_ros.base.model.pointers import Grip
 from water_wall_ros.sensing.bodies.settings import BodySettings
-from water_wall_ros.sensing.bodies.tracker import BodyTracker
 from water_wall_ros.sensing.camera.encodings import RgbImage
 from water_wall_ros.sensing.hands.clock import LONGEST_FRAME_S
 from water_wall_ros.sensing.hands.gestures import GestureTracker, GripEvent
-from water_wall_ros.sensing.hands.hand import Hand, HandFrame, engaged
+from water_wall_ros.sensing.hands.hand import Hand
 from water_wall_ros.sensing.hands.settings import GestureSettings, TrackerSettings
-from water_wall_ros.sensing.hands.tracker import HandTracker
+from water_wall_ros.sensing.sensing import Sensing
 
 FPS = 24
 # A still is judged in the last of these frames, 0.42 s after it appears.
@@ -30,26 +29,22 @@ class Station:
     """`body_tracker`, `hand_tracker` and `gesture`, with their default settings."""
 
     def __init__(self) -> None:
-        self._bodies, self._tracker = BodyTracker(BodySettings()), HandTracker(TrackerSettings())
-        self._shapes, self._wall = GestureTracker(GestureSettings()), GestureTracker(GestureSettings())
+        self._sensing = Sensing(TrackerSettings(), GestureSettings(), BodySettings(), print, study=True)
+        self._wall = GestureTracker(GestureSettings())
         self.hands: tuple[Hand, ...] = ()
         self.grips: dict[int, Grip] = {}  # of every hand, engaged or not
         self.shaped: list[GripEvent] = []  # what the wall would do without engagement
         self.acted: list[GripEvent] = []
 
     def see(self, rgb: RgbImage, seconds: float) -> None:
-        if self._bodies.is_due(seconds):
-            self._bodies.see(rgb, seconds)
-            self._tracker.note_people(self._bodies.people)
-        self.hands = self._tracker.track(rgb, seconds)
-        pointers, events = self._shapes.update(HandFrame("", self.hands, WIDTH, HEIGHT, seconds))
-        self.grips = {pointer.id: pointer.grip for pointer in pointers.pointers}
-        self.shaped += events
-        self.acted += self._wall.update(HandFrame("", engaged(self.hands), WIDTH, HEIGHT, seconds))[1]
+        sight = self._sensing.see(rgb, seconds)
+        self.hands = sight.frame.hands
+        self.grips = {pointer.id: pointer.grip for pointer in sight.pointers.pointers}
+        self.shaped += sight.events
+        self.acted += self._wall.update(sight.frame.engaged())[1]
 
     def close(self) -> None:
-        self._tracker.close()
-        self._bodies.close()
+        self._sensing.close()
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,17 @@ from water_wall_ros.base.model.pose import pose_hand
 from water_wall_ros.errors import WallError
 from water_wall_ros.sensing.hands.calibrating import Session, grid_targets
 from water_wall_ros.sensing.hands.hand import THUMB_TIP, Hand, HandFrame
+from water_wall_ros.sensing.hands.settings import GestureSettings
 
 SIZE = (640, 480)
 
 
 class Technician:
-    def __init__(self):
+    def __init__(self, **thresholds):
         self.now = 1.0
-        self.session = Session(grid_targets((0, 0, 3.2, 1.8), 4, 3), patience=30, now=self.now)
+        self.session = Session(
+            grid_targets((0, 0, 3.2, 1.8), 4, 3), 30, self.now, GestureSettings(**thresholds)
+        )
 
     def hold(self, seconds, *places, pinch=1.0, drift=0.0):
         """Holds the thumb tips of some hands at places in the image."""
@@ -50,6 +53,14 @@ def test_still_pinch_fills_the_ring_and_takes_the_point(technician):
     assert np.allclose(pairs.image, [(0.3, 0.4)], atol=0.01)
     assert np.allclose(pairs.wall, [first])
     assert technician.session.prompt().index == 1
+
+
+@pytest.mark.parametrize(("thresholds", "taken"), [({}, 0), ({"pinch_close": 0.7, "pinch_open": 0.75}, 1)])
+def test_pinch_is_judged_by_the_sites_thresholds(thresholds, taken):
+    technician = Technician(**thresholds)
+    technician.hold(0.2, (0.3, 0.4), pinch=0)
+    technician.hold(1.5, (0.3, 0.4), pinch=0.6)
+    assert technician.session.index == taken
 
 
 def test_moving_pinch_is_not_taken(technician):

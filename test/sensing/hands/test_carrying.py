@@ -56,6 +56,7 @@ def test_still_hand_is_looked_at_in_every_third_frame_and_is_gone_when_it_goes()
 
 @pytest.mark.usefixtures("hand_model_folder")
 @pytest.mark.parametrize("name", ["pinch_taps_a", "pinch_then_wave"])
+@pytest.mark.slow
 def test_real_pinches_start_in_the_same_frames_with_far_fewer_looks(name):
     def starts(frames):
         pinching = [any(grip is Grip.PINCH for _, grip in reading) for reading in read_grips(frames)]

@@ -32,12 +32,12 @@ def figure(top):
     return people
 
 
-def engaged(frames, people=None, real=True, backs=False):
+def engaged(frames, people=None, real=True, backs=False, grips=GRIPS):
     """A frame is a hand, or hands by id."""
     engagement = Engagement()
     by_id = (frame if isinstance(frame, dict) else {1: frame} for frame in frames)
     return [
-        bool(engagement.judge(hands, people, ASPECT, number / FPS, lambda *_: real, GRIPS, backs))
+        bool(engagement.judge(hands, people, ASPECT, number / FPS, lambda *_: real, grips, backs))
         for number, hands in enumerate(by_id)
     ]
 
@@ -46,6 +46,12 @@ def engaged(frames, people=None, real=True, backs=False):
 @pytest.mark.parametrize("people", [None, figure(0.25)], ids=["no body", "at the shoulder"])
 def test_raised_hand_is_engaged_within_three_tenths_of_a_second(pose, people):
     assert 2 < engaged([seen(**pose)] * 10, people).index(True) <= 9
+
+
+def test_edge_on_hand_is_engaged_when_the_sites_thresholds_make_it_a_pinch():
+    loose = [seen(pinch=0.6, turn=55)] * 10
+    assert not any(engaged(loose))
+    assert engaged(loose, grips=GestureSettings(pinch_close=0.7, pinch_open=0.75))[-1]
 
 
 def test_waving_hand_is_engaged_and_so_is_a_childs_before_a_parent():

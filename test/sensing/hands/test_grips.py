@@ -10,7 +10,7 @@ from benchmarks.hands.scoring import read_grips
 from water_wall_ros.base.model.pointers import Grip
 from water_wall_ros.errors import WallError
 from water_wall_ros.sensing.hands.grips import GripTrigger
-from water_wall_ros.sensing.hands.hand import fist_ratio, pinch_gap
+from water_wall_ros.sensing.hands.hand import fist_ratio, pinch_gap, posture_of
 from water_wall_ros.sensing.hands.settings import GestureSettings
 
 OPEN, PINCH, FIST = Grip
@@ -19,7 +19,7 @@ DEFAULTS = GestureSettings()
 
 def grips(hands, settings=DEFAULTS):
     trigger = GripTrigger()
-    return [trigger.update(one, SIZE, settings) or trigger.grip for one in hands]
+    return [trigger.update(posture_of(one.pixels(SIZE)), settings) or trigger.grip for one in hands]
 
 
 def phases(hands):
@@ -110,7 +110,8 @@ def test_noisy_gap_at_the_closing_threshold_changes_state_once(seed):
 def test_closure_rises_from_nothing_to_one_as_the_fingers_close():
     trigger = GripTrigger()
     closures = [
-        trigger.update(hand(pinch=x), SIZE, DEFAULTS) or trigger.closure for x in np.linspace(0, 1, 20)
+        trigger.update(posture_of(joints(pinch=x)), DEFAULTS) or trigger.closure
+        for x in np.linspace(0, 1, 20)
     ]
     assert closures == sorted(closures)
     assert (closures[0], closures[-1]) == (0, 1)

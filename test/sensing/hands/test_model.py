@@ -43,6 +43,7 @@ def offer_wheel(index, hand_model_folder, tampered=False):
     write_zip(index / "mediapipe-0.10.21-cp311-cp311-manylinux_2_28_x86_64.whl", members)
 
 
+@pytest.mark.slow
 def test_racing_callers_replace_a_damaged_model_with_one_download(index, hand_model_folder, capsys):
     offer_wheel(index, hand_model_folder)
     data_folder().mkdir(parents=True)
@@ -56,6 +57,7 @@ def test_racing_callers_replace_a_damaged_model_with_one_download(index, hand_mo
     assert not printed.out
 
 
+@pytest.mark.slow
 def test_site_that_has_only_the_hand_model_gets_the_body_model_the_same_way(index, hand_model_folder):
     shutil.copytree(
         hand_model_folder, data_folder(), ignore=lambda _, names: set(names) - {"hand_landmarker_full.task"}
@@ -67,6 +69,7 @@ def test_site_that_has_only_the_hand_model_gets_the_body_model_the_same_way(inde
     assert ensure_body_model().exists()
 
 
+@pytest.mark.slow
 def test_wrong_checksum_is_refused_and_leaves_no_model(index, hand_model_folder):
     offer_wheel(index, hand_model_folder, tampered=True)
     with pytest.raises(WallError, match="wrong checksum"):
@@ -74,6 +77,7 @@ def test_wrong_checksum_is_refused_and_leaves_no_model(index, hand_model_folder)
     assert not list(data_folder().glob("*.task"))
 
 
+@pytest.mark.slow
 def test_failed_download_says_what_to_do_in_one_line(index):
     with pytest.raises(WallError, match="connect this machine") as refusal:
         ensure_model()

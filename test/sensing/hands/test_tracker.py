@@ -117,6 +117,7 @@ def test_region_must_be_a_box_in_the_image(region):
         ("open_flip", 48, 70, "full", None),
     ],
 )
+@pytest.mark.slow
 def test_real_hand_makes_its_labelled_grip_and_no_other(name, first, last, variant, grip):
     pictures = [VARIANTS[variant](rgb) for rgb in islice(real_clip(name).frames(), first, last)]
     height, width = pictures[0].shape[:2]

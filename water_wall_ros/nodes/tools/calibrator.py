@@ -8,6 +8,7 @@ from collections.abc import Callable
 import rclpy
 from rcl_interfaces.srv import GetParameters
 from rclpy.node import Node
+from rclpy.parameter import parameter_value_to_python
 from rclpy.time import Time
 from std_msgs.msg import Header
 
@@ -15,11 +16,12 @@ from water_wall_ros.app.graph import topics
 from water_wall_ros.base.causes import suggestion
 from water_wall_ros.errors import WallError
 from water_wall_ros.msg import CalibrationTarget, HandArray, Scene
-from water_wall_ros.nodes.convert.common import to_point
+from water_wall_ros.nodes.convert.common import to_message
 from water_wall_ros.nodes.convert.hands import hands_from_message
 from water_wall_ros.nodes.shell.base import STAMP_SPAN_NS, qos_profile
 from water_wall_ros.sensing.hands.calibrating import Session
 from water_wall_ros.sensing.hands.hand import HandFrame
+from water_wall_ros.sensing.hands.settings import GRIP_PARAMETERS, GestureSettings
 
 TARGET_PERIOD_S = 1 / 30
 # DDS finds the nodes of a running wall, and each of its cameras sends a frame, well within this.
@@ -59,14 +61,15 @@ class Calibrator(Node):
             )
         return wanted or next(iter(self.frames))
 
-    def named_calibration(self, source: str) -> str:
-        """The `calibration` parameter of the source's gesture node. Empty if it has none, or is absent."""
+    def gesture_settings(self, source: str) -> GestureSettings:
+        """The thresholds and `calibration` of the source's gesture node, or the defaults if it is absent."""
+        names = [*GRIP_PARAMETERS, "calibration"]
         client = self.create_client(GetParameters, f"{self._stations[source]}/gesture/get_parameters")
         if not self.wait(client.service_is_ready, DISCOVERY_S):
-            return ""
-        answer = client.call_async(GetParameters.Request(names=["calibration"]))
+            return GestureSettings()
+        answer = client.call_async(GetParameters.Request(names=names))
         values = answer.result().values if self.wait(answer.done, SILENCE_S) else []
-        return str(values[0].string_value) if values else ""
+        return GestureSettings(**dict(zip(names, map(parameter_value_to_python, values), strict=False)))
 
     def conduct(self, session: Session, source: str, report: Callable[[str], None]) -> None:
         """Shows the session's targets and feeds it the source's hands, until it is finished."""
@@ -82,16 +85,8 @@ class Calibrator(Node):
         while not session.finished:
             prompt = session.prompt()
             stamp = Time(nanoseconds=self.get_clock().now().nanoseconds % STAMP_SPAN_NS).to_msg()
-            self._targets.publish(
-                CalibrationTarget(
-                    header=Header(stamp=stamp, frame_id=topics.WALL_FRAME),
-                    position=to_point(prompt.position),
-                    index=prompt.index,
-                    count=prompt.count,
-                    progress=float(prompt.progress),
-                    caption=prompt.caption,
-                )
-            )
+            header = Header(stamp=stamp, frame_id=topics.WALL_FRAME)
+            self._targets.publish(to_message(CalibrationTarget, prompt, header=header))
             self.wait(lambda: False, TARGET_PERIOD_S)
             if time.monotonic() - heard_at > SILENCE_S:
                 raise WallError(f"camera '{source}' fell silent; check it and calibrate again")

@@ -10,13 +10,16 @@ from numpy.typing import NDArray
 from water_wall_ros.base.model.figures import SOLID_LEVEL, Mask
 from water_wall_ros.sensing.bodies.depth import upright_within
 from water_wall_ros.sensing.bodies.model import ensure_body_model
-from water_wall_ros.sensing.bodies.segmenter import Segmenter
 from water_wall_ros.sensing.bodies.settings import BodySettings
 from water_wall_ros.sensing.bodies.stillness import Stillness
 from water_wall_ros.sensing.camera.encodings import RgbImage
+from water_wall_ros.sensing.camera.light import balanced
+from water_wall_ros.sensing.camera.vision import BaseOptions, mediapipe, native_log_silenced, vision
 
 Field = NDArray[np.float32]
 
+# The width and height that the network reads.
+NETWORK_SIZE = (256, 144)
 # The longer side of the mask, and how many times smaller the thumbnail is in which movement is judged.
 MASK_SIDE = 256
 THUMBNAIL_SHRINK = 4
@@ -46,7 +49,7 @@ class BodyTracker:
         self.settings = settings
         self.people: Mask = np.zeros((1, 1), np.uint8)  # over the whole unmirrored image
         self.count = 0  # of figures; people who touch are one
-        self._segmenter = None if settings.depth_topic else Segmenter(ensure_body_model())
+        self._network = None if settings.depth_topic else _selfie_segmenter()
         self._confidence: Field = np.zeros((1, 1), np.float32)
         self._stillness = Stillness(self._confidence, 0.0)
         self._strip = (0.0, 1.0)
@@ -62,16 +65,13 @@ class BodyTracker:
 
     def see(self, pixels: NDArray[Any], seconds: float) -> None:
         """Brings `people` up to date, from colours or from metres. `seconds` may repeat or run backwards."""
-        if self._segmenter:
-            self._see_colours(self._segmenter, pixels, seconds)
-        else:
-            self._see_depth(pixels, seconds)
+        (self._see_colours if self._network else self._see_depth)(pixels, seconds)
 
     def close(self) -> None:
-        if self._segmenter:
-            self._segmenter.close()
+        if self._network:
+            self._network.close()
 
-    def _see_colours(self, segmenter: Segmenter, rgb: RgbImage, seconds: float) -> None:
+    def _see_colours(self, rgb: RgbImage, seconds: float) -> None:
         small = cv2.resize(rgb, _mask_size(rgb))
         moved = self._note_movement(small, seconds)
         if moved.sum() < STIRRING_PIXELS and seconds - self._looked_at < RESTING_S:
@@ -80,7 +80,7 @@ class BodyTracker:
         height, width = small.shape[:2]
         first, end = (round(share * width) for share in self._choose_strip(height / width))
         scale = rgb.shape[1] / width
-        seen = segmenter.confidence(rgb[:, round(first * scale) : math.ceil(end * scale)])
+        seen = _segmented(self._network, rgb[:, round(first * scale) : math.ceil(end * scale)])
         confidence = np.zeros_like(self._confidence)
         confidence[:, first:end] = cv2.resize(seen, (end - first, height))
         self._settle(confidence, moved)
@@ -142,6 +142,23 @@ class BodyTracker:
         near = cv2.dilate(kept.view(np.uint8).take(np.asarray(labels, np.int32)), np.ones((3, 3), np.uint8))
         ramp = np.clip(cv2.GaussianBlur(self._confidence, (3, 3), 0.7) * 510 - 127, 0, 255)
         self.people, self.count = np.asarray(ramp.astype(np.uint8) * near, np.uint8), int(kept.sum())
+
+
+def _selfie_segmenter() -> Any:
+    model = BaseOptions(model_asset_path=str(ensure_body_model()))
+    with native_log_silenced():
+        network = vision.ImageSegmenter.create_from_options(vision.ImageSegmenterOptions(base_options=model))
+        _segmented(network, np.zeros((*NETWORK_SIZE[::-1], 3), np.uint8))  # It loads until a first picture.
+    return network
+
+
+def _segmented(network: Any, rgb: RgbImage) -> Field:
+    """From 0 to 1, that a person is at each pixel of the picture, stretched to `NETWORK_SIZE`."""
+    # Halving is the one averaging that OpenCV does quickly.
+    twice = cv2.resize(rgb, (2 * NETWORK_SIZE[0], 2 * NETWORK_SIZE[1]))
+    small = cv2.resize(twice, NETWORK_SIZE, interpolation=cv2.INTER_AREA)
+    image = mediapipe.Image(mediapipe.ImageFormat.SRGB, balanced(np.asarray(small, np.uint8)))
+    return np.array(network.segment(image).confidence_masks[0].numpy_view()).reshape(NETWORK_SIZE[::-1])
 
 
 def _mask_size(image: NDArray[np.generic]) -> tuple[int, int]:

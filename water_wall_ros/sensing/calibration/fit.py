@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import pdist, squareform
 
+from water_wall_ros.base.model.state import Layout
 from water_wall_ros.errors import WallError
 from water_wall_ros.sensing.calibration.camera_map import CameraMap, Points
-from water_wall_ros.sensing.calibration.reach import Area, Reach, likely_area
 from water_wall_ros.sensing.calibration.smooth_map import PLAIN, SUPPLENESS, SmoothMap, Suppleness
 
 Indices = NDArray[np.intp]
+Area = tuple[float, float, float, float]  # left, bottom, right and top, in metres
 
 # Four points fix a homography and say nothing of its error. Six leave a check when any one is left out.
 MIN_POINTS = 6
@@ -44,6 +45,8 @@ LINE_SHARE = 0.04
 
 # Up to this many points are left out one at a time, and more than that in this many groups.
 FOLDS = 16
+# The wall beyond the points is tried on a grid of this many places a side.
+PROBES_A_SIDE = 33
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +78,25 @@ class _Trial:
     @property
     def error(self) -> float:
         return float(np.sqrt(np.mean(self.misses**2)))
+
+
+class _Reach:
+    """How far a fit can be trusted over the part of `area` that the points' plain homography sees."""
+
+    def __init__(self, image: Points, wall: Points, area: Area) -> None:
+        sides = (np.linspace(area[axis], area[axis + 2], PROBES_A_SIDE) for axis in (0, 1))
+        places = np.stack(np.meshgrid(*sides), axis=-1).reshape(-1, 2)
+        probes = cv2.perspectiveTransform(places[None], cv2.findHomography(wall, image)[0])[0]
+        seen = ((probes >= 0) & (probes <= 1)).all(axis=1)
+        self._probes = np.vstack([image, probes[seen]])
+        whole = np.vstack([wall, places[seen]])
+        self.extent = float(np.ptp(whole, axis=0).max())
+        self.covered = _hull_area(wall) / _hull_area(whole)  # the share that lies among the points
+
+    def error(self, folds: list[SmoothMap]) -> float:
+        """The jackknife's standard error where it is greatest. Each fold was fitted without some points."""
+        places = np.array([model(self._probes) for model in folds])
+        return float(np.sqrt((len(folds) - 1) * places.var(axis=0).sum(axis=1).max()))
 
 
 def fit_camera_map(pairs: Pairs, max_error: float | None = None, area: Area | None = None) -> Fit:
@@ -114,7 +136,7 @@ def fit_camera_map(pairs: Pairs, max_error: float | None = None, area: Area | No
             f"limit of {1000 * limit:.0f} mm, and worst at {pairs.names[kept[trial.misses.argmax()]]}; "
             "measure again, with the camera fixed and the hand always as far from the wall"
         )
-    reach = Reach(pairs.image[kept], pairs.wall[kept], area or likely_area(pairs.wall[kept]))
+    reach = _Reach(pairs.image[kept], pairs.wall[kept], area or _likely_area(pairs.wall[kept]))
     wall_limit = max(MAX_ERROR_SHARE * reach.extent, limit)
     if reach.error(trial.folds) > wall_limit:
         # A supple model may win among the points by chance, and swing wildly beyond them.
@@ -128,7 +150,7 @@ def fit_camera_map(pairs: Pairs, max_error: float | None = None, area: Area | No
     return Fit(trial.model.to_camera_map(), trial.error, worst, len(kept), ignored, wall_error, warning)
 
 
-def _judge_reach(reach: Reach, error: float, limit: float) -> str:
+def _judge_reach(reach: _Reach, error: float, limit: float) -> str:
     huddled, unsure = reach.covered < MIN_COVERED, not error <= limit
     if not huddled and not unsure:
         return ""
@@ -166,6 +188,17 @@ def _check(pairs: Pairs) -> None:
             raise WallError(
                 f"collinear points: all, or all but one, lie on one line {place}; spread them over the wall"
             )
+
+
+def _likely_area(wall: Points) -> Area:
+    """A wall that has these points in its middle, and is no smaller than the default one."""
+    low = np.minimum(wall.min(axis=0), 0.0)
+    high = np.maximum(wall.max(axis=0) + wall.min(axis=0) - low, Layout.size)
+    return float(low[0]), float(low[1]), float(high[0]), float(high[1])
+
+
+def _hull_area(points: Points) -> float:
+    return cv2.contourArea(cv2.convexHull(points.astype(np.float32)))
 
 
 def _extent(points: Points) -> float:

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import cv2
 
@@ -44,29 +45,17 @@ class Capture:
     def read(self) -> RgbImage | None:
         """Waits for the next picture. None at the end, or on a fault."""
         for _ in range(MAX_DAMAGED_FRAMES):
-            if not self.grab():
+            if not self._video.grab():
                 break
-            if (picture := self.retrieve()) is not None:
-                return picture
-        return None
-
-    def grab(self) -> bool:
-        """Moves on by a frame, without the cost of converting it."""
-        if not self._video.grab():
-            return False
-        self._frames += 1
-        if self._frames == SETTLED_FRAME:
-            self.warnings = (*self._lasting_warnings, *self._set_controls())
-        return True
-
-    def retrieve(self) -> RgbImage | None:
-        try:
-            with c_warnings_silenced():  # libjpeg complains of the padding in each of some cameras' frames
+            self._frames += 1
+            if self._frames == SETTLED_FRAME:
+                self.warnings = (*self._lasting_warnings, *self._set_controls())
+            # libjpeg complains of the padding in each of some cameras' frames.
+            with suppress(cv2.error), c_warnings_silenced():
                 success, pixels = self._video.retrieve()
-            picture: Any = cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB) if success else None
-        except cv2.error:
-            return None
-        return picture
+                if success:
+                    return cast(RgbImage, cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB))
+        return None
 
     def close(self) -> None:
         self._video.release()
@@ -74,25 +63,17 @@ class Capture:
 
 def open_device(path: Path, settings: CameraSettings) -> Capture:
     """Follows `path`'s links afresh, since a camera that is plugged in again can get another number."""
-    if not LINUX:
-        return _open_numbered(int(path.name.removeprefix("video")), settings)
+    refused = Phrase("another program has it, or it is not a camera")
+    if not LINUX:  # only Linux's controls are known, so exposure and focus are left alone
+        video = _open(int(path.name.removeprefix("video")), getattr(cv2, CAMERA_BACKEND), [], refused)
+        _ask_for_mode(video, settings)
+        return Capture(video)
     if not path.exists():
         raise OSError(Phrase("it is not plugged in"))
     if not os.access(path, os.R_OK | os.W_OK):
         raise OSError(Phrase("permission denied; add this user to the group 'video' and log in again"))
-    video = _open(
-        str(path.resolve()), cv2.CAP_V4L2, [], Phrase("another program has it, or it is not a camera")
-    )
+    video = _open(str(path.resolve()), cv2.CAP_V4L2, [], refused)
     return Capture(video, tuple(_ask_for_mode(video, settings)), lambda: _lock_controls(video, settings))
-
-
-def _open_numbered(index: int, settings: CameraSettings) -> Capture:
-    """Only Linux's controls are known, so exposure and focus are left alone."""
-    video = _open(
-        index, getattr(cv2, CAMERA_BACKEND), [], Phrase("another program has it, or it is not a camera")
-    )
-    _ask_for_mode(video, settings)
-    return Capture(video)
 
 
 def open_stream(url: str) -> Capture:

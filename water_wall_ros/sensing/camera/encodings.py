@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.base.phrase import Phrase
-from water_wall_ros.sensing.camera.labels import luma_and_chroma_are_swapped, other_pixel_size
 from water_wall_ros.sensing.camera.quiet import c_warnings_silenced
 
 RgbImage = NDArray[np.uint8]  # (height, width, 3), RGB, contiguous
@@ -55,6 +54,11 @@ _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _JPEG_FRAME_MARKERS = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 # Cameras write about ten segments before the frame header. The cap keeps rubbish from being walked for long.
 _MAX_JPEG_SEGMENTS = 1000
+
+# About this many rows and columns are held against the driver's label.
+_SAMPLES = 24
+# In a real picture brightness varies at least this many times as much as colour.
+_BRIGHTNESS_FACTOR = 1.5
 
 
 def _ignore(sentence: str) -> None:
@@ -114,7 +118,7 @@ def decode_raw(
         raise ValueError(Phrase("{name} needs an even width, not {width}", name=name, width=width))
     pixels = _rows(raw, height, width * channels * size, step)
     expected = channels * size
-    if other := other_pixel_size(width, step or raw.size // height, expected):
+    if other := _other_pixel_size(width, step or raw.size // height, expected):
         mislabelled(
             Phrase(
                 "have room for {other} bytes a pixel, not {expected}, and may be garbled",
@@ -122,7 +126,7 @@ def decode_raw(
                 expected=expected,
             )
         )
-    if channels == 2 and luma_and_chroma_are_swapped(pixels, is_yuyv := conversion == cv2.COLOR_YUV2RGB_YUY2):
+    if channels == 2 and _luma_is_swapped(pixels, is_yuyv := conversion == cv2.COLOR_YUV2RGB_YUY2):
         actual = "uyvy" if is_yuyv else "yuyv"
         mislabelled(Phrase("hold {actual}, and are read as that", actual=actual))
         conversion = _PACKED[actual][2]
@@ -161,6 +165,26 @@ def _holds_compressed(raw: NDArray[np.uint8], width: int, height: int) -> bool:
         with suppress(ValueError):
             return _compressed_size(raw.data, "") == (width, height)
     return False
+
+
+def _luma_is_swapped(rows: NDArray[Any], luma_first: bool) -> bool:
+    """For rows of YUV 4:2:2. Read the wrong way round, any scene is green and purple at one brightness.
+
+    Its U and V are then two neighbours' brightness: alike, and far more varied than what is taken for Y.
+    """
+    groups = rows[:: max(len(rows) // _SAMPLES, 1)].reshape(-1, 4)
+    groups = groups[:: max(len(groups) // _SAMPLES**2, 1) | 1] - 128.0
+    even, odd = groups[:, 0::2], groups[:, 1::2]
+    luma, chroma = (even, odd) if luma_first else (odd, even)
+    alike = np.abs(chroma[:, 0] - chroma[:, 1]).mean() < np.abs(chroma).mean() / 2
+    return bool(alike and chroma.std(axis=0).mean() > _BRIGHTNESS_FACTOR * luma.std(axis=0).mean() + 1)
+
+
+def _other_pixel_size(width: int, step: int, pixel_bytes: int) -> int:
+    """The bytes a pixel that fill the rows exactly, if that is more than the label's. Otherwise 0."""
+    size, padding = divmod(step, width)
+    is_aligned = step % 256 == 0 and step - width * pixel_bytes < 256
+    return size if not padding and pixel_bytes < size <= 8 and not is_aligned else 0
 
 
 def _check_size(width: int, height: int) -> None:

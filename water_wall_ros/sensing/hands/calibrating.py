@@ -49,9 +49,9 @@ class Prompt:
 class Session:
     """A target that nobody pinches within `patience` seconds is skipped, as it may be out of reach."""
 
-    def __init__(self, targets: Points, patience: float, now: float) -> None:
+    def __init__(self, targets: Points, patience: float, now: float, grips: GestureSettings) -> None:
         self._targets, self._patience = targets, patience
-        self._gestures = GestureTracker(GestureSettings(), calibration=CameraMap(np.eye(3)))
+        self._gestures = GestureTracker(grips, calibration=CameraMap(np.eye(3)))
         self._seen: dict[int, Points] = {}
         self._samples: list[Points] = []
         self._held_from = self._held_to = 0.0

@@ -9,7 +9,6 @@ from water_wall_ros.base.model.pointers import Grip
 from water_wall_ros.sensing.hands.grips import GripTrigger
 from water_wall_ros.sensing.hands.hand import INDEX_TIP, THUMB_TIP, palm_centre, palm_length
 from water_wall_ros.sensing.hands.settings import GestureSettings
-from water_wall_ros.sensing.hands.smoothing import OneEuro
 
 # The drawing point lies this share of the way from index tip to thumb tip, near where the two will meet.
 THUMB_SHARE = 0.4
@@ -20,6 +19,27 @@ PARTING_GAP = 0.06
 CATCH_UP_S = 0.15
 # A palm that moves farther than this many palm lengths between sightings is another hand under an old id.
 MAX_LEAP_PALMS = 4.0
+# Cut-off of the filter on speed. The paper's 1 Hz is slow to notice that a stroke has begun.
+SPEED_CUTOFF_HZ = 2.0
+
+
+class OneEuro:
+    """The One Euro filter (Casiez, Roussel and Vogel, 2012): steady when slow, and quick when fast.
+
+    Both axes of its point share a cut-off, so that diagonal lines stay straight.
+    """
+
+    def __init__(self, start: NDArray[np.float64]) -> None:
+        self.value = start
+        self._sample = start
+        self._velocity = np.zeros_like(start)
+
+    def update(self, sample: NDArray[np.float64], elapsed: float, cutoff_hz: float, beta: float) -> None:
+        """The cut-off rises by `beta` Hz for each unit a second of speed."""
+        velocity = (sample - self._sample) / elapsed
+        self._velocity += _share(SPEED_CUTOFF_HZ, elapsed) * (velocity - self._velocity)
+        share = _share(cutoff_hz + beta * math.hypot(*self._velocity), elapsed)
+        self.value, self._sample = self.value + share * (sample - self.value), sample
 
 
 class Cursor:
@@ -63,3 +83,8 @@ class Cursor:
 
 def _drawing_point(points: NDArray[np.float64]) -> NDArray[np.float64]:
     return THUMB_SHARE * points[THUMB_TIP, :2] + (1 - THUMB_SHARE) * points[INDEX_TIP, :2]
+
+
+def _share(cutoff_hz: float, elapsed: float) -> float:
+    """How much of a new sample a first-order low-pass filter takes."""
+    return 1.0 / (1.0 + 1.0 / (math.tau * cutoff_hz * elapsed))

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from water_wall_ros.sensing.hands.carrying import Keyframe
 from water_wall_ros.sensing.hands.crop import Crop
 from water_wall_ros.sensing.hands.grips import GripTrigger
+from water_wall_ros.sensing.hands.identity import apart
 from water_wall_ros.sensing.hands.landmarker import Landmarker
 from water_wall_ros.sensing.hands.settings import GestureSettings
 from water_wall_ros.sensing.hands.sighting import Outlines, Sighting
@@ -23,6 +24,10 @@ MAX_ZOOM = 1.04
 MAX_CLOSING = 1.01
 # A new hand is not carried for this many looks, in which its joints settle and it may become engaged.
 SETTLING_LOOKS = 12
+# The side of a mirrored crop in palm lengths, for each try in turn.
+MIRROR_PALMS = (6.0, 9.0, 4.5, 12.0)
+# The mean distance between like joints of a hand and its mirror image, in palm lengths.
+AGREEMENT_PALMS = 0.3
 
 
 class Follower:
@@ -63,16 +68,26 @@ class Follower:
         self._look_again(rgb)
         self._keyframe, self._looked_at, self._looks = None, now, self._looks + 1
         if self.hand and carry_s:
-            self._trigger.update(self.hand.as_hand(), (1, 1), grips)
+            self._trigger.update(self.hand.posture, grips)
             if self._looks >= SETTLING_LOOKS and self._trigger.is_firm(grips):
                 self._keyframe = Keyframe(rgb, self.hand)
+
+    def bears_mirroring(self, rgb: NDArray[np.uint8], hand: Sighting, tries: int) -> bool:
+        """For a spare follower: whether a fresh search of the mirrored picture finds the same joints.
+
+        MediaPipe stays sure of a necktie or an ear that it follows, but rarely finds the same phantom twice.
+        """
+        x, y = hand.centre
+        cutting = Crop(x, y, MIRROR_PALMS[tries % len(MIRROR_PALMS)] * hand.size).cut(rgb)
+        if not (found := self.landmarker.detect(cutting.picture[:, ::-1])):
+            return False
+        self.landmarker.forget()
+        unmirrored = (found[0].landmarks * (-1, 1, 1) + (1, 0, 0)).astype(np.float32)
+        return apart(hand, Sighting(cutting.to_image(unmirrored))) < AGREEMENT_PALMS
 
     def let_go(self) -> None:
         self.landmarker.forget()
         self.hand = None
-
-    def close(self) -> None:
-        self.landmarker.close()
 
     def _carry(self, keyframe: Keyframe, rgb: NDArray[np.uint8]) -> bool:
         if not (self.hand and (carried := keyframe.carried_to(rgb))):

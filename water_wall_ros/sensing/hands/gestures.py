@@ -10,7 +10,7 @@ from water_wall_ros.base.model.state import Layout
 from water_wall_ros.sensing.calibration.camera_map import CameraMap, default_map
 from water_wall_ros.sensing.hands.clock import FrameClock
 from water_wall_ros.sensing.hands.cursor import Cursor
-from water_wall_ros.sensing.hands.hand import Hand, HandFrame, Size
+from water_wall_ros.sensing.hands.hand import Hand, HandFrame, Size, posture_of
 from water_wall_ros.sensing.hands.settings import GestureSettings
 
 # The share of a phone's image, on each side, that lies beyond the wall's edge. The fingers need the room.
@@ -25,6 +25,7 @@ class GripEvent:
     grip: Grip
     previous_grip: Grip
     position: Point3
+    source: str
 
 
 class GestureTracker:
@@ -42,7 +43,7 @@ class GestureTracker:
         self.settings = settings
         self.wall_size = wall_size
         self.calibration = calibration
-        self._clock = FrameClock()
+        self._clock, self._source = FrameClock(), ""
         self._cursors: dict[int, Cursor] = {}
         self._pointers: dict[int, Pointer] = {}
 
@@ -55,7 +56,7 @@ class GestureTracker:
 
         A hand that is briefly out of sight stays as it last was, joints included: none are made up.
         """
-        now = self._clock.advance(frame.stamp)
+        now, self._source = self._clock.advance(frame.stamp), frame.source
         seen = {hand.id: hand for hand in frame.hands if _usable(hand)}
         events: list[GripEvent] = []
         for number, cursor in list(self._cursors.items()):
@@ -71,7 +72,7 @@ class GestureTracker:
             before = self._pointers[hand.id].grip if hand.id in self._pointers else Grip.OPEN
             pointer = self._pointers[hand.id] = self._pointer(hand, frame.size, now)
             if pointer.grip is not before:
-                events.append(_event(pointer, before))
+                events.append(self._event(pointer, before))
         return PointerFrame(frame.source, tuple(self._pointers.values()), frame.stamp, frame.live), events
 
     def release(self) -> list[GripEvent]:
@@ -81,14 +82,18 @@ class GestureTracker:
     def _drop(self, number: int) -> list[GripEvent]:
         del self._cursors[number]
         last = self._pointers.pop(number)
-        return [] if last.grip is Grip.OPEN else [_event(replace(last, grip=Grip.OPEN), last.grip)]
+        return [] if last.grip is Grip.OPEN else [self._event(replace(last, grip=Grip.OPEN), last.grip)]
+
+    def _event(self, pointer: Pointer, previous: Grip) -> GripEvent:
+        position = pointer.palm if Grip.FIST in (pointer.grip, previous) else pointer.tip
+        return GripEvent(pointer.id, pointer.grip, previous, position, self._source)
 
     def _pointer(self, hand: Hand, size: Size, now: float) -> Pointer:
         points = _in_widths(hand, size)
         if hand.id not in self._cursors:
             self._cursors[hand.id] = Cursor(points, now)
         cursor = self._cursors[hand.id]
-        cursor.trigger.update(hand, size, self.settings)
+        cursor.trigger.update(posture_of(hand.pixels(size)), self.settings)
         places = cursor.move(points, now, self.settings) * (1.0, size[0] / size[1])
         return self._on_wall(hand, cursor, places)
 
@@ -125,8 +130,3 @@ def _in_widths(hand: Hand, size: Size) -> NDArray[np.float64]:
 def _usable(hand: Hand) -> bool:
     """False for landmarks that are not numbers, far off the image, or all in one place."""
     return bool((np.abs(hand.landmarks) < 10).all() and np.ptp(hand.landmarks[:, 0]) > 1e-5)
-
-
-def _event(pointer: Pointer, previous: Grip) -> GripEvent:
-    position = pointer.palm if Grip.FIST in (pointer.grip, previous) else pointer.tip
-    return GripEvent(pointer.id, pointer.grip, previous, position)

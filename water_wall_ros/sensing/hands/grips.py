@@ -1,7 +1,7 @@
 """Tells an open hand from a pinch and a fist."""
 
 from water_wall_ros.base.model.pointers import Grip
-from water_wall_ros.sensing.hands.hand import Hand, Posture, Size, posture_of
+from water_wall_ros.sensing.hands.hand import Posture
 from water_wall_ros.sensing.hands.settings import GestureSettings
 
 # Thumb and index also meet, or seem to, as a fist closes or opens and as a flat hand turns edge on. A pinch
@@ -43,8 +43,7 @@ class GripTrigger:
         self._distinct_frames = 0
         self._first_ratio = 0.0
 
-    def update(self, hand: Hand, size: Size, settings: GestureSettings) -> None:
-        posture = posture_of(hand, size)
+    def update(self, posture: Posture, settings: GestureSettings) -> None:
         wanted = self._read(posture, settings)
         leeway = STEADY_RING_RATIO if posture.ring > RING_AREA else STEADY_RATIO
         unsteady = wanted is Grip.PINCH and abs(posture.fist_ratio - self._first_ratio) > leeway

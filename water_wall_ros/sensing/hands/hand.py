@@ -103,10 +103,9 @@ class Posture:
     thumb_out: float  # how far the thumb's tip stands above, or hangs below, the rest of the hand
 
 
-def posture_of(hand: Hand, size: Size) -> Posture:
-    """In plain floats, which for so few points are quicker than numpy."""
-    pixels = hand.pixels(size)
-    points = (pixels / palm_length(pixels)).tolist()
+def posture_of(joints: NDArray[np.float64]) -> Posture:
+    """`joints` have one unit on all three axes. It works in plain floats, quicker than numpy for so few."""
+    points = (joints / palm_length(joints)).tolist()
     index, middle, ring, little = (
         math.dist(points[tip], points[WRIST]) - math.dist(points[knuckle], points[WRIST])
         for tip, knuckle in zip(FINGERTIPS, KNUCKLES, strict=True)
@@ -138,9 +137,9 @@ def posture_of(hand: Hand, size: Size) -> Posture:
 
 def pinch_gap(hand: Hand, size: Size) -> float:
     """Thumb tip to the index's last bone, in palm lengths: what `pinch_close` and `pinch_open` limit."""
-    return posture_of(hand, size).pinch_gap
+    return posture_of(hand.pixels(size)).pinch_gap
 
 
 def fist_ratio(hand: Hand, size: Size) -> float:
     """Wrist to tip of the straightest finger, with its knuckle at 1: about 1.9 when open, 1 in a fist."""
-    return posture_of(hand, size).fist_ratio
+    return posture_of(hand.pixels(size)).fist_ratio

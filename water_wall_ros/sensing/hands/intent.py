@@ -8,7 +8,7 @@ import numpy as np
 from water_wall_ros.base.model.pointers import Grip
 from water_wall_ros.sensing.hands.bearing import Bearing
 from water_wall_ros.sensing.hands.grips import GripTrigger
-from water_wall_ros.sensing.hands.hand import palm_centre, posture_of
+from water_wall_ros.sensing.hands.hand import palm_centre
 from water_wall_ros.sensing.hands.settings import GestureSettings
 from water_wall_ros.sensing.hands.sighting import Sighting
 
@@ -74,7 +74,7 @@ class Intent:
     ) -> None:
         """`is_real` is costly. It is given the number of times that it has already said no."""
         before = self._trigger.grip
-        self._trigger.update(hand.as_hand(), (1, 1), grips)
+        self._trigger.update(hand.posture, grips)
         if self.engaged:
             self._keep(bearing, before, now)
         elif self._held_up(hand, bearing, now):
@@ -121,8 +121,7 @@ def is_raised(bearing: Bearing, grip: Grip) -> bool:
 
 
 def _is_spread(hand: Sighting, bearing: Bearing) -> bool:
-    posture = posture_of(hand.as_hand(), (1, 1))
-    return _is_square(bearing) and min(posture.index_reach, posture.middle_reach) > SPREAD_REACH
+    return _is_square(bearing) and min(hand.posture.index_reach, hand.posture.middle_reach) > SPREAD_REACH
 
 
 def _is_square(bearing: Bearing) -> bool:

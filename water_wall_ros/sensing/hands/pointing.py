@@ -46,13 +46,13 @@ class Pointing:
         source.heard_at, source.gestures.settings, source.gestures.wall_size = now, settings, wall_size
         return source.gestures.update(frame)
 
-    def release_silent(self, now: float) -> dict[str, list[GripEvent]]:
-        """A silent source lets go. Returns the grips that this ended, by source."""
-        events = {}
+    def release_silent(self, now: float) -> list[GripEvent]:
+        """A silent source lets go. Returns the grips that this ended."""
+        events = []
         for name, source in list(self.sources.items()):
             silence = abs(now - source.heard_at)  # simulated time can jump back
             if silence > SOURCE_TIMEOUT_S:
-                events[name] = source.gestures.release()
+                events += source.gestures.release()
             if silence > self.forget_s:
                 del self.sources[name]
         return events

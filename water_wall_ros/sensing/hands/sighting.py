@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.base.model.pointers import KNUCKLES
-from water_wall_ros.sensing.hands.hand import WRIST, Hand, palm_length
+from water_wall_ros.sensing.hands.hand import WRIST, Posture, palm_length, posture_of
 
 # How far beyond its joints a hand is painted over, in palm lengths.
 COVER_MARGIN = 0.2
@@ -57,9 +57,10 @@ class Sighting:
         elbow = wrist + FOREARM_LENGTH * (wrist - self.points[KNUCKLES, :2].mean(axis=0))
         return _hull(np.array([[wrist], [elbow]]) + FOREARM_RADIUS * self.size * _RING)
 
-    def as_hand(self) -> Hand:
-        """With no id, and in an image of size (1, 1)."""
-        return Hand(0, self.points.astype(np.float32))
+    @cached_property
+    def posture(self) -> Posture:
+        """At the precision in which hands are sent on."""
+        return posture_of(self.points.astype(np.float32).astype(np.float64))
 
     def lies_on(self, other: "Sighting") -> bool:
         """Whether its centre is on the other hand, or on that hand's arm."""

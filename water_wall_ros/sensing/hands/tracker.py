@@ -20,7 +20,6 @@ from water_wall_ros.sensing.hands.hand import Hand, palm_centre
 from water_wall_ros.sensing.hands.identity import Identities, same_hand
 from water_wall_ros.sensing.hands.intent import is_raised
 from water_wall_ros.sensing.hands.landmarker import Landmarker, spend_first_warning
-from water_wall_ros.sensing.hands.mirror import bears_mirroring
 from water_wall_ros.sensing.hands.model import recall_model
 from water_wall_ros.sensing.hands.search import SearchPlan
 from water_wall_ros.sensing.hands.settings import GestureSettings, TrackerSettings
@@ -69,7 +68,7 @@ class HandTracker:
         self._plan = SearchPlan(settings, self._aspect)
         self._followers.sort(key=lambda follower: follower.hand is None)
         while len(self._followers) > settings.max_hands + 1:
-            self._followers.pop().close()
+            self._followers.pop().landmarker.close()
         if len(self._seen()) > settings.max_hands:
             self._followers[-1].let_go()
 
@@ -102,7 +101,7 @@ class HandTracker:
         named = dict(zip(self._identities.name(seen, now), seen, strict=True))
         engaged = set(named)
         if self.settings.engagement:
-            is_real = partial(bears_mirroring, self._spare().landmarker, rgb)
+            is_real = partial(self._spare().bears_mirroring, rgb)
             engaged = self._engagement.judge(
                 named, self._people, aspect, now, is_real, self.grips, self.backs
             )
@@ -120,7 +119,7 @@ class HandTracker:
     def close(self) -> None:
         self._threads.shutdown()
         while self._followers:
-            self._followers.pop().close()
+            self._followers.pop().landmarker.close()
 
     def _new_follower(self) -> Follower:
         return Follower(Landmarker(self._model, least_palm_score=LEAST_PALM_SCORE))
