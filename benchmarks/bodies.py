@@ -58,7 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _frames(clip: Path | None) -> Iterator[RgbImage]:
     if clip:
         with closing(Recording(clip)) as capture:
-            while (frame := capture.read()) is not None:
+            for frame in capture:
                 yield np.asarray(cv2.resize(frame, SIZE), np.uint8)
         return
     for number in range(CLIP_FRAMES):

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,12 +33,8 @@ class Clip:
     intervals: tuple[Interval, ...]
 
     def frames(self) -> Iterator[RgbImage]:
-        capture = Recording(self.path)
-        try:
-            while (picture := capture.read()) is not None:
-                yield picture
-        finally:
-            capture.close()
+        with closing(Recording(self.path)) as video:
+            yield from video
 
 
 def load_clip(video: Path) -> Clip:

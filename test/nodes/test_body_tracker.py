@@ -91,6 +91,7 @@ def test_it_sees_as_the_hands_do_and_is_not_started_when_off(tmp_path):
     assert "body_tracker" not in [item.name for item in processes_for(Arguments(bodies="false"))]
 
 
+@pytest.mark.slow
 def test_offline_replay_shows_people_from_images_or_as_recorded(site_folder, tmp_path):
     (tmp_path / "dry.yaml").write_text("size: [3.2, 1.8]")
     picture, mask = backdrop(640, 360), mask_of((3.2, 1.8), *person(1.6))

@@ -89,6 +89,7 @@ def two_cameras(wall):
     return calibrate
 
 
+@pytest.mark.slow
 def test_wall_with_two_cameras_needs_the_source_named(two_cameras):
     assert two_cameras() == ("error: this wall has several cameras; give --source left or right", 1)
 

@@ -69,6 +69,7 @@ def test_missing_file_ends_the_node_with_one_line(wall):
     assert "gone.mp4: No such file" in line
 
 
+@pytest.mark.slow
 def test_missing_device_is_waited_for(wall):
     camera = wall.start_node("camera", device="/dev/v4l/by-id/usb-late-video-index0")
     until_health(wall, Level.ERROR, "not plugged in")

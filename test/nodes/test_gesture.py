@@ -46,7 +46,8 @@ class Feed:
 
 class TestOneNode:
     @pytest.fixture(scope="class")
-    def feed(self, shared_wall):
+    @classmethod
+    def feed(cls, shared_wall):
         return Feed(shared_wall)
 
     def test_hands_become_pointers_and_events_and_silence_lets_go(self, shared_wall, feed):
@@ -82,6 +83,7 @@ class TestOneNode:
             assert shared_wall.set_parameter("gesture", name, getattr(GestureSettings, name)).successful
 
 
+@pytest.mark.slow
 def test_scene_sizes_the_wall_and_a_damaged_calibration_can_be_replaced_while_running(wall):
     path = calibration_path("camera")
     path.parent.mkdir(parents=True)

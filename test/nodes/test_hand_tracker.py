@@ -1,5 +1,7 @@
 import signal
 import time
+import uuid
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 
@@ -82,7 +84,8 @@ def is_in_place(hand):
 
 class TestOneTracker:
     @pytest.fixture(scope="class")
-    def driver(self, shared_wall):
+    @classmethod
+    def driver(cls, shared_wall):
         return Driver(shared_wall, source="left")
 
     def test_takes_every_encoding_size_and_stamp_from_a_reliable_driver(self, driver):
@@ -118,13 +121,23 @@ class TestOneTracker:
         publisher = wall.publisher(replace(topics.IMAGE, depth=100))
         image = raw("rgb8", scene((320, 180)))
         driver.show(publisher, image)
-        driver.process.send_signal(signal.SIGSTOP)
-        for number in range(30):
-            image.header = Header(stamp=Time(sec=number), frame_id="burst")
-            publisher.publish(image)
-        driver.process.send_signal(signal.SIGCONT)
-        wall.until(lambda: driver.hands[-1].header == image.header, "the last image is answered")
-        assert sum(answer.header.frame_id == "burst" for answer in list(driver.hands)) < 15
+
+        def burst():
+            """The tracker's subscription is best effort, so a burst may be lost, and is then sent again."""
+            name = uuid.uuid4().hex
+            driver.process.send_signal(signal.SIGSTOP)
+            for number in range(30):
+                image.header = Header(stamp=Time(sec=number), frame_id=name)
+                publisher.publish(image)
+            driver.process.send_signal(signal.SIGCONT)
+            with suppress(AssertionError):
+                return (
+                    wall.until(lambda: driver.hands[-1].header == image.header, "it is answered", 3) and name
+                )
+            return None
+
+        name = wall.until(burst, "the last image is answered")
+        assert sum(answer.header.frame_id == name for answer in list(driver.hands)) < 15
 
     def test_takes_the_thresholds_that_gesture_starts_with_and_their_live_changes(self, driver):
         wall = driver.wall
@@ -164,6 +177,7 @@ def test_takes_compressed_images_from_a_late_best_effort_driver(wall):
     )
 
 
+@pytest.mark.slow
 def test_sends_only_engaged_hands_until_told_otherwise_and_takes_silhouettes_and_more_hands(wall):
     driver = Driver(wall)
     images, masks = wall.publisher(topics.IMAGE), wall.publisher(topics.PEOPLE)

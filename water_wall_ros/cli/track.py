@@ -37,35 +37,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     settings = TrackerSettings(model=arguments.model, max_hands=arguments.max_hands)
+    bodies, out = BodySettings(bodies=not arguments.no_bodies), arguments.annotate
     with ExitStack() as stack:
-        capture = stack.enter_context(closing(_open(arguments.video)))
-        if (rgb := capture.read()) is None:
-            raise WallError(
-                f"video {arguments.video}: no frame of it can be decoded; convert it to MP4 (H.264)"
-            )
-        bodies, say = BodySettings(bodies=not arguments.no_bodies), partial(print, file=sys.stderr)
-        sensing = stack.enter_context(closing(Sensing(settings, GestureSettings(), bodies, say, study=True)))
-        writer = None
-        if out := arguments.annotate:
-            if out.exists() and out.samefile(arguments.video):
-                raise WallError(f"--annotate {out} would overwrite the video itself; choose another name")
-            writer = stack.enter_context(VideoWriter(out, (rgb.shape[1], rgb.shape[0]), capture.rate))
-        number = 0
-        while rgb is not None:
-            seconds = capture.seconds
-            sight = sensing.see(rgb, seconds)
-            hands, grips = (
-                sight.frame.hands,
-                {pointer.id: pointer.grip for pointer in sight.pointers.pointers},
-            )
-            described = [_describe(hand, grips.get(hand.id, Grip.OPEN)) for hand in hands]
-            if not _print(json.dumps({"frame": number, "hands": described})) and not writer:
-                break
-            if writer:
-                times = round((seconds + capture.frame_s) * capture.rate) - round(seconds * capture.rate)
-                picture = annotated(rgb, hands, grips=grips, people=sight.people)
+        video, writer = stack.enter_context(closing(_open(arguments.video))), None
+        if out and out.exists() and out.samefile(arguments.video):
+            raise WallError(f"--annotate {out} would overwrite the video itself; choose another name")
+        sensing = Sensing(settings, GestureSettings(), bodies, partial(print, file=sys.stderr), study=True)
+        stack.callback(sensing.close)
+        for number, rgb in enumerate(video):
+            sight = sensing.see(rgb, video.seconds)
+            grips = {pointer.id: pointer.grip for pointer in sight.pointers.pointers}
+            if out:
+                writer = writer or stack.enter_context(VideoWriter(out, sight.frame.size, video.rate))
+                times = round((video.seconds + video.frame_s) * video.rate) - round(
+                    video.seconds * video.rate
+                )
+                picture = annotated(rgb, sight.frame.hands, grips=grips, people=sight.people)
                 writer.write(np.ascontiguousarray(picture[..., ::-1]), times)
-            rgb, number = capture.read(), number + 1
+            hands = [_describe(hand, grips.get(hand.id, Grip.OPEN)) for hand in sight.frame.hands]
+            if not _print(json.dumps({"frame": number, "hands": hands})) and not out:
+                break
     return 0
 
 
@@ -77,7 +68,7 @@ def _open(video: Path) -> Recording:
     try:
         return Recording(video)
     except OSError as error:
-        raise WallError(f"video {video}: {error}; convert it to MP4") from None
+        raise WallError(f"video {video}: {error}; convert it to MP4 (H.264)") from None
 
 
 def _describe(hand: Hand, grip: Grip) -> dict[str, int | str | float]:

@@ -22,7 +22,9 @@ def test_known_view_is_recovered_and_the_printed_error_is_not_flattering(room):
     assert not fit.warning
 
 
-@pytest.mark.parametrize("bad", range(12))
+@pytest.mark.parametrize(
+    "bad", [pytest.param(bad, marks=pytest.mark.slow if bad > 2 else ()) for bad in range(12)]
+)
 def test_one_bad_point_among_twelve_is_ignored(bad):
     room = Room()
     pairs = room.pairs()
@@ -100,6 +102,7 @@ def patch(side, noise, seed, centre=0.5):
 
 @pytest.mark.parametrize("centre", [0.5, 0.85])
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_small_patch_is_refused_or_gives_a_warning_and_a_sane_map(seed, centre):
     try:
         fit = fit_camera_map(patch(0.2, 0.002, seed, centre))

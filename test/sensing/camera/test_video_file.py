@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from support.cameras import frame_number, write_video
 
+from water_wall_ros.errors import WallError
 from water_wall_ros.sensing.camera.recording import Recording
 from water_wall_ros.sensing.camera.video_file import VideoFile
 
@@ -62,6 +63,11 @@ def test_picture_is_turned_and_mirrored_as_its_tag_says(tmp_path, quarters, mirr
     with closing(Recording(film(tmp_path / "a.mp4", [CORNERS] * 2, [0, 1], tag))) as video:
         for _ in range(2):
             assert np.abs(video.read()[..., 1] - shown.astype(int)).mean() < 4
+
+
+def test_video_with_no_frame_to_decode_is_refused(tmp_path):
+    with pytest.raises(WallError, match=r"a\.avi: no frame of it can be decoded; convert it"):
+        VideoFile(write_video(tmp_path / "a.avi", frames=0))
 
 
 def test_frames_keep_their_own_times_whatever_rate_the_file_states(tmp_path):

@@ -41,6 +41,7 @@ def test_landmarks_lie_on_a_moving_hand_and_nothing_is_printed(capfd):
     assert capfd.readouterr().err == ""
 
 
+@pytest.mark.slow
 def test_six_hands_are_followed_when_allowed_and_four_by_default():
     scene = list(crossing.crowd(14))
     frames = track((rgb for rgb, _ in scene), max_hands=6)
@@ -50,6 +51,7 @@ def test_six_hands_are_followed_when_allowed_and_four_by_default():
     assert len(track([scene[0][0]] * 7, max_hands=TrackerSettings().max_hands)[-1]) == 4
 
 
+@pytest.mark.slow
 def test_crossing_hands_keep_their_ids():
     scene = list(crossing.crossing(seed=1))[15:]
     frames = track((rgb for rgb, _ in scene), max_hands=3)

@@ -33,6 +33,7 @@ def pointers(visitor, seconds, rate=30, tracker=None):
         yield pointer
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("hand_model_folder")
 def test_show_draws_a_cup_and_erases_it_through_mediapipe_at_a_third_of_the_rate(visitor):
     tracker = HandTracker(TrackerSettings(max_hands=1))

@@ -121,12 +121,3 @@ def watch_calibration(
         return load_map(path) if named or os.access(path, os.F_OK) else None
 
     return WatchedFile(user_path(named) if named else calibration_path(source), read, run_folder)
-
-
-class CalibrationFile:
-    def __init__(self, path: str, source: str) -> None:
-        file = watch_calibration(path, source)
-        self.path, self._map = file.path, file.checked()
-
-    def poll(self) -> CameraMap | None:
-        return self._map

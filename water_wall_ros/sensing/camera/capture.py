@@ -12,7 +12,7 @@ from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.base.system import CAMERA_BACKEND, LINUX
 from water_wall_ros.sensing.camera.encodings import RgbImage
 from water_wall_ros.sensing.camera.quiet import c_warnings_silenced
-from water_wall_ros.sensing.camera.recording import Recording, plausible_rate
+from water_wall_ros.sensing.camera.recording import plausible_rate
 from water_wall_ros.sensing.camera.settings import CameraSettings
 
 # Cameras on a network can take several seconds to answer, and more to send their first key frame.
@@ -84,10 +84,6 @@ def open_stream(url: str) -> Capture:
     video = _open(url, cv2.CAP_FFMPEG, options, Phrase("no video came; check the address and the password"))
     video.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # which is off in OpenCV 4.11
     return Capture(video)
-
-
-def open_file(path: Path) -> Recording:
-    return Recording(path)
 
 
 def _open(name: str | int, backend: int, options: list[int], cause: str) -> Any:

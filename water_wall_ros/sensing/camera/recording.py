@@ -53,8 +53,15 @@ class Recording:
         self._frames = self._decoded()
         self._frame: Any = None
         self._next = next(self._frames, None)
-        tag = self._next and self._next.side_data.get("DISPLAYMATRIX")
+        if self._next is None:
+            self._file.close()
+            raise OSError(Phrase("no frame of it can be decoded"))
+        tag = self._next.side_data.get("DISPLAYMATRIX")
         self._matrix: list[int] = np.frombuffer(tag or b"", np.int32).tolist()
+
+    def __iter__(self) -> Iterator[RgbImage]:
+        while self.grab():
+            yield self.retrieve()
 
     def read(self) -> RgbImage | None:
         """The next picture, or None at the end."""
@@ -71,9 +78,7 @@ class Recording:
         self.frame_s = gap if 1 / MAX_RATE_HZ <= gap <= MAX_FRAME_S else 1 / self.rate
         return True
 
-    def retrieve(self) -> RgbImage | None:
-        if self._frame is None:
-            return None
+    def retrieve(self) -> RgbImage:
         stretch = min(max(float(self._stream.sample_aspect_ratio or 1), 0.25), 4.0)  # a pixel's shape
         width = max(round(self._frame.width * stretch), 1)
         picture = self._converter.reformat(self._frame, width, format="rgb24").to_ndarray()

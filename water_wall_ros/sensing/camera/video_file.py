@@ -11,13 +11,6 @@ from water_wall_ros.sensing.camera.recording import Recording
 class VideoFile:
     def __init__(self, path: Path) -> None:
         self._path = path
-        trial = self._open()
-        playable = trial.read() is not None
-        trial.close()
-        if not playable:
-            raise WallError(
-                Phrase("camera {path}: no frame of it can be decoded; convert it to MP4 (H.264)", path=path)
-            )
         self._capture = self._open()
         self.rate = self._capture.rate
         self._owed_s = -1 / self.rate  # how long ago the next frame fell due
@@ -43,7 +36,7 @@ class VideoFile:
             self.close()
             self._capture = self._open()
             self._capture.grab()
-        self._owed_s -= self._capture.frame_s or 1 / self.rate
+        self._owed_s -= self._capture.frame_s
 
     def _open(self) -> Recording:
         """Each loop opens the file again, since some containers cannot seek."""
@@ -51,5 +44,5 @@ class VideoFile:
             return Recording(self._path)
         except OSError as error:
             raise WallError(
-                Phrase("camera {path}: {cause}; convert it to MP4", path=self._path, cause=error)
+                Phrase("camera {path}: {cause}; convert it to MP4 (H.264)", path=self._path, cause=error)
             ) from None

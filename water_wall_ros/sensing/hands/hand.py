@@ -1,7 +1,6 @@
 """Hands as a camera sees them, and the measures of one that do not depend on its size or place."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -67,12 +66,7 @@ class HandFrame:
 
     def engaged(self) -> "HandFrame":
         """With only the hands that act on the wall."""
-        return replace(self, hands=engaged(self.hands))
-
-
-def engaged(hands: Iterable[Hand]) -> tuple[Hand, ...]:
-    """The hands that act on the wall."""
-    return tuple(hand for hand in hands if hand.engaged)
+        return replace(self, hands=tuple(hand for hand in self.hands if hand.engaged))
 
 
 def palm_centre(points: NDArray[np.floating]) -> NDArray[np.float64]:

@@ -1,5 +1,6 @@
 """The adapter around MediaPipe's hands."""
 
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -67,6 +68,7 @@ class Landmarker:
         self._task.close()
 
 
+@cache
 def spend_first_warning(model: Path) -> None:
     """MediaPipe prints a harmless warning at a process's first palm. This shows it one out of sight."""
     Landmarker(model, least_palm_score=1e-6).close()
