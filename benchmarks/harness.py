@@ -15,6 +15,7 @@ import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -26,7 +27,7 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
 
 from water_wall_ros.app.graph import topics
-from water_wall_ros.app.supervision.run_folder import write_parameters
+from water_wall_ros.app.supervision.run_folder import parameter_text
 from water_wall_ros.app.supervision.runner import node_command
 from water_wall_ros.nodes.shell.base import qos_profile
 
@@ -67,6 +68,7 @@ class Wall:
                 process.wait(20)
             process.kill()
         self._closing = True
+        self._executor.wake()
         self._thread.join()
         self._executor.shutdown()
         self.probe.destroy_node()
@@ -91,7 +93,7 @@ class Wall:
     def start_node(self, name: str, /, env: Environment = None, **parameters: object) -> Process:
         """One node, which nothing restarts."""
         path = self.folder / f"{name}_{len(self.processes)}.yaml"
-        write_parameters(path, {"use_sim_time": False} | parameters)
+        path.write_text(parameter_text({"use_sim_time": False} | parameters), encoding="utf-8")
         return self.spawn(node_command(name, self.namespace, path), env=env)
 
     def command(self, *words: object, **options: Any) -> Process:
@@ -154,18 +156,22 @@ class Wall:
 
     def health(self, node: str) -> tuple[Any, dict[str, str]]:
         """The node's next diagnostic status, and its values as a dictionary of text."""
+        (status,) = self.reports(node)
+        return status, {item.key: item.value for item in status.values}
+
+    def reports(self, *nodes: str) -> list[Any]:
+        """Each node's next diagnostic status. The waits overlap, which those of `health` do not."""
         if self._diagnostics is None:
             self._diagnostics = self.listen(topics.DIAGNOSTICS)
         self._diagnostics.clear()
 
-        def reported() -> Any:
+        def reported(node: str) -> Any:
             statuses = (status for message in list(self._diagnostics or ()) for status in message.status)
             return next(
                 (item for item in statuses if item.name.startswith(f"{self.namespace}/{node}:")), None
             )
 
-        status = self.until(reported, f"{node} reports its health")
-        return status, {item.key: item.value for item in status.values}
+        return [self.until(partial(reported, node), f"{node} reports its health") for node in nodes]
 
     def until(self, condition: Callable[[], T], what: str, timeout: float = TIMEOUT_S) -> T:
         """Returns the condition's first true value. Fails early on a traceback in any process."""

@@ -24,6 +24,9 @@
         <transport_id>udp</transport_id>
       </userTransports>
       <useBuiltinTransports>false</useBuiltinTransports>
+      <!-- This is the default. Each of the wall's nodes replaces it, so that it never takes over the port of a
+           killed process, which can leave it deaf. Keep the line in a profile of your own. -->
+      <port><offsetd3>11</offsetd3></port>
       <builtin>
         <discovery_config>
           <leaseAnnouncement><sec>1</sec><nanosec>0</nanosec></leaseAnnouncement>

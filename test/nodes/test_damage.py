@@ -51,8 +51,7 @@ class Site:
         for victim in victims:
             victim.kill()
         self.wall.until(lambda: all(map(has_ended, victims)), "the nodes end")
-        for name in names:
-            self.wall.health(name)
+        self.wall.reports(*names)
 
     def expect_water(self):
         def is_wet():
@@ -81,8 +80,7 @@ def test_water_flows_and_the_console_names_each_file_that_is_missing_empty_or_cu
     readers = site.readers | {video: "camera"}
     scenes = wall.listen(topics.SCENE)
     nodes = {*readers.values(), "body_tracker"}
-    for name in nodes:
-        wall.health(name)
+    wall.reports(*nodes)
     wall.until(lambda: wall.health("gesture")[1]["calibrated"] == "true", "the calibration is read")
     run_folder = Path(wall.children(site.launcher)["physics"].cmdline()[-1]).parent
     compiled = [*kernels.rglob("*ray_plane*.nb[ic]")]
@@ -98,7 +96,6 @@ def test_water_flows_and_the_console_names_each_file_that_is_missing_empty_or_cu
                 *compiled,
                 body_model_path(),
                 run_folder / "physics.yaml",
-                run_folder / "renderer.xml",
             ):
                 damages.enter_context(room.damaged(path, damage))
             (run_folder / "run_folder.notice").unlink(missing_ok=True)

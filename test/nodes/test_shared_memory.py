@@ -1,13 +1,11 @@
 import os
 import signal
-import time
 from pathlib import Path
 
 import psutil
 
 from water_wall_ros import msg
 from water_wall_ros.app.graph import topics
-from water_wall_ros.app.supervision.restarts import FIRST_DELAY_S
 
 # In a port, the domain's name follows 1,024 listeners' states of 20 bytes each.
 LISTENER_BYTES = 1024 * 20
@@ -43,6 +41,5 @@ def test_successor_of_a_node_that_was_killed_between_two_messages_hears_its_publ
     freeze_between_messages(gesture)
     gesture.kill()
     gesture.wait()
-    time.sleep(FIRST_DELAY_S)
     wall.start_node("gesture")
     assert wall.until(lambda: is_answered("after"), "its successor answers", timeout=60)

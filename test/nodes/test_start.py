@@ -23,8 +23,7 @@ def start_small(wall, camera="sim", **arguments):
 
 def start_whole(wall, **arguments):
     launcher = start_small(wall, **arguments)
-    for name in NODES:
-        wall.health(name)
+    wall.reports(*NODES)
     return launcher
 
 
@@ -69,6 +68,14 @@ class TestRunningWall:
         addresses = {link.laddr.ip for child in children for link in child.net_connections("inet")}
         assert addresses
         assert all(ipaddress.ip_address(address).is_loopback for address in addresses)
+
+    def test_each_node_has_a_port_of_its_own_and_the_memory_that_it_needs(self, shared_wall, launcher):
+        nodes = shared_wall.children(launcher)
+        for node in nodes.values():
+            assert any(file.path.startswith("/dev/shm/fastrtps_port6") for file in node.open_files())
+        locks = [Path(file.path) for file in nodes["gesture"].open_files() if "/fastrtps_" in file.path]
+        segment = next(lock for lock in locks if "port" not in lock.name)
+        assert Path(str(segment).removesuffix("_el")).stat().st_size < 3 << 20
 
     def test_it_has_exactly_the_topics_services_and_parameters_of_the_reference(self, shared_wall, launcher):
         wall = shared_wall

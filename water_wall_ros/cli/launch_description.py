@@ -23,7 +23,6 @@ from water_wall_ros.app.graph.plan import Process, plan
 from water_wall_ros.app.supervision.claims import claim_nodes
 from water_wall_ros.app.supervision.restarts import STOP_TIMEOUT_S, Backoff, describe_exit, show_is_over
 from water_wall_ros.app.supervision.run_folder import RunFolder
-from water_wall_ros.app.supervision.shared_memory import remove_dead_segments
 from water_wall_ros.base.files.paths import PACKAGE
 
 
@@ -46,8 +45,7 @@ def _actions(context: LaunchContext, named_by_user: bool) -> list[Any]:
     )
     processes = plan(arguments)
     extras = companions(arguments)
-    for claim in claim_nodes(processes):
-        atexit.register(claim.close)
+    atexit.register(claim_nodes(processes).close)
     folder = RunFolder(arguments.network, arguments.params)
     atexit.register(folder.remove)
     return [
@@ -73,7 +71,6 @@ def _node(process: Process, folder: RunFolder, backoff: Backoff) -> Node:
     started = time.monotonic()
 
     def on_exit(event: Any, context: LaunchContext) -> list[Any]:
-        remove_dead_segments()
         if context.is_shutdown:
             return []
         if show_is_over(folder.path):

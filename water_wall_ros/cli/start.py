@@ -43,6 +43,5 @@ def start(given: Mapping[str, str]) -> int:
         return os.EX_SOFTWARE
     finally:
         folder.remove()
-        for claim in claims:
-            claim.close()
+        claims.close()
     return 0

@@ -1,6 +1,8 @@
 import fcntl
 import os
+import re
 import sys
+from pathlib import Path
 from unittest import mock
 
 from water_wall_ros.app.graph.network import PROFILE, network_environment
@@ -8,7 +10,7 @@ from water_wall_ros.app.supervision.addresses import AddressWatch, machine_addre
 from water_wall_ros.app.supervision.restarts import CONFIGURATION_ERROR, FINISHED_FILE, HEALTHY_S, Backoff
 from water_wall_ros.app.supervision.run_folder import RunFolder
 from water_wall_ros.app.supervision.runner import Child, run_children
-from water_wall_ros.app.supervision.shared_memory import remove_dead_segments
+from water_wall_ros.app.supervision.shared_memory import SEGMENT_MB, fitted_profile, remove_dead_segments
 
 
 def test_backoff_doubles_up_to_a_limit_and_starts_again_after_a_healthy_run():
@@ -26,6 +28,35 @@ def test_only_segments_without_an_owner_are_removed(tmp_path):
         fcntl.flock(lock, fcntl.LOCK_EX)
         remove_dead_segments(tmp_path)
     assert {path.name for path in tmp_path.iterdir()} == {owned, f"{owned}_el", "other"}
+
+
+def profile_of_a_node():
+    with fitted_profile():
+        return Path(os.environ[PROFILE]).read_text()
+
+
+def test_node_gets_its_own_size_of_memory_and_another_port_than_the_one_before_it(monkeypatch):
+    shared = os.environ[PROFILE]
+    monkeypatch.setenv(SEGMENT_MB, "4")
+    ports = []
+    for domain, now in ((0, 100.0), (0, 100.5), (101, 100.0)):
+        monkeypatch.setenv("ROS_DOMAIN_ID", str(domain))
+        with mock.patch("time.monotonic", return_value=now):
+            profile = profile_of_a_node()
+        assert "<segment_size>4194304<" in profile
+        ports.append(7400 + 250 * domain + int(re.search(r"<offsetd3>(\d+)<", profile)[1]))
+    assert ports[1] != ports[0] == ports[2]
+    assert all(61_000 < port < 62_100 for port in ports)
+    assert os.environ[PROFILE] == shared
+
+
+def test_own_profile_keeps_its_ports_and_size_and_a_missing_one_is_left_to_dds(tmp_path, monkeypatch):
+    own = tmp_path / "own.xml"
+    monkeypatch.setenv(PROFILE, str(own))
+    with fitted_profile():
+        assert os.environ[PROFILE] == str(own)
+    own.write_text("<offsetd3>111</offsetd3><segment_size>1000000</segment_size>")
+    assert profile_of_a_node() == own.read_text()
 
 
 def test_users_own_profile_or_middleware_is_left_alone():

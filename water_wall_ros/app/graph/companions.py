@@ -12,7 +12,7 @@ from water_wall_ros.base.files.paths import config_folder, user_path
 from water_wall_ros.errors import WallError
 
 # ROS's own programs would outlive a launcher that is killed.
-_TIED = (sys.executable, "-m", "water_wall_ros.app.supervision.tied")
+_TIED = (sys.executable, "-m", "water_wall_ros.app.supervision.launcher")
 
 
 def companions(arguments: Arguments) -> dict[str, list[str]]:

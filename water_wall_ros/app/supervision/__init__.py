@@ -1,1 +1,1 @@
-"""Keeps the nodes running: the runner, heartbeats, restarts and the mending of shared memory."""
+"""Keeps the nodes running: the runner, heartbeats, restarts and shared memory."""

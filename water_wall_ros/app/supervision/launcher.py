@@ -1,8 +1,9 @@
-"""Ties a process's life to that of its launcher."""
+"""Ties a process's life to that of its launcher. Run as a program, it does so for `PROGRAM ARGUMENT...`."""
 
 import ctypes
 import os
 import signal
+import sys
 
 LAUNCHER_PID = "WATER_WALL_LAUNCHER_PID"
 # Names the file in which a node says why it cannot start.
@@ -24,3 +25,9 @@ def end_with_launcher() -> None:
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGTERM))
         if launcher_is_gone():
             raise SystemExit(1)
+
+
+if __name__ == "__main__":
+    end_with_launcher()  # which lasts through `exec`
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it
+    os.execv(sys.argv[1], sys.argv[1:])

@@ -1,10 +1,9 @@
-"""One launch's private folder: parameter files, transport profiles and heartbeats.
+"""One launch's private folder: parameter files, notices and heartbeats.
 
 Parameters go in files so that a command line holds no password, and no name but its own node's.
 """
 
 import os
-import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -15,53 +14,27 @@ from water_wall_ros.app.graph.network import PROFILE, network_environment
 from water_wall_ros.app.graph.plan import Process
 from water_wall_ros.app.supervision.launcher import LAUNCHER_PID, REFUSAL_FILE, SITE_FILE
 from water_wall_ros.app.supervision.notices import leave_notice, notice_file
-from water_wall_ros.app.supervision.shared_memory import remove_dead_segments
+from water_wall_ros.app.supervision.shared_memory import SEGMENT_MB, remove_dead_segments
 from water_wall_ros.base.files.paths import ensure_private_folder, user_path
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.base.settings import as_parameter
 
 
 class RunFolder:
-    """A node's files are checked before each of its starts, so the folder's loss or damage heals."""
+    """A node's file is checked before each of its starts, so the folder's loss or damage heals."""
 
     def __init__(self, network: str, site_file: str = "") -> None:
         remove_dead_segments()
         self.path = _new_folder()
         self._site_file = str(user_path(site_file).absolute()) if site_file else ""
         self._network_environment = network_environment(network, os.environ)
-        profile = self._network_environment.get(PROFILE)
-        self._profile = Path(profile).read_text() if profile else ""
         self._written: set[Path] = set()
 
     def parameter_file(self, process: Process) -> Path:
         self._ensure()
         values = {name: as_parameter(value) for name, value in process.parameters.items()}
-        return self._write(f"{process.name}.yaml", _parameters(values | {"run_folder": str(self.path)}))
-
-    def environment(self, process: Process | None = None) -> dict[str, str]:
-        """The variables to add for one node, or for a companion."""
-        added = self._network_environment | {LAUNCHER_PID: str(os.getpid())}
-        if process:
-            self._ensure()
-            added |= {REFUSAL_FILE: str(notice_file(self.path, process.name)), SITE_FILE: self._site_file}
-        if process and self._profile:
-            size = f"<segment_size>{process.segment_mb << 20}<"
-            profile = re.sub(r"<segment_size>\d+<", size, self._profile)
-            added[PROFILE] = str(self._write(f"{process.name}.xml", profile))
-        return added
-
-    def remove(self) -> None:
-        shutil.rmtree(self.path, ignore_errors=True)
-        remove_dead_segments()
-
-    def _ensure(self) -> None:
-        try:
-            ensure_private_folder(self.path)
-        except OSError:  # the runtime folder goes when its user logs out
-            self.path = _new_folder()
-
-    def _write(self, name: str, text: str) -> Path:
-        path, data = self.path / name, text.encode()
+        data = parameter_text(values | {"run_folder": str(self.path)}).encode()
+        path = self.path / f"{process.name}.yaml"
         if not path.is_file() or path.read_bytes() != data:
             path.write_bytes(data)
             if path in self._written:
@@ -75,6 +48,26 @@ class RunFolder:
                 )
         self._written.add(path)
         return path
+
+    def environment(self, process: Process | None = None) -> dict[str, str]:
+        """The variables to add for one node, or for a companion."""
+        added = self._network_environment | {LAUNCHER_PID: str(os.getpid())}
+        if process:
+            self._ensure()
+            added |= {REFUSAL_FILE: str(notice_file(self.path, process.name)), SITE_FILE: self._site_file}
+            if PROFILE in added:
+                added[SEGMENT_MB] = str(process.segment_mb)
+        return added
+
+    def remove(self) -> None:
+        shutil.rmtree(self.path, ignore_errors=True)
+        remove_dead_segments()
+
+    def _ensure(self) -> None:
+        try:
+            ensure_private_folder(self.path)
+        except OSError:  # the runtime folder goes when its user logs out
+            self.path = _new_folder()
 
 
 def _new_folder() -> Path:
@@ -90,11 +83,6 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_representer(str, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, '"'))
 
 
-def _parameters(values: dict[str, object]) -> str:
+def parameter_text(values: dict[str, object]) -> str:
+    """A ROS parameter file that applies to whichever node is given it."""
     return yaml.dump({"/**": {"ros__parameters": values}}, Dumper=_Dumper, allow_unicode=True)
-
-
-def write_parameters(path: Path, values: dict[str, object]) -> Path:
-    """Writes a ROS parameter file that applies to whichever node is given it."""
-    path.write_text(_parameters(values), encoding="utf-8")
-    return path

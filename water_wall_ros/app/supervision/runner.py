@@ -12,7 +12,6 @@ from dataclasses import dataclass, field
 from water_wall_ros.app.graph.plan import Process
 from water_wall_ros.app.supervision.restarts import STOP_TIMEOUT_S, Backoff, describe_exit, show_is_over
 from water_wall_ros.app.supervision.run_folder import RunFolder
-from water_wall_ros.app.supervision.shared_memory import remove_dead_segments
 from water_wall_ros.app.supervision.signals import note_signals
 
 _POLL_S = 0.1
@@ -62,7 +61,6 @@ def run_children(children: Sequence[Child], folder: RunFolder) -> None:
                 elif (status := child.process.poll()) is not None and child.essential:
                     if show_is_over(folder.path):
                         return
-                    remove_dead_segments()
                     delay_s = child.backoff.delay(now - child.started, status)
                     child.process, child.start_at = None, now + delay_s
                     _say(describe_exit(child.name, status, delay_s))

@@ -1,61 +1,78 @@
-"""Tidies up the shared memory that Fast DDS leaves behind when a process is killed."""
+"""What the wall does so that Fast DDS's shared memory outlasts a killed process.
+
+Shared memory itself has to stay. With Linux's stock socket buffers, UDP on loopback delivered 30 of 90 720p
+frames, and with repairs 46 of 75 on a busy machine, where shared memory delivered all. TCP made a publisher
+wait for a subscriber that hung. `./run bench transport` repeats these trials, and those of `fitted_profile`.
+"""
 
 import fcntl
 import os
 import re
-import struct
+import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from water_wall_ros.app.supervision.restarts import FIRST_DELAY_S
+from water_wall_ros.app.graph.network import PROFILE
 
-_SEGMENT_LOCK = re.compile(r"(fastrtps_(?:[0-9a-f]{16}|port(\d+)))_el")
-# A lock file exists for a moment before its owner locks it. A longer wait could outlast a restart.
-_MIN_AGE_S = FIRST_DELAY_S
+# Set by the launcher: how much shared memory this node needs, if it has one of our profiles.
+SEGMENT_MB = "WATER_WALL_SEGMENT_MB"
 
-# `PortNode` in Fast DDS 2.14's SharedMemGlobal.hpp, from `port_id` to the word that holds `is_port_ok`.
-_PORT_LAYOUT = b"port_node_abi5"
-_PORT_FIELDS = struct.Struct("<7I")
-_PORT_IS_OK = 1
+_FOLDER = Path("/dev/shm")
+# DDS receives on port 7400 + 250 * domain + offsetd3 + 2 * participant, in shared memory and in UDP alike.
+_USUAL_OFFSET = "<offsetd3>11<"
+# Odd ports, as usual, above those that Linux hands out. Each may leave a file of 52 kB behind.
+_FIRST_PORT, _PORTS = 61_001, 512
+_SEGMENT_LOCK = re.compile(r"(fastrtps_(?:[0-9a-f]{16}|port\d+))_el")
+# A lock file exists for a moment before its owner locks it.
+_MIN_AGE_S = 0.5
 
 
-def remove_dead_segments(folder: Path = Path("/dev/shm")) -> None:
+@contextmanager
+def fitted_profile() -> Iterator[None]:
+    """Make a process's first node within this. It gets a port that no process has had of late.
+
+    Fast DDS 2.14 would give a restarted node the dead one's port, which is a file in /dev/shm. Publishers go
+    on writing to that port for 20 s, and make and remove its file with each message. One such removal can hit
+    the successor's file, which leaves it deaf to every publisher that has yet to open it. A publisher may
+    also never let go of the dead one's file.
+    """
+    shared = os.environ.get(PROFILE, "")
+    with ExitStack() as stack:
+        with suppress(OSError, ValueError):  # Fast DDS reports a profile or a domain that is wrong
+            profile = _fit(Path(shared).read_text())
+            file = stack.enter_context(tempfile.NamedTemporaryFile(dir=_FOLDER))
+            Path(file.name).write_text(profile)
+            os.environ[PROFILE] = file.name
+            stack.callback(os.environ.__setitem__, PROFILE, shared)
+        yield
+
+
+def _fit(profile: str) -> str:
+    domain = int(os.environ.get("ROS_DOMAIN_ID") or 0)
+    turn = int(8 * time.monotonic()) % _PORTS  # no restart is as quick as an eighth of a second
+    offset = _FIRST_PORT + 2 * turn - (7400 + 250 * domain)
+    if offset > 0:  # the last few domains begin above our ports
+        profile = profile.replace(_USUAL_OFFSET, f"<offsetd3>{offset}<")
+    if size_mb := os.environ.get(SEGMENT_MB):
+        profile = re.sub(r"<segment_size>\d+<", f"<segment_size>{int(size_mb) << 20}<", profile)
+    return profile
+
+
+def remove_dead_segments(folder: Path = _FOLDER) -> None:
     """A segment's owner holds a lock on the `_el` file beside it, so one that can be locked has no owner."""
     for lock in folder.glob("fastrtps_*_el"):
         if match := _SEGMENT_LOCK.fullmatch(lock.name):
-            segment, port = match.groups()
             with suppress(OSError):
                 status = lock.stat()
                 if status.st_uid == os.getuid() and abs(time.time() - status.st_mtime) > _MIN_AGE_S:
-                    _remove_if_dead(lock, folder / segment, int(port) if port else None)
+                    _remove_if_dead(lock, folder / match[1])
 
 
-def _remove_if_dead(lock: Path, segment: Path, port: int | None) -> None:
+def _remove_if_dead(lock: Path, segment: Path) -> None:
     with lock.open("rb") as file:
         fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        if not os.fstat(file.fileno()).st_nlink:
-            return  # a new owner has just replaced these files
-        if port is not None:
-            with suppress(FileNotFoundError):
-                _mark_broken(segment, port)
-        for path in (segment, segment.with_name(f"sem.{segment.name}_mutex"), lock):
-            path.unlink(missing_ok=True)
-
-
-def _mark_broken(segment: Path, port: int) -> None:
-    """Makes publishers let go of a dead process's port.
-
-    Fast DDS notices a listener that died waiting or processing, but not one that died between the two.
-    Publishers then write to its port for ever, and no later process that gets its number hears them.
-    """
-    with os.fdopen(os.open(segment, os.O_RDWR | os.O_NOFOLLOW), "r+b") as file:
-        data = file.read()
-        if _PORT_LAYOUT not in data:
-            return
-        for offset in range(0, len(data) - _PORT_FIELDS.size, 4):
-            number, _, check_ms, wait_ms, _, _, flags = _PORT_FIELDS.unpack_from(data, offset)
-            if number == port and wait_ms == check_ms // 3 > 0:
-                file.seek(offset + _PORT_FIELDS.size - 4)
-                file.write(struct.pack("<I", flags & ~_PORT_IS_OK))
-                return
+        if os.fstat(file.fileno()).st_nlink:  # or a new owner has just replaced these files
+            for path in (segment, segment.with_name(f"sem.{segment.name}_mutex"), lock):
+                path.unlink(missing_ok=True)

@@ -20,6 +20,7 @@ from water_wall_ros.app.graph import topics
 from water_wall_ros.app.graph.settings import NodeSettings
 from water_wall_ros.app.supervision.heartbeat import Heartbeat, Watcher
 from water_wall_ros.app.supervision.restarts import FINISHED_FILE
+from water_wall_ros.app.supervision.shared_memory import fitted_profile
 from water_wall_ros.base.settings import S
 from water_wall_ros.nodes.shell.faults import Faults, Health, Level, english
 from water_wall_ros.nodes.shell.inbox import Inbox
@@ -53,7 +54,8 @@ class WallNode(Node):
     """
 
     def __init__(self, name: str) -> None:
-        super().__init__(name, automatically_declare_parameters_from_overrides=True)
+        with fitted_profile():
+            super().__init__(name, automatically_declare_parameters_from_overrides=True)
         self.finished = False
         self.parameters = Parameters(self)
         folder = self.settings(NodeSettings).run_folder

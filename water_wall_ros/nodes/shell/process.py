@@ -6,7 +6,6 @@ import signal
 import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -18,7 +17,6 @@ from water_wall_ros.app.supervision.addresses import AddressWatch, machine_addre
 from water_wall_ros.app.supervision.launcher import REFUSAL_FILE
 from water_wall_ros.app.supervision.notices import NOTICE_S, leave_notice
 from water_wall_ros.app.supervision.restarts import CONFIGURATION_ERROR, NEW_ADDRESSES
-from water_wall_ros.app.supervision.shared_memory import remove_dead_segments
 from water_wall_ros.app.supervision.signals import note_signals
 from water_wall_ros.base.heap import TRIM_PERIOD_S, trim_heap, tune_heap
 from water_wall_ros.base.phrase import Phrase
@@ -38,7 +36,6 @@ def run_node(make_node: Callable[[], WallNode]) -> int:
         signal.signal(number, signal.SIG_DFL)  # there is nothing to tidy up until the node exists
     tune_heap()
     _on_compilation(_explain_wait)
-    remove_dead_segments()  # before this process takes over a dead one's port
     refusal = Path(os.environ[REFUSAL_FILE]) if REFUSAL_FILE in os.environ else None
     addresses = machine_addresses()
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
@@ -78,25 +75,18 @@ def _spin(node: WallNode, addresses: frozenset[str]) -> int:
     gc.collect()
     gc.freeze()
     node.every(TRIM_PERIOD_S, trim_heap)
-    stale = _watch_addresses(node, addresses)
+    # Without a launcher, nothing would start the node again.
+    watch = AddressWatch(node.run_folder, addresses) if node.run_folder else None
+    if watch:
+        node.every(1.0, watch.look)
+
+    def stale() -> bool:
+        return bool(watch and watch.stale)
+
     spin(node, node.loop_group, node.steady_timers, lambda: signalled() or node.finished or stale())
     for number in _STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
     return NEW_ADDRESSES if stale() else 0
-
-
-def _watch_addresses(node: WallNode, at_start: frozenset[str]) -> Callable[[], bool]:
-    """Returns the function that says whether the node has to start again. It never has without a launcher."""
-    stale = False
-
-    def look(watch: AddressWatch) -> None:
-        nonlocal stale
-        with suppress(OSError):  # an interface can go while it is being read
-            stale = watch.is_stale(machine_addresses(), time.monotonic())
-
-    if node.run_folder:
-        node.every(1.0, partial(look, AddressWatch(node.run_folder, at_start)))
-    return lambda: stale
 
 
 def _report_damaged_kernels(node: WallNode, started: float) -> None:
