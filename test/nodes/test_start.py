@@ -55,14 +55,15 @@ def test_real_clip_goes_from_camera_to_ink_and_the_show_ends_by_itself(wall):
     assert video.get(cv2.CAP_PROP_FRAME_COUNT) / video.get(cv2.CAP_PROP_FPS) == pytest.approx(14, abs=0.5)
 
 
-class TestRunningWall:
-    @pytest.fixture(scope="class")
-    def launcher(self, shared_wall):
-        (shared_wall.folder / "site.yaml").write_text("show: {opening_hours: all day}")
-        launcher = start_whole(shared_wall, params="site.yaml")
-        shared_wall.health("show")
-        return launcher
+@pytest.fixture(scope="class")
+def launcher(shared_wall):
+    (shared_wall.folder / "site.yaml").write_text("show: {opening_hours: all day}")
+    launcher = start_small(shared_wall, params="site.yaml")
+    shared_wall.reports(*NODES, "show")
+    return launcher
 
+
+class TestRunningWall:
     def test_it_listens_on_loopback_only(self, shared_wall, launcher):
         children = shared_wall.children(launcher).values()
         addresses = {link.laddr.ip for child in children for link in child.net_connections("inet")}

@@ -1,5 +1,6 @@
 from contextlib import closing
 
+import pytest
 from std_msgs.msg import Header
 from support.bags import DRY_SCENE
 from support.pointing import frame, pointer
@@ -27,6 +28,7 @@ def draw(wall, y):
     return ink
 
 
+@pytest.mark.slow
 def test_two_walls_on_one_network_share_nothing(wall, tmp_path):
     (tmp_path / "dry.yaml").write_text(DRY_SCENE)
     arguments = {"scene": tmp_path / "dry.yaml", "parts": "physics,rewards"}

@@ -18,7 +18,7 @@ from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.base.settings import Settings
 from water_wall_ros.output.settings import DisplaySettings, RenderSettings
 from water_wall_ros.output.sound.settings import SoundSettings
-from water_wall_ros.rewards.settings import KeySettings, RewardSettings
+from water_wall_ros.rewards.settings import KeySettings, OrderSettings, RewardSettings
 from water_wall_ros.scene.venue import VenueSettings
 from water_wall_ros.sensing.bodies.settings import BodySettings
 from water_wall_ros.sensing.camera.settings import CameraSettings
@@ -178,7 +178,7 @@ ROLES = (
         name="rewards",
         title=Phrase("Prizes"),
         part="rewards",
-        settings=(RewardSettings, PacingSettings),
+        settings=(RewardSettings, OrderSettings, PacingSettings),
         borrowed={"show": ("opening_hours",)},
         prepare=checks.check_rewards,
         wanted=lambda arguments, graph: graph["physics"].get("packets", True),

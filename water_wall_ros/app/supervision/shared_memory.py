@@ -34,9 +34,10 @@ def fitted_profile() -> Iterator[None]:
     """Make a process's first node within this. It gets a port that no process has had of late.
 
     Fast DDS 2.14 would give a restarted node the dead one's port, which is a file in /dev/shm. Publishers go
-    on writing to that port for 20 s, and make and remove its file with each message. One such removal can hit
-    the successor's file, which leaves it deaf to every publisher that has yet to open it. A publisher may
-    also never let go of the dead one's file.
+    on writing to that port for 20 s, and make and remove its file with each message. Such a removal can hit
+    the successor's file. That node then hears only the publishers that had opened the file already, and goes
+    deaf when they restart. Under two fast publishers, this followed 3 of 41 restarts, and none of 59 with a
+    new port. A publisher may also go on writing to the dead one's file for ever.
     """
     shared = os.environ.get(PROFILE, "")
     with ExitStack() as stack:

@@ -119,9 +119,6 @@ class WallNode(Node):
         """For a service's or parameter's callback: does long work while the timers go on."""
         return meanwhile(self.steady_timers, work)
 
-    def expect_delay(self) -> None:
-        """Does nothing: the watchdog tells slow work from a hang by itself."""
-
     def finish(self) -> None:
         """Ends the show: this process exits, and the launcher stops the whole wall."""
         self.finished = True
