@@ -21,6 +21,7 @@ NAMES = (
     "wall",
     "recovery",
     "soak",
+    "transport",
 )
 
 
