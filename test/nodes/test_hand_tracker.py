@@ -1,7 +1,5 @@
 import signal
 import time
-import uuid
-from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 
@@ -116,29 +114,6 @@ class TestOneTracker:
         driver.show(publisher, raw("rgb8", scene()))
         assert wall.log.count("Dropped an image") == 1
 
-    def test_burst_of_images_is_skipped_to_its_newest(self, driver):
-        wall = driver.wall
-        publisher = wall.publisher(replace(topics.IMAGE, depth=100))
-        image = raw("rgb8", scene((320, 180)))
-        driver.show(publisher, image)
-
-        def burst():
-            """The tracker's subscription is best effort, so a burst may be lost, and is then sent again."""
-            name = uuid.uuid4().hex
-            driver.process.send_signal(signal.SIGSTOP)
-            for number in range(30):
-                image.header = Header(stamp=Time(sec=number), frame_id=name)
-                publisher.publish(image)
-            driver.process.send_signal(signal.SIGCONT)
-            with suppress(AssertionError):
-                return (
-                    wall.until(lambda: driver.hands[-1].header == image.header, "it is answered", 3) and name
-                )
-            return None
-
-        name = wall.until(burst, "the last image is answered")
-        assert sum(answer.header.frame_id == name for answer in list(driver.hands)) < 15
-
     def test_takes_the_thresholds_that_gesture_starts_with_and_their_live_changes(self, driver):
         wall = driver.wall
 
@@ -201,6 +176,21 @@ def test_sends_only_engaged_hands_until_told_otherwise_and_takes_silhouettes_and
     assert wall.set_parameter("hand_tracker", "max_hands", 16).successful
     assert wall.set_parameter("hand_tracker", "engagement", False).successful
     driver.show(images, hanging)
+
+
+@pytest.mark.slow
+def test_burst_of_images_is_skipped_to_its_newest(wall):
+    driver = Driver(wall)
+    publisher = wall.publisher(replace(topics.IMAGE, depth=100))
+    image = raw("rgb8", scene((320, 180)))
+    driver.show(publisher, image)
+    driver.process.send_signal(signal.SIGSTOP)
+    for number in range(30):
+        image.header = Header(stamp=Time(sec=number), frame_id="burst")
+        publisher.publish(image)
+    driver.process.send_signal(signal.SIGCONT)
+    wall.until(lambda: driver.hands[-1].header == image.header, "the last image is answered")
+    assert sum(answer.header.frame_id == "burst" for answer in list(driver.hands)) < 15
 
 
 @pytest.mark.parametrize(("name", "value"), [("model", "absent.task"), ("image_topic", "my camera")])
