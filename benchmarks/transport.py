@@ -184,7 +184,7 @@ def try_kills(rounds: int) -> None:
     for own_ports in (False, True):
         deaf, waits = {"subscriber": 0, "publisher": 0}, []
         with Processes(own_ports=own_ports) as processes:
-            starts = {"subscriber": (listen, 0), "publisher": (publish, WATER_BYTES, 500)}
+            starts: dict[str, Any] = {"subscriber": (listen, 0), "publisher": (publish, WATER_BYTES, 500)}
             running = {name: processes.node(*start) for name, start in starts.items()}
             for _, name in product(range(rounds), starts):
                 deaf_among(1)

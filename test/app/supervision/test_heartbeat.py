@@ -32,6 +32,7 @@ exec(sys.argv[3])
 IDLE_S = 0.5
 HANGS = {
     "stopped": "os.kill(os.getpid(), signal.SIGSTOP)",
+    "stopped beside its child": "os.kill(os.getpid(), signal.SIGSTOP) if os.fork() else spin()",
     "deadlock": "threading.Thread(target=tick).start(); threading.Event().wait()",
     "read": "os.read(os.pipe()[0], 1)",
 }

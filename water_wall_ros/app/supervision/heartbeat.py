@@ -113,8 +113,8 @@ class Watcher:
             return False
         pid, deadline = beat
         demand_s, idle_since = _demand_s(pid), now
-        if last and last.beat == beat and now - last.at < _IDLE_S:
-            if demand_s - last.demand_s < _WORKING_CORES * (now - last.at) and not _waits_for_disk(pid):
+        if last and last.beat == beat and 0 < now - last.at < _IDLE_S:
+            if not _works(pid, (demand_s - last.demand_s) / (now - last.at)):
                 idle_since = last.idle_since
             if now > deadline + (0 if now - idle_since >= _IDLE_S else LONGEST_WORK_S):
                 end_process(pid)
@@ -134,7 +134,11 @@ def _demand_s(pid: int) -> float:
     return nanoseconds * 1e-9
 
 
-def _waits_for_disk(pid: int) -> bool:
+def _works(pid: int, cores: float) -> bool:
+    """Waiting for a disk is work. A stopped process does none, whatever its children do."""
     with suppress(psutil.Error):
-        return bool(psutil.Process(pid).status() == psutil.STATUS_DISK_SLEEP)
+        status = psutil.Process(pid).status()
+        return status == psutil.STATUS_DISK_SLEEP or (
+            status != psutil.STATUS_STOPPED and cores >= _WORKING_CORES
+        )
     return False

@@ -1,8 +1,8 @@
 """What the wall does so that Fast DDS's shared memory outlasts a killed process.
 
-Shared memory itself has to stay. With Linux's stock socket buffers, UDP on loopback delivered 30 of 90 720p
-frames, and with repairs 46 of 75 on a busy machine, where shared memory delivered all. TCP made a publisher
-wait for a subscriber that hung. `./run bench transport` repeats these trials, and those of `fitted_profile`.
+Shared memory itself has to stay. On a busy machine with Linux's stock socket buffers it delivered all of 90
+720p frames, where UDP on loopback delivered 42, or 28 as a reliable topic. Over TCP, one subscriber that hung
+stopped its publisher. `./run bench transport` repeats these trials.
 """
 
 import fcntl

@@ -1,11 +1,13 @@
 """A node's main loop: all its callbacks, one at a time on the main thread.
 
-Each wake-up of the executor rebuilds its wait set in Python, which takes about half a millisecond. So it is
-left only the rare work, services and parameters, and waits for that on a thread of its own. Timers,
-subscriptions and guard conditions are served here, with a wait set as in rclpy's `wait_for_message`.
+Each wake-up of `SingleThreadedExecutor` rebuilds its wait set in Python: a timer of 60 Hz costs 0.037 of a
+core there, and 0.013 here. So it is left only the rare work, services and parameters, and waits for that on a
+thread of its own. Timers, subscriptions and guard conditions are served here, with a wait set as in rclpy's
+`wait_for_message`.
 
-`EventsExecutor` (rclpy 7.1.6) costs only 1% more, but has no guard conditions, and queues every late tick: on
-a busy machine the heartbeat of `physics` then comes so late that the watchdog ends it.
+`EventsExecutor` (rclpy 7.1.6) is as cheap, but has no guard conditions, and serves its events in order of
+arrival. After 8 s behind a tracker that was slower than its camera, a service waited 1.6 s, against 0.06 s
+here. `./run bench transport --only loops` repeats these trials.
 """
 
 import math
