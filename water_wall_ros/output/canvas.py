@@ -76,8 +76,8 @@ class Canvas(Protocol):
 
     def sprite(self, sprite: Pixels, centre: Point2, zoom: float = 1.0, opacity: float = 1.0) -> None: ...
 
-    def place_sprites(self, sprite: Pixels, poses: NDArray[np.float64]) -> None:
-        """Each row of `poses` is an x, a y, an angle, a zoom, a squeeze and an opacity."""
+    def place_sprites(self, sprite: Pixels, centres: ArrayLike, *pose: ArrayLike) -> None:
+        """The `pose` is an angle, a zoom, a squeeze and an opacity."""
 
     def finish(self) -> None:
         """Ends a frame."""
@@ -95,10 +95,7 @@ class Canvas(Protocol):
         squeeze: ArrayLike = 1.0,
     ) -> None:
         """Paints a sprite at each centre. At `zoom` 1 its pixels are the frame's; `squeeze` narrows it."""
-        poses = np.empty((np.size(centres) // 2, 6))
-        poses[:, :2] = centres
-        poses[:, 2], poses[:, 3], poses[:, 4], poses[:, 5] = angle, zoom, squeeze, opacity
-        self.place_sprites(sprite, poses)
+        self.place_sprites(sprite, centres, angle, zoom, squeeze, opacity)
 
     def lines(self, segments: ArrayLike, pen: Pen, opacity: float = 1.0) -> None:
         if opacity > 0:

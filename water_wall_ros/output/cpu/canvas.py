@@ -55,14 +55,16 @@ class CpuCanvas(Canvas):
         elif opacity > 0:
             self.sprites(sprite, [centre], zoom=zoom, opacity=opacity)
 
-    def place_sprites(self, sprite: Pixels, poses: NDArray[np.float64]) -> None:
-        angle, zoom, squeeze, opacity = poses.T[2:]
-        turn = np.exp(1j * angle) * zoom / (2 * self.scale)
-        places = poses[:, :2].view(np.complex128).repeat(3, axis=1)
-        places[:, 1] += turn * sprite.shape[1] * squeeze
-        places[:, 2] += turn * sprite.shape[0] * 1j
+    def place_sprites(self, sprite: Pixels, centres: ArrayLike, *pose: ArrayLike) -> None:
+        angle, zoom, squeeze, opacity = pose
+        places = np.empty((np.size(centres) // 2, 3), np.complex128)
+        turn = np.exp(1j * np.asarray(angle)) * zoom / (2 * self.scale)
+        places[:, 0] = np.ascontiguousarray(centres, np.float64).view(np.complex128).ravel()
+        places[:, 1] = places[:, 0] + turn * sprite.shape[1] * squeeze
+        places[:, 2] = places[:, 0] + turn * sprite.shape[0] * 1j
         pixels = self.projection.to_pixels(finite(places.view(np.float64))).reshape(-1, 3, 2)
-        raster.paint_sprites(self.frame, sprite, pixels, np.fmin(np.fmax(opacity, 0.0), 1.0))
+        fades = np.fmin(np.fmax(opacity, np.zeros(len(places))), 1.0)
+        raster.paint_sprites(self.frame, sprite, pixels, fades)
 
     def finish(self) -> None:
         self.paint(self._edges)

@@ -16,7 +16,7 @@ from water_wall_ros.output.canvas import Canvas, Pen, finite
 from water_wall_ros.output.cpu.canvas import CpuCanvas
 from water_wall_ros.output.gpu.device import PREMULTIPLIED, Gpu, bind, draw_into, texture_in
 from water_wall_ros.output.gpu.opengl import moderngl
-from water_wall_ros.output.gpu.tiles import FIRST_SEGMENT, OPACITY, QUAD_FLOATS, Table, sort_into_tiles
+from water_wall_ros.output.gpu.tiles import QUAD_FLOATS, Table, adjust_quads, sort_into_tiles
 from water_wall_ros.output.gpu.warp import Warp, flattened
 from water_wall_ros.output.pixels import Pixels
 from water_wall_ros.output.projection import Projection
@@ -86,7 +86,7 @@ class GpuCanvas(Canvas):
 
     def paint(self, layer: Quads, opacity: float = 1.0) -> None:
         if opacity > 0 and layer.rows.size:
-            self._layers.append((layer, min(opacity, 1.0)))
+            self._layers.append((layer, opacity))
 
     def cover(self, lines: Iterable[tuple[ArrayLike, float]]) -> NDArray[np.float32]:
         return CpuCanvas(self.projection).cover(lines)
@@ -94,9 +94,10 @@ class GpuCanvas(Canvas):
     def sprite(self, sprite: Pixels, centre: Point2, zoom: float = 1.0, opacity: float = 1.0) -> None:
         self.paint(Quads(_upright(sprite, centre, zoom), sprite=self._texture(sprite)), opacity)
 
-    def place_sprites(self, sprite: Pixels, poses: NDArray[np.float64]) -> None:
-        rows = np.zeros((len(poses), QUAD_FLOATS), np.float32)
-        rows[:, :2], rows[:, 4:8], rows[:, 8:10] = poses[:, :2], poses[:, 2:], sprite.shape[::-1]
+    def place_sprites(self, sprite: Pixels, centres: ArrayLike, *pose: ArrayLike) -> None:
+        rows = np.zeros((np.size(centres) // 2, QUAD_FLOATS), np.float32)
+        rows[:, :2], rows[:, 8:10] = centres, sprite.shape[::-1]
+        rows[:, 4], rows[:, 5], rows[:, 6], rows[:, 7] = pose
         self.paint(Quads(rows, sprite=self._texture(sprite)))
 
     def finish(self) -> None:
@@ -162,11 +163,11 @@ def _upright(sprite: Pixels, centre: Any, zoom: float) -> Table:
 def _table(layers: Sequence[Quads], opacities: Sequence[float]) -> Table:
     """Whole rows of texels: every quad, and then every segment."""
     quads, segments = [layer.rows for layer in layers], [layer.segments for layer in layers]
-    counts = np.array(list(map(len, quads)))
-    starts = np.cumsum([counts.sum() * QUAD_FLOATS // 4, *map(len, segments)])
-    texels = np.empty((math.ceil(starts[-1] / _TABLE_WIDTH) * _TABLE_WIDTH, 4), np.float32)
-    rows = np.concatenate(quads, out=texels[: starts[0]].reshape(-1, QUAD_FLOATS))
-    np.concatenate(segments, out=texels[starts[0] : starts[-1]])
-    rows[:, FIRST_SEGMENT] += starts[:-1].repeat(counts)
-    rows[:, OPACITY] *= np.repeat(opacities, counts)
+    start = sum(map(len, quads)) * QUAD_FLOATS // 4
+    end = start + sum(map(len, segments))
+    texels = np.empty((math.ceil(end / _TABLE_WIDTH) * _TABLE_WIDTH, 4), np.float32)
+    rows = np.concatenate(quads, out=texels[:start].reshape(-1, QUAD_FLOATS))
+    np.concatenate(segments, out=texels[start:end])
+    uses = list(zip(map(len, quads), map(len, segments), opacities, strict=True))
+    adjust_quads(rows, np.array(uses, np.float64), start)
     return texels

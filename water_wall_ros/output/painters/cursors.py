@@ -1,4 +1,4 @@
-"""Draws what each pointer is doing, and how near it is to closing, and which player it belongs to."""
+"""Draws what each pointer is doing, how near it is to closing, and which player it belongs to."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
