@@ -14,8 +14,9 @@ from water_wall_ros.sensing.hands.model import ensure_model
 
 HAS_ROS = bool(find_spec("rclpy") and find_spec("water_wall_ros.msg"))
 
-# Tests stay on loopback, in a domain of their own, and off the user's screen.
+# Tests stay on loopback, in a domain of their own, and off the user's screen. Nodes keep their bytecode.
 for variable in (
+    "PYTHONDONTWRITEBYTECODE",
     PROFILE,
     "FASTDDS_DEFAULT_PROFILES_FILE",
     "RMW_IMPLEMENTATION",
