@@ -51,7 +51,7 @@ def test_mistake_is_named(read, entries, cause):
 
 def test_newer_format_is_refused(read):
     with pytest.raises(WallError, match="update the wall"):
-        read("name: Tea, stock: 1, odds: 5%", head="version: 2\n")
+        read("name: Tea, stock: 1, odds: 5%", head="version: 3\n")
 
 
 @pytest.mark.parametrize("name", ["prizes.yaml", "codes.csv"])

@@ -3,7 +3,8 @@
 import hashlib
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,16 +13,18 @@ from water_wall_ros.base.files.watched import WatchedFile
 from water_wall_ros.base.files.yaml_file import read_yaml
 from water_wall_ros.base.model.text import Text
 from water_wall_ros.base.phrase import Phrase
-from water_wall_ros.base.readers import EntryError, keys, listed, number, record, shown
+from water_wall_ros.base.readers import EntryError, keys, listed, number, read_at, record, shown, string
+from water_wall_ros.rewards.dates import Schedule, read_date, read_days
 from water_wall_ros.rewards.vouchers import read_vouchers
 from water_wall_ros.scene.values import path_in, text
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_PRIZES = 50
 MAX_NAME_LENGTH = 40
 PICTURE_SIDE = 256
 
 _COUNT = number((0, 1e9), kind=int)
+_DATES = {"from": "first", "until": "last", "expires": "expires"}
 _NUMBER = r"\s*(\d+(?:[.,]\d+)?|\.\d+)\s*"
 _ODDS = re.compile(rf"{_NUMBER}(?:(%)|(?:in|/|:){_NUMBER})?")
 
@@ -30,15 +33,22 @@ _ODDS = re.compile(rf"{_NUMBER}(?:(%)|(?:in|/|:){_NUMBER})?")
 class Listed:
     names: Text
     odds: float  # that one catch wins it
-    stock: int  # for each day
+    stock: int | dict[str, int]  # as in `Schedule`
     total: int | None = None  # for all days together
     picture: bytes = b""  # WebP
     vouchers: tuple[str, ...] = ()
+    id: str = ""  # what its counts go by, if the list says
+    first: date | None = None  # the first and last days on which it can be won
+    last: date | None = None
+    expires: date | None = None  # the last day on which its coupons can be redeemed
 
     @property
     def name(self) -> str:
-        """What the ledger knows it by."""
         return self.names.pick("en")
+
+    @property
+    def schedule(self) -> Schedule:
+        return Schedule(self.stock, str(self.first or ""), str(self.last or ""))
 
     @cached_property
     def digest(self) -> str:
@@ -64,15 +74,25 @@ def watch_prizes(path: Path, run_folder: Path | None = None) -> WatchedFile[list
         Listed,
         names=("name", _names),
         odds=_odds,
-        stock=_COUNT,
+        stock=_stock,
         total=_COUNT,
         picture=picture,
         vouchers=vouchers,
+        id=_id,
+        first=("from", read_date),
+        last=("until", read_date),
+        expires=read_date,
     )
 
     def prizes(document: Any) -> list[Listed]:
         readers = {"version": _version, "prizes": listed(prize, MAX_PRIZES, _check_prize)}
-        if not (found := list(keys(document, readers, required=["prizes"])["prizes"])):
+        given = keys(document, {**readers, **dict.fromkeys(_DATES, read_date)}, required=["prizes"])
+        dates = {field: given[key] for key, field in _DATES.items() if key in given}
+        found = [
+            replace(each, **{field: day for field, day in dates.items() if not getattr(each, field)})
+            for each in given["prizes"]
+        ]
+        if not found:
             raise EntryError(Phrase("must list 1 to {limit} prizes", limit=MAX_PRIZES), "prizes")
         if sum(each.odds for each in found) > 1 + 1e-9:
             raise EntryError(Phrase("have odds that add up to over 100%; lower some"), "prizes")
@@ -95,6 +115,8 @@ def _check_prize(prize: Listed, earlier: list[Listed]) -> None:
     for other in earlier:
         if prize.name == other.name:
             raise EntryError(Phrase("is also an earlier prize's; give each its own"), ".name")
+        if prize.id and prize.id == other.id:
+            raise EntryError(Phrase("is also an earlier prize's; give each its own"), ".id")
         if not codes.isdisjoint(other.vouchers):
             problem = Phrase("has codes that '{name}' has too; give each its own", name=other.name)
             raise EntryError(problem, ".vouchers")
@@ -105,6 +127,19 @@ def _names(value: Any) -> Text:
     if any(len(name) > MAX_NAME_LENGTH or len(name.splitlines()) > 1 for _, name in names.versions):
         raise EntryError(Phrase("must be one line of at most {limit} characters", limit=MAX_NAME_LENGTH))
     return names
+
+
+def _id(value: Any) -> str:
+    return string(value).strip().lower()
+
+
+def _stock(value: Any) -> int | dict[str, int]:
+    if not isinstance(value, dict):
+        return int(_COUNT(value))
+    stock: dict[str, int] = {}
+    for key, count in value.items():
+        stock |= dict.fromkeys(read_at(f".{key}", read_days, key), read_at(f".{key}", _COUNT, count))
+    return stock
 
 
 def _odds(value: Any) -> float:
