@@ -20,7 +20,10 @@ def scratch_wall() -> Iterator[Wall]:
     """On loopback, and with a data folder of its own, so that no real ledger or calibration is touched."""
     models = ensure_model(), ensure_body_model()
     join_network("localhost")
-    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, XDG_DATA_HOME=folder):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        patch.dict(os.environ, XDG_DATA_HOME=folder, XDG_STATE_HOME=f"{folder}/state"),
+    ):
         data_folder().mkdir()
         for model in models:
             shutil.copy(model, data_folder())

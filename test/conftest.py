@@ -48,7 +48,14 @@ def hand_model_folder():
     return ensure_model().parent
 
 
+@pytest.fixture(scope="session", autouse=True)
+def state_of_the_session(tmp_path_factory):
+    """Ledgers keep their mirrors there, each under its own folder's name."""
+    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
+
+
 def fresh_site(models, folder, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(folder / "state"))
     monkeypatch.setenv("XDG_DATA_HOME", str(folder / "data"))
     data_folder().mkdir(parents=True)
     for model in (*models.glob("*.task"), *models.glob("*.tflite")):

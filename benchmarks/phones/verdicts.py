@@ -1,13 +1,11 @@
 """How the motion checks treat real hands that come by way of a phone."""
 
-import tempfile
 from collections import Counter
 from contextlib import closing
-from pathlib import Path
 
 from benchmarks.hands.clips import Clip, find_clips
 from benchmarks.rewards.catches import catches_from
-from benchmarks.rewards.cheats import Booth
+from benchmarks.rewards.cheats import Booth, scratch_folder
 from water_wall_ros.rewards.refusals import Refusal
 from water_wall_ros.rewards.settings import RewardSettings
 from water_wall_ros.sensing.hands.gestures import PhoneGestures
@@ -23,8 +21,8 @@ def print_verdicts() -> None:
     for stride in (1, 2, 3) if clips else ():
         first: Counter[str] = Counter()
         again: Counter[str] = Counter()
-        with tempfile.TemporaryDirectory() as folder:
-            booth = Booth(Path(folder), RewardSettings())
+        with scratch_folder() as folder:
+            booth = Booth(folder, RewardSettings())
             for counts in (first, again):
                 for frames in clips:
                     gestures = PhoneGestures(GestureSettings())

@@ -1,18 +1,16 @@
 """How many honest catches from real clips get a coupon, and how many forged ones do."""
 
 import argparse
-import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import cv2
 import numpy as np
 
 from benchmarks.hands.clips import CLIPS_VARIABLE, find_clips
 from benchmarks.rewards.catches import catches_from, pointer_frames
-from benchmarks.rewards.cheats import FORGERIES, NOISY_COPIES, Booth, forged
+from benchmarks.rewards.cheats import FORGERIES, NOISY_COPIES, Booth, forged, scratch_folder
 from water_wall_ros.base.model.catches import Opened
 from water_wall_ros.base.model.pointers import PointerFrame
 from water_wall_ros.errors import WallError
@@ -68,8 +66,8 @@ def measure(catches: Sequence[Opened], tally: Tally) -> None:
         tally[name][verdict if isinstance(verdict, Refusal) else None] += 1
         return not isinstance(verdict, Refusal)
 
-    with tempfile.TemporaryDirectory() as folder:
-        booth = Booth(Path(folder), RewardSettings())
+    with scratch_folder() as folder:
+        booth = Booth(folder, RewardSettings())
         for catch in catches:
             claim = booth.claim(catch)
             unsigned, altered = (

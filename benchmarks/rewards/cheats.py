@@ -1,9 +1,13 @@
 """A rewards issuer on a scratch folder, and the ways of cheating it that are measured."""
 
-from collections.abc import Callable
+import os
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +22,13 @@ from water_wall_ros.venue.show.hours import OpeningHours
 
 Places = NDArray[np.float64]  # (n, 2)
 Forgery = Callable[[NDArray[np.float64], Places, np.random.Generator], Places]
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A rewards folder whose mirror is thrown away with it."""
+    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, XDG_STATE_HOME=folder):
+        yield Path(folder, "rewards")
 
 
 class Booth:
@@ -36,7 +47,7 @@ class Booth:
         return self.signer.sign(catch)
 
     def judge(self, claim: Claim) -> Issued | Refusal | None:
-        return self.issuer.judge(claim, self.seconds, self.now, self.hours.share_passed(self.now.timestamp()))
+        return self.issuer.judge(claim, self.seconds, self.now, self.hours.stock_day(self.now.timestamp()))
 
     def play(self, catch: Opened) -> Issued | Refusal | None:
         return self.judge(self.claim(catch))

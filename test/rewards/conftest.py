@@ -1,5 +1,5 @@
 import pytest
-from support.rewards import PRIZES
+from support.rewards import OVER, PRIZES
 
 from benchmarks.rewards.cheats import Booth
 from water_wall_ros.rewards.desk import Desk
@@ -12,7 +12,9 @@ def folder(tmp_path):
 
 @pytest.fixture
 def booth(folder):
-    return Booth(folder, PRIZES)
+    booth = Booth(folder, PRIZES)
+    booth.hours = OVER
+    return booth
 
 
 @pytest.fixture

@@ -94,10 +94,11 @@ def test_ledger_keeps_the_latest_refusals_and_demos_and_counts_them_all(booth, f
         monkeypatch.setattr(books, name, 5)
     real = booth.play(reach(99))
     for seed in range(12):
-        booth.judge(claim := booth.claim(reach(seed, "mouse")))
-        booth.judge(claim)
+        booth.play(reach(seed, "mouse"))
+        booth.play(reach(seed, "mouse"))
+        booth.play(reach(100 + seed, "sim", live=False))
         booth.issuer.books.settle(booth.now.date(), 1.0)
-    assert query(folder, "SELECT reason, source FROM refusals") == [("replayed", "mouse")] * 5
+    assert query(folder, "SELECT reason, source FROM refusals") == [("copied", "mouse")] * 5
     for table in ("coupons", "traces"):
         assert Counter(query(folder, f"SELECT demo FROM {table}")) == {(0,): 1, (1,): 5}
     counts = {
@@ -105,13 +106,13 @@ def test_ledger_keeps_the_latest_refusals_and_demos_and_counts_them_all(booth, f
         "coupons_cents": real.prize.value_cents,
         "demos": 12,
         "refused": 12,
-        "refused_replayed": 12,
+        "refused_copied": 12,
     }
     assert desk.daily_counts() == {"2030-05-17": counts}
 
 
 def test_damaged_or_newer_ledger_is_named_and_left_alone(booth, folder):
-    query(folder, "PRAGMA user_version = 3")
+    query(folder, "PRAGMA user_version = 4")
     with pytest.raises(WallError, match="newer version"):
         Booth(folder, PRIZES)
     (folder / LEDGER_FILE).write_text("not a ledger" * 100)

@@ -10,7 +10,7 @@ import cv2
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
-from support.rewards import DAMAGES, PRIZES, reach
+from support.rewards import PRIZES, reach
 
 from benchmarks.rewards.cheats import Booth
 from water_wall_ros.base.model.state import Layout
@@ -21,6 +21,7 @@ from water_wall_ros.output.settings import RenderSettings
 from water_wall_ros.output.stage.view import CouponCard, View
 from water_wall_ros.rewards.coupons import Prize, encode
 from water_wall_ros.rewards.desk import REPEAT_S, Desk, Status
+from water_wall_ros.rewards.keys import ensure_keys
 
 
 @pytest.fixture
@@ -175,41 +176,14 @@ def test_attempt_whose_answer_was_lost_gets_it_again_for_a_while_and_nobody_else
 
 
 def test_verify_refuses_what_redeem_refuses(booth, folder, desk):
-    backup = (folder / "ledger.sqlite").read_bytes()
-    code = booth.play(reach(0)).code
-    (folder / "ledger.sqlite").write_bytes(backup)
-    assert desk.verify(code).status is desk.redeem(code, booth.now).status is Status.UNKNOWN
+    elsewhere = encode(Prize("ABCDEF0123", 100, False, date(2030, 5, 17)), ensure_keys(folder).coupon)
+    assert desk.verify(elsewhere).status is desk.redeem(elsewhere, booth.now).status is Status.UNKNOWN
     (folder / "ledger.sqlite").unlink()
     with pytest.raises(WallError, match="missing"):
-        desk.verify(code)
+        desk.verify(elsewhere)
 
 
 def test_another_wall_s_key_is_not_checked_against_this_wall_s_ledger(booth, coupon, tmp_path):
     other = Booth(tmp_path / "other", PRIZES)
     code = other.play(reach(0)).code
     assert coupon("verify", code, "--public-key", tmp_path / "other" / "coupon.pub")[0] == 0
-
-
-@pytest.mark.parametrize("damage", DAMAGES)
-def test_lost_ledger_gives_no_coupon_until_it_is_given_up_on_purpose(booth, folder, coupon, damage):
-    old = booth.play(reach(0)).code
-    assert "it is sound" in coupon("new-ledger")[1]
-    DAMAGES[damage](folder / "ledger.sqlite")
-    for attempt in (lambda: booth.play(reach(1)), lambda: Booth(folder, PRIZES)):
-        with pytest.raises(WallError, match=r"ledger\.sqlite: .*restore it .* new-ledger"):
-            attempt()
-    assert coupon("new-ledger")[0] == 0
-    assert len(list(folder.glob("ledger.sqlite.lost-*"))) == (damage != "missing")
-    assert coupon("redeem", booth.play(reach(2)).code)[0] == 0
-    assert coupon("redeem", old)[1].startswith("unknown")
-
-
-@pytest.mark.parametrize("restore", [shutil.copyfile, shutil.move])
-def test_ledger_and_keys_restored_while_open_are_the_ones_used(booth, folder, desk, tmp_path, restore):
-    booth.play(reach(0))
-    other = Booth(tmp_path / "backup", PRIZES)
-    earlier = other.play(reach(1)).code
-    for name in ("ledger.sqlite", "site.key", "coupon.key", "coupon.pub"):
-        restore(tmp_path / "backup" / name, folder / name)
-    for code in (booth.play(reach(2)).code, earlier):
-        assert desk.redeem(code, booth.now).status is Status.REDEEMED

@@ -14,8 +14,11 @@ from benchmarks.rewards.cheats import Booth
 from water_wall_ros.base.model.catches import Opened, acceleration_at
 from water_wall_ros.rewards.prize_list import watch_prizes
 from water_wall_ros.rewards.settings import RewardSettings
+from water_wall_ros.venue.show.hours_text import parse_hours
 
 PRIZES = RewardSettings(prize_sources=("camera",))
+# At a booth's noon these hours have passed, so pacing holds nothing back.
+OVER = parse_hours(["08:00-09:00"])
 
 DAMAGES = {
     "missing": Path.unlink,
@@ -47,6 +50,7 @@ def kill_issuers(folder, kills, stock_cents, prize_list=""):
                 os.write(signal_ready, b".")
             booth = Booth(folder, settings)
             booth.issuer.books.restock(prizes)
+            booth.hours = OVER
             booth.now += timedelta(days=life // 20)
             for number in range(1000):
                 os.write(1, f"{booth.play(reach((life, number), samples=12)).code}\n".encode())

@@ -4,8 +4,8 @@ import secrets
 import sqlite3
 from collections import Counter, deque
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import date, datetime
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -14,21 +14,24 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from water_wall_ros.base.model.catches import Opened
 from water_wall_ros.base.model.limits import MAX_SOURCE_LENGTH
 from water_wall_ros.base.model.players import phone_of
+from water_wall_ros.rewards.clock import TRUST_CLOCK_AFTER_S, StockDay
 from water_wall_ros.rewards.copies import MEMORY, Path2, trace_path
 from water_wall_ros.rewards.coupons import SERIAL_BYTES, Prize, encode
 from water_wall_ros.rewards.evidence import Claim
 from water_wall_ros.rewards.ledger import add_count, rows, transaction
 from water_wall_ros.rewards.prize_list import Listed
+from water_wall_ros.rewards.recovery import open_ledger
 from water_wall_ros.rewards.refusals import Refusal
 from water_wall_ros.rewards.settings import RewardSettings
-from water_wall_ros.rewards.shelves import PICTURE, draw, give_voucher, shelve, shelves, stock_of
+from water_wall_ros.rewards.shelves import coupon_of, draw, next_vouchers, shelve, shelves, stock_of
 
 # Only the latest demos and refusals are kept one by one. Real coupons and the daily counts stay for ever.
 KEPT_DEMOS = 2000
 KEPT_REFUSALS = 2000
+KEPT_CATCHES = 2000
 
-# A clock that stays before the stock's day for this many seconds of running is right, and that day was wrong.
-TRUST_CLOCK_AFTER_S = 24 * 3600
+# On a wall with no hours, this share of the money is there at once, so that a first trial wins.
+HEAD_START = 0.1
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,15 @@ class Books:
         self._refusals: deque[tuple[str, str, str, int]] = deque(maxlen=KEPT_REFUSALS)
         self._refusal_counts: Counter[tuple[str, str]] = Counter()
 
+    def open(self, mirror_folder: str) -> None:
+        """Makes the keys, the ledger and the mirror, or brings back those that have gone."""
+        open_ledger(self._folder, mirror_folder)
+
+    def check_mirror(self) -> str:
+        """Why only demos are given, and what to do. Empty while all is well."""
+        with transaction(self._folder) as database:
+            return database.trouble
+
     def issue(
         self,
         claim: Claim,
@@ -53,53 +65,66 @@ class Books:
         settings: RewardSettings,
         now: datetime,
         key: Ed25519PrivateKey,
-        share: float | None = None,
+        today: StockDay | None = None,
     ) -> Issued | None:
-        """Commits a catch, and its coupon if it gets one. `share` is how much of the open time is over."""
-        phone = phone_of(claim.catch.source)
+        """Commits a catch, and its coupon if it gets one. With no `today`, the wall has no hours."""
+        today, serial = today or StockDay(now.date(), None), None
+        rehearsal = for_prize and settings.rehearsal
         with transaction(self._folder, write=True) as database:
-            day, spent = stock_of(database, now.date())
+            day = stock_of(database, today.day)[0]
             points = trace_path(claim.catch.trace).astype("<f4").tobytes()
             database.execute("INSERT INTO traces VALUES (NULL, ?, ?)", (not for_prize, points))
             _keep_latest(database, "traces", "NOT demo" if for_prize else "demo", MEMORY)
-            may_win = for_prize and not _has_won_enough(database, claim.player, day, settings)
-            if for_prize and settings.prize_list:
-                clock_share = (60 * now.hour + now.minute) / (24 * 60)
-                prize = (
-                    self._named(database, day, clock_share if share is None else share) if may_win else None
-                )
+            pays = for_prize and not rehearsal and not database.trouble
+            may_win = pays and not _has_won_enough(database, claim.player, day, settings)
+            if settings.prize_list and (pays or rehearsal):
+                share = (60 * now.hour + now.minute) / (24 * 60) if today.share is None else today.share
+                name, prize = self._named(database, day, share, may_win, rehearsal)
             else:
-                in_pace = share is None or spent <= share * settings.daily_stock_cents
-                room = settings.daily_stock_cents - spent if may_win and in_pace else 0
-                prize = self._money(database, day, room, settings)
-            if not prize or (phone and prize.demo):
-                add_count(database, day.isoformat(), "blanks")
-                return None
-            (picture,) = database.execute(PICTURE, (prize.name.pick("en"),)).fetchone() or (b"",)
-            issued = Issued(prize, encode(prize, key), picture)
-            _enter(database, issued, claim, now)
+                room = _room(database, today, now, settings) if may_win else 0
+                name, prize = None, self._money(database, day, room, settings)
+            if prize and prize.demo and phone_of(claim.catch.source) and not rehearsal:
+                prize = None
+            issued = Issued(replace(prize, rehearsal=rehearsal), encode(prize, key)) if prize else None
+            if issued and claim.catch.live:
+                _enter(database, issued, name, claim, now)
+                serial = issued.prize.serial
+                issued = _issued(database, serial, key)
+            if prize and not prize.demo:
+                database.note(prize.serial)
+            elif claim.catch.live and not rehearsal:
+                add_count(database, day.isoformat(), "demos" if prize else "blanks")
+            database.execute("REPLACE INTO catches VALUES (NULL, ?, ?)", (str(claim.sequence), serial))
+            _keep_latest(database, "catches", "TRUE", KEPT_CATCHES)
         return issued
 
+    def earlier(self, claim: Claim, key: Ed25519PrivateKey) -> list[Issued | None]:
+        """What `issue` returned for this catch, if it has been committed. Of one that is not live, None."""
+        with transaction(self._folder) as database:
+            found = database.execute("SELECT serial FROM catches WHERE sequence = ?", (str(claim.sequence),))
+            return [_issued(database, serial, key) for (serial,) in found.fetchall()]
+
     def restock(self, prizes: Sequence[Listed]) -> None:
-        """Makes these the prizes on offer. A voucher that has been given stays given, whatever they say."""
+        """Makes these the prizes on offer, or raises `ListError`. Call it until all the digests match."""
         with transaction(self._folder, write=True) as database:
-            database.execute("UPDATE prizes SET place = NULL")
-            database.execute("DELETE FROM vouchers WHERE serial IS NULL")
-            for place, prize in enumerate(prizes):
-                shelve(database, prize, place)
+            shelve(database, prizes)
+            database.note_prizes()
 
     def refuse(self, catch: Opened, reason: Refusal, now: datetime) -> None:
         """Notes a refusal for `settle` to write, so that a flood costs one transaction a second."""
         self._refusals.append((now.isoformat(" ", "seconds"), reason.value, _label(catch), catch.packet_id))
-        for name in ("refused", f"refused_{reason.value}"):
+        for name in ("refused", f"refused_{reason.value}") if catch.live else ():
             self._refusal_counts[now.date().isoformat(), name] += 1
 
     def settle(self, today: date, elapsed: float) -> None:
         """Writes the noted refusals, and counts `elapsed` seconds against a stock day that lies ahead."""
-        behind = self.stock(today)[0] > today
-        if not (self._refusals or behind):
+        with transaction(self._folder) as database:
+            latest, seen = database.execute("SELECT day, seen FROM stock").fetchone()
+        behind = latest > today.isoformat()
+        if not (self._refusals or behind or seen != today.isoformat()):
             return
         with transaction(self._folder, write=True) as database:
+            database.execute("UPDATE stock SET seen = ?", (today.isoformat(),))
             database.executemany("INSERT INTO refusals VALUES (NULL, ?, ?, ?, ?)", self._refusals)
             _keep_latest(database, "refusals", "TRUE", KEPT_REFUSALS)
             for (day, name), count in self._refusal_counts.items():
@@ -122,11 +147,19 @@ class Books:
         stored = rows(self._folder, "SELECT points FROM traces WHERE demo = ? ORDER BY id", demo)
         return [np.frombuffer(points, "<f4").reshape(-1, 2) for (points,) in stored]
 
-    def _named(self, database: sqlite3.Connection, day: date, share: float) -> Prize | None:
-        if not (shelf := draw(shelves(database, day), share, self._rng.random())):
-            return None
-        serial = _new_serial(database)
-        return Prize(serial, 0, False, day, shelf.names, give_voucher(database, shelf.name, serial))
+    def _named(
+        self, database: sqlite3.Connection, day: date, share: float, may_win: bool, rehearsal: bool
+    ) -> tuple[str | None, Prize | None]:
+        """The prize's key, and its coupon. A rehearsal heeds only the odds."""
+        shelf = draw(shelves(database, day), self._rng.random())
+        if not (shelf and (rehearsal or (may_win and shelf.has_one(share)))):
+            return None, None
+        voucher = "".join(
+            "REHEARSAL" if rehearsal else code for code in next_vouchers(database, shelf.name, 1)
+        )
+        return shelf.name, Prize(
+            _new_serial(database), 0, rehearsal, day, shelf.names, voucher, shelf.expires
+        )
 
     def _money(self, database: sqlite3.Connection, day: date, room: int, settings: RewardSettings) -> Prize:
         """A demo, unless `room` is enough for one of the values."""
@@ -142,22 +175,38 @@ def _has_won_enough(database: sqlite3.Connection, player: str, day: date, settin
     return 0 < settings.wins_per_player <= database.execute(wins, (player, day.isoformat())).fetchone()[0]
 
 
-def _enter(database: sqlite3.Connection, issued: Issued, claim: Claim, now: datetime) -> None:
-    prize, catch, day = issued.prize, claim.catch, issued.prize.day.isoformat()
+def _room(database: sqlite3.Connection, today: StockDay, now: datetime, settings: RewardSettings) -> int:
+    """The cents that may be given now. With no hours, they are spread from the first win until midnight."""
+    (day, spent), share = stock_of(database, today.day), today.share
+    if share is None:
+        now = now.replace(tzinfo=None)
+        row = database.execute("SELECT first_win FROM openings WHERE day = ?", (day.isoformat(),)).fetchone()
+        first = min(datetime.fromisoformat(row[0]).replace(tzinfo=None), now) if row else now
+        midnight = datetime.combine(now.date() + timedelta(days=1), time())
+        share = HEAD_START + (1 - HEAD_START) * (now - first) / (midnight - first)
+    return settings.daily_stock_cents - spent if spent <= share * settings.daily_stock_cents else 0
+
+
+def _enter(
+    database: sqlite3.Connection, issued: Issued, name: str | None, claim: Claim, now: datetime
+) -> None:
+    prize, catch = issued.prize, claim.catch
     database.execute(
-        "INSERT INTO coupons VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?)",
+        "INSERT INTO coupons VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?, ?, ?)",
         (
-            *(prize.serial, claim.signature, day, now.isoformat(" ", "seconds"), prize.value_cents),
-            *(prize.demo, _label(catch), catch.packet_id, prize.name.pick("en") or None, claim.player),
-            issued.code if phone_of(catch.source) else None,
+            *(prize.serial, claim.signature, prize.day.isoformat(), now.isoformat(" ", "seconds")),
+            *(prize.value_cents, prize.demo + prize.rehearsal, _label(catch), catch.packet_id),
+            *(name, claim.player, issued.code if phone_of(catch.source) else None),
+            *(prize.voucher or None, prize.expires and prize.expires.isoformat()),
         ),
     )
-    add_count(database, day, "demos" if prize.demo else "coupons")
     if prize.demo:
         _keep_latest(database, "coupons", "demo", KEPT_DEMOS)
-    else:
-        add_count(database, day, "coupons_cents", prize.value_cents)
-        database.execute("UPDATE stock SET day = ?, seconds_behind = 0 WHERE day < ?", (day, day))
+
+
+def _issued(database: sqlite3.Connection, serial: str | None, key: Ed25519PrivateKey) -> Issued | None:
+    coupon = coupon_of(database, serial or "")
+    return coupon and Issued(coupon.prize, encode(coupon.prize, key), coupon.picture)
 
 
 def _new_serial(database: sqlite3.Connection) -> str:

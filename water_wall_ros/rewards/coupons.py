@@ -42,6 +42,9 @@ class Prize:
     # A named prize has no value. These are in the ledger, and not in the code.
     name: Text = field(default_factory=Text)
     voucher: str = ""
+    expires: date | None = None  # the last day on which it can be redeemed
+    rehearsal: bool = False  # it is a demo as well, so that no till pays it
+    unlisted: bool = False  # won after the copy that this ledger is, so its name and voucher are not known
 
 
 def encode(prize: Prize, key: Ed25519PrivateKey) -> str:

@@ -4,10 +4,11 @@ Each call opens the ledger for itself, so any thread or process may make it. Fai
 """
 
 import csv
+import io
 import re
-import sqlite3
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime
 from enum import Enum
 from pathlib import Path
 from typing import TextIO
@@ -16,21 +17,38 @@ from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
 from water_wall_ros.rewards.coupons import Prize, decode
 from water_wall_ros.rewards.keys import PRIVATE_KEY_FILE, PUBLIC_KEY_FILE, read_public_key
-from water_wall_ros.rewards.ledger import LEDGER_FILE, add_count, rows, transaction
-from water_wall_ros.rewards.shelves import names_from
+from water_wall_ros.rewards.ledger import LEDGER_FILE, rows, transaction
+from water_wall_ros.rewards.mirror import Database
+from water_wall_ros.rewards.shelves import UNLISTED, coupon_of
 
 __all__ = ["Answer", "Desk", "Status"]
 
 # For this long, an attempt whose answer was lost may ask again.
 REPEAT_S = 600
 
+# The export holds this many rows at a time, and the ledger's lock only while it reads them.
+EXPORT_ROWS = 2000
+
+# For each table: what orders its rows, its columns, and where they are.
 EXPORTS = {
-    "coupons": "SELECT serial, day, issued_at, value_cents, iif(demo, 'true', 'false') AS demo, source,"
-    " packet_id, redeemed_at FROM coupons ORDER BY id",
-    "prizes": "SELECT serial, day, issued_at, coupons.prize, vouchers.code AS voucher, redeemed_at"
-    " FROM coupons LEFT JOIN vouchers USING (serial) WHERE coupons.prize IS NOT NULL ORDER BY id",
-    "refusals": "SELECT refused_at, reason, source, packet_id FROM refusals ORDER BY id",
-    "days": "SELECT day, name, count FROM counts ORDER BY day, name",
+    "coupons": (
+        "id",
+        "serial, day, issued_at, value_cents, iif(demo, 'true', 'false') AS demo, source,"
+        " packet_id, redeemed_at",
+        "coupons WHERE demo < 2",
+    ),
+    "prizes": (
+        "coupons.id",
+        "serial, day, issued_at, coalesce(title, '?') AS prize, voucher, redeemed_at",
+        "coupons LEFT JOIN prizes ON name = coupons.prize WHERE NOT (demo OR value_cents)",
+    ),
+    "refusals": ("id", "refused_at, reason, source, packet_id", "refusals WHERE TRUE"),
+    "days": ("day || name", "day, name, count", "counts WHERE TRUE"),
+    "aside": (
+        "serial",
+        "title AS prize, code AS voucher",
+        "vouchers JOIN prizes ON name = vouchers.prize WHERE serial GLOB '-*'",
+    ),
 }
 
 
@@ -41,6 +59,8 @@ class Status(Enum):
     SPENT = "spent"  # redeemed before
     UNKNOWN = "unknown"  # genuine, but not in this ledger
     INVALID = "invalid"
+    EXPIRED = "expired"  # genuine and unspent, but its last day has passed
+    REHEARSAL = "rehearsal"  # where a real one would be valid or redeemed: hand nothing over
 
 
 @dataclass(frozen=True)
@@ -59,15 +79,15 @@ class Desk:
     def verify(self, code: str) -> Answer:
         """Checks the signature and, where the coupon's own ledger is at hand, whether it can be redeemed."""
         answer = self._read(code)
-        return self.check(code) if answer.status is Status.VALID and self._has_own_ledger() else answer
+        return self.check(code) if answer.status is not Status.VALID or self._has_own_ledger() else answer
 
-    def check(self, code: str) -> Answer:
+    def check(self, code: str, now: datetime | None = None) -> Answer:
         """Gives `VALID` only where `redeem` would give `REDEEMED`, and spends nothing."""
         answer = self._read(code)
-        if answer.status is not Status.VALID or not (prize := answer.prize):
+        if not (prize := self._to_look_up(answer)):
             return answer
         with transaction(self._folder) as database:
-            return _look_up(database, prize, self._folder)
+            return self._look_up(database, prize, now.date() if now else date.today()) or answer
 
     def redeem(self, code: str, now: datetime, attempt: str = "") -> Answer:
         """Gives `REDEEMED` exactly once for each real coupon.
@@ -75,23 +95,23 @@ class Desk:
         A caller that may lose the answer makes up an `attempt`. With the same one it gets it again.
         """
         answer = self._read(code)
-        if answer.status is not Status.VALID or not (prize := answer.prize):
+        if not (prize := self._to_look_up(answer)):
             return answer
         with transaction(self._folder, write=True) as database:
-            found = _look_up(database, prize, self._folder)
-            done = _about(Status.REDEEMED, found.prize or prize, Phrase("hand over the prize"))
+            found = self._look_up(database, prize, now.date()) or answer
+            done = _handed_over(found.prize or prize)
             if attempt:
                 database.execute(_ATTEMPTS)
                 database.execute("DELETE FROM attempts WHERE abs(at - ?) > ?", (now.timestamp(), REPEAT_S))
                 known = "SELECT 1 FROM attempts WHERE serial = ? AND attempt = ?"
                 if database.execute(known, (prize.serial, attempt)).fetchone():
                     return done
-            if found.status is not Status.VALID:
+            if found.status not in (Status.VALID, Status.REHEARSAL):
                 return found
-            when, day = now.isoformat(" ", "seconds"), now.date().isoformat()
-            database.execute("UPDATE coupons SET redeemed_at = ? WHERE serial = ?", (when, prize.serial))
-            add_count(database, day, "redeemed")
-            add_count(database, day, "redeemed_cents", prize.value_cents)
+            coupon = {"serial": prize.serial, "day": prize.day.isoformat(), "cents": prize.value_cents}
+            database.execute(_REDEEM, coupon | {"source": UNLISTED, "when": now.isoformat(" ", "seconds")})
+            if not prize.demo:
+                database.note(prize.serial)
             if attempt:
                 database.execute(
                     "INSERT INTO attempts VALUES (?, ?, ?)", (prize.serial, attempt, now.timestamp())
@@ -105,16 +125,58 @@ class Desk:
         and `refused_REASON`. One that is missing counts 0.
         """
         days: dict[str, dict[str, int]] = {}
-        for day, name, count in rows(self._folder, EXPORTS["days"]):
+        for day, name, count in rows(self._folder, "SELECT day, name, count FROM counts ORDER BY day, name"):
             days.setdefault(day, {})[name] = count
         return days
 
     def export(self, table: str, file: TextIO) -> None:
         """Writes one of `EXPORTS` as CSV. None holds a coupon's code, but `prizes` has the vouchers."""
-        with transaction(self._folder) as database:  # `file` may be slow, and must not hold the ledger up
-            cursor = database.execute(EXPORTS[table])
-            lines = [[column[0] for column in cursor.description], *cursor]
-        csv.writer(file).writerows(map(_as_text, line) for line in lines)
+        for text in self.lines(table):
+            file.write(text)
+
+    def lines(self, table: str) -> Iterator[str]:
+        """The same in pieces. No lock is held between them, so a slow reader holds nobody up."""
+        order, columns, source = EXPORTS[table]
+        query = f"SELECT {order}, {columns} FROM {source} AND {order} > ? ORDER BY 1 LIMIT {EXPORT_ROWS}"
+        after: object = 0  # which SQLite puts before any text, too
+        while True:
+            with transaction(self._folder) as database:
+                cursor = database.execute(query, (after,))
+                lines = [*([] if after else [[column[0] for column in cursor.description]]), *cursor]
+            csv.writer(text := io.StringIO()).writerows(map(_as_text, line[1:]) for line in lines)
+            yield text.getvalue()
+            if len(lines) < EXPORT_ROWS:
+                return
+            after = lines[-1][0]
+
+    def _to_look_up(self, answer: Answer) -> Prize | None:
+        """A demo needs no ledger, but only one can tell it from a rehearsal's coupon."""
+        is_plain_demo = answer.status is Status.DEMO and not (self._folder / LEDGER_FILE).exists()
+        return None if is_plain_demo else answer.prize
+
+    def _look_up(self, database: Database, prize: Prize, today: date) -> Answer | None:
+        """None for a demo."""
+        coupon = coupon_of(database, prize.serial)
+        if prize.demo and not (coupon and coupon.prize.rehearsal):
+            return None
+        if not coupon or coupon.prize.demo != prize.demo:
+            if not coupon and database.may_lack_coupons and self._has_own_ledger():
+                remark = Phrase("won after this copy of the ledger was made, and not yet redeemed here")
+                return _about(Status.VALID, replace(prize, unlisted=True), remark)
+            remark = Phrase(
+                "not in {path}; use the ledger that issued it or, if that is lost, "
+                "run `water-wall coupon resume`",
+                path=self._folder / LEDGER_FILE,
+            )
+            return _about(Status.UNKNOWN, prize, remark)
+        prize = coupon.prize
+        if coupon.redeemed_at:
+            return _about(Status.SPENT, prize, Phrase("already redeemed at {time}", time=coupon.redeemed_at))
+        if prize.expires and prize.expires < today:
+            return _about(Status.EXPIRED, prize, Phrase("its last day was {day}", day=prize.expires))
+        return _about(
+            Status.REHEARSAL if prize.rehearsal else Status.VALID, prize, Phrase("not yet redeemed")
+        )
 
     def _has_own_ledger(self) -> bool:
         """Or ought to have. A till has only the public key, which may be another wall's than the folder's."""
@@ -138,8 +200,10 @@ class Desk:
         return _about(Status.VALID, prize, remark)
 
 
-_FIND = """SELECT redeemed_at, names, vouchers.code FROM coupons LEFT JOIN prizes ON name = coupons.prize
-    LEFT JOIN vouchers USING (serial) WHERE serial = ? AND NOT demo"""
+_REDEEM = """INSERT INTO coupons
+    (serial, claim, day, issued_at, value_cents, demo, source, packet_id, redeemed_at)
+    VALUES (:serial, :serial, :day, :day, :cents, 0, :source, 0, :when)
+    ON CONFLICT (serial) DO UPDATE SET redeemed_at = :when"""
 # Made when first needed, and holds minutes' worth. A ledger means the same with it or without.
 _ATTEMPTS = "CREATE TABLE IF NOT EXISTS attempts (serial TEXT, attempt TEXT, at REAL)"
 
@@ -166,15 +230,12 @@ def _answer(status: Status, text: str, prize: Prize | None = None) -> Answer:
     return Answer(status, Phrase("{subject}: {text}", subject=status.value, text=text), prize)
 
 
-def _look_up(database: sqlite3.Connection, prize: Prize, folder: Path) -> Answer:
-    if not (row := database.execute(_FIND, (prize.serial,)).fetchone()):
-        remark = Phrase("not in {path}; use the ledger that issued it", path=folder / LEDGER_FILE)
-        return _about(Status.UNKNOWN, prize, remark)
-    redeemed_at, names, voucher = row
-    prize = replace(prize, name=names_from(names), voucher=voucher or "")
-    if redeemed_at:
-        return _about(Status.SPENT, prize, Phrase("already redeemed at {time}", time=redeemed_at))
-    return _about(Status.VALID, prize, Phrase("not yet redeemed"))
+def _handed_over(prize: Prize) -> Answer:
+    if prize.rehearsal:
+        return _about(Status.REHEARSAL, prize, Phrase("redeemed as a rehearsal; hand nothing over"))
+    if prize.unlisted and not prize.value_cents:
+        return _about(Status.REDEEMED, prize, Phrase("hand over the prize that the winner's coupon shows"))
+    return _about(Status.REDEEMED, prize, Phrase("hand over the prize"))
 
 
 def _as_text(cell: object) -> object:

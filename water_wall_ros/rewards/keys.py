@@ -26,6 +26,7 @@ from water_wall_ros.rewards.evidence import (
 
 PRIVATE_KEY_FILE = "coupon.key"
 PUBLIC_KEY_FILE = "coupon.pub"
+KEY_FILES = (SITE_KEY_FILE, PRIVATE_KEY_FILE, PUBLIC_KEY_FILE)
 OWNER_ONLY = 0o600
 
 
@@ -39,7 +40,7 @@ def ensure_keys(folder: Path) -> Keys:
     """Reads the keys, and makes any that are missing. A key that exists is never replaced."""
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        whole = all((folder / name).exists() for name in (SITE_KEY_FILE, PRIVATE_KEY_FILE, PUBLIC_KEY_FILE))
+        whole = all((folder / name).exists() for name in KEY_FILES)
         # Two nodes that start at once must end with the same keys. Only to read them, nothing is written.
         with nullcontext() if whole else FileLock(folder / ".keys.lock", mode=OWNER_ONLY):
             keys = Keys(_ensure_site_key(folder), _ensure_coupon_key(folder))
@@ -57,7 +58,7 @@ def ensure_keys(folder: Path) -> Keys:
 def current_keys(folder: Path) -> Keys:
     """For a running wall, which follows keys that are restored, but must not void coupons with new ones."""
     if not has_signed(folder):
-        cause = Phrase("gone; restore them, or restart the wall for new ones")
+        cause = Phrase("gone; restore them, or restart the wall")
         raise WallError(Phrase("keys in {folder}: {cause}", folder=folder, cause=cause))
     return ensure_keys(folder)
 
@@ -65,6 +66,22 @@ def current_keys(folder: Path) -> Keys:
 def has_signed(folder: Path) -> bool:
     """Whether coupons may have been given from this folder. If so, a ledger that is not there is lost."""
     return any(os.path.lexists(folder / name) for name in (PRIVATE_KEY_FILE, PUBLIC_KEY_FILE))
+
+
+def copy_keys(source: Path, target: Path) -> None:
+    """Gives `target` those that it lacks, unless it has another wall's. Raises `OSError`."""
+    for name in KEY_FILES:
+        if not (target / name).exists() and (source / name).exists() and not keys_differ(source, target):
+            write_atomically(target / name, (source / name).read_bytes(), OWNER_ONLY)
+            sync_folder(target)
+
+
+def keys_differ(one: Path, other: Path) -> bool:
+    """By the public key or, where a folder has lost that, by the private one."""
+    for name in (PUBLIC_KEY_FILE, PRIVATE_KEY_FILE):
+        with suppress(FileNotFoundError):
+            return (one / name).read_bytes().split() != (other / name).read_bytes().split()
+    return False
 
 
 def read_public_key(path: Path) -> Ed25519PublicKey:

@@ -1,6 +1,7 @@
 """The ledger: one SQLite file of coupons, prizes, refusals and daily counts.
 
 Every change is one transaction that holds the write lock from its start and is on the disk when it returns.
+It covers the mirror too, so a kill leaves the change in both files or in neither.
 """
 
 import sqlite3
@@ -13,67 +14,17 @@ from typing import Any
 from water_wall_ros.base.causes import system_cause
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
+from water_wall_ros.rewards.mirror import Database
+from water_wall_ros.rewards.schema import STEPS
 
 LEDGER_FILE = "ledger.sqlite"
 
 # How long to wait for another process's transaction. The wall takes a node that blocks for 5 s as hung.
 LOCK_WAIT_S = 3.0
 
-RESTORE = Phrase("restore it from a backup, or give up its coupons with `water-wall coupon new-ledger`")
+RESTORE = Phrase("restore it from a backup, or make it again with `water-wall coupon new-ledger`")
 
-_VERSION_1 = (
-    """CREATE TABLE coupons (
-        id INTEGER PRIMARY KEY,
-        serial TEXT NOT NULL UNIQUE,
-        claim BLOB NOT NULL UNIQUE,
-        day TEXT NOT NULL,
-        issued_at TEXT NOT NULL,
-        value_cents INTEGER NOT NULL,
-        demo INTEGER NOT NULL,
-        source TEXT NOT NULL,
-        packet_id INTEGER NOT NULL,
-        redeemed_at TEXT
-    )""",
-    "CREATE INDEX coupons_by_day ON coupons (demo, day)",
-    "CREATE TABLE traces (id INTEGER PRIMARY KEY, demo INTEGER NOT NULL, points BLOB NOT NULL)",
-    """CREATE TABLE refusals (
-        id INTEGER PRIMARY KEY,
-        refused_at TEXT NOT NULL,
-        reason TEXT NOT NULL,
-        source TEXT NOT NULL,
-        packet_id INTEGER NOT NULL
-    )""",
-    """CREATE TABLE counts (
-        day TEXT NOT NULL, name TEXT NOT NULL, count INTEGER NOT NULL, PRIMARY KEY (day, name)
-    ) WITHOUT ROWID""",
-    # One row: the latest real coupon's day, and how long the wall has run with its clock before that day.
-    "CREATE TABLE stock (day TEXT NOT NULL, seconds_behind REAL NOT NULL)",
-    "INSERT INTO stock VALUES ('0001-01-01', 0)",
-)
-_VERSION_2 = (
-    "ALTER TABLE coupons ADD COLUMN prize TEXT",  # its name, or NULL for money
-    "ALTER TABLE coupons ADD COLUMN player TEXT",
-    "ALTER TABLE coupons ADD COLUMN code TEXT",  # only of a phone's, which may ask for it again
-    "CREATE INDEX coupons_by_prize ON coupons (prize, day)",
-    "CREATE INDEX coupons_by_player ON coupons (player, day)",
-    # A prize that has left the list stays, for its coupons, with no place.
-    """CREATE TABLE prizes (
-        name TEXT PRIMARY KEY,
-        names TEXT NOT NULL,
-        picture BLOB NOT NULL,
-        odds REAL NOT NULL,
-        stock INTEGER NOT NULL,
-        total INTEGER,
-        has_vouchers INTEGER NOT NULL,
-        digest TEXT NOT NULL,
-        place INTEGER
-    )""",
-    "CREATE TABLE vouchers (code TEXT NOT NULL UNIQUE, prize TEXT NOT NULL, serial TEXT UNIQUE)",
-    "CREATE INDEX vouchers_left ON vouchers (prize) WHERE serial IS NULL",
-)
-# Each step takes a ledger from one version to the next. A new one takes them all.
-_STEPS = (_VERSION_1, _VERSION_2)
-SCHEMA_VERSION = len(_STEPS)
+SCHEMA_VERSION = len(STEPS)
 
 
 class LostLedgerError(WallError):
@@ -81,25 +32,28 @@ class LostLedgerError(WallError):
 
 
 @contextmanager
-def transaction(folder: Path, write: bool = False, create: bool = False) -> Iterator[sqlite3.Connection]:
-    """Any failure is a `WallError`, and changes nothing.
+def transaction(
+    folder: Path, write: bool = False, create: bool = False, mirror: Path | None = None, renew: bool = False
+) -> Iterator[Database]:
+    """Any failure is a `WallError`, and changes nothing. The last two arguments are for `Database.begin`.
 
     Each opens the file for itself, since SQLite would keep to one that has been replaced by a backup.
     """
-    with _explained(path := folder / LEDGER_FILE):
+    with explained(path := folder / LEDGER_FILE):
         if create:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             path.touch(0o600)
         path.stat()  # SQLite would not say why it cannot open it
         address = f"{path.absolute().as_uri()}?mode=rw"
-        with closing(sqlite3.connect(address, LOCK_WAIT_S, isolation_level=None, uri=True)) as database:
+        database = sqlite3.connect(address, LOCK_WAIT_S, isolation_level=None, uri=True, factory=Database)
+        with closing(database):
             # EXTRA also syncs the folder when the journal is removed, so a commit survives a power cut.
             database.execute("PRAGMA synchronous = EXTRA")
             if _version(database) != SCHEMA_VERSION:
                 _migrate(database, path, create)
-            database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            database.begin(path, write, mirror, renew)
             yield database
-            database.execute("COMMIT")
+            database.finish()
 
 
 def _migrate(database: sqlite3.Connection, path: Path, create: bool) -> None:
@@ -109,7 +63,7 @@ def _migrate(database: sqlite3.Connection, path: Path, create: bool) -> None:
     empty = version == 0 and not database.execute("SELECT 1 FROM sqlite_master").fetchone()
     if version < 1 and not (empty and create):
         raise LostLedgerError(_trouble(path, Phrase("empty") if empty else Phrase("not a wall's ledger")))
-    for statement in chain(*_STEPS[version:], [f"PRAGMA user_version = {SCHEMA_VERSION}", "COMMIT"]):
+    for statement in chain(*STEPS[version:], [f"PRAGMA user_version = {SCHEMA_VERSION}", "COMMIT"]):
         database.execute(statement)
 
 
@@ -118,7 +72,7 @@ def _version(database: sqlite3.Connection) -> int:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except FileNotFoundError:
@@ -129,7 +83,7 @@ def _explained(path: Path) -> Iterator[None]:
     except sqlite3.OperationalError as error:
         advice = Phrase(
             "close any other program that has it open, "
-            "and check that the disk has room and that the folder can be written"
+            "and check that the disk has room and that the folder can be written, and the mirror's too"
         )
         raise WallError(_trouble(path, error, advice)) from None
     except sqlite3.Error as error:
@@ -141,7 +95,7 @@ def _trouble(path: Path, cause: object, advice: str = RESTORE) -> Phrase:
 
 
 def start_afresh(folder: Path, suffix: str) -> Path | None:
-    """Makes a new ledger in place of a lost one. Returns where what was left of that is kept."""
+    """Moves a lost ledger out of the way. Returns where what was left of it is kept."""
     path, kept = folder / LEDGER_FILE, folder / f"{LEDGER_FILE}.{suffix}"
     with suppress(LostLedgerError), transaction(folder) as database:
         if database.execute("PRAGMA quick_check(1)").fetchone() == ("ok",):
@@ -149,10 +103,9 @@ def start_afresh(folder: Path, suffix: str) -> Path | None:
                 Phrase("ledger {path}: it is sound, and is kept; move it away first to give it up", path=path)
             )
     for ending in ("-journal", ""):
-        with _explained(path), suppress(FileNotFoundError):
+        with explained(path), suppress(FileNotFoundError):
             Path(f"{path}{ending}").rename(f"{kept}{ending}")
-    with transaction(folder, create=True):
-        return kept if kept.exists() else None
+    return kept if kept.exists() else None
 
 
 def rows(folder: Path, query: str, *values: object) -> list[Any]:

@@ -48,6 +48,14 @@ class RewardSettings(KeySettings):
         (), "The pointer sources whose live catches win real coupons. `phones` is all phones.", live=True
     )
     prize_list: str = setting("", "A file of named prizes, which take the place of sums of money.", live=True)
+    rehearsal: bool = setting(
+        False, "Whether coupons are a rehearsal's: marked, worth nothing, and from no stock.", live=True
+    )
+    mirror_folder: str = setting(
+        "",
+        "A second copy of the keys and of every issue and redemption, best on a stick or a share. "
+        "Empty for a folder under XDG_STATE_HOME.",
+    )
     wins_per_player: int = setting(
         3, "The most real coupons that one player wins in a day. 0 is no limit.", within=(0, 1e6), live=True
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from water_wall_ros.base.model.text import Text
 from water_wall_ros.rewards.ledger import LEDGER_FILE, rows, transaction
-from water_wall_ros.rewards.shelves import PICTURE, Shelf, shelves
+from water_wall_ros.rewards.shelves import Shelf, shelves
 
 # Of one phone, the latest.
 MAX_COUPONS = 20
@@ -28,7 +28,8 @@ class Wallets:
         return dict(rows(self._folder, own, json.dumps(players)))
 
     def picture(self, names: Text) -> bytes:
-        return next((picture for (picture,) in rows(self._folder, PICTURE, names.pick("en"))), b"")
+        named = "SELECT picture FROM prizes WHERE names = ? ORDER BY place ISNULL LIMIT 1"
+        return next((picture for (picture,) in rows(self._folder, named, json.dumps(names.versions))), b"")
 
     def shelves(self, today: date) -> list[Shelf]:
         if not (self._folder / LEDGER_FILE).exists():

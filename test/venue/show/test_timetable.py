@@ -52,9 +52,10 @@ def test_mistake_is_named(times):
         ("10:00-22:00", 13, 0.25),
         ("10:00-22:00", 23, 1),
         ("09:00-12:00, 14:00-17:00", 13, 0.5),
-        ("18:00-02:00", 12, 0.25),
+        ("18:00-02:00", 12, 0),
+        ("18:00-02:00", 24, 0.75),
         ("Mon 10:00-22:00", 13, None),
     ],
 )
 def test_share_of_the_days_open_time(hours, at, share):
-    assert parse_hours([hours]).share_passed(FRIDAY + at * 3600) == share
+    assert parse_hours([hours]).stock_day(FRIDAY + at * 3600).share == share

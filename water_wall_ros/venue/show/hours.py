@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
+
+from water_wall_ros.rewards.clock import StockDay
 
 DAY_MINUTES = 24 * 60
 
@@ -25,21 +27,20 @@ class OpeningHours:
 
     def closed_for(self, now: float) -> float:
         """Seconds from `now`, a Unix time, until the wall opens. It is 0 while the wall is open."""
-        waits = (max(start - now, 0.0) for start, end in self._openings(now) if now < end and start < end)
+        waits = (max(start - now, 0.0) for _, start, end in self._openings(now) if max(now, start) < end)
         return min(waits, default=0.0)
 
-    def share_passed(self, now: float) -> float | None:
-        """How much of the open time in this day of the calendar is over. None for a day with none."""
-        midnight = datetime.fromtimestamp(now).replace(hour=0, minute=0, second=0, microsecond=0, fold=0)
-        first, last = midnight.timestamp(), (midnight + timedelta(days=1)).timestamp()
-        whole, passed = (
-            sum(max(min(end, until) - max(start, first), 0.0) for start, end in self._openings(now))
-            for until in (last, now)
-        )
-        return passed / whole if whole else None
+    def stock_day(self, now: float) -> StockDay:
+        """An opening that runs past midnight belongs to the day on which it began."""
+        openings, today = list(self._openings(now)), date.fromtimestamp(now)
+        day = next((day for day, start, end in openings if start <= now < end), today)
+        spans = [(start, end) for begun, start, end in openings if begun == day and start < end]
+        whole = sum(end - start for start, end in spans)
+        passed = sum(max(min(end, now) - start, 0.0) for start, end in spans)
+        return StockDay(day, passed / whole if whole else None)
 
-    def _openings(self, now: float) -> Iterator[tuple[float, float]]:
-        """From yesterday on, in Unix time.
+    def _openings(self, now: float) -> Iterator[tuple[date, float, float]]:
+        """From yesterday on, in Unix time, each with the day on which it starts.
 
         Where clocks go back, a time that comes twice means the first. Where they go forward, one that is
         skipped comes an hour late. That can swallow a short span, so two weeks are looked at.
@@ -50,4 +51,4 @@ class OpeningHours:
             for span in self.spans:
                 if span.weekday == midnight.weekday():
                     start, end = (midnight + timedelta(minutes=minutes) for minutes in (span.start, span.end))
-                    yield start.timestamp(), end.timestamp()
+                    yield midnight.date(), start.timestamp(), end.timestamp()
