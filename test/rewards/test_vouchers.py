@@ -2,7 +2,7 @@ import pytest
 
 from water_wall_ros.errors import WallError
 from water_wall_ros.rewards import vouchers
-from water_wall_ros.rewards.vouchers import read_vouchers
+from water_wall_ros.rewards.vouchers import VoucherFile
 
 CODES = ("00123", "04560", "78900", "00007")
 
@@ -34,6 +34,16 @@ FORMS = {
     "spaces": lines("\xa0 {} ").encode(),
     "a column that says voucher": lines("Voucher,{}", "Kind,Code").encode(),
     "one sheet under another": b"code\n00123\n04560\ncode\n78900\n00007\n",
+    "batches with other headings": b"code\n00123\n04560\nVoucher Code\n78900\nCODE\n00007\n",
+    "batches with other columns": b"code,value\n00123,5\n04560,5\nValue,Code\n5,78900\n5,00007\n",
+    "row numbers": "编号,优惠券\n1,00123\n2,04560\n3,78900\n4,00007\n".encode(),
+    "a table's own heading": lines("{}", "Column1").encode(),
+    "total": (lines("{},5", "code,value") + "Total: 4,20").encode(),
+    "total beside": (lines("x,{}", "batch,code") + "合计,4").encode(),
+    "total, no heading": (lines("{}") + "Total 4").encode(),
+    "a wide comma in a cell": lines("茶\N{FULLWIDTH COMMA}2,{}", "备注,券码").encode(),
+    "beside another prize's": (lines("tea,{}", "Prize,Code") + "Cake,99999").encode(),
+    "a column for each prize": lines("9{0},{0}", "Cake,Tea").encode(),
     "twice": (lines("{}") * 2).encode(),
 }
 
@@ -42,7 +52,7 @@ FORMS = {
 def read(tmp_path):
     def from_bytes(data):
         (tmp_path / "codes.csv").write_bytes(data)
-        return read_vouchers(tmp_path / "codes.csv")
+        return VoucherFile(tmp_path / "codes.csv").codes(["Tea"])
 
     return from_bytes
 
@@ -61,6 +71,8 @@ def test_every_form_gives_the_same_codes_with_their_zeros(read, form):
         ["SAVE-1", "SAVE-2", "SAVE-10"],
         ["00000000000000000001", "12E45", "1"],
         ["ONLY"],
+        ["TOTAL10", "TOTAL-20", "SUM5"],
+        ["1234567890123450", "1234567890123451", "1234567890123460"],
     ],
 )
 def test_first_code_is_not_taken_for_a_title(read, codes):
@@ -81,7 +93,17 @@ def test_first_code_is_not_taken_for_a_title(read, codes):
         (lines("1,{}", "Vouchers,").encode(), "several columns"),
         (lines("{}", "Gutschein").encode(), "row 1, 'Gutschein'"),
         (lines("{}", "Xmas2026").encode(), "row 1, 'Xmas2026'"),
-        (b"code\nA1234567\nB1234567\nTotal\n", "row 4, 'Total'"),
+        (b"code\nA1234567\nB1234567\nEnde\n", "row 4, 'Ende'"),
+        *((f"code\nA1\n{cell}\nB2\n{cell}\n".encode(), "row 3") for cell in ("#N/A", "#REF!", "null", "-")),
+        (lines("{}", "code").encode() + b"4\n", "row 6, '4'"),
+        (lines("{}", "code").encode() + b"Batch 2\n00008\n", "row 6, 'Batch 2'"),
+        (b"00001\n00002\ncode\n00003\n", "row 1, '00001'"),
+        (b"Serial1\nAB12CD3\nEF45GH6\n", "row 1, 'Serial1'"),
+        (b"Code,Secret\n1,AB12CD3\n2,EF45GH6\n", "several columns"),
+        ("编号,密码\n101,AB12CD3\n102,EF45GH6\n".encode(), "several columns"),
+        (b"Tea,AB12CD3\nTea,EF45GH6\nCake,JK78LM9\n", "several columns"),
+        (b"code\n1234567890123450000\n", "made a number"),
+        (b"code\n1234567890123456\n" + b"".join(b"%d0\n" % (10**14 + n) for n in range(9)), "made a number"),
         (b"code\n" + b"7" * 65, "row 2"),
     ],
 )

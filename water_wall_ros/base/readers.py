@@ -29,9 +29,13 @@ class EntryError(WallError):
     """`problem` goes on from its `place` in one sentence: "toys[2].wheel needs the key 'radius'"."""
 
     def __init__(self, problem: str, place: str = "") -> None:
-        where = place.lstrip(".")
+        where = place.lstrip(".") if place.startswith(".") else place  # which may be a phrase
         super().__init__(Phrase("{place} {problem}", place=where, problem=problem) if where else problem)
         self.problem, self.place = problem, place
+
+
+class MaybeThousands(float):
+    """One that was typed like 20.000, which is twenty thousand in much of the world."""
 
 
 def read_at(place: str, reader: Reader[T], value: Any) -> T:
@@ -39,7 +43,7 @@ def read_at(place: str, reader: Reader[T], value: Any) -> T:
     try:
         return reader(value)
     except EntryError as error:
-        raise EntryError(error.problem, place + error.place) from None
+        raise EntryError(error.problem, place + error.place if error.place else place) from None
     except WallError as error:  # of a file that the value names
         raise EntryError(Phrase("cannot be used: {cause}", cause=error), place) from None
 
@@ -83,6 +87,8 @@ def number(within: Range | None, unit: str = "", kind: type = float) -> Reader[A
             )
         if kind is int and value != int(value):
             raise EntryError(Phrase("must be a whole number, not {value}", value=shown(value)))
+        if kind is int and isinstance(value, MaybeThousands):
+            raise EntryError(Phrase("may be {value} or {value}000; write it with no point", value=int(value)))
         if within and not within[0] <= value <= within[1]:
             raise EntryError(
                 Phrase(

@@ -3,13 +3,15 @@
 import argparse
 import io
 import sys
-from collections.abc import Iterable
-from datetime import datetime
+from collections.abc import Iterable, Iterator
+from datetime import date, datetime, timedelta
+from itertools import groupby
 from pathlib import Path
 
 from water_wall_ros.app.graph.arguments import Arguments
 from water_wall_ros.base.files.paths import user_path, write_atomically
 from water_wall_ros.errors import WallError
+from water_wall_ros.rewards.dates import WEEKDAYS, days_between, read_date
 from water_wall_ros.rewards.desk import EXPORTS, Desk, Status
 from water_wall_ros.rewards.keys import has_signed
 from water_wall_ros.rewards.ledger import start_afresh
@@ -23,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     redeem = actions.add_parser("redeem", help="spend a real coupon; succeeds once")
     export = actions.add_parser("export", help="write the ledger as CSV")
     listing = actions.add_parser("prizes", help="read a prize list and its vouchers, and say what is in them")
-    listing.add_argument("list", type=Path, metavar="PRIZES.yaml")
+    listing.add_argument("list", type=Path, metavar="LIST", help="a .yaml, .xlsx or .csv file")
     renew = actions.add_parser("new-ledger", help="give up a lost ledger, and start an empty one")
     for action in (verify, redeem):
         action.add_argument(
@@ -46,7 +48,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.action == "prizes":
-        print("\n".join(map(_described, watch_prizes(user_path(arguments.list)).checked())))
+        prizes = watch_prizes(user_path(arguments.list)).checked()
+        print(*map(_described, prizes), *_calendar(prizes, date.today()), sep="\n")
         return 0
     folder = KeySettings(rewards_folder=arguments.folder).folder(arguments.namespace)
     desk = Desk(folder, getattr(arguments, "public_key", None))
@@ -74,12 +77,37 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _described(prize: Listed) -> str:
-    facts = [f"{100 * prize.odds:.3g}% of catches", f"{prize.stock} a day"]
-    if prize.total is not None:
-        facts.append(f"{prize.total} in all")
-    if prize.vouchers:
-        facts.append(f"{len(prize.vouchers)} vouchers, from {prize.vouchers[0]} to {prize.vouchers[-1]}")
-    return f"{prize.name}: {'; '.join(facts)}"
+    names = " / ".join(name for _, name in prize.names.versions)
+    facts = {
+        f"id {prize.id}": prize.id,
+        f"{100 * prize.odds:.3g}% of catches": True,
+        f"{prize.stock} a day": isinstance(prize.stock, int),
+        f"{prize.total} in all": prize.total is not None,
+        f"from {prize.first}": prize.first,
+        f"until {prize.last}": prize.last,
+        f"expires after {prize.expires}": prize.expires,
+    }
+    if codes := prize.vouchers:
+        facts[f"{len(codes)} vouchers, from {codes[0]} to {codes[-1]}"] = True
+    return f"{names}: {'; '.join(fact for fact, given in facts.items() if given)}"
+
+
+def _calendar(prizes: list[Listed], today: date) -> Iterator[str]:
+    """Every day that the list names, with a week for each end that is open. Days alike share a line."""
+    named = [day for prize in prizes for day in (prize.first, prize.last) if day]
+    named += [read_date(day) for prize in prizes for day in prize.schedule.by_day if day not in WEEKDAYS]
+    days, form = days_between(date(2024, 1, 1), date(2024, 1, 7)), "%a"  # from a Monday
+    if named:
+        first = min(named if all(prize.first for prize in prizes) else [*named, today])
+        last = max(named) + timedelta(0 if all(prize.last for prize in prizes) else 7)
+        days, form = days_between(first, last), "%a %Y-%m-%d"
+    yield ""
+    for stocks, alike in groupby(days, lambda day: [prize.schedule.on(day) for prize in prizes]):
+        run = [day.strftime(form) for day in alike]
+        given = [f"{stock} x {prize.name}" for prize, stock in zip(prizes, stocks, strict=True) if stock]
+        yield f"{run[0]}{f' to {run[-1]}' * (len(run) > 1)}: {', '.join(given) or 'nothing'}"
+    if not all(prize.last for prize in prizes):
+        yield "It goes on like this every week, with no last day."
 
 
 def _codes(words: list[str]) -> Iterable[str]:

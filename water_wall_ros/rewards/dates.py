@@ -1,11 +1,11 @@
 """A campaign's days: dates and weekdays as people write them, and the stock that each day has."""
 
 import re
-import unicodedata
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 from typing import Any, NamedTuple
 
+from water_wall_ros.base.files.table import plain
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.base.readers import EntryError, shown
 
@@ -19,7 +19,7 @@ _WEEKDAY = re.compile(
 )
 _WHOLE_DAY = re.compile(r"[ t](0?0:00(:00)?z?|12:00(:00)? am|23:59(:\d\d)?)$")
 _SPANS = {
-    "daily|every ?day|other days|每天|每日": "mon-sun",
+    "daily|(every|each|per|a) ?day|other days|每天|每日": "mon-sun",
     "weekdays?|工作日|平日": "mon-fri",
     "weekends?|周末|週末": "sat-sun",
 }
@@ -32,14 +32,20 @@ class Schedule(NamedTuple):
     first: str = ""  # ISO dates, both included; empty for no bound
     last: str = ""
 
+    @property
+    def by_day(self) -> dict[str, int]:
+        return dict.fromkeys(WEEKDAYS, self.stock) if isinstance(self.stock, int) else self.stock
+
     def on(self, day: date) -> int:
         """A date counts before its weekday. A day that has neither, or is outside the campaign, has none."""
         iso = day.isoformat()
         if not self.first <= iso <= (self.last or iso):
             return 0
-        if isinstance(self.stock, int):
-            return self.stock
-        return self.stock.get(iso, self.stock.get(WEEKDAYS[day.weekday()], 0))
+        return self.by_day.get(iso, self.by_day.get(WEEKDAYS[day.weekday()], 0))
+
+
+def days_between(first: date, last: date) -> list[date]:
+    return [first + timedelta(days) for days in range((last - first).days + 1)]
 
 
 def read_date(value: Any) -> date:
@@ -105,4 +111,4 @@ def _weekday(found: re.Match[str]) -> int:
 
 
 def _plain(value: Any) -> str:
-    return unicodedata.normalize("NFKC", str(value)).lower().strip()
+    return plain(str(value)).lower().strip()

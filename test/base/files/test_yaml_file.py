@@ -37,6 +37,13 @@ def test_utf_8_is_never_taken_for_another_encoding(line):
     assert decode_text(text.encode()) == text
 
 
+@pytest.mark.parametrize("words", ["免費咖啡", "電影票", "折價券一張"])
+def test_big5_is_refused_and_not_taken_for_gbk(read, words):
+    with pytest.raises(WallError, match="save it as UTF-8"):
+        read(f"name: {words}\n", "big5")
+    assert read(f"name: {words}\n", "gbk") == {"name": words}
+
+
 def test_gbk_comment_that_is_also_valid_utf_8_does_no_harm(read):
     assert read("# 水幕\ngravity: 9.81\n", "gbk") == {"gravity": 9.81}
 

@@ -1,5 +1,6 @@
 """Reads a site's file whole, up to a limit. `kind` names the file in errors, as in "scene file"."""
 
+import re
 from pathlib import Path
 
 import chardet
@@ -40,4 +41,15 @@ def decode_text(data: bytes) -> str:
     # English words would outvote the rest: given the whole of a short GBK file, chardet misreads one in
     # eight, and not one in fifty. charset_normalizer misreads some valid UTF-8, such as `currency: €`.
     telling = b" ".join(word for word in data.split() if not word.isascii())
-    return data.decode(chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"] or "utf-8")
+    encoding = chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+    if not encoding.lower().startswith("utf") and _is_big5(telling):
+        raise UnicodeDecodeError(encoding, data, 0, 1, "Big5")
+    return data.decode(encoding)
+
+
+def _is_big5(data: bytes) -> bool:
+    """Whether it is all common characters in Big5, and not so in GBK, whose common ones start at B0A1."""
+    pairs = re.findall(rb"[\x80-\xff].?", data)
+    common = all(b"\xa1\x40" <= pair <= b"\xc6\x7e" and pair[1:] >= b"\x40" for pair in pairs)
+    words = re.search(rb"(?:[\xa4-\xc6][\x40-\xfe]){2}", data)
+    return bool(common and words) and any(p >= b"\xa4" and (p < b"\xb0" or p[1] < 0xA1) for p in pairs)

@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 
 from water_wall_ros.base.phrase import Phrase
+from water_wall_ros.base.readers import MaybeThousands
 
 # In characters, with every alias written out. It is twice what a file may hold.
 MAX_EXPANDED = 2_000_000
@@ -142,7 +143,10 @@ def _whole(loader: Loader, node: yaml.ScalarNode) -> int | str:
 
 
 def _real(loader: Loader, node: yaml.ScalarNode) -> float | str:
-    return node.value if ":" in node.value else loader.construct_yaml_float(node)
+    if ":" in node.value:
+        return node.value
+    number = loader.construct_yaml_float(node)
+    return MaybeThousands(number) if re.fullmatch(r"[1-9]\d{0,2}\.000", node.value) else number
 
 
 _INT, _FLOAT = "tag:yaml.org,2002:int", "tag:yaml.org,2002:float"
