@@ -3,13 +3,12 @@ import socket
 
 import numpy as np
 import psutil
-from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from std_msgs.msg import Header
 from support.clips import hand, hand_frame
 from support.console import start_console
 from support.images import image_to_message
 
-from water_wall_ros import msg
 from water_wall_ros.app.graph import topics
 from water_wall_ros.nodes.convert.hands import hands_to_message
 
@@ -18,7 +17,7 @@ def test_switches_are_set_again_after_a_restart_and_follow_other_users(wall):
     nodes = [wall.start_node(name) for name in ("physics", "rewards")]
     console, client = start_console(wall)
     wall.until(lambda: None not in client.switches().values(), "both nodes are read")
-    chosen = {"paused": True, "blank": True, "scene": "curtain", "prizes": False}
+    chosen = {"paused": True, "blank": True, "scene": "curtain", "prizes": False, "rehearsal": True}
     for name, value in chosen.items():
         assert client.ask(f"/api/switch/{name}", {"value": value}).status == 200
     assert wall.set_parameter("physics", "paused", False).successful
@@ -34,6 +33,7 @@ def test_switches_are_set_again_after_a_restart_and_follow_other_users(wall):
     states, scenes = wall.listen(topics.WALL_STATE), wall.listen(topics.SCENE)
     wall.until(lambda: states and scenes, "physics shows its state")
     assert (states[-1].blank, states[-1].paused, scenes[-1].name) == (True, False, "curtain")
+    assert "This is a rehearsal" in wall.health("rewards")[0].message
     assert "Set paused" not in wall.log
     assert wall.stop(console) == 0
 
@@ -48,8 +48,11 @@ def test_a_taken_port_is_told_once_and_counts_outlast_a_restart(wall):
     def catches():
         return client.ask("/api/counts").json["days"][-1].get("catches")
 
-    publisher = wall.publisher(topics.CATCHES)
-    wall.until(lambda: catches() or publisher.publish(msg.Catch()), "a catch is counted")
+    publisher, values = wall.publisher(topics.DIAGNOSTICS), [KeyValue(key="new_catches", value="1")]
+    report = DiagnosticArray(
+        status=[DiagnosticStatus(name=f"{wall.namespace}/physics: status", values=values)]
+    )
+    wall.until(lambda: catches() or publisher.publish(report), "a catch is counted")
     assert wall.stop(console) == 0
     assert wall.log.count(f"port {port} could not be had") == 1
     _, client = start_console(wall)

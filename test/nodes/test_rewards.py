@@ -1,18 +1,13 @@
 import os
 import signal
-import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-import numpy as np
 import pytest
-from geometry_msgs.msg import Point
 from rcl_interfaces.srv import SetParameters
 from rclpy.parameter import Parameter
-from std_msgs.msg import Header
 from support.console import start_console
-from support.player import Player
-from water_wall_ros.srv import SpawnPacket
+from support.player import GENEROUS, Player, catch
 
 from water_wall_ros import msg
 from water_wall_ros.app.graph import topics
@@ -29,7 +24,7 @@ def test_node_waits_for_its_folder_gives_coupons_refuses_the_rest_and_survives_a
     folder, win = player.folder, player.win
     folder.parent.mkdir()
     folder.write_text("a file in the way")
-    node = wall.start_node("rewards", prize_sources=["camera"])
+    node = wall.start_node("rewards", **GENEROUS)
     status = wall.health("rewards")[0]
     assert (status.level, status.message.startswith("No coupons")) == (status.ERROR, True)
     folder.unlink()
@@ -43,13 +38,13 @@ def test_node_waits_for_its_folder_gives_coupons_refuses_the_rest_and_survives_a
     wall.until(lambda: wall.health("rewards")[1]["refusals"] == "2", "both are refused")
     status, values = wall.health("rewards")
     assert ("site.key" in status.message, "No coupons" in status.message) == (True, False)
-    assert int(values["stock_left_cents"]) <= 10_000 - first.value_cents
+    assert int(values["stock_left_cents"]) <= GENEROUS["daily_stock_cents"] - first.value_cents
 
     assert wall.set_parameter("rewards", "prizes", False).successful
     assert win().demo
 
     node.kill()
-    wall.start_node("rewards", prize_sources=["camera"])
+    wall.start_node("rewards", **GENEROUS)
     assert win().demo
     assert wall.set_parameter("rewards", "prizes", True).successful
     assert not win().demo
@@ -61,7 +56,7 @@ def test_node_waits_for_its_folder_gives_coupons_refuses_the_rest_and_survives_a
 @pytest.mark.slow
 def test_prizes_stay_off_through_kills_and_hangs(wall):
     player = Player(wall)
-    start = partial(wall.start_node, "rewards", prize_sources=["camera"])
+    start = partial(wall.start_node, "rewards", **GENEROUS)
     node, (console, client) = start(), start_console(wall)
 
     def switch(value):
@@ -123,7 +118,7 @@ def test_the_console_switches_a_node_that_has_a_disk_of_its_own(wall, tmp_path):
         return client.ask("/api/state").json["prizes_held_off"]
 
     assert client.ask("/api/switch/prizes", {"value": False}).status == 200
-    wall.start_node("rewards", prize_sources=["camera"])
+    wall.start_node("rewards", **GENEROUS)
     wall.until(lambda: "Prizes are off, as the staff left them" in wall.log, "the order arrives")
     assert player.win().demo
     assert wall.health("rewards")[0].message == "Giving demo coupons only"
@@ -137,21 +132,10 @@ def test_the_console_switches_a_node_that_has_a_disk_of_its_own(wall, tmp_path):
 
 def test_catch_on_the_wall_becomes_a_coupon(wall):
     catches, coupons = wall.listen(topics.CATCHES), wall.listen(topics.COUPONS)
-    wall.start_node("rewards", prize_sources=["camera"])
+    wall.start_node("rewards", **GENEROUS)
     wall.start_node("physics", showers=False)
-    pointers, rng = wall.publisher(topics.POINTERS), np.random.default_rng(0)
-
-    def grab():
-        wall.call(topics.SPAWN_PACKET, SpawnPacket.Request(position=Point(x=1.6, y=1.5)))
-        for frame in range(45):
-            palm = Point(x=rng.normal(1.6, 0.002), y=rng.normal(1.4, 0.002))
-            pointer = msg.Pointer(id=1, grip=msg.Pointer.FIST if frame > 2 else msg.Pointer.OPEN, palm=palm)
-            header = Header(stamp=wall.probe.get_clock().now().to_msg())
-            pointers.publish(msg.PointerArray(header=header, source="camera", live=True, pointers=[pointer]))
-            time.sleep(1 / 30)
-        return coupons
-
-    coupon = wall.until(grab, "a catch wins a coupon")[0]
+    catch(wall, catches, wall.publisher(topics.POINTERS).publish)
+    coupon = wall.until(lambda: coupons, "the catch wins a coupon")[0]
     assert not coupon.demo
-    assert coupon.packet_id in [catch.packet_id for catch in list(catches)]
+    assert coupon.packet_id in [item.packet_id for item in list(catches)]
     assert Desk(KeySettings().folder(wall.namespace)).verify(coupon.code).status is Status.VALID

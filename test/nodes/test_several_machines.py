@@ -7,19 +7,27 @@ import subprocess
 import sys
 import time
 import uuid
+from contextlib import ExitStack
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from support.cameras import write_video
 from support.clips import real_clip
+from support.player import GENEROUS
 
 from benchmarks.recovery import has_ended
+from water_wall_ros.app.graph.network import join_network
+from water_wall_ros.app.supervision.run_folder import parameter_text
+from water_wall_ros.app.supervision.runner import node_command
+from water_wall_ros.rewards.switch import CONSOLE_SILENT_S, FAR_CONSOLE_FILE
 
 pytestmark = pytest.mark.slow
 
 HOSTS = ("sensing", "physics", "left", "right")
 WATCHER = Path(__file__).parents[1] / "support" / "watch_projector.py"
 HOST_WATCHER = WATCHER.with_name("watch_host.py")
+VISITOR = WATCHER.with_name("visit_host.py")
 
 
 def ip(*words):
@@ -159,3 +167,47 @@ def test_hosts_that_start_before_their_addresses_find_each_other_and_a_change_lo
         print(f"water {time.monotonic() - changed:.0f} s after the addresses came")
         happens("sensing", "frames", "localhost")
     assert "ended" not in wall.log
+
+
+def test_rewards_that_is_cut_off_from_the_console_stops_paying_through_a_restart(wall, network):
+    def on(host, *command, **options):
+        home = {f"XDG_{kind}_HOME": str(wall.folder / host / kind) for kind in ("DATA", "STATE")}
+        return network.run(host, *command, env=os.environ | home, **options)
+
+    def start(host, node, **parameters):
+        (path := wall.folder / f"{node}.yaml").write_text(parameter_text(parameters))
+        return on(host, *node_command(node, "/water_wall", path)[1:])
+
+    def ask(visitor, word):
+        print(word, file=visitor.stdin, flush=True)
+        return visitor.stdout.readline().strip()
+
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with ExitStack() as stack:
+        stack.enter_context(patch.dict(os.environ))
+        join_network("subnet")
+        rewards, console = (
+            start("physics", "rewards", console_patience=4, **GENEROUS),
+            start("left", "console"),
+        )
+        visitor, staff = (
+            stack.enter_context(on(h, VISITOR, wall.folder, **pipes)) for h in ("physics", "left")
+        )
+        wall.until(lambda: list(wall.folder.rglob(FAR_CONSOLE_FILE)) and "8080" in wall.log, "they meet", 40)
+        assert ask(visitor, "win") == "real"
+
+        network.plug("left", False)
+        assert ask(staff, "off") == "200"
+        time.sleep(CONSOLE_SILENT_S)
+        assert ask(visitor, "win") == "demo"
+        assert "only demos, since the console cannot be heard" in ask(visitor, "health")
+        rewards.kill()
+        start("physics", "rewards", console_patience=4, **GENEROUS)
+        assert ask(visitor, "win") == "demo"
+
+        network.plug("left", True)
+        wall.until(lambda: "cannot be heard" not in ask(visitor, "health"), "they meet again", 60)
+        assert ask(visitor, "win") == "demo"
+        wall.until(lambda: ask(staff, "on") == "200", "prizes come on", 30)
+        assert ask(visitor, "win") == "real"
+        assert console.poll() is None

@@ -12,9 +12,9 @@ import numpy as np
 
 from water_wall_ros.base.model.catches import Opened
 from water_wall_ros.rewards.books import Books
+from water_wall_ros.rewards.clock import StockDay
 from water_wall_ros.rewards.evidence import Claim
-from water_wall_ros.rewards.keys import ensure_keys
-from water_wall_ros.rewards.ledger import transaction
+from water_wall_ros.rewards.keys import current_keys
 from water_wall_ros.rewards.settings import RewardSettings
 
 
@@ -86,12 +86,12 @@ def start_console(wall, **parameters):
     return process, Client(int(found[1]))
 
 
-def issue_coupon(folder, value_cents=200):
+def issue_coupon(folder, value_cents=200, **changes):
     """Puts a real coupon in the ledger, and returns its code."""
-    with transaction(folder, create=True):
-        key, now = ensure_keys(folder).coupon, datetime.now().astimezone()
+    (books := Books(folder, np.random.default_rng(0))).open("")
+    key, now = current_keys(folder).coupon, datetime.now().astimezone()
     trace = np.linspace((0, 0, 0, 0), (1, 1, 1, 0), 30, dtype=np.float32)
     catch = Opened(1, "camera", True, (1, 1, 0), (0, 0, 0), 0.4, trace, (0, 0, 0))
-    claim = Claim(catch, 1, b"", secrets.token_bytes(32))
-    settings = RewardSettings(prize_values_cents=(value_cents,), wins_per_player=0)
-    return Books(folder, np.random.default_rng(0)).issue(claim, True, settings, now, key).code
+    claim = Claim(catch, secrets.randbits(62), b"", secrets.token_bytes(32))
+    settings = RewardSettings(prize_values_cents=(value_cents,), wins_per_player=0, **changes)
+    return books.issue(claim, True, settings, now, key, StockDay(now.date(), 1.0)).code

@@ -33,8 +33,9 @@ class GestureNode(WallNode):
         self._pointers = self.publisher(topics.POINTERS)
         self._events = self.publisher(topics.GESTURE_EVENTS)
         self.subscribe(topics.SCENE, self._on_scene)
-        self.subscribe(topics.HANDS, partial(self._on_hands, topics.HANDS, self._cameras))
-        self.subscribe(topics.PHONE_HANDS, partial(self._on_hands, topics.PHONE_HANDS, self._phones))
+        for topic, pointing in ((topics.HANDS, self._cameras), (topics.PHONE_HANDS, self._phones)):
+            on_hands = partial(self._on_hands, topic, pointing)
+            self.subscribe(topic, on_hands, recorded=lambda hands: setattr(hands, "live", False))
         self.every(SOURCE_TIMEOUT_S, self._tend)
 
     def health(self) -> Health:

@@ -63,6 +63,7 @@ class HandTrackerNode(WallNode):
             "tracking_ms": 1000 * self._tracking.mean(now),
             "hands_in_view": len(self._latest.hands) if rate else 0,
             "hands": len(self._latest.engaged().hands) if rate else 0,
+            "live": str(self._latest.live).lower(),
             "resolution": f"{self._latest.width}x{self._latest.height}",
             "dropped_images": self._dropped,
             "pinch_close": self._tracker.grips.pinch_close,

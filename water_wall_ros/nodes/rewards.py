@@ -5,15 +5,19 @@ from array import array
 from datetime import datetime
 
 from rclpy.parameter import Parameter
+from std_msgs.msg import UInt64
 
 from water_wall_ros import msg
 from water_wall_ros.app.graph import topics
-from water_wall_ros.app.graph.settings import PacingSettings
+from water_wall_ros.app.graph.settings import ConsoleLinkSettings, PacingSettings
+from water_wall_ros.base.model.catches import Opened
 from water_wall_ros.base.model.players import phone_of
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.nodes.convert.rewards import award_to_message, claim_from_message, coupon_to_message
 from water_wall_ros.nodes.shell.base import Health, Level, WallNode
 from water_wall_ros.nodes.shell.process import run_node
+from water_wall_ros.rewards.books import Issued
+from water_wall_ros.rewards.clock import StockClock, StockDay, uptime
 from water_wall_ros.rewards.issuer import NONCE_PERIOD_S
 from water_wall_ros.rewards.office import GRAVE, Office
 from water_wall_ros.rewards.settings import OrderSettings, RewardSettings
@@ -33,13 +37,17 @@ class RewardsNode(WallNode):
         super().__init__("rewards")
         settings = self.settings(RewardSettings, lambda new: self._office.configure(new, time.monotonic()))
         self.settings(OrderSettings, self._on_order)
+        link = self.settings(ConsoleLinkSettings, self._on_console)
         self._hours = self.settings(PacingSettings, self._on_pacing).hours
         folders = settings.folder(self.get_namespace()), console_folder(self.get_namespace())
-        self._office: Office = Office(settings, *folders, self.run_folder)
+        self._office: Office = Office(settings, *folders, self.run_folder, link.console_patience)
+        self._clock_of_stock = StockClock(self.run_folder)
         self._waiting: list[tuple[float, msg.Award]] = []
         self._challenges, self._coupons = self.publisher(topics.CHALLENGE), self.publisher(topics.COUPONS)
         self._awards, self._shown = self.publisher(topics.AWARDS), self.inbox(topics.AWARD_SHOWN)
+        self._answers = self.publisher(topics.ANSWERED)
         self.subscribe(topics.CATCHES, self._on_catch)
+        self.subscribe(topics.WAITING_CATCHES, self._on_catch)
         self.every(0.5, self._retire_awards)
         self.every(NONCE_PERIOD_S, self._tick)
         self._tick()
@@ -48,8 +56,11 @@ class RewardsNode(WallNode):
         office = self._office
         for key, problem in office.problems.items():
             self.faults.set(key, problem, level=Level.ERROR if key in GRAVE else Level.WARN)
+        advice = Phrase("Check the computer's date. If it is right, restart the wall.")
+        self.faults.set("jump", self._clock_of_stock.jumped and Phrase("The clock has jumped ahead"), advice)
         values: dict[str, float | int | str] = {
             "stock_left_cents": office.stock_left,
+            "stock_day": self._calendar()[1].day.isoformat(),
             "coupons": office.issued,
             "refusals": office.refusals.total(),
             **{f"refused_{reason.value}": count for reason, count in office.refusals.items()},
@@ -58,7 +69,12 @@ class RewardsNode(WallNode):
         return Health(state, values)
 
     def close(self) -> None:
-        self._office.close(datetime.now().astimezone())
+        self._office.close(self._calendar()[1])
+
+    def _calendar(self) -> tuple[datetime, StockDay]:
+        """Now, but for any jump ahead."""
+        unix_time = self._clock_of_stock.time(time.time(), uptime(), self._office.latest_day)
+        return datetime.fromtimestamp(unix_time).astimezone(), self._hours.stock_day(unix_time)
 
     def _on_pacing(self, settings: PacingSettings) -> None:
         self._hours = settings.hours
@@ -67,25 +83,34 @@ class RewardsNode(WallNode):
         self._office.switch.obey(settings.off_order)
         self._show_switch()
 
+    def _on_console(self, settings: ConsoleLinkSettings) -> None:
+        self._office.console.hear(settings.console_mark, time.monotonic())
+
     def _show_switch(self) -> None:
         if self._office.settings.prizes and self._office.switch.is_off:
             self.set_parameters([Parameter("prizes", value=False)])
             self.get_logger().info("Prizes are off, as the staff left them")
+        if self._office.rehearses and not self._office.settings.rehearsal:
+            self.set_parameters([Parameter("rehearsal", value=True)])
 
     def _tick(self) -> None:
-        if nonce := self._office.tick(time.monotonic(), datetime.now().astimezone()):
+        if nonce := self._office.tick(time.monotonic(), self._calendar()[1]):
             self._challenges.publish(msg.Challenge(header=self.header(""), nonce=array("B", nonce)))
         self._show_switch()
 
     def _on_catch(self, message: msg.Catch) -> None:
-        claim, share = claim_from_message(message), self._hours.share_passed(time.time())
-        issued = self._office.judge(claim, time.monotonic(), datetime.now().astimezone(), share)
+        claim = claim_from_message(message)
+        settled, issued = self._office.judge(claim, time.monotonic(), *self._calendar())
         self._show_switch()
-        if not issued or phone_of(claim.catch.source):  # the console reads a phone's in the ledger
-            return
+        if issued and not phone_of(claim.catch.source):  # the console reads a phone's in the ledger
+            self._announce(issued, claim.catch)
+        if settled:
+            self._answers.publish(UInt64(data=claim.sequence))
+
+    def _announce(self, issued: Issued, catch: Opened) -> None:
         code = self._office.settings.qr_text(issued.code)
-        self._coupons.publish(coupon := coupon_to_message(issued.prize, code, claim.catch, self.header()))
-        if not issued.prize.demo:
+        self._coupons.publish(coupon := coupon_to_message(issued.prize, code, catch, self.header()))
+        if issued.prize.rehearsal or not issued.prize.demo:
             award = award_to_message(coupon, issued.prize, issued.picture)
             self._offer([*self._waiting, (time.monotonic(), award)])
 

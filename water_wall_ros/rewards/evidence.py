@@ -25,6 +25,9 @@ SITE_KEY_LABEL = "water-wall-site-key-1"
 SITE_KEY_BYTES = 32
 NONCE_BYTES = 16
 
+# A catch waits this long for its answer: through a hang, and the restart after it. Then its winner has gone.
+CATCH_PATIENCE_S = 120.0
+
 # A key file is about 120 bytes.
 MAX_KEY_BYTES = 4096
 
@@ -68,7 +71,7 @@ class Claim:
 
 
 class CatchSigner:
-    """Turns catches into claims, on the side of `physics`."""
+    """Turns catches into claims, on the side of `physics`, and keeps them until they are answered."""
 
     def __init__(self, folder: Path) -> None:
         """`folder` is where the site's key is, or will be once `rewards` has made it."""
@@ -77,16 +80,35 @@ class CatchSigner:
         # A random start, so that a restart within one nonce's life repeats no number.
         self._count = secrets.randbits(62 - TAG_BITS)
         self.problem = ""  # why the latest claim went unsigned
+        self._waiting: dict[int, tuple[float, Opened]] = {}  # by sequence, with when each was caught
 
     def take_nonce(self, nonce: bytes) -> None:
         if len(nonce) == NONCE_BYTES:
             self._nonce = bytes(nonce)
 
-    def sign(self, catch: Opened) -> Claim:
+    def sign(self, catch: Opened, seconds: float = 0.0) -> Claim:
         """Returns the claim, unsigned if there is no key or nonce yet, so that the game plays on."""
         self._count += 1
         # `Catch` has no field for the player, whose tag must be signed with the rest.
         sequence = self._count << TAG_BITS | (catch.player or secrets.randbits(TAG_BITS))
+        self._expire(seconds)
+        self._waiting[sequence] = seconds, catch
+        return self._claim(catch, sequence)
+
+    def take_answer(self, sequence: int) -> None:
+        self._waiting.pop(sequence, None)
+
+    def unanswered(self, seconds: float) -> list[Claim]:
+        """Signed with the latest nonce, oldest first. `seconds` is a steady clock."""
+        self._expire(seconds)
+        return [self._claim(catch, sequence) for sequence, (_, catch) in self._waiting.items()]
+
+    def _expire(self, seconds: float) -> None:
+        self._waiting = {
+            key: item for key, item in self._waiting.items() if seconds - item[0] < CATCH_PATIENCE_S
+        }
+
+    def _claim(self, catch: Opened, sequence: int) -> Claim:
         claim = Claim(catch, sequence, self._nonce)
         if not self._nonce:
             self.problem = Phrase("no challenge has come from the rewards node; check that it runs")

@@ -10,10 +10,10 @@ import numpy as np
 
 from water_wall_ros.base.model.players import phone_of
 from water_wall_ros.rewards.books import Books, Issued
+from water_wall_ros.rewards.clock import StockDay
 from water_wall_ros.rewards.copies import PathMemory, trace_path
-from water_wall_ros.rewards.evidence import NONCE_BYTES, Claim
-from water_wall_ros.rewards.keys import current_keys, ensure_keys, has_signed
-from water_wall_ros.rewards.ledger import transaction
+from water_wall_ros.rewards.evidence import CATCH_PATIENCE_S, NONCE_BYTES, Claim
+from water_wall_ros.rewards.keys import Keys, current_keys
 from water_wall_ros.rewards.motion import judge_motion
 from water_wall_ros.rewards.refusals import Refusal
 from water_wall_ros.rewards.settings import RewardSettings
@@ -49,36 +49,48 @@ class Issuer:
 
     def __init__(self, folder: Path, settings: RewardSettings, rng: np.random.Generator) -> None:
         self.settings, self._folder, self.books = settings, folder, Books(folder, rng)
-        # The ledger comes first, so that keys without one are never what an interrupted first start left.
-        with transaction(folder, create=not has_signed(folder)):
-            ensure_keys(folder)
+        self.books.open(settings.mirror_folder)
         self._prizes, self._demos = (_Pool(PathMemory(self.books.traces(demo))) for demo in (False, True))
-        # For each nonce: when it went out, and the sequence numbers seen with it.
-        self._nonces: dict[bytes, tuple[float, set[int]]] = {}
+        self._nonces: dict[bytes, float] = {}  # when each went out
+        self._judged: dict[int, float] = {}  # when, by the claim's sequence
 
     def challenge(self, seconds: float) -> bytes:
         """Returns a new nonce. None outlives this object, so no claim can be replayed across a restart."""
-        self._nonces = {
-            key: entry for key, entry in self._nonces.items() if seconds - entry[0] <= NONCE_LIFE_S
-        }
+        self._nonces = {key: at for key, at in self._nonces.items() if seconds - at <= NONCE_LIFE_S}
+        self._judged = {key: at for key, at in self._judged.items() if seconds - at <= 2 * CATCH_PATIENCE_S}
         nonce = secrets.token_bytes(NONCE_BYTES)
-        self._nonces[nonce] = seconds, set()
+        self._nonces[nonce] = seconds
         return nonce
 
-    def judge(
-        self, claim: Claim, seconds: float, now: datetime, share: float | None = None
-    ) -> Issued | Refusal | None:
-        """A coupon is in the ledger, and on the disk, before it is returned. None is a catch with no luck.
+    def is_fresh(self, claim: Claim, seconds: float) -> bool:
+        """One that is not is a recording, or will come again with a newer nonce. So it is not counted."""
+        return seconds - self._nonces.get(claim.nonce, -np.inf) <= NONCE_LIFE_S
 
-        `share` is how much of today's opening hours is over, on a wall that has any.
-        """
-        catch, settings, keys = claim.catch, self.settings, current_keys(self._folder)
+    def judge(
+        self, claim: Claim, seconds: float, now: datetime, today: StockDay | None = None
+    ) -> Issued | Refusal | None:
+        """A coupon is in the ledger, and on the disk, before it is returned. None is a catch with no luck."""
+        keys = current_keys(self._folder)
+        verdict: Issued | Refusal | None = self._authenticate(claim, keys.site, seconds)
+        if not verdict:
+            # The last run may have been killed between its commit and its answer.
+            earlier = self.books.earlier(claim, keys.coupon)
+            verdict = earlier[0] if earlier else self._decide(claim, keys, seconds, now, today)
+            self._judged[claim.sequence] = seconds
+        if isinstance(verdict, Refusal) and verdict is not Refusal.REPLAYED and self.is_fresh(claim, seconds):
+            self.books.refuse(claim.catch, verdict, now)
+        return verdict
+
+    def _decide(
+        self, claim: Claim, keys: Keys, seconds: float, now: datetime, today: StockDay | None
+    ) -> Issued | Refusal | None:
+        catch, settings = claim.catch, self.settings
         for_prize = catch.live and settings.may_win(catch.source)
         phone = claim.player if phone_of(catch.source) else ""
         if phone and not for_prize:
             return None
         pool = self._prizes if for_prize else self._demos
-        refusal = self._authenticate(claim, keys.site, seconds) or judge_motion(catch, settings)
+        refusal = judge_motion(catch, settings)
         if not refusal and pool.count(seconds, phone) >= settings.catches_per_minute:
             refusal = Refusal.TOO_OFTEN
         if not refusal and any(
@@ -86,9 +98,8 @@ class Issuer:
         ):
             refusal = Refusal.COPIED
         if refusal:
-            self.books.refuse(catch, refusal, now)
             return refusal
-        issued = self.books.issue(claim, for_prize, settings, now, keys.coupon, share)
+        issued = self.books.issue(claim, for_prize, settings, now, keys.coupon, today)
         pool.memory.add(trace_path(catch.trace))
         pool.accepted.append((seconds, phone))
         return issued
@@ -98,10 +109,6 @@ class Issuer:
             return Refusal.UNSIGNED
         if not hmac.compare_digest(claim.signature, claim.digest(key)):
             return Refusal.BAD_SIGNATURE
-        sent_at, seen = self._nonces.get(claim.nonce, (-np.inf, set()))
-        if seconds - sent_at > NONCE_LIFE_S:
+        if not self.is_fresh(claim, seconds):
             return Refusal.STALE
-        if claim.sequence in seen:
-            return Refusal.REPLAYED
-        seen.add(claim.sequence)
-        return None
+        return Refusal.REPLAYED if claim.sequence in self._judged else None

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,38 +15,60 @@ from water_wall_ros.base.files.watched import WatchedFile
 from water_wall_ros.base.phrase import Phrase, then
 from water_wall_ros.errors import WallError
 from water_wall_ros.rewards.books import Books, Issued
+from water_wall_ros.rewards.clock import StockDay
 from water_wall_ros.rewards.evidence import Claim
+from water_wall_ros.rewards.identity import ListError
 from water_wall_ros.rewards.issuer import NONCE_PERIOD_S, Issuer
 from water_wall_ros.rewards.keys import current_keys
 from water_wall_ros.rewards.prize_list import Listed, watch_prizes
 from water_wall_ros.rewards.refusals import Refusal
 from water_wall_ros.rewards.settings import RewardSettings
-from water_wall_ros.rewards.switch import PrizeSwitch
+from water_wall_ros.rewards.switch import REHEARSAL_FILE, ConsoleWatch, PrizeSwitch, keep_flag, order_in
 from water_wall_ros.rewards.wallets import Wallets
 
 # The keys of the problems that are errors. The others are warnings.
-GRAVE = ("switch", "upkeep", "catch")
+GRAVE = ("switch", "upkeep", "catch", "console", "mirror")
+
+
+class Reply(NamedTuple):
+    settled: bool  # if not, the catch waits, and comes again
+    issued: Issued | None = None
 
 
 class Office:
     """While its disk fails it gives no coupons, says why in `problems`, and keeps trying.
 
-    `seconds` is a steady clock, and `now` the calendar.
+    `seconds` is a steady clock, and `now` the calendar, and `today` the day whose stock is given.
     """
 
     def __init__(
-        self, settings: RewardSettings, folder: Path, console_folder: Path, run_folder: Path | None
+        self,
+        settings: RewardSettings,
+        folder: Path,
+        console_folder: Path,
+        run_folder: Path | None,
+        console_patience_s: float = 60.0,
     ) -> None:
         self.settings, self._folder, self._run_folder = settings, folder, run_folder
         self.switch = PrizeSwitch(folder, console_folder)
+        self.console, self._console_patience_s = ConsoleWatch(folder, console_folder), console_patience_s
+        self._is_cut_off, self._unmirrored = False, ""
+        # A restart must not turn a rehearsal into the real thing.
+        self._rehearsal_flag = folder / REHEARSAL_FILE
+        self.rehearses = settings.rehearsal or bool(order_in(self._rehearsal_flag))
         self.problems: dict[str, str] = {}  # an empty one has passed
         self.stock_left = self.issued = 0
+        self.latest_day = date.min  # whose stock has been touched
         self.refusals: Counter[Refusal] = Counter()
         self._list = self._open_list(settings)
         self._issuer: Issuer | None = None
 
     @property
     def gives_prizes(self) -> bool:
+        return self._is_on and not (self._is_cut_off or self._unmirrored or self.rehearses)
+
+    @property
+    def _is_on(self) -> bool:
         return self.settings.prizes and not self.switch.is_off and bool(self.settings.prize_sources)
 
     def configure(self, settings: RewardSettings, seconds: float) -> None:
@@ -54,13 +77,16 @@ class Office:
             if (listing := self._open_list(settings)) and listing.cause:
                 raise WallError(_kept_prizes(listing))
             self._list = listing
+        if settings.rehearsal != self.settings.rehearsal:
+            keep_flag(self._rehearsal_flag, settings.rehearsal)
+            self.rehearses = settings.rehearsal
         if settings.prizes and not self.settings.prizes:
             self.switch.turn_on(seconds)
         elif self.settings.prizes and not settings.prizes:
             self.switch.turn_off()
         self.settings = settings
 
-    def tick(self, seconds: float, now: datetime) -> bytes:
+    def tick(self, seconds: float, today: StockDay) -> bytes:
         """Call it every `NONCE_PERIOD_S`. Returns the next nonce, if there can be one."""
         self._check_switch(seconds)
         if self._list:
@@ -70,41 +96,63 @@ class Office:
         with self._reporting("upkeep"):
             self._issuer = self._issuer or Issuer(self._folder, self.settings, np.random.default_rng())
             nonce = self._issuer.challenge(seconds)
-            self._issuer.books.settle(now.date(), NONCE_PERIOD_S)
+            self._issuer.books.settle(today.day, NONCE_PERIOD_S)
+            self._unmirrored = self._issuer.books.check_mirror()
             current_keys(self._folder)  # so that their loss is told before a catch comes
-            self._take_stock(self._issuer.books, now.date())
+            self._take_stock(self._issuer.books, today.day)
+        self.problems["mirror"] = self._unmirrored if self._is_on else ""
+        self.problems["mirror_later"] = "" if self._is_on else self._unmirrored
+        self._note(
+            "rehearsal",
+            self.rehearses,
+            Phrase("This is a rehearsal: coupons are marked, and win no real prize"),
+            Phrase("Switch Rehearsal off before visitors come."),
+        )
         return nonce
 
-    def judge(self, claim: Claim, seconds: float, now: datetime, share: float | None) -> Issued | None:
-        if not self._issuer:
-            return None
-        self.switch.poll(seconds)
-        self._issuer.settings = replace(self.settings, prizes=False) if self.switch.is_off else self.settings
+    def judge(self, claim: Claim, seconds: float, now: datetime, today: StockDay) -> Reply:
+        self._check_switch(seconds)
+        if not self._issuer or (claim.catch.live and self.gives_prizes and self.console.silence_s(seconds)):
+            return Reply(settled=False)
+        prizes = self.rehearses or (self._is_on and not self._is_cut_off)
+        self._issuer.settings = replace(self.settings, prizes=prizes, rehearsal=self.rehearses)
         with self._reporting("catch"):
-            verdict = self._issuer.judge(claim, seconds, now, share)
+            verdict = self._issuer.judge(claim, seconds, now, today)
+            fresh = self._issuer.is_fresh(claim, seconds)
             self._note(
                 "site_key",
-                verdict in (Refusal.UNSIGNED, Refusal.BAD_SIGNATURE),
+                fresh and verdict in (Refusal.UNSIGNED, Refusal.BAD_SIGNATURE),
                 Phrase("The last catch was not signed with the site's key"),
                 Phrase("Call the technician to give the physics node this node's site.key."),
             )
             if isinstance(verdict, Issued):
                 self.issued += 1
-                return verdict
+                return Reply(True, verdict)
             if verdict:
                 self.refusals[verdict] += 1
-        return None
+            return Reply(settled=fresh)
+        return Reply(settled=False)
 
-    def close(self, now: datetime) -> None:
+    def close(self, today: StockDay) -> None:
         if self._issuer:
             with self._reporting("upkeep"):
-                self._issuer.books.settle(now.date(), 0.0)
+                self._issuer.books.settle(today.day, 0.0)
 
     def _open_list(self, settings: RewardSettings) -> WatchedFile[list[Listed]] | None:
         return watch_prizes(user_path(settings.prize_list), self._run_folder) if settings.prize_list else None
 
     def _check_switch(self, seconds: float) -> None:
         self.switch.poll(seconds)
+        silence_s = self.console.silence_s(seconds)
+        self._is_cut_off = silence_s >= self._console_patience_s
+        self._note(
+            "console",
+            silence_s and self._is_on,
+            Phrase("Giving only demos, since the console cannot be heard and may have switched prizes off")
+            if self._is_cut_off
+            else Phrase("Catches wait, since the console cannot be heard"),
+            Phrase("Check the console's computer and the network."),
+        )
         self._note(
             "switch",
             self.switch.problem,
@@ -122,9 +170,12 @@ class Office:
         """The ledger may be a new one, or a backup from before the list. It keeps an unread list's prizes."""
         offered, listed = Wallets(self._folder).shelves(today), self._list.value if self._list else []
         if listed is not None and [prize.digest for prize in listed] != [shelf.digest for shelf in offered]:
-            books.restock(listed)
+            try:
+                books.restock(listed)
+            except ListError as error:
+                self.problems["prize_list"] = Phrase("The prizes stay as they were: {cause}", cause=error)
             offered = Wallets(self._folder).shelves(today)
-        day, cents = books.stock(today)
+        (day, cents), self.latest_day = books.stock(today), books.stock(date.min)[0]
         self.stock_left = max(self.settings.daily_stock_cents - cents, 0)
         if self._list:
             spent = bool(offered) and not any(shelf.left for shelf in offered)

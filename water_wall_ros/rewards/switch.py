@@ -6,6 +6,7 @@ The `prizes` parameter only shows this switch and asks it to change. The console
 import math
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from water_wall_ros.base.causes import system_cause
@@ -16,6 +17,11 @@ from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
 
 PRIZES_OFF_FILE = "prizes-off"
+REHEARSAL_FILE = "rehearsal"
+# The console touches the first as it starts. `rewards` keeps the second while its console has another disk.
+CONSOLE_MARK_FILE, FAR_CONSOLE_FILE = "console-is-here", "console-is-elsewhere"
+# The console speaks twice a second. After this long a silence, an order may have been missed.
+CONSOLE_SILENT_S = 2.0
 # The answer to an order that was obeyed, and after which somebody switched prizes on.
 LIFTED = "that order has been lifted"
 
@@ -37,12 +43,12 @@ def order_in(path: Path) -> str:
     return str(signature(path))
 
 
-def write_order(path: Path) -> str:
+def write_order(path: Path, content: bytes = _CONTENT) -> str:
     """Returns its name, which no earlier one had. Raises `OSError`."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # On a full disk there may still be room for an empty file, which is enough.
     path.touch(0o600)
-    write_atomically(path, _CONTENT, 0o600)
+    write_atomically(path, content, 0o600)
     os.utime(path, ns=(time.time_ns(),) * 2)  # the file system's own clock moves in steps
     sync_folder(path.parent)
     return order_in(path)
@@ -100,6 +106,43 @@ class PrizeSwitch:
 
     def damaged_files(self) -> list[Path]:
         return [path for path in (self._own, self._consoles) if order_in(path) and not _is_whole(path)]
+
+
+class ConsoleWatch:
+    """Whether an order could be missed. It cannot with no console, or with one that shares this disk."""
+
+    def __init__(self, rewards_folder: Path, console_folder: Path) -> None:
+        self._mark = console_folder / CONSOLE_MARK_FILE
+        self._notes = [folder / FAR_CONSOLE_FILE for folder in (rewards_folder, console_folder)]
+        self._is_far = any(map(order_in, self._notes))
+        self._heard_at, self._first_asked_at = -math.inf, math.inf
+
+    def hear(self, mark: str, seconds: float) -> None:
+        """`mark` is the name of the console's file, as it sees that."""
+        self._heard_at, self._is_far = seconds, mark != order_in(self._mark)
+        for path in self._notes:
+            with suppress(WallError):  # the ledger's disk has its own report
+                keep_flag(path, self._is_far)
+
+    def silence_s(self, seconds: float) -> float:
+        """How long orders may have been missed for in this run, or 0 if none can have been."""
+        self._first_asked_at = min(self._first_asked_at, seconds)
+        if not self._is_far or seconds - self._heard_at < CONSOLE_SILENT_S:
+            return 0.0
+        return min(seconds - self._heard_at, CONSOLE_SILENT_S + seconds - self._first_asked_at)
+
+
+def keep_flag(path: Path, raised: bool) -> None:
+    """An empty file, which says what it has to by being there. Raises `WallError`."""
+    try:
+        if not raised:
+            path.unlink(missing_ok=True)
+        elif not order_in(path):
+            write_order(path, b"")
+    except OSError as error:
+        raise WallError(
+            Phrase("{path} cannot be written: {cause}", path=path, cause=system_cause(error))
+        ) from None
 
 
 def remove_order(path: Path) -> None:

@@ -96,6 +96,7 @@ class World:
         self.scene = scene
         self.pointers: list[PointerMove] = []  # during the last step
         self.movers: list[Mover] = []  # the same for other exhibits' obstacles
+        self.strokes_begun: list[str] = []  # the source of each, in the last step
         self.has_visitors = False
         self._toys = _toy_box(scene)
         self._fluid = Fluid(
@@ -205,7 +206,7 @@ class World:
     def step(self, inputs: Inputs | None = None) -> Events:
         """Advances by 1/60 s."""
         events = Events()
-        self._steps += 1
+        self._steps, self.strokes_begun = self._steps + 1, []
         reports = [self._expire(self.seconds), *self._take_in(inputs or Inputs(), events)]
         self._move()
         figures = self._crowd.figures(self.seconds)
@@ -295,8 +296,9 @@ class World:
             self._ink.hand_over(old, new)
         self._ink.lift_all_but(report.present.keys() - self._game.catching)
         for key, pointer in report.present.items():
-            if key[0] == report.source and key not in self._game.catching:
-                self._ink.move(key, pointer, self.seconds)
+            uses_tool = key[0] == report.source and key not in self._game.catching
+            if uses_tool and self._ink.move(key, pointer, self.seconds):
+                self.strokes_begun.append(key[0])
 
 
 def _toy_box(scene: Scene) -> "ToyBox | None":

@@ -46,16 +46,6 @@ def test_a_hand_that_stays_counts_once_for_each_camera(path):
     assert counts.days()[DAY]["hands"] == 4
 
 
-def test_strokes_that_are_split_redone_or_already_there_are_not_new(path):
-    counts = DailyCounts(path)
-    for on_wall in ([0, 1], [0, 1, 3], [3, 3, 2], [], [3, 2]):
-        counts.note_strokes(on_wall, NOON)
-    assert counts.days()[DAY]["strokes"] == 2
-    counts.forget_strokes()
-    counts.note_strokes([0], NOON)
-    assert counts.days()[DAY]["strokes"] == 3
-
-
 def test_only_the_latest_ten_years_are_kept(path):
     counts = DailyCounts(path)
     for day in range(MAX_DAYS + 5):

@@ -27,10 +27,11 @@ from water_wall_ros.venue.console.wall import Wall
 
 STAFF_ONLY = [
     *((f"/api/{name}", None) for name in ("state", "counts", "counts.csv", "invitation", "picture/camera")),
-    *((f"/api/{name}", None) for name in ("round", "prizes", "prizes.csv")),
+    *((f"/api/{name}", None) for name in ("round", "prizes", "prizes.csv", "backup.zip")),
     ("/api/command/start_round", {}),
     ("/api/command/clear", {}),
     ("/api/switch/blank", {"value": True}),
+    ("/api/switch/rehearsal", {"value": True}),
     ("/api/coupon/redeem", {"code": "WW"}),
 ]
 
@@ -39,7 +40,7 @@ def noting_wall(folder):
     settings = ConsoleSettings(
         console_names=("wall.example",), scene_folder=str(folder), rewards_folder=str(folder)
     )
-    wall = Wall(settings, "/wall", ROLES, None, link := NotingLink())
+    wall = Wall(settings, "/wall", ROLES, None, link := NotingLink(), lambda file, _: file.write(b"all"))
     wall.board, wall.orders, wall.frames = HealthBoard("/wall", ROLES), link.orders, link.frames
     return wall
 
@@ -158,7 +159,7 @@ def test_prizes_are_held_off_while_their_node_is_away_and_the_staff_are_warned(s
     assert site.staff.ask("/api/switch/prizes", {"value": False}).status == 200
     state = site.staff.ask("/api/state").json
     assert (state["switches"]["prizes"], state["prizes_held_off"]) == (None, True)
-    assert "may still be giving prizes" in site.problems()["prizes"]
+    assert "not yet confirmed" in site.problems()["prizes"]
     site.link.reply = "", True
     site.tick()
     assert not site.problems()["prizes"]
@@ -166,6 +167,21 @@ def test_prizes_are_held_off_while_their_node_is_away_and_the_staff_are_warned(s
 
 def test_the_staff_are_told_the_version(site):
     assert site.staff.ask("/api/state").json["version"] == __version__
+
+
+def test_the_backup_is_a_download_and_a_failure_is_a_refusal(site):
+    answer = site.staff.ask("/api/backup.zip")
+    assert (answer.body, answer.headers["Content-Type"]) == (b"all", "application/zip")
+    site.write_backup = lambda file, folder: (folder / "gone").read_bytes()
+    assert site.staff.ask("/api/backup.zip").status == 409
+
+
+def test_only_a_real_cameras_hands_count_and_on_the_ledgers_day(site):
+    site.note("/wall/rewards: status", 0, "", {"stock_day": "2030-05-17"})
+    for station, live in (("left", "true"), ("right", "false")):
+        site.note(f"/wall/{station}/hand_tracker: status", 0, "", {"hands": "2", "live": live})
+    site.note("/wall/physics: status", 0, "", {"pointers": "2", "visitors": "0", "new_strokes": "3"})
+    assert site.staff.ask("/api/counts").json["days"][-1] == {"day": "2030-05-17", "hands": 2, "strokes": 3}
 
 
 def test_a_coupon_is_redeemed_once_and_shows_in_the_counts(site):

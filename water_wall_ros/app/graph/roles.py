@@ -7,13 +7,16 @@ from water_wall_ros.app.graph import checks, topics
 from water_wall_ros.app.graph.arguments import Arguments, boolean, number
 from water_wall_ros.app.graph.checks import Values
 from water_wall_ros.app.graph.settings import (
+    BackupSettings,
     BodyViewSettings,
+    ConsoleLinkSettings,
     CouponPageSettings,
     DoorSettings,
     HandViewSettings,
     PacingSettings,
     PhysicsSettings,
 )
+from water_wall_ros.base.files.paths import user_path
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.base.settings import Settings
 from water_wall_ros.output.settings import DisplaySettings, RenderSettings
@@ -178,7 +181,7 @@ ROLES = (
         name="rewards",
         title=Phrase("Prizes"),
         part="rewards",
-        settings=(RewardSettings, OrderSettings, PacingSettings),
+        settings=(RewardSettings, OrderSettings, ConsoleLinkSettings, PacingSettings),
         borrowed={"show": ("opening_hours",)},
         prepare=checks.check_rewards,
         wanted=lambda arguments, graph: graph["physics"].get("packets", True),
@@ -218,7 +221,10 @@ ROLES = (
         name="console",
         title=Phrase("This console"),
         part="console",
-        settings=(ConsoleSettings, PhoneSettings, CouponPageSettings),
+        settings=(ConsoleSettings, PhoneSettings, CouponPageSettings, BackupSettings),
+        given=lambda arguments, station: {
+            "params_file": arguments.params and str(user_path(arguments.params))
+        },
         borrowed={
             "rewards": ("rewards_folder", "claim_url"),  # so that the desk works while that node is down
             "renderer": ("currency",),

@@ -49,11 +49,29 @@ class PacingSettings(HoursSettings):
 
 
 @dataclass(frozen=True)
+class ConsoleLinkSettings(Settings):
+    console_mark: str = setting("", "Set by the console twice a second, to show that it is there.", live=True)
+    console_patience: float = setting(
+        60.0,
+        "How long catches wait for a silent console on another machine. After that, coupons are demos.",
+        unit="s",
+        within=(2, 100),
+    )
+
+
+@dataclass(frozen=True)
 class CouponPageSettings(Settings):
     """What the console needs to show a coupon. The launcher copies these from `rewards` and `renderer`."""
 
     claim_url: str = _like(RewardSettings, "claim_url")
     currency: str = _like(RenderSettings, "currency")
+
+
+@dataclass(frozen=True)
+class BackupSettings(Settings):
+    params_file: str = setting(
+        "", "Set by the launcher: the site's parameter file, which goes into a backup."
+    )
 
 
 @dataclass(frozen=True)

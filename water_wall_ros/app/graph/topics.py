@@ -108,9 +108,13 @@ STAY_OPEN_FOR = _latched(
 )
 PACKETS = Topic("packets", _MSG + "PacketArray", "Red packets and the score.")
 CATCHES = Topic("catches", _MSG + "Catch", "One for each packet opened, with signed evidence.", depth=50)
+WAITING_CATCHES = Topic(
+    "waiting_catches", _MSG + "Catch", "For `rewards`: each catch again, until it is answered.", depth=50
+)
+ANSWERED = Topic("answered", "std_msgs/msg/UInt64", "The `sequence` of each catch that is settled.", depth=50)
 CHALLENGE = _latched("challenge", _MSG + "Challenge", "The nonce that keeps catches fresh.")
 COUPONS = Topic("coupons", _MSG + "Coupon", "Each coupon won at the wall. Never a phone's.", depth=50)
-AWARDS = _latched("awards", _MSG + "AwardArray", "The real coupons still to be shown, with their prizes.")
+AWARDS = _latched("awards", _MSG + "AwardArray", "The real coupons, and a rehearsal's, still to be shown.")
 AWARD_SHOWN = Topic("award_shown", _TEXT, "The serial of an award that has had its time.", depth=50)
 ROUND = _latched("round", _MSG + "Round", "A round's phase and scores, at 10 Hz while one is on.")
 NEXT_ROUND_IN = Topic(

@@ -2,10 +2,12 @@
 
 import math
 import time
-from datetime import datetime
+from pathlib import Path
+from typing import BinaryIO
 
 from water_wall_ros.app.graph import topics
 from water_wall_ros.app.graph.roles import ROLES
+from water_wall_ros.app.graph.settings import BackupSettings
 from water_wall_ros.base.model.limits import are_lengths
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.nodes.console.link import RosLink
@@ -31,13 +33,14 @@ class ConsoleNode(WallNode):
     def __init__(self) -> None:
         super().__init__("console")
         self._link, self._rest = RosLink(self), Rest(self)
-        settings = self.settings(ConsoleSettings)
-        self._wall = wall = Wall(settings, self.get_namespace(), ROLES, self.run_folder, self._link)
+        settings, self._params = self.settings(ConsoleSettings), self.settings(BackupSettings).params_file
+        self._wall = wall = Wall(
+            settings, self.get_namespace(), ROLES, self.run_folder, self._link, self._write_backup
+        )
         self._site, self._phones = StaffSite(wall), Phones(self, wall)
         wall.play_view = self._phones.view
-        self._statuses, self._scene, self._ink, self._catches = map(
-            self.inbox, (topics.DIAGNOSTICS, topics.SCENE, topics.INK, topics.CATCHES)
-        )
+        self._statuses = self.inbox(topics.DIAGNOSTICS, recorded=lambda message: message.status.clear())
+        self._scene = self.inbox(topics.SCENE)
         self._wall_state, self._stay_open_for = map(self.inbox, (topics.WALL_STATE, topics.STAY_OPEN_FOR))
         self._staying_s, self._staying_heard_at = 0.0, -math.inf
         self._pictures: dict[tuple[str, str], PictureSource] = {}
@@ -56,6 +59,11 @@ class ConsoleNode(WallNode):
         if self._site.server:
             self._site.server.close()
 
+    def _write_backup(self, file: BinaryIO, rewards_folder: Path) -> None:
+        from water_wall_ros.app.backup import write_backup
+
+        write_backup(file, rewards_folder, Path(self._params) if self._params else None)
+
     def _tick(self) -> None:
         self._take_news()
         self._follow_hours()
@@ -68,18 +76,13 @@ class ConsoleNode(WallNode):
         self._site.tick()
 
     def _take_news(self) -> None:
-        wall, counts = self._wall, self._wall.counts
+        wall = self._wall
         for status in (status for message in self._statuses.take() for status in message.status):
             wall.note(*status_fields(status))
         if state := self._wall_state.newest():
             wall.board.paused, wall.board.blank = state.paused, state.blank
-        counts.add("catches", len(self._catches.take()), datetime.now())
-        if scene := self._scene.newest():
-            counts.forget_strokes()
-            if are_lengths(scene.width, scene.height):
-                wall.size = (scene.width, scene.height)
-        if ink := self._ink.newest():
-            counts.note_strokes((stroke.colour for stroke in ink.strokes), datetime.now())
+        if (scene := self._scene.newest()) and are_lengths(scene.width, scene.height):
+            wall.size = (scene.width, scene.height)
 
     def _follow_hours(self) -> None:
         rest, now = self._rest, time.monotonic()

@@ -18,6 +18,7 @@ from water_wall_ros.nodes.convert.frames import Frames, UnknownFrameError, pose_
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.sim.aim import aimed_point
+from water_wall_ros.sim.attendance import Attendance
 from water_wall_ros.sim.frames import Pose
 from water_wall_ros.sim.world import Inputs
 
@@ -28,12 +29,13 @@ class PhysicsInputs:
     def __init__(self, node: WallNode) -> None:
         self.aim_grip = Grip.OPEN
         self.dropped = 0  # messages
+        self.attendance = Attendance()
         self._node = node
         self._frames = Frames(node)
         self._inboxes = {
-            topic: node.inbox(topic)
-            for topic in (topics.POINTERS, topics.OBSTACLES, topics.AIM, topics.SILHOUETTES)
+            topic: node.inbox(topic) for topic in (topics.OBSTACLES, topics.AIM, topics.SILHOUETTES)
         }
+        self._inboxes[topics.POINTERS] = node.inbox(topics.POINTERS, recorded=self._on_recorded)
         self._targets = node.inbox(topics.CALIBRATION_TARGET)
         self._last_target = -math.inf
         self._aimed = node.publisher(topics.POINTERS)
@@ -44,7 +46,7 @@ class PhysicsInputs:
         # An aim goes out as a pointer and comes back like any other, so it has a cursor and is in bags.
         for frame in list(self._read(topics.AIM, self._aim))[-1:]:
             self._aimed.publish(pointers_to_message(frame, self._node.header()))
-        pointers = list(self._read(topics.POINTERS, self._frames.pointers))
+        pointers = list(self._read(topics.POINTERS, self._pointers))
         if self._targets.newest():
             self._last_target = time.monotonic()
         # Pinches at calibration targets must not draw.
@@ -76,6 +78,13 @@ class PhysicsInputs:
         if inbox.dropped > dropped:
             limit = f"the limit of {topic.max_bytes:,} bytes in 1/60 s"
             self.refuse(f"{topic.name} size", f"messages on {topic.name} were dropped: they pass {limit}")
+
+    def _on_recorded(self, message: msg.PointerArray) -> None:
+        if message.pointers:
+            self.attendance.note_staged(message.source, self._node.seconds())
+
+    def _pointers(self, message: msg.PointerArray) -> PointerFrame:
+        return self.attendance.admit(self._frames.pointers(message), self._node.seconds())
 
     def _obstacles(self, message: msg.ObstacleArray) -> tuple[str, dict[int, Shape]]:
         return message.source, self._frames.obstacles(message)

@@ -79,6 +79,8 @@ class PhysicsNode(WallNode):
         self.faults.set("busy", strain, Phrase("Close other programs, or choose a scene with less water."))
         state = Phrase("Paused") if self._sim.paused else Phrase("The water is flowing")
         figures = self._sim.figures() | {"dropped_inputs": self._inputs.dropped}
+        self._inputs.attendance.count("visitors", (move.key[0] for move in self._sim.world.pointers))
+        figures |= self._inputs.attendance.take_counts()
         return Health(RESTING if self._rest.resting else state, figures)
 
     def close(self) -> None:
@@ -86,6 +88,7 @@ class PhysicsNode(WallNode):
 
     def _tick(self) -> None:
         self._outputs.announce_scene(with_water=self._settings.paused)
+        self._outputs.repeat_catches()
         if self._sim.paused:
             self._inputs.take()
         for lateness_s in self._sim.due(self.seconds()):
@@ -93,6 +96,8 @@ class PhysicsNode(WallNode):
             header = self.header(age_s=lateness_s)
             snapshot = self._sim.tick(self._inputs.take())
             self._outputs.publish(snapshot, header)
+            self._inputs.attendance.count("new_strokes", self._sim.world.strokes_begun)
+            self._inputs.attendance.count("new_catches", (catch.source for catch in snapshot.opened))
             for sentence in snapshot.refusals:
                 self._inputs.refuse("full", sentence)
         if self._sim.next_scene and not self._sim.is_loading:

@@ -1,6 +1,7 @@
 """What `physics` publishes about the world."""
 
 import math
+import time
 from dataclasses import replace
 
 from geometry_msgs.msg import Pose, PoseArray
@@ -42,7 +43,11 @@ class PhysicsOutputs:
     def __init__(self, node: WallNode, simulation: Simulation) -> None:
         self._node, self._sim = node, simulation
         self._signer = CatchSigner(node.settings(KeySettings).folder(node.get_namespace()))
-        self._challenges = node.inbox(topics.CHALLENGE)
+        # Deep enough that a recorded challenge, which is emptied, cannot push a real one out.
+        self._challenges = node.inbox(
+            replace(topics.CHALLENGE, depth=10), recorded=lambda old: setattr(old, "nonce", [])
+        )
+        self._waiting, self._answers = node.publisher(topics.WAITING_CATCHES), node.inbox(topics.ANSWERED)
         self._scene, self._scenery = node.publisher(topics.SCENE), node.publisher(topics.SCENERY)
         self._water, self._ink = node.publisher(topics.WATER), node.publisher(topics.INK)
         self._packets, self._catches = node.publisher(topics.PACKETS), node.publisher(topics.CATCHES)
@@ -97,6 +102,15 @@ class PhysicsOutputs:
         if self._steps >= self._pulse_ends:
             self.end_pulse()
 
+    def repeat_catches(self) -> None:
+        """Each new challenge shows that `rewards` is there, and is met with the catches that still wait."""
+        if nonces := [bytes(item.nonce) for item in self._challenges.take() if item.nonce]:
+            self._signer.take_nonce(nonces[-1])
+            for answer in self._answers.take():
+                self._signer.take_answer(answer.data)
+            for claim in self._signer.unanswered(time.monotonic())[: topics.WAITING_CATCHES.depth]:
+                self._waiting.publish(catch_to_message(claim, self._node.header()))
+
     def end_pulse(self) -> None:
         """Stops the motor or lamp, if a catch has started it."""
         if self._pulse_ends < math.inf:
@@ -135,10 +149,8 @@ class PhysicsOutputs:
                     self._basins[basin.name].publish(Float32(data=float(self._sim.world.fill(basin))))
 
     def _publish_catch(self, opened: Opened, header: Header) -> None:
-        if challenge := self._challenges.newest():
-            self._signer.take_nonce(bytes(challenge.nonce))
-        self._catches.publish(catch_to_message(self._signer.sign(opened), header))
+        self._catches.publish(catch_to_message(self._signer.sign(opened, time.monotonic()), header))
         self._feedback.publish(JoyFeedback(type=JoyFeedback.TYPE_RUMBLE, intensity=1.0))
         self._pulse_ends = self._steps + PULSE_S / STEP_S
         if self._signer.problem:
-            self._node.warn("unsigned", f"a catch will win no coupon: {self._signer.problem}")
+            self._node.warn("unsigned", f"a catch cannot be signed: {self._signer.problem}")

@@ -107,9 +107,13 @@ class StageFeed:
         awards = message.awards[:MAX_WAITING]
         self._serials = {award.coupon.code: award.serial for award in awards}
         for award in awards:
+            # A demo among the awards is a rehearsal's, which has also come as a plain coupon.
+            self._stage.coupons.drop_demo(award.coupon.code)
             if not self._stage.coupons.knows(award.coupon.code):
                 name, picture = checked_text(award.languages, award.names), checked_image(award.picture)
-                card = replace(_card(award.coupon), name=name, picture=picture)
+                card = replace(
+                    _card(award.coupon), name=name, picture=picture, demo=False, rehearsal=award.coupon.demo
+                )
                 self._stage.add_coupon(award.coupon.packet_id, card)
 
     def _report_shown(self) -> None:

@@ -26,6 +26,7 @@ from water_wall_ros.nodes.shell.faults import Faults, Health, Level, english
 from water_wall_ros.nodes.shell.inbox import Inbox
 from water_wall_ros.nodes.shell.loop import Timer, Unscheduled, meanwhile
 from water_wall_ros.nodes.shell.parameters import Parameters
+from water_wall_ros.nodes.shell.recordings import STAMP_SPAN_NS, Marker, Recordings
 from water_wall_ros.venue.console.health_lines import LINES_KEY, encode_lines
 
 __all__ = ["Health", "Level", "WallNode", "qos_profile"]
@@ -34,7 +35,6 @@ T = TypeVar("T")
 
 # One cause is logged at most this often, which bounds the log of a wall that runs for months.
 WARNING_PERIOD_S = 60.0
-STAMP_SPAN_NS = 2**31 * 10**9
 
 
 def qos_profile(topic: topics.Topic, subscriber: bool = False) -> QoSProfile:
@@ -79,13 +79,20 @@ class WallNode(Node):
         events = PublisherEventCallbacks(use_default_callbacks=False)
         return self.create_publisher(topic.type, topic.name, qos_profile(topic), event_callbacks=events)
 
-    def subscribe(self, topic: topics.Topic, callback: Callable[[Any], None]) -> Subscription:
-        qos = qos_profile(topic, True)
-        return self.create_subscription(topic.type, topic.name, callback, qos, callback_group=self.loop_group)
+    def subscribe(
+        self, topic: topics.Topic, callback: Callable[[Any], None], recorded: Marker | None = None
+    ) -> Subscription:
+        """A message that comes from a bag goes through `recorded` first."""
+        recordings, qos = Recordings(self, topic.name, recorded), qos_profile(topic, True)
 
-    def inbox(self, topic: topics.Topic, raw: bool = False) -> Inbox:
+        def deliver(message: Any, info: dict[str, int]) -> None:
+            callback(recordings.screen(message, info))
+
+        return self.create_subscription(topic.type, topic.name, deliver, qos, callback_group=self.loop_group)
+
+    def inbox(self, topic: topics.Topic, raw: bool = False, recorded: Marker | None = None) -> Inbox:
         """A `raw` one gives its messages serialized."""
-        return Inbox(self, topic.type, topic.name, qos_profile(topic, True), topic.max_bytes, raw)
+        return Inbox(self, topic.type, topic.name, qos_profile(topic, True), topic.max_bytes, raw, recorded)
 
     def client(self, service: topics.Interface) -> Client:
         return self.create_client(service.type, service.name)

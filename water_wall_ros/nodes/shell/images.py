@@ -13,6 +13,7 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.nodes.shell.inbox import Inbox
 from water_wall_ros.nodes.shell.rest import Rest
+from water_wall_ros.sensing.camera.source import PLAYBACK_SUFFIX
 
 _MATCH_PERIOD_S = 0.5
 
@@ -88,7 +89,7 @@ class ImageSource:
             topic, self._type = replace(topics.IMAGE, name=self._name, type_name=wanted), wanted
             self._inbox = None if self._on_image else self._node.inbox(topic)
             self._subscription = (
-                self._inbox.subscription if self._inbox else self._node.subscribe(topic, self._deliver)
+                self._inbox.subscription if self._inbox else self._node.subscribe(topic, self._deliver, _mark)
             )
         elif wanted != self._type:
             # The executor lets go of it a moment later, so the new one is made at the next call.
@@ -98,3 +99,7 @@ class ImageSource:
         if self._subscription:
             self._node.destroy_subscription(self._subscription)
         self._subscription = self._inbox = None
+
+
+def _mark(image: Any) -> None:
+    image.header.frame_id = image.header.frame_id.removesuffix(PLAYBACK_SUFFIX) + PLAYBACK_SUFFIX

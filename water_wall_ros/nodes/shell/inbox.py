@@ -7,13 +7,21 @@ from rclpy.qos import QoSProfile
 from rclpy.serialization import deserialize_message
 
 from water_wall_ros.nodes.shell.loop import Unscheduled
+from water_wall_ros.nodes.shell.recordings import Marker, Recordings
 
 
 class Inbox:
     """A wake-up costs far more than taking a message, so nodes with a fast timer use this."""
 
     def __init__(
-        self, node: Node, kind: Any, name: str, qos: QoSProfile, max_bytes: int | None, raw: bool = False
+        self,
+        node: Node,
+        kind: Any,
+        name: str,
+        qos: QoSProfile,
+        max_bytes: int | None,
+        raw: bool = False,
+        recorded: Marker | None = None,
     ) -> None:
         self.subscription = node.create_subscription(
             kind, name, lambda message: None, qos, callback_group=Unscheduled(), raw=raw
@@ -21,6 +29,7 @@ class Inbox:
         self.dropped = 0  # messages, for being too large or too many
         self._depth = qos.depth
         self._max_bytes = max_bytes
+        self._screen = Recordings(node, name, recorded).screen
 
     def take(self) -> list[Any]:
         """The waiting messages, oldest first: at most the topic's depth, however fast they come.
@@ -28,11 +37,11 @@ class Inbox:
         Where the topic has a `max_bytes`, only the newest that fit in it together are unpacked.
         """
         if self._max_bytes is None:
-            return self._take(self.subscription.raw)
+            return [self._screen(*taken) for taken in self._take(self.subscription.raw)]
         kept, room = [], self._max_bytes
-        for data in reversed(self._take(raw=True)):
+        for data, info in reversed(self._take(raw=True)):
             if len(data) <= room:
-                kept.append(deserialize_message(data, self.subscription.msg_type))
+                kept.append(self._screen(deserialize_message(data, self.subscription.msg_type), info))
                 room -= len(data)
             else:
                 self.dropped += 1
@@ -50,5 +59,5 @@ class Inbox:
             while len(messages) < self._depth and (
                 taken := handle.take_message(self.subscription.msg_type, raw)
             ):
-                messages.append(taken[0])
+                messages.append(taken)
         return messages

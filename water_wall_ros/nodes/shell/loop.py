@@ -150,7 +150,7 @@ def _serve(node: Node, group: Unscheduled, timeout_s: float) -> None:
         # An earlier callback may have destroyed it.
         ready = wait_set.is_ready("subscription", index) and subscription in node.subscriptions
         if ready and (taken := subscription.handle.take_message(subscription.msg_type, False)):
-            subscription.callback(taken[0])
+            subscription.callback(*taken)
     for index, guard in enumerate(guards):
         if wait_set.is_ready("guard_condition", index):
             guard.callback()

@@ -18,7 +18,8 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.msg import CalibrationTarget, HandArray, Scene
 from water_wall_ros.nodes.convert.common import to_message
 from water_wall_ros.nodes.convert.hands import hands_from_message
-from water_wall_ros.nodes.shell.base import STAMP_SPAN_NS, qos_profile
+from water_wall_ros.nodes.shell.base import qos_profile
+from water_wall_ros.nodes.shell.recordings import STAMP_SPAN_NS
 from water_wall_ros.sensing.hands.calibrating import Session
 from water_wall_ros.sensing.hands.hand import HandFrame
 from water_wall_ros.sensing.hands.settings import GRIP_PARAMETERS, GestureSettings

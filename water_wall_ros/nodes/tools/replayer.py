@@ -15,7 +15,8 @@ from water_wall_ros.app.bags.playback import INPUTS, Cue
 from water_wall_ros.app.graph import topics
 from water_wall_ros.app.graph.plan import absolute
 from water_wall_ros.errors import WallError
-from water_wall_ros.nodes.shell.base import STAMP_SPAN_NS, qos_profile
+from water_wall_ros.nodes.shell.base import qos_profile
+from water_wall_ros.nodes.shell.recordings import STAMP_SPAN_NS
 
 # The node that must be there for a kind of input to have any effect.
 _READERS = {Kind.IMAGES: "hand_tracker", Kind.HANDS: "gesture"}

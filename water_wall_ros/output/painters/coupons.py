@@ -32,13 +32,13 @@ class CouponPainter:
         self._canvas, self._writer, self._currency = canvas, writer, settings.currency
         self._side = settings.coupon_size * min(canvas.projection.wall_size)
         self._places = coupon_places(canvas.projection.wall_size, settings)
-        self._sprites: dict[tuple[str, str, bool], Pixels] = {}
+        self._sprites: dict[tuple[str, str, bool, bool], Pixels] = {}
 
     def paint(self, cards: Sequence[CouponCard], show_real_codes: bool) -> None:
         before, self._sprites = self._sprites, {}
         for card in cards:
             code = card.code if card.demo or show_real_codes else ""
-            face = code, worth(self._writer, card, self._currency), card.demo
+            face = code, worth(self._writer, card, self._currency), card.demo, card.rehearsal
             sprite = (
                 before[face]
                 if face in before
@@ -87,11 +87,11 @@ def _medal(picture: bytes, side: int) -> Pixels:
     return art.sprite()
 
 
-def _card(writer: Writer, code: str, value: str, demo: bool, side: float) -> Pixels:
+def _card(writer: Writer, code: str, value: str, demo: bool, rehearsal: bool, side: float) -> Pixels:
     """Only the code and the heading are drawn anew for each coupon, so that one arrives within a frame."""
     face = qr_sprite(code, side) if code else _cover(writer, round(side) + 1)
     side = len(face)
-    card = _blank_card(demo, side).copy()
+    card = _blank_card(demo or rehearsal, side).copy()
     heading = writer.label(
         Phrase("DEMO {value}", value=value) if demo else value,
         0.16 * side,
@@ -99,7 +99,13 @@ def _card(writer: Writer, code: str, value: str, demo: bool, side: float) -> Pix
         0.9 * side,
         halo=False,
     )
-    for sprite, down in ((face, 0.1), (heading, -0.51)):
+    parts = [(face, 0.1), (heading, -0.51)]
+    if rehearsal:
+        lines = ((Phrase("REHEARSAL"), GOLD, -0.565), (value, WHITE, -0.455))
+        parts[1:] = [
+            (writer.label(text, 0.11 * side, ink, 0.9 * side, halo=False), at) for text, ink, at in lines
+        ]
+    for sprite, down in parts:
         stamp(
             card,
             sprite,

@@ -49,6 +49,10 @@ class CouponBoard:
         if not self.knows(card.code):
             self.waiting.append(card)
 
+    def drop_demo(self, code: str) -> None:
+        self.waiting = deque(card for card in self.waiting if not (card.demo and card.code == code))
+        self._shown = {at: card for at, card in self._shown.items() if not (card.demo and card.code == code)}
+
     def knows(self, code: str) -> bool:
         return code in self.finished or any(card.code == code for card in (*self.waiting, *self.cards))
 

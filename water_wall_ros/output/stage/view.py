@@ -41,6 +41,7 @@ class CouponCard:
     seconds_left: float = 10.0
     name: Text = field(default_factory=Text)  # of a prize that is not money
     picture: bytes = b""
+    rehearsal: bool = False  # it is shown as a real one is, and marked
 
 
 @dataclass(frozen=True)

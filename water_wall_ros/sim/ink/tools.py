@@ -42,13 +42,14 @@ class InkTools:
         """The pointers that have begun to draw or erase."""
         return {key for key, tool in self._tools.items() if tool.begun}
 
-    def move(self, key: PointerKey, pointer: Pointer, now: float) -> None:
-        tool = self._tools.get(key)
+    def move(self, key: PointerKey, pointer: Pointer, now: float) -> bool:
+        """True if this begins a stroke."""
+        tool, begins = self._tools.get(key), False
         if tool and (tool.grip != pointer.grip or tool.edit.undone):
             self.lift(key)
             tool = None
         if pointer.grip == Grip.OPEN:
-            return
+            return False
         drawing = pointer.grip == Grip.PINCH
         position = self._on_wall(*(pointer.tip if drawing else pointer.palm)[:2])
         if tool is None:
@@ -59,8 +60,9 @@ class InkTools:
         elif math.dist(tool.anchor, position) >= self.slate.settings.segment_length:
             self.slate.draw(tool.edit.stroke, tool.anchor, position, now)
             self.history.record(tool.edit, now)
-            tool.anchor, tool.begun = position, True
+            tool.anchor, tool.begun, begins = position, True, not tool.begun
         tool.position = position
+        return begins
 
     def lift(self, key: PointerKey) -> None:
         tool = self._tools.pop(key, None)

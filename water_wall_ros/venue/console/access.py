@@ -97,6 +97,11 @@ class Gate:
             (role for role, own in self.tokens.items() if hmac.compare_digest(given, own.encode())), None
         )
 
+    def is_staffs(self, token: str) -> bool:
+        """For what needs the token even on a console that otherwise has none. Raises `WallError`."""
+        own = read_token(token_path(self._folder, Role.STAFF))
+        return hmac.compare_digest(token.encode(errors="replace"), own.encode())
+
     def url(self, port: int) -> str:
         """The address to give to people. It holds no token."""
         return f"http://{url_host(self._settings.address)}:{port}/"

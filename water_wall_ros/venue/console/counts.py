@@ -2,8 +2,8 @@
 
 import csv
 import io
-from collections import Counter, deque
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Mapping
 from datetime import date, datetime
 from pathlib import Path
 
@@ -15,9 +15,6 @@ MAX_DAYS = 3660
 OWN_COLUMNS = ("minutes_on", "minutes_played", "hands", "strokes", "catches")
 LEDGER_COLUMNS = ("coupons", "coupons_cents", "demos", "redeemed", "redeemed_cents", "refused")
 
-# More than the strokes that the wall can show and undo together.
-_REMEMBERED_STROKES = 25_000
-
 Days = dict[str, dict[str, int]]
 
 
@@ -26,13 +23,12 @@ class DailyCounts:
 
     def __init__(self, path: Path) -> None:
         self.problem = ""
+        self.stock_day: date | None = None  # the ledger's day, which goes on past midnight with the hours
         self._path = path
         self._days: Days = {}
         self._unsaved = self._loaded = False
         self._minutes: dict[str, str] = {}  # the last one counted, by column
         self._hands: dict[str, int] = {}
-        self._strokes: set[int] | None = None
-        self._stroke_order: deque[int] = deque()
         self.save()
 
     def days(self) -> Days:
@@ -40,7 +36,7 @@ class DailyCounts:
 
     def add(self, name: str, amount: int, now: datetime) -> None:
         if amount > 0:
-            self._days = merged(self._days, {now.date().isoformat(): {name: amount}})
+            self._days = merged(self._days, {(self.stock_day or now.date()).isoformat(): {name: amount}})
             self._unsaved = True
 
     def note_minute(self, name: str, now: datetime) -> None:
@@ -54,24 +50,6 @@ class DailyCounts:
         """Counts each rise in the number of hands that a camera sees."""
         self.add("hands", in_view - self._hands.get(camera, 0), now)
         self._hands[camera] = in_view
-
-    def note_strokes(self, numbers: Iterable[int], now: datetime) -> None:
-        """Takes the strokes on the wall. Those of the first call were drawn before counting began."""
-        new = set(numbers) - (self._strokes or set())
-        if self._strokes is None:
-            self._strokes = set()
-        else:
-            self.add("strokes", len(new), now)
-        self._strokes |= new
-        self._stroke_order.extend(new)
-        while len(self._stroke_order) > _REMEMBERED_STROKES:
-            self._strokes.remove(self._stroke_order.popleft())
-
-    def forget_strokes(self) -> None:
-        """A new world numbers its strokes from the start."""
-        if self._strokes:
-            self._strokes.clear()
-            self._stroke_order.clear()
 
     def save(self) -> None:
         """A file that cannot be read is never written over: counts wait in memory, and `problem` says why."""

@@ -1,18 +1,22 @@
 """The console's HTTP interface."""
 
 import asyncio
-import io
 import json
 import math
+import tempfile
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from datetime import date, datetime
 from functools import lru_cache, partial
+from itertools import chain
+from typing import BinaryIO
 
 import segno
 from aiohttp import web
 
 from water_wall_ros import __version__
+from water_wall_ros.base.causes import system_cause
 from water_wall_ros.base.languages.catalogues import Catalogue
 from water_wall_ros.base.languages.money import with_currency
 from water_wall_ros.base.model.players import colour_of, name_of
@@ -67,8 +71,9 @@ class Api:
             web.get("/api/round", self.round),
             web.get("/api/prizes", self.prizes),
             web.get("/api/prizes.csv", self.prizes_given),
+            web.get("/api/backup.zip", self.backup),
             web.post("/api/command/{name:clear|undo|redo|start_round}", self.command),
-            web.post("/api/switch/{name:paused|blank|scene|prizes|stay_open}", self.switch),
+            web.post("/api/switch/{name:paused|blank|scene|prizes|rehearsal|stay_open}", self.switch),
             web.post("/api/switch/volume", self.volume),
             web.post("/api/coupon/{action:verify|redeem}", self.coupon),
         ]
@@ -93,7 +98,7 @@ class Api:
     async def state(self, request: web.Request) -> web.Response:
         wall, opening, parameters = self._wall, self._wall.board.opening, self._wall.parameters()
         scenes, shown = self._scenes(), parameters.get("scene", "")
-        switches = {name: parameters.get(name) for name in (*WATER_SWITCHES, "prizes")}
+        switches = {name: parameters.get(name) for name in (*WATER_SWITCHES, "prizes", "rehearsal")}
         currency = parameters.get("currency", "")
         state = {
             "version": __version__,
@@ -116,21 +121,32 @@ class Api:
             days, problem = await self._days(), ""
         except WallError as error:
             days, problem = self._wall.counts.days(), str(error)
-        today = date.today().toordinal()
+        today = self._wall.today().toordinal()
         recent = (date.fromordinal(today - back).isoformat() for back in reversed(range(RECENT_DAYS)))
         return answer(
             request, {"days": [days.get(day, {}) | {"day": day} for day in recent], "problem": problem}
         )
 
     async def all_counts(self, _: web.Request) -> web.Response:
-        return _download("counts", as_csv(await self._days()).encode())
+        return _download("counts.csv", "text/csv", as_csv(await self._days()).encode())
 
     async def prizes_given(self, _: web.Request) -> web.Response:
-        await asyncio.to_thread(Desk(self._wall.rewards_folder()).export, "prizes", text := io.StringIO())
-        return _download("prizes", text.getvalue().encode("utf-8-sig"))
+        lines = Desk(self._wall.rewards_folder()).lines("prizes")
+        chunks = (text.encode() for text in chain("\N{BYTE ORDER MARK}", lines))
+        return await _spooled("prizes.csv", "text/csv", lambda file: file.writelines(chunks))
+
+    async def backup(self, request: web.Request) -> web.Response:
+        """It holds the keys, so not even another user of this computer gets it without the token."""
+        if not self._gate.is_staffs(token_of(request)):
+            text = Phrase("The backup needs the token in the file staff.token on the wall's computer.")
+            raise web.HTTPUnauthorized(text=catalogue_of(request).say(text))
+        folder = self._wall.rewards_folder()
+        return await _spooled(
+            "backup.zip", "application/zip", lambda file: self._wall.write_backup(file, folder)
+        )
 
     async def prizes(self, request: web.Request) -> web.Response:
-        shelves = await asyncio.to_thread(Wallets(self._wall.rewards_folder()).shelves, date.today())
+        shelves = await asyncio.to_thread(Wallets(self._wall.rewards_folder()).shelves, self._wall.today())
         language = catalogue_of(request).language
         return web.json_response(
             [{"name": item.names.pick(language), "given": item.given, "left": item.left} for item in shelves]
@@ -166,6 +182,8 @@ class Api:
         value = await field_of(request, "value", str if name == "scene" else bool)
         if name == "prizes":
             return await self._outcome(request, wall.prizes.switch_on if value else wall.prizes.switch_off)
+        if name == "rehearsal":
+            return await self._outcome(request, partial(wall.link.write, "rewards", name, value))
         if name == "stay_open":
             return await self._outcome(request, partial(wall.link.ask, name, data=value))
         if name == "scene":
@@ -202,6 +220,7 @@ class Api:
             "serial": prize and prize.serial,
             "prize": prize and prize.name.pick(catalogue_of(request).language),
             "voucher": prize and prize.voucher,
+            "rehearsal": prize and prize.rehearsal,
         }
         return answer(request, facts)
 
@@ -230,9 +249,24 @@ class Api:
         return merged(self._wall.counts.days(), ledger)
 
 
-def _download(name: str, body: bytes) -> web.Response:
-    headers = {"Content-Disposition": f'attachment; filename="water-wall-{name}.csv"'}
-    return web.Response(body=body, content_type="text/csv", charset="utf-8", headers=headers)
+def _download(name: str, kind: str, body: bytes | BinaryIO) -> web.Response:
+    headers = {"Content-Disposition": f'attachment; filename="water-wall-{name}"'}
+    charset = "utf-8" if kind.startswith("text/") else None
+    return web.Response(body=body, content_type=kind, charset=charset, headers=headers)
+
+
+async def _spooled(name: str, kind: str, write: Callable[[BinaryIO], None]) -> web.Response:
+    """By way of a nameless file: it takes no memory, and a failure is a refusal and not half a download."""
+    try:
+        with ExitStack() as on_failure:
+            await asyncio.to_thread(write, file := on_failure.enter_context(tempfile.TemporaryFile()))
+            file.seek(0)
+            on_failure.pop_all()  # the response closes it
+    except OSError as error:
+        raise WallError(
+            Phrase("{path} cannot be written: {cause}", path=name, cause=system_cause(error))
+        ) from None
+    return _download(name, kind, file)
 
 
 @lru_cache(maxsize=2)

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,14 @@ from typing import Any
 from water_wall_ros.base.files import stored
 from water_wall_ros.base.phrase import Phrase, then
 from water_wall_ros.errors import WallError
-from water_wall_ros.rewards.switch import LIFTED, PRIZES_OFF_FILE, order_in, remove_order, write_order
+from water_wall_ros.rewards.switch import (
+    CONSOLE_MARK_FILE,
+    LIFTED,
+    PRIZES_OFF_FILE,
+    order_in,
+    remove_order,
+    write_order,
+)
 from water_wall_ros.venue.console.link import Done, Link, Reply
 from water_wall_ros.venue.scenes import note_shown
 
@@ -99,11 +107,20 @@ class PrizeOrders:
         self.problem = ""
         self._link, self._path = link, folder / PRIZES_OFF_FILE
         self.order = self.confirmed = order_in(self._path)
+        self._mark = folder / CONSOLE_MARK_FILE
+        with suppress(OSError):  # then it is taken for a console on another machine, which is the safe side
+            write_order(self._mark, b"")
+
+    def report(self) -> None:
+        """Call it after `tick`, so that `rewards` hears any order before it hears that it has missed none."""
+        self._link.write("rewards", "console_mark", order_in(self._mark) or "none", lambda reply: None)
 
     def tick(self, watched: bool) -> None:
         self._send_order()
         if watched or not self.values:
-            self._link.read("rewards", ("prizes", "prize_sources", "rewards_folder"), self.values.update)
+            self._link.read(
+                "rewards", ("prizes", "rehearsal", "prize_sources", "rewards_folder"), self.values.update
+            )
 
     def switch_off(self, done: Done) -> None:
         """An order that is on the disk needs no answer."""

@@ -5,10 +5,11 @@ import math
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 from water_wall_ros.base.languages.catalogues import catalogue_problems
 from water_wall_ros.base.model.rounds import Round
@@ -49,8 +50,10 @@ class Wall:
         nodes: Iterable[KnownNode],
         run_folder: Path | None,
         link: Link,
+        write_backup: Callable[[BinaryIO, Path], None],
     ) -> None:
         self.settings, self.link, self.point, self._namespace = settings, link, link.point, namespace
+        self.write_backup = write_backup  # takes the rewards folder too
         self.folder = console_folder(namespace)
         self.board = HealthBoard(namespace, nodes, settings.expected_nodes, time.monotonic())
         self.counts, self.volume = DailyCounts(self.folder / COUNTS_FILE), StaffVolume(self.folder, link)
@@ -69,16 +72,26 @@ class Wall:
         if report.node in ("renderer", "hand_tracker"):
             self.feeds.setdefault((report.node, report.station), Feed())
         if report.node == "hand_tracker":
-            self.counts.note_hands(report.station, _whole_number(report, "hands"), datetime.now())
-        if report.node == "physics" and _whole_number(report, "pointers"):
-            self.counts.note_minute("minutes_played", datetime.now())
+            hands = _whole_number(report, "hands") if report.values.get("live") == "true" else 0
+            self.counts.note_hands(report.station, hands, datetime.now())
+        if report.node == "rewards":
+            with suppress(ValueError):
+                self.counts.stock_day = date.fromisoformat(report.values.get("stock_day", ""))
+        if report.node == "physics":
+            for column in ("strokes", "catches"):
+                self.counts.add(column, _whole_number(report, f"new_{column}"), datetime.now())
+            if _whole_number(report, "visitors"):
+                self.counts.note_minute("minutes_played", datetime.now())
 
     def tick(self) -> None:
         """It reads other nodes' parameters only while somebody looks at them."""
+        if not self.stations("rewards"):
+            self.counts.stock_day = None
         self.counts.note_minute("minutes_on", datetime.now())
         watched = time.monotonic() - self._viewed_at < WANTED_S
         self.water.tick(watched)
         self.prizes.tick(watched)
+        self.prizes.report()
         if watched:
             names = [*VenueSettings.definitions(), *FluidSettings.definitions()]
             self.link.read("physics", names, self._physics.update)
@@ -90,7 +103,7 @@ class Wall:
         unheard = self.prizes.order not in ("", self.prizes.confirmed) and not self.stations("rewards")
         cause = Phrase("Prizes has not yet confirmed that it is off")
         next_step = Phrase(
-            "If it runs on another computer it may still be giving prizes, so check it and its network."
+            "Check its computer and the network. It stops paying when it cannot hear this console."
         )
         return self.water.problems | {
             "counts": self.counts.problem,
@@ -99,6 +112,9 @@ class Wall:
             "prizes": then(cause, next_step) if unheard else "",
             "translations": joined(catalogue_problems()),
         }
+
+    def today(self) -> date:
+        return self.counts.stock_day or date.today()
 
     def stations(self, node: str) -> list[str]:
         return self.board.stations(node, time.monotonic())

@@ -17,6 +17,8 @@ _STATES = {
     Status.VALID: Phrase("Show this at the desk"),
     Status.SPENT: Phrase("Already redeemed"),
     Status.DEMO: Phrase("A demo, with no prize"),
+    Status.EXPIRED: Phrase("This coupon has expired"),
+    Status.REHEARSAL: Phrase("Show this at the desk"),
     Status.UNKNOWN: Phrase("Ask at the desk"),
 }
 _UNREADABLE = Phrase("Coupons cannot be read just now. Try again later, or ask at the desk.")
@@ -52,6 +54,8 @@ def _page(folder: Path, code: str, language: str, currency: str) -> dict[str, An
     return {
         "serial": prize.serial,
         "day": prize.day.isoformat(),
+        "last_day": prize.expires.isoformat() if prize.expires else "",
+        "rehearsal": prize.rehearsal,
         "title": prize.name.pick(language) or worth,
         "voucher": prize.voucher,
         "picture": f"data:image/webp;base64,{base64.b64encode(picture).decode()}" if picture else "",

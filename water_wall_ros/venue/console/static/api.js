@@ -3,6 +3,7 @@
 import { say } from "./words.js";
 
 const TOKEN_KEY = "water-wall-token";
+export const UNAUTHORIZED = 401;
 const TIMEOUT_MS = 15000;
 
 /** The server's answer to a request that it would not carry out. */
@@ -41,7 +42,7 @@ export function useToken(text) {
 }
 
 /** A GET, or with a body a POST. */
-export async function request(path, body, bearer = token) {
+export async function request(path, body, bearer = token, timeoutMs = TIMEOUT_MS) {
   const options = { headers: bearer ? { Authorization: `Bearer ${bearer}` } : {} };
   if (body) {
     Object.assign(options, { method: "POST", body: JSON.stringify(body) });
@@ -49,7 +50,7 @@ export async function request(path, body, bearer = token) {
   }
   let response;
   try {
-    response = await fetch(`api/${path}`, { ...options, signal: AbortSignal.timeout?.(TIMEOUT_MS) });
+    response = await fetch(`api/${path}`, { ...options, signal: AbortSignal.timeout?.(timeoutMs) });
   } catch {
     throw new Error(say("The wall's computer is not answering."));
   }

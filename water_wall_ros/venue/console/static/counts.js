@@ -13,6 +13,7 @@ const TITLES = {
   redeemed: say("Redeemed"),
 };
 const REFRESH_MS = 5000;
+const DOWNLOAD_MS = 600000;
 const compact = new Intl.NumberFormat(language, { notation: "compact" });
 
 let days = [];
@@ -56,8 +57,8 @@ function column(day, count, most) {
   );
 }
 
-export async function download(name) {
-  const href = URL.createObjectURL(await (await request(name)).blob());
+export async function download(name, token) {
+  const href = URL.createObjectURL(await (await request(name, undefined, token, DOWNLOAD_MS)).blob());
   element("a", { href, download: `water-wall-${name}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }

@@ -23,6 +23,8 @@ const VERDICTS = {
     (value) => say("{value} checked only", { value }),
   ],
   demo: ["warn", () => say("A demo, with no prize"), () => say("a demo")],
+  rehearsal: ["warn", (value) => say("Rehearsal of {value}: give nothing", { value }), () => say("a rehearsal")],
+  expired: ["error", () => say("Expired"), () => say("refused as expired")],
   spent: ["error", () => say("Already redeemed"), () => say("refused as spent")],
   unknown: ["error", () => say("Not in this wall's ledger"), () => say("refused as unknown")],
   invalid: ["error", () => say("Not a valid coupon"), () => say("refused as not valid")],
@@ -76,11 +78,14 @@ async function judge(action, code) {
   const again = action === "redeem" && answer.status === "spent" && answer.serial === lastWin?.answer.serial;
   const doubled = again && performance.now() - lastWin.at < DOUBLE_SCAN_MS;
   if (answer.status === "redeemed") lastWin = { answer, at: performance.now() };
-  const { status, message, serial, value_cents, prize, voucher } = doubled ? lastWin.answer : answer;
+  const { status, message, serial, value_cents, prize, voucher, rehearsal } = doubled ? lastWin.answer : answer;
   const [level, title, past] = VERDICTS[status];
-  const value = prize || moneyTemplate.replace("{amount}", (value_cents / 100).toFixed(2));
+  // A ledger that was restored from an older copy may not know the name.
+  const unnamed = say("the prize that the winner's coupon shows");
+  const value = prize || (value_cents ? moneyTemplate.replace("{amount}", (value_cents / 100).toFixed(2)) : unnamed);
   showVerdict(level, title(value), sentence(message.replace(new RegExp(`^${status}[\\s:：]*`), "")), code);
-  if (voucher) $("verdict").append(element("p", {}, say("Voucher {code}", { code: voucher })));
+  if (rehearsal) $("verdict").append(element("p", {}, say("REHEARSAL: not a real prize")));
+  else if (voucher) $("verdict").append(element("p", {}, say("Voucher {code}", { code: voucher })));
   if (doubled) $("verdict").append(element("p", {}, say("The same coupon was scanned twice. It is one prize.")));
   else record = [new Date().toLocaleTimeString(), serial, past(value)].filter(Boolean).join(" · ");
 }

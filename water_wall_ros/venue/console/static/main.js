@@ -1,12 +1,11 @@
 // Finds out who is asking, and shows the page for staff, the page for players, or the form for a token.
 
-import { currentToken, json, repeat, sleep, useToken } from "./api.js";
+import { currentToken, json, repeat, sleep, UNAUTHORIZED, useToken } from "./api.js";
 import { $, showHeadline } from "./page.js";
 import { refreshStaff, startStaff } from "./staff.js";
 import { setNote, startWall } from "./wall.js";
 import { say } from "./words.js";
 
-const UNAUTHORIZED = 401;
 const STAFF_REFRESH_MS = 700;
 const PLAYER_REFRESH_MS = 1000;
 

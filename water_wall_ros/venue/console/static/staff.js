@@ -1,8 +1,8 @@
 // The controls, health and the players' invitation.
 
-import { json, repeat } from "./api.js";
+import { json, repeat, UNAUTHORIZED } from "./api.js";
 import { showCameras, startCamera } from "./camera.js";
-import { startCounts } from "./counts.js";
+import { download, startCounts } from "./counts.js";
 import { setMoneyTemplate, startDesk } from "./desk.js";
 import { markScene, startGallery, titleOf } from "./gallery.js";
 import { $, element, sentence, setOptions, setText, showHeadline, toast } from "./page.js";
@@ -24,6 +24,7 @@ export function startStaff() {
   }
   for (const control of switches) control.onchange = () => sendSwitch(control);
   $("keep-prizes-off").onclick = () => json("switch/prizes", { value: false }).catch((error) => toast(error.message));
+  $("download-backup").onclick = () => downloadBackup().catch((error) => toast(error.message));
   startSceneList();
   startGallery();
   startRound();
@@ -32,6 +33,17 @@ export function startStaff() {
   startCounts();
   const invite = async () => showInvitation(await json("invitation"));
   repeat(INVITATION_REFRESH_MS, invite, (error) => showInvitation({ problem: error.message }));
+}
+
+/** A console that otherwise needs no token asks for it here. */
+async function downloadBackup() {
+  try {
+    await download("backup.zip");
+  } catch (error) {
+    if (error.status !== UNAUTHORIZED) throw error;
+    const token = prompt(error.message);
+    if (token) await download("backup.zip", token.trim().replace(/[^\w-]/g, "-"));
+  }
 }
 
 /** A closed list changes at every arrow key, so a choice made by keys waits for the button. */
@@ -74,7 +86,7 @@ async function sendSwitch(control) {
 }
 
 function showSwitches(state) {
-  const { paused, blank, prizes } = state.switches;
+  const { paused, blank, prizes, rehearsal } = state.switches;
   setOptions($("scene"), state.scenes, titleOf);
   markScene(state.switches.scene);
   const values = { ...state.switches, stay_open: state.stay_open, volume: state.volume };
@@ -91,7 +103,8 @@ function showSwitches(state) {
   const whenAway = state.prizes_held_off ? say("Not running, and will come back off") : say("Not running");
   const awaited = prizes === null && state.health.parts.some((part) => part.node === "rewards");
   $("keep-prizes-off").hidden = !awaited || state.prizes_held_off;
-  const hint = prizes === null ? whenAway : prizes ? whenOn : say("Off: every coupon is a demo");
+  const running = rehearsal && state.real_prizes ? say("None are given during a rehearsal") : whenOn;
+  const hint = prizes === null ? whenAway : prizes ? running : say("Off: every coupon is a demo");
   setText($("prizes-hint"), hint);
   const held = blank ? say("The wall is blank") : paused ? say("Paused") : "";
   setNote("state", state.closed ? say("The wall is closed") : held);
