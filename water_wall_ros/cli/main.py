@@ -25,6 +25,8 @@ COMMANDS = {
     "calibrate": "align the camera with the wall",
     "doctor": "check this machine",
     "coupon": "verify, redeem and export coupons",
+    "backup": "save all that the site has made, even while the wall runs: backup FILE",
+    "restore": "put a backup back, here or on another computer: restore FILE",
     "language": "write the file in which to translate the wall: language CODE",
     "pack": "prepare a folder that installs the wall with no network (in a checkout)",
     "bench": "run a benchmark (in a checkout)",

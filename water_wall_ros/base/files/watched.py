@@ -60,6 +60,11 @@ class WatchedFile(Generic[T]):
             )
         return self.cause
 
+    @property
+    def files(self) -> list[Path]:
+        """Its own, and those that the last reading came to."""
+        return list(self._read_as)
+
     def checked(self) -> T:
         """The value. Raises `WallError` if the file is wrong now, whatever it was before."""
         if self.cause:
