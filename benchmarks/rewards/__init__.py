@@ -11,6 +11,7 @@ import numpy as np
 from benchmarks.hands.clips import CLIPS_VARIABLE, find_clips
 from benchmarks.rewards.catches import catches_from, pointer_frames
 from benchmarks.rewards.cheats import FORGERIES, NOISY_COPIES, Booth, forged, scratch_folder
+from benchmarks.rewards.scale import report_scale
 from water_wall_ros.base.model.catches import Opened
 from water_wall_ros.base.model.pointers import PointerFrame
 from water_wall_ros.errors import WallError
@@ -27,11 +28,17 @@ Tally = dict[str, Counter[Refusal | None]]
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--quick", action="store_true", help="three clips, at full size only")
     parser.add_argument(
+        "--scale", action="store_true", help="instead, what a very large ledger and list cost"
+    )
+    parser.add_argument(
         "--clips", default="", help=f"a folder of labelled clips (default: ${CLIPS_VARIABLE})"
     )
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.scale:
+        report_scale(100_000 if arguments.quick else 1_000_000)
+        return 0
     cv2.setNumThreads(1)
     # A composite of other clips is a true copy of them.
     clips = [clip for clip in find_clips(arguments.clips) if "composite" not in clip.path.stem]

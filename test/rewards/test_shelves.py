@@ -13,14 +13,12 @@ from datetime import timedelta
 
 import pytest
 from support.phones import write_prizes
-from support.rewards import PRIZES, reach
+from support.rewards import PRIZES, prize, reach
 
 from water_wall_ros.base.model.players import Phone
-from water_wall_ros.base.model.text import Text
 from water_wall_ros.rewards import issuer
 from water_wall_ros.rewards.books import Issued
 from water_wall_ros.rewards.desk import Desk, Status
-from water_wall_ros.rewards.prize_list import Listed
 from water_wall_ros.rewards.refusals import Refusal
 from water_wall_ros.rewards.wallets import Wallets
 from water_wall_ros.venue.phones.coupons import wallet_page
@@ -28,10 +26,6 @@ from water_wall_ros.venue.show.hours_text import parse_hours
 
 LISTED = replace(PRIZES, prize_list="prizes.yaml", prize_sources=("camera", "Phones"))
 ANNA, BEN = (Phone(number, f"{number:016x}") for number in (1, 2))
-
-
-def prize(name, odds=1.0, stock=1000, **more):
-    return Listed(Text((("", name),)), odds, stock, **more)
 
 
 def offer(booth, *prizes):

@@ -1,18 +1,24 @@
 """Catches for tests of rewards. Run as a program, it kills issuers at random moments."""
 
 import os
+import secrets
 import signal
 import sys
 import time
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.rewards.cheats import Booth
 from water_wall_ros.base.model.catches import Opened, acceleration_at
-from water_wall_ros.rewards.prize_list import watch_prizes
+from water_wall_ros.base.model.text import Text
+from water_wall_ros.rewards.books import Books
+from water_wall_ros.rewards.desk import Desk
+from water_wall_ros.rewards.evidence import Claim
+from water_wall_ros.rewards.keys import current_keys
+from water_wall_ros.rewards.prize_list import Listed, watch_prizes
 from water_wall_ros.rewards.settings import RewardSettings
 from water_wall_ros.venue.show.hours_text import parse_hours
 
@@ -35,6 +41,35 @@ def reach(seed, source="camera", live=True, distance=0.4, tremor=0.002, samples=
     places = 1 + eased * rng.normal(0, distance, 2) + rng.normal(0, tremor, (samples, 2))
     trace = np.column_stack([t, places, 0 * t]).astype(np.float32)
     return Opened(7, source, live, (1.0, 1.0, 0.0), (0.1, 0.0, 0.0), 0.4, trace, acceleration_at(trace, -0.4))
+
+
+def prize(name, odds=1.0, stock=1000, **more):
+    return Listed(Text((("", name),)), odds, stock, **more)
+
+
+class Stall:
+    """A started wall's books and its desk, with no judging of catches. With no prizes it gives money."""
+
+    NOON = datetime(2030, 5, 17, 12)
+
+    def __init__(self, folder, *prizes, now=NOON, seed=0, **changes):
+        self.folder, self.now, self.hours, self.desk = folder, now, OVER, Desk(folder)
+        self.settings = replace(PRIZES, prize_list="list" * bool(prizes), wins_per_player=0, **changes)
+        self.books = Books(folder, np.random.default_rng(seed))
+        self.books.open(self.settings.mirror_folder)
+        self.books.restock(prizes)
+
+    def catch(self, live=True):
+        claim = Claim(reach(0, live=live), secrets.randbits(62), b"", secrets.token_bytes(32))
+        key, today = current_keys(self.folder).coupon, self.hours.stock_day(self.now.timestamp())
+        return self.books.issue(claim, live, self.settings, self.now, key, today)
+
+    def win(self, catches):
+        """The real coupons that so many catches get."""
+        return [won for _ in range(catches) if (won := self.catch()) and not won.prize.demo]
+
+    def redeem(self, issued):
+        return self.desk.redeem(issued.code, self.now).status
 
 
 def kill_issuers(folder, kills, stock_cents, prize_list=""):

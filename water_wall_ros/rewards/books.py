@@ -120,11 +120,12 @@ class Books:
         """Writes the noted refusals, and counts `elapsed` seconds against a stock day that lies ahead."""
         with transaction(self._folder) as database:
             latest, seen = database.execute("SELECT day, seen FROM stock").fetchone()
-        behind = latest > today.isoformat()
-        if not (self._refusals or behind or seen != today.isoformat()):
+        # While the mirror is lost, `seen` must go on saying how old this copy is.
+        behind, day_seen = latest > today.isoformat(), seen if database.trouble else today.isoformat()
+        if not (self._refusals or behind or seen != day_seen):
             return
         with transaction(self._folder, write=True) as database:
-            database.execute("UPDATE stock SET seen = ?", (today.isoformat(),))
+            database.execute("UPDATE stock SET seen = ?", (day_seen,))
             database.executemany("INSERT INTO refusals VALUES (NULL, ?, ?, ?, ?)", self._refusals)
             _keep_latest(database, "refusals", "TRUE", KEPT_REFUSALS)
             for (day, name), count in self._refusal_counts.items():

@@ -45,7 +45,7 @@ EXPORTS = {
     "refusals": ("id", "refused_at, reason, source, packet_id", "refusals WHERE TRUE"),
     "days": ("day || name", "day, name, count", "counts WHERE TRUE"),
     "aside": (
-        "serial",
+        "vouchers.rowid",
         "title AS prize, code AS voucher",
         "vouchers JOIN prizes ON name = vouchers.prize WHERE serial GLOB '-*'",
     ),
@@ -138,7 +138,7 @@ class Desk:
         """The same in pieces. No lock is held between them, so a slow reader holds nobody up."""
         order, columns, source = EXPORTS[table]
         query = f"SELECT {order}, {columns} FROM {source} AND {order} > ? ORDER BY 1 LIMIT {EXPORT_ROWS}"
-        after: object = 0  # which SQLite puts before any text, too
+        after: object = 0  # the order of the last row written
         while True:
             with transaction(self._folder) as database:
                 cursor = database.execute(query, (after,))

@@ -70,9 +70,15 @@ def pointed_place(folder: Path) -> Path | None:
 
 
 def point(folder: Path, place: Path) -> None:
-    if pointed_place(folder) != place:
-        write_atomically(pointer_of(folder), os.fsencode(place), OWNER_ONLY)
-        sync_folder(pointer_of(folder).parent)
+    pointer = pointer_of(folder)
+    try:
+        if pointed_place(folder) != place:
+            write_atomically(pointer, os.fsencode(place), OWNER_ONLY)
+            sync_folder(pointer.parent)
+    except OSError as error:
+        raise WallError(
+            Phrase("{path} cannot be written: {cause}", path=pointer, cause=system_cause(error))
+        ) from None
 
 
 class Database(sqlite3.Connection):
@@ -124,7 +130,8 @@ class Database(sqlite3.Connection):
     def finish(self) -> None:
         self.execute("COMMIT")
         if self._points and self.mirrored:
-            point(self._ledger.parent, self.place)
+            with suppress(WallError):  # the change is made, and the ledger names its mirror too
+                point(self._ledger.parent, self.place)
 
     def note(self, serial: str) -> None:
         """Call it for each real coupon that has been given or redeemed."""

@@ -6,7 +6,7 @@ import tempfile
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
-from water_wall_ros.base.files.paths import user_path
+from water_wall_ros.base.files.paths import data_folder, user_path
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
 from water_wall_ros.rewards.keys import KEY_FILES, copy_keys, ensure_keys, has_signed, keys_differ
@@ -26,9 +26,11 @@ def open_ledger(folder: Path, mirror_folder: str) -> None:
     """A mirror is made only from a ledger that never had one, or that has just agreed with its last."""
     wanted = user_path(mirror_folder).absolute() if mirror_folder else default_place(folder)
     with explained(folder / LEDGER_FILE):
-        if wanted.resolve().is_relative_to(folder.resolve()):
+        for inside in (
+            path for path in (folder, data_folder()) if wanted.resolve().is_relative_to(path.resolve())
+        ):
             raise WallError(
-                Phrase("'mirror_folder' is inside {path}; choose a folder elsewhere", path=folder)
+                Phrase("'mirror_folder' is inside {path}; choose a folder elsewhere", path=inside)
             )
         last = pointed_place(folder)
         source = next((place for place in (last, wanted) if place and _has_mirror(place)), None)
