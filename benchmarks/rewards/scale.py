@@ -1,4 +1,4 @@
-"""What a catch, the console's counts and the export cost in a very large ledger, and with a very long list."""
+"""What a catch, the console's counts and the export cost in a very large ledger, or with a long list."""
 
 import secrets
 import shutil

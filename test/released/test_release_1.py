@@ -87,8 +87,10 @@ def test_coupons_keep_their_worth_and_the_ledger_goes_on(files):
 def test_ledger_is_migrated_with_every_row_and_can_then_give_named_prizes(files):
     def rows():
         with closing(sqlite3.connect(files / "rewards/ledger.sqlite")) as database:
-            tables = ("coupons", "traces", "refusals", "counts", "stock")
-            return [row[:10] for table in tables for row in database.execute(f"SELECT * FROM {table}")]
+            widths = {"coupons": 10, "traces": 3, "refusals": 5, "counts": 3, "stock": 2}
+            return [
+                row[: widths[name]] for name in widths for row in database.execute(f"SELECT * FROM {name}")
+            ]
 
     before, desk = rows(), Desk(files / "rewards")
     assert desk.check((files / "codes.txt").read_text().split()[0]).status is Status.VALID

@@ -3,8 +3,10 @@
 import json
 import math
 import shutil
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +24,8 @@ from water_wall_ros.base.settings import as_parameter
 from water_wall_ros.cli.main import main
 from water_wall_ros.output.warp import load_warp, warp_path
 from water_wall_ros.rewards.desk import Desk, Status
-from water_wall_ros.rewards.prize_list import PrizeFile
+from water_wall_ros.rewards.prize_list import watch_prizes
+from water_wall_ros.rewards.results import results
 from water_wall_ros.rewards.switch import PrizeSwitch
 from water_wall_ros.rewards.wallets import Wallets
 from water_wall_ros.scene.file import load_scene
@@ -87,13 +90,34 @@ def test_coupons_keep_their_worth_and_no_voucher_is_given_again(data):
     desk, booth = Desk(folder), Booth(folder, replace(PRIZES, prize_list="prizes.yaml"))
     assert desk.daily_counts()["2030-05-17"].items() >= {"coupons": 3, "demos": 1, "redeemed": 1}.items()
     assert Wallets(folder).codes("0123456789abcdef") == [ON_A_PHONE]
-    booth.issuer.books.restock(PrizeFile(FILES / "prizes.yaml").read())
+    booth.issuer.books.restock(watch_prizes(FILES / "prizes.yaml").checked())
     booth.now += timedelta(hours=8)
     codes = MONEY, DEMO, SPENT, ON_A_PHONE, booth.play(reach(9)).code
     money, demo, spent, phone, new = (desk.redeem(code, datetime(2030, 5, 17, 21)) for code in codes)
     assert (money.status, money.prize.value_cents) == (Status.REDEEMED, 100)
     assert (demo.status, spent.status, phone.status) == (Status.DEMO, Status.SPENT, Status.REDEEMED)
     assert (phone.prize.name.pick("zh"), phone.prize.voucher, new.prize.voucher) == ("电影票", "008", "009")
+
+
+def test_ledger_is_migrated_with_every_row_and_its_prizes_go_on(data):
+    folder = data / "rewards/water_wall"
+
+    def rows():
+        with closing(sqlite3.connect(folder / "ledger.sqlite")) as database:
+            widths = {"coupons": 13, "traces": 3, "refusals": 5, "counts": 3, "stock": 2, "vouchers": 3}
+            return [
+                row[: widths[name]] for name in widths for row in database.execute(f"SELECT * FROM {name}")
+            ]
+
+    before, found = rows(), results(folder, date(2030, 5, 17))
+    assert rows() == before
+    assert [(row.prize, row.won) for row in found.tallies] == [("", 1), ("Cinema ticket", 2)]
+    assert sum(row.redeemed for row in found.tallies) == 1
+    assert [(shelf.names.pick("zh"), shelf.given) for shelf in found.shelves] == [("电影票", 2)]
+    assert [line.split(",")[4] for line in "".join(Desk(folder).lines("prizes")).splitlines()[1:]] == [
+        "'007",
+        "'008",
+    ]
 
 
 @pytest.mark.parametrize("lost", ["rewards", "console"])

@@ -76,7 +76,7 @@ def test_older_copy_catches_up(folder, copy, how, before):
 def test_released_ledger_needs_no_step_and_catches_up_when_it_is_restored(folder, copy, release):
     (put := copy(RELEASED / release))(folder)
     old = (RELEASED / release.split("/")[0] / "codes.txt").read_text().split()[0]
-    before, tea = Desk(folder).daily_counts(), replace(TEA, vouchers=TEA.vouchers[:6])
+    before, tea = Desk(folder).daily_counts(), replace(TEA, id="new", vouchers=TEA.vouchers[:6])
     assert Desk(folder).redeem(old, Stall.NOON).status is Status.REDEEMED  # before the wall has started
     put(folder)
     won = Stall(folder, tea).win(2)

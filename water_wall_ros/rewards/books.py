@@ -110,11 +110,11 @@ class Books:
             shelve(database, prizes)
             database.note_prizes()
 
-    def refuse(self, catch: Opened, reason: Refusal, now: datetime) -> None:
+    def refuse(self, catch: Opened, reason: Refusal, now: datetime, today: StockDay | None) -> None:
         """Notes a refusal for `settle` to write, so that a flood costs one transaction a second."""
         self._refusals.append((now.isoformat(" ", "seconds"), reason.value, _label(catch), catch.packet_id))
         for name in ("refused", f"refused_{reason.value}") if catch.live else ():
-            self._refusal_counts[now.date().isoformat(), name] += 1
+            self._refusal_counts[(today.day if today else now.date()).isoformat(), name] += 1
 
     def settle(self, today: date, elapsed: float) -> None:
         """Writes the noted refusals, and counts `elapsed` seconds against a stock day that lies ahead."""

@@ -78,7 +78,7 @@ class Issuer:
             verdict = earlier[0] if earlier else self._decide(claim, keys, seconds, now, today)
             self._judged[claim.sequence] = seconds
         if isinstance(verdict, Refusal) and verdict is not Refusal.REPLAYED and self.is_fresh(claim, seconds):
-            self.books.refuse(claim.catch, verdict, now)
+            self.books.refuse(claim.catch, verdict, now, today)
         return verdict
 
     def _decide(

@@ -84,7 +84,7 @@ def resume(folder: Path, today: date, nothing_lost: bool = False) -> list[str]:
     return [
         f"The ledger gives prizes, and its mirror is in {place}. Run no other copy of this wall.",
         "A genuine coupon that the ledger does not know is paid once. "
-        "It cannot know what was redeemed elsewhere after the copy was made.",
+        "Today's stock, and what counts as redeemed, go on from what this copy of the ledger knows.",
         *notes,
     ]
 
