@@ -22,6 +22,7 @@ from water_wall_ros.rewards.desk import Desk
 from water_wall_ros.rewards.evidence import Claim
 from water_wall_ros.rewards.keys import current_keys
 from water_wall_ros.rewards.ledger import LEDGER_FILE, transaction
+from water_wall_ros.rewards.office import Office
 from water_wall_ros.rewards.prize_list import Listed
 from water_wall_ros.rewards.settings import RewardSettings
 from water_wall_ros.rewards.wallets import Wallets
@@ -67,21 +68,31 @@ def _ledgers(folders: list[Path], large: int) -> None:
 
 
 def _long_list(folder: Path) -> None:
-    books = _books(folder)
-    books.open("")
-    prizes = [
-        replace(_prize(number, 50), vouchers=tuple(secrets.token_hex(6) for _ in range(20_000)))
-        for number in range(50)
-    ]
-    calls = []
-    while [shelf.digest for shelf in Wallets(folder).shelves(NOW.date())] != [each.digest for each in prizes]:
-        calls.append(_ms(partial(books.restock, prizes)))
-    print(f"50 prizes of 20,000 vouchers: stocked in {len(calls)} calls, the longest {max(calls):.0f} ms")
-    renamed = [replace(each, names=Text((("", f"New {each.name}"),))) for each in prizes]
-    print(f"  all renamed: {_ms(lambda: [each.digest for each in renamed]):.0f} ms to digest, ", end="")
-    print(f"{_ms(partial(books.restock, renamed)):.0f} ms to stock")
-    for name, task in (("a catch", _catch), ("each second's upkeep", _upkeep)):
-        print(f"  {name}: {statistics.median(_ms(partial(task, folder)) for _ in range(ROUNDS)):.1f} ms")
+    """Through the node's own `Office`, from files."""
+    folder.mkdir()
+    for number in range(50):
+        codes = (secrets.token_hex(6) + "x" for _ in range(20_000))
+        (folder / f"{number}.csv").write_text("\n".join(["code", *codes, ""]))
+    entries = (f"- {{name: P{n}, odds: 2%, stock: 99999, vouchers: {n}.csv}}\n" for n in range(50))
+    (listing := folder / "prizes.yaml").write_text("prizes:\n" + "".join(entries))
+    rewards, start = folder / "rewards", time.perf_counter()
+    office = Office(replace(SETTINGS, prize_list=str(listing)), rewards, folder / "console", folder / "run")
+    print(f"50 prizes of 20,000 vouchers: opened in {time.perf_counter() - start:.1f} s")
+    tick = partial(office.tick, 0.0, StockDay(NOW.date(), 1.0))
+    for name, letter in (("first stocked", "P"), ("all renamed", "Q")):
+        listing.write_text(listing.read_text().replace("name: P", f"name: {letter}"))
+        ticks: list[float] = []
+        while not _is_stocked(rewards, letter):
+            ticks.append(_ms(tick))
+            time.sleep(max(0.1 - ticks[-1] / 1000, 0))
+        print(f"  {name} in {len(ticks)} ticks, the longest {max(ticks):.0f} ms", flush=True)
+    for name, task in (("a catch", partial(_catch, rewards)), ("each second's tick", tick)):
+        print(f"  {name}: {statistics.median(_ms(task) for _ in range(ROUNDS)):.1f} ms")
+
+
+def _is_stocked(folder: Path, letter: str) -> bool:
+    shelves = Wallets(folder).shelves(NOW.date())
+    return bool(shelves) and all(shelf.digest and shelf.names.pick("en")[0] == letter for shelf in shelves)
 
 
 def _filled(folder: Path, count: int) -> Path:
@@ -120,14 +131,6 @@ def _catch(folder: Path, real: bool = True) -> None:
 
 def _counts(folder: Path) -> None:
     Desk(folder).daily_counts()
-    Wallets(folder).shelves(NOW.date())
-
-
-def _upkeep(folder: Path) -> None:
-    books = _books(folder)
-    books.settle(NOW.date(), 1.0)
-    books.check_mirror()
-    books.stock(NOW.date())
     Wallets(folder).shelves(NOW.date())
 
 

@@ -141,7 +141,9 @@ def test_spare_pays_every_winner_once_gives_no_voucher_again_and_can_move_back(f
 
     copy(spare.folder)(use("first"))
     assert Stall(folder, TEA).win(1) == []
-    resume(folder, spare.now.date(), nothing_lost=True)
+    for still_aside in (1, 0):  # only when it is asked for by itself is the last one put back
+        resume(folder, spare.now.date(), nothing_lost=True)
+        assert len("".join(Desk(folder).lines("aside")).splitlines()) == 1 + still_aside
     home = Stall(folder, TEA, now=spare.now)
     assert [home.redeem(each) for each in (won[2], later[0])] == [Status.SPENT, Status.REDEEMED]
     assert Desk(folder).check(won[2].code).prize.voucher == "003"
@@ -212,6 +214,24 @@ def test_mirror_follows_its_parameter_and_a_desk_finds_it(folder, copy, tmp_path
     for status in (Status.REDEEMED, Status.SPENT):
         put()
         assert Desk(folder).redeem(won[3].code, Stall.NOON).status is status
+
+
+def test_mirror_that_was_left_behind_cannot_vouch_for_an_old_copy(folder, copy, tmp_path):
+    Stall(folder, TEA)
+    put = copy(folder)
+    Stall(folder, TEA, mirror_folder=str(tmp_path / "stick")).win(1)
+    shutil.rmtree(tmp_path / "stick")
+    put()
+    assert Stall(folder, TEA).win(1) == []
+
+
+def test_keys_deleted_in_both_places_void_the_coupons_and_keep_the_counts(folder):
+    (won,) = Stall(folder, TEA).win(1)
+    for key in (*folder.glob("coupon.*"), *default_place(folder).glob("coupon.*")):
+        key.unlink()
+    stall = Stall(folder, TEA)
+    resume(folder, stall.now.date(), nothing_lost=True)
+    assert (stall.redeem(won), vouchers(stall.win(1))) == (Status.INVALID, ["002"])
 
 
 def test_another_walls_mirror_is_never_mixed_in_or_taken(folder, use, copy, tmp_path):

@@ -149,6 +149,10 @@ class Database(sqlite3.Connection):
             self.execute("INSERT INTO entries (serial) VALUES (NULL)")
         self._mark()
 
+    def distrust(self) -> None:
+        """For a mirror that misses a part of the ledger's life. It can no longer vouch for a copy."""
+        self.execute("UPDATE origin SET stamp = ''")
+
     def _mark(self) -> None:
         self.execute(f"UPDATE mirroring SET (entry, mark) = ({_LAST if self.mirrored else 'NULL, NULL'})")
 
@@ -194,12 +198,9 @@ class Database(sqlite3.Connection):
                 "SELECT 1 FROM entries WHERE entry = ? AND mark = ?", (entry, mark)
             ).fetchone()
             if self._merge(entry if follows else 0) and own != stamps[0]:
-                self.execute("UPDATE origin SET stamp = ''")  # it has missed a part of this ledger's life
-        if (
-            not trusted
-            and own != stamps[0]
-            and self.execute("SELECT stamp FROM origin").fetchone() != stamps[1:]
-        ):
+                self.distrust()
+        is_copy = self.execute("SELECT stamp FROM origin").fetchone()[0] != stamps[1]
+        if is_copy and own != stamps[0] and not trusted:
             return Phrase("as much a copy as the ledger, or older")
         self.execute("UPDATE mirroring SET place = ?, stamp = ?", (str(self.place), stamps[0]))
         self.execute("UPDATE origin SET stamp = ?", stamps[1:])

@@ -26,12 +26,10 @@ def open_ledger(folder: Path, mirror_folder: str) -> None:
     """A mirror is made only from a ledger that never had one, or that has just agreed with its last."""
     wanted = user_path(mirror_folder).absolute() if mirror_folder else default_place(folder)
     with explained(folder / LEDGER_FILE):
-        for inside in (
-            path for path in (folder, data_folder()) if wanted.resolve().is_relative_to(path.resolve())
-        ):
-            raise WallError(
-                Phrase("'mirror_folder' is inside {path}; choose a folder elsewhere", path=inside)
-            )
+        for outer in (folder, data_folder()):
+            if wanted.resolve().is_relative_to(outer.resolve()):
+                problem = Phrase("'mirror_folder' is inside {path}; choose a folder elsewhere", path=outer)
+                raise WallError(problem)
         last = pointed_place(folder)
         source = next((place for place in (last, wanted) if place and _has_mirror(place)), None)
         if last and not source and not has_signed(folder):
@@ -44,14 +42,13 @@ def open_ledger(folder: Path, mirror_folder: str) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if source:
             copy_keys(source, folder)
-        is_rebuilt = (
-            source is not None and not (folder / LEDGER_FILE).exists() and not keys_differ(source, folder)
-        )
+        is_lost = not (folder / LEDGER_FILE).exists()
+        create = not has_signed(folder) or bool(is_lost and source and not keys_differ(source, folder))
         # The ledger comes first, so that keys without one are never what an interrupted first start left.
-        with transaction(
-            folder, create=is_rebuilt or not has_signed(folder), mirror=last or wanted
-        ) as database:
+        with transaction(folder, create=create, mirror=last or wanted) as database:
             ensure_keys(folder)
+            if database.mirrored and database.place != wanted:
+                database.distrust()
         if not database.trouble:
             with transaction(folder, mirror=wanted, renew=True):
                 pass
@@ -69,7 +66,7 @@ def resume(folder: Path, today: date, nothing_lost: bool = False) -> list[str]:
             _move_aside(folder, place)
         with transaction(folder, write=True, mirror=place, renew=True) as database:
             database.execute("UPDATE mirroring SET resumed = 1")
-            if nothing_lost:
+            if nothing_lost and not was_lost:  # or a later, planned move would undo an earlier loss's care
                 database.execute("UPDATE vouchers SET serial = NULL WHERE serial GLOB '-*'")
                 database.execute("UPDATE prizes SET aside = 0, digest = '', vouchers_digest = ''")
             notes = _set_aside(database, today) if was_lost and not nothing_lost else []
