@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 
 import cv2
@@ -65,3 +66,14 @@ def test_coupon_reads_through_a_corner_pin():
     warp = ProjectorWarp(SQUARE + np.array([(0.06, 0.05), (-0.03, 0.02), (-0.05, -0.04), (0.02, -0.03)]))
     picture = Picture(Layout(), (1280, 720), RenderSettings(), warp=warp)
     assert read_codes(picture.draw(View(coupons=[card(2)]), for_projector=True)) == {card(2).code}
+
+
+def test_a_rehearsals_coupon_can_be_read_and_looks_unlike_a_real_one_and_a_demo():
+    picture = Picture(Layout(), (1280, 720), RenderSettings())
+    real, demo, rehearsal = (
+        picture.draw(View(coupons=[replace(card(), **marks)]), for_projector=True).copy()
+        for marks in ({}, {"demo": True}, {"rehearsal": True})
+    )
+    assert read_codes(rehearsal) == {card().code}
+    assert (difference(real, rehearsal) > 80).sum() > 3000
+    assert (difference(demo, rehearsal) > 80).sum() > 300

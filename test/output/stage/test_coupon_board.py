@@ -54,3 +54,11 @@ def test_real_coupon_whose_place_goes_with_a_narrower_scene_waits_for_another():
     assert [item.code for item in board.cards] == ["left"]
     board.advance(19.0, PLACES[:1])
     assert [(item.code, item.place, item.seconds_left) for item in board.cards] == [("right", 0, 20)]
+
+
+def test_a_demo_gives_way_to_the_award_with_its_code():
+    board = board_with(card("same", demo=True), card("other", demo=True))
+    board.drop_demo("same")
+    board.add(card("same"))
+    board.advance(0.0, PLACES)
+    assert {(item.code, item.demo) for item in board.cards} == {("same", False), ("other", True)}

@@ -1,4 +1,5 @@
 import random
+import shutil
 from collections import deque
 
 import pytest
@@ -138,6 +139,7 @@ def test_a_request_to_switch_on_that_was_given_up_does_not_last_if_it_arrives(si
 
 
 def test_an_order_that_cannot_be_stored_still_holds_and_says_so(site):
+    shutil.rmtree(site.console)
     site.console.touch()
     site.press(False)
     site.restart_rewards()
