@@ -33,7 +33,8 @@ def test_a_catch_waits_for_a_node_that_is_late_killed_or_hung_and_wins_once(wall
         return sum(day.get("coupons", 0) for day in desk.daily_counts().values())
 
     def all_are_answered():
-        wall.until(lambda: len(coupons) == len(catches), "the catch is answered", 30)
+        wall.until(lambda: len(coupons) >= len(catches), "the catch is answered", 15)
+        assert len(coupons) == len(catches)
 
     catch(wall, catches, send)
     node = wall.start_node("rewards", **GENEROUS)

@@ -1,12 +1,15 @@
+import time
 from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import count
+from threading import Event
 
 import pytest
 from support.console import NotingLink
 from support.phones import write_prizes
 from support.rewards import PRIZES, reach
 
+from water_wall_ros.base.files.watched import WatchedFile
 from water_wall_ros.errors import WallError
 from water_wall_ros.rewards.clock import StockDay
 from water_wall_ros.rewards.desk import Desk
@@ -184,3 +187,18 @@ def test_an_ambiguous_list_is_refused_and_the_old_prizes_go_on(open_office, fold
     write("Coffee", "Biscuit")
     assert "stay as they were" in problems(office)["prize_list"]
     assert judge(office, claim(office, folder)).issued.prize.name.pick("en") in ("Tea", "Cake")
+
+
+def test_catches_are_answered_while_an_edited_list_is_being_read(open_office, folder, tmp_path, monkeypatch):
+    office, may_finish, read = (
+        open_office(prize_list=write_prizes(tmp_path, vouchers=5)),
+        Event(),
+        WatchedFile.read,
+    )
+    monkeypatch.setattr(WatchedFile, "read", lambda file: may_finish.wait(10) and read(file))
+    monkeypatch.setattr("water_wall_ros.rewards.office.NONCE_PERIOD_S", 0.01)
+    write_prizes(tmp_path, vouchers=8)
+    assert (problems(office), left(folder)) == ({}, [5])
+    assert judge(office, claim(office, folder)).issued.prize.voucher == "000001"
+    may_finish.set()
+    assert any((time.sleep(0.01), problems(office), left(folder)) == (None, {}, [7]) for _ in range(500))

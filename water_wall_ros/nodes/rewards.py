@@ -28,6 +28,8 @@ from water_wall_ros.venue.folders import console_folder
 AWARD_PATIENCE_S = 600.0
 # Three times as many as the wall has places for. The rest follow as these are shown.
 MAX_AWARDS_SENT = 24
+# A coupon that is sent sooner after a start would miss the subscribers that have not yet been found.
+DISCOVERY_S = 2.0
 
 
 class RewardsNode(WallNode):
@@ -35,7 +37,9 @@ class RewardsNode(WallNode):
 
     def __init__(self) -> None:
         super().__init__("rewards")
-        settings = self.settings(RewardSettings, lambda new: self._office.configure(new, time.monotonic()))
+        settings = self.settings(
+            RewardSettings, lambda new: self._office.configure(new, time.monotonic(), self.meanwhile)
+        )
         self.settings(OrderSettings, self._on_order)
         link = self.settings(ConsoleLinkSettings, self._on_console)
         self._hours = self.settings(PacingSettings, self._on_pacing).hours
@@ -47,7 +51,8 @@ class RewardsNode(WallNode):
         self._awards, self._shown = self.publisher(topics.AWARDS), self.inbox(topics.AWARD_SHOWN)
         self._answers = self.publisher(topics.ANSWERED)
         self.subscribe(topics.CATCHES, self._on_catch)
-        self.subscribe(topics.WAITING_CATCHES, self._on_catch)
+        self.subscribe(topics.WAITING_CATCHES, self._on_repeat)
+        self._started = time.monotonic()
         self.every(0.5, self._retire_awards)
         self.every(NONCE_PERIOD_S, self._tick)
         self._tick()
@@ -97,6 +102,10 @@ class RewardsNode(WallNode):
         if nonce := self._office.tick(time.monotonic(), self._calendar()[1]):
             self._challenges.publish(msg.Challenge(header=self.header(""), nonce=array("B", nonce)))
         self._show_switch()
+
+    def _on_repeat(self, message: msg.Catch) -> None:
+        if time.monotonic() - self._started > DISCOVERY_S:
+            self._on_catch(message)
 
     def _on_catch(self, message: msg.Catch) -> None:
         claim = claim_from_message(message)

@@ -1,12 +1,13 @@
 """All that the `rewards` node does, from a catch to its coupon."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
-from typing import NamedTuple
+from threading import Thread
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -38,7 +39,7 @@ class Reply(NamedTuple):
 class Office:
     """While its disk fails it gives no coupons, says why in `problems`, and keeps trying.
 
-    `seconds` is a steady clock, and `now` the calendar, and `today` the day whose stock is given.
+    `seconds` is a steady clock, `now` the calendar, and `today` the day whose stock is given.
     """
 
     def __init__(
@@ -61,6 +62,7 @@ class Office:
         self.latest_day = date.min  # whose stock has been touched
         self.refusals: Counter[Refusal] = Counter()
         self._list = self._open_list(settings)
+        self._reading = Thread()
         self._issuer: Issuer | None = None
 
     @property
@@ -71,26 +73,35 @@ class Office:
     def _is_on(self) -> bool:
         return self.settings.prizes and not self.switch.is_off and bool(self.settings.prize_sources)
 
-    def configure(self, settings: RewardSettings, seconds: float) -> None:
-        """Refuses with a `WallError`."""
-        if settings.prize_list != self.settings.prize_list:
-            if (listing := self._open_list(settings)) and listing.cause:
+    def configure(
+        self,
+        settings: RewardSettings,
+        seconds: float,
+        meanwhile: Callable[[Callable[[], Any]], Any] = lambda work: work(),
+    ) -> None:
+        """Refuses with a `WallError`. A new list is read through `meanwhile`, which may call `tick`."""
+        before = self.settings
+        if settings.prize_list != before.prize_list:
+            if (listing := meanwhile(lambda: self._open_list(settings))) and listing.cause:
                 raise WallError(_kept_prizes(listing))
             self._list = listing
-        if settings.rehearsal != self.settings.rehearsal:
+        if settings.rehearsal != before.rehearsal:
             keep_flag(self._rehearsal_flag, settings.rehearsal)
             self.rehearses = settings.rehearsal
-        if settings.prizes and not self.settings.prizes:
+        if settings.prizes and not before.prizes:
             self.switch.turn_on(seconds)
-        elif self.settings.prizes and not settings.prizes:
+        elif before.prizes and not settings.prizes:
             self.switch.turn_off()
         self.settings = settings
 
     def tick(self, seconds: float, today: StockDay) -> bytes:
         """Call it every `NONCE_PERIOD_S`. Returns the next nonce, if there can be one."""
         self._check_switch(seconds)
-        if self._list:
-            self._list.poll()
+        if self._list and not self._reading.is_alive() and self._list.is_outdated():
+            # A million vouchers take ten seconds, in which the prizes stay as they were.
+            self._reading = Thread(target=self._list.read, daemon=True)
+            self._reading.start()
+            self._reading.join(NONCE_PERIOD_S)
         self.problems["prize_list"] = _kept_prizes(self._list)
         nonce = b""
         with self._reporting("upkeep"):

@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 from typing import BinaryIO
 
+from water_wall_ros.app.backup import write_backup
 from water_wall_ros.app.graph import topics
 from water_wall_ros.app.graph.roles import ROLES
 from water_wall_ros.app.graph.settings import BackupSettings
@@ -60,8 +61,6 @@ class ConsoleNode(WallNode):
             self._site.server.close()
 
     def _write_backup(self, file: BinaryIO, rewards_folder: Path) -> None:
-        from water_wall_ros.app.backup import write_backup
-
         write_backup(file, rewards_folder, Path(self._params) if self._params else None)
 
     def _tick(self) -> None:
