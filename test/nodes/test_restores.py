@@ -19,7 +19,9 @@ def test_nothing_is_given_or_redeemed_twice_and_every_winner_is_paid(
     settings = {"prize_sources": ["camera"], "prize_list": write_prizes(tmp_path), "wins_per_player": 0}
 
     def start():
-        return wall.start_node("rewards", **settings), *start_console(wall)
+        started = wall.start_node("rewards", **settings), *start_console(wall)
+        wall.health("rewards")
+        return started
 
     def desk(action, code):
         return client.ask(f"/api/coupon/{action}", {"code": code}).json

@@ -81,7 +81,7 @@ def start_console(wall, **parameters):
     printed = len(wall.log)
     process = wall.start_node("console", **{"console_port": 0} | parameters)
     found = wall.until(
-        lambda: re.search(r"http://127.0.0.1:(\d+)/", wall.log[printed:]), "the console listens"
+        lambda: re.search(r"console is at http://127.0.0.1:(\d+)/", wall.log[printed:]), "the console listens"
     )
     return process, Client(int(found[1]))
 

@@ -41,9 +41,15 @@ class Player:
     def win(self):
         packet_id = next(self._packets)
 
+        def won():
+            return [coupon for coupon in list(self.coupons) if coupon.packet_id == packet_id]
+
         def answer():
-            won = [coupon for coupon in list(self.coupons) if coupon.packet_id == packet_id]
-            return won or self.wall.publisher(topics.CATCHES).publish(self.claim(packet_id))
+            claim = self.claim(packet_id)  # the last one's coupon may come while this waits for a nonce
+            if not won():
+                self.wall.publisher(topics.CATCHES).publish(claim)
+                time.sleep(0.1)
+            return won()
 
         return self.wall.until(answer, "a coupon comes")[0]
 
