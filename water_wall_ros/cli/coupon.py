@@ -1,21 +1,25 @@
-"""Verifies and redeems coupons, and exports the ledger. Needs no ROS."""
+"""Checks a prize list, redeems coupons, and exports, reports on or recovers the ledger. Needs no ROS."""
 
 import argparse
-import io
+import os
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime, timedelta
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 from water_wall_ros.app.graph.arguments import Arguments
-from water_wall_ros.base.files.paths import user_path, write_atomically
+from water_wall_ros.base.files.paths import user_path
+from water_wall_ros.base.languages.catalogues import catalogue_for, check_language
+from water_wall_ros.base.readers import read_at
 from water_wall_ros.errors import WallError
 from water_wall_ros.rewards.dates import WEEKDAYS, days_between, read_date
 from water_wall_ros.rewards.desk import EXPORTS, Desk, Status
-from water_wall_ros.rewards.keys import has_signed
-from water_wall_ros.rewards.ledger import start_afresh
 from water_wall_ros.rewards.prize_list import Listed, watch_prizes
+from water_wall_ros.rewards.recovery import new_ledger, resume
+from water_wall_ros.rewards.report import Report
+from water_wall_ros.rewards.results import results
 from water_wall_ros.rewards.settings import KeySettings
 
 
@@ -26,7 +30,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     export = actions.add_parser("export", help="write the ledger as CSV")
     listing = actions.add_parser("prizes", help="read a prize list and its vouchers, and say what is in them")
     listing.add_argument("list", type=Path, metavar="LIST", help="a .yaml, .xlsx or .csv file")
-    renew = actions.add_parser("new-ledger", help="give up a lost ledger, and start an empty one")
+    renew = actions.add_parser("new-ledger", help="replace a lost ledger, from its mirror if it has one")
+    going_on = actions.add_parser("resume", help="let a ledger that has lost its mirror give prizes again")
+    going_on.add_argument(
+        "--nothing-lost", action="store_true", help="nothing was won after the backup, so set nothing aside"
+    )
+    report = actions.add_parser("report", help="write one printable page for the client")
+    report.add_argument("out", type=Path, metavar="OUT.html")
+    report.add_argument("--title", default="", help="the page's heading")
+    report.add_argument("--language", default="en", help="such as en or zh (default: en)")
+    report.add_argument("--currency", default="", help="the sign for sums of money")
+    report.add_argument("--from", dest="first", metavar="DATE", help="the first day to count")
+    report.add_argument("--until", dest="last", metavar="DATE", help="the last day to count")
     for action in (verify, redeem):
         action.add_argument(
             "code",
@@ -39,7 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     export.add_argument(
         "--table", choices=EXPORTS, default="coupons", help="what to write (default: coupons)"
     )
-    for action in (verify, redeem, export, renew):
+    for action in (verify, redeem, export, renew, going_on, report):
         action.add_argument(
             "--namespace", default=Arguments().namespace, help="the wall's, if not the default"
         )
@@ -52,14 +67,28 @@ def run(arguments: argparse.Namespace) -> int:
         print(*map(_described, prizes), *_calendar(prizes, date.today()), sep="\n")
         return 0
     folder = KeySettings(rewards_folder=arguments.folder).folder(arguments.namespace)
-    desk = Desk(folder, getattr(arguments, "public_key", None))
-    if arguments.action == "export":
-        _export(desk, arguments.table, arguments.out)
-        return 0
-    if arguments.action == "new-ledger":
-        _renew(folder)
-        return 0
-    good = (Status.VALID, Status.DEMO) if arguments.action == "verify" else (Status.REDEEMED,)
+    match arguments.action:
+        case "export" if arguments.out:
+            # Without a byte order mark, Excel garbles names that are not in English.
+            mark = "\ufeff" * (arguments.table in ("prizes", "aside"))
+            _write(arguments.out, (".csv",), chain(mark, Desk(folder).lines(arguments.table)))
+        case "export":
+            Desk(folder).export(arguments.table, sys.stdout)
+        case "report":
+            _write(arguments.out, (".html", ".htm"), [_report(folder, arguments)])
+            print(f"Open {arguments.out} in a browser to read or print it.")
+        case "new-ledger":
+            print(*new_ledger(folder, datetime.now()), sep="\n")
+        case "resume":
+            print(*resume(folder, date.today(), arguments.nothing_lost), sep="\n")
+        case _:
+            return _at_desk(Desk(folder, getattr(arguments, "public_key", None)), arguments)
+    return 0
+
+
+def _at_desk(desk: Desk, arguments: argparse.Namespace) -> int:
+    genuine = (Status.VALID, Status.DEMO, Status.REHEARSAL)
+    good = genuine if arguments.action == "verify" else (Status.REDEEMED,)
     outcomes = []
     for code in _codes(arguments.code):
         answer = (
@@ -118,26 +147,27 @@ def _codes(words: list[str]) -> Iterable[str]:
     return (line for line in lines if line.strip())
 
 
-def _renew(folder: Path) -> None:
-    if not has_signed(folder):
-        raise WallError(f"{folder} holds no wall's keys; give the wall's --namespace or --folder")
-    kept = start_afresh(folder, datetime.now().strftime("lost-%Y%m%d-%H%M%S"))
-    print(f"{folder} has a new ledger. Earlier coupons cannot be redeemed, and today's stock is whole again.")
-    print("Vouchers and totals start again too, so take the codes that were given out of their files.")
-    if kept:
-        print(f"What was left of the old one is in {kept}.")
+def _report(folder: Path, arguments: argparse.Namespace) -> str:
+    check_language(arguments.language)
+    first = read_at("--from", read_date, arguments.first) if arguments.first else date.min
+    last = read_at("--until", read_date, arguments.last) if arguments.last else date.max
+    if first > last:
+        raise WallError("--from is after --until; swap them")
+    found, catalogue = results(folder, date.today()), catalogue_for(arguments.language)
+    return Report(found, catalogue, date.today(), arguments.title, arguments.currency, first, last).page()
 
 
-def _export(desk: Desk, table: str, out: Path | None) -> None:
-    text = io.StringIO()
-    desk.export(table, text)
-    if out is None:
-        sys.stdout.write(text.getvalue())
-        return
-    if out.suffix.lower() != ".csv" and out.exists():
-        raise WallError(f"export {out}: exists and is not a .csv file; choose another name")
+def _write(out: Path, suffixes: tuple[str, ...], pieces: Iterable[str]) -> None:
+    """An earlier file stays until the new one is whole."""
+    if (out := user_path(out)).suffix.lower() not in suffixes and out.exists():
+        raise WallError(f"{out} exists and is not a {suffixes[0]} file; choose another name")
     try:
-        # Without a byte order mark, Excel garbles names that are not in English.
-        write_atomically(out, text.getvalue().encode("utf-8-sig" if table == "prizes" else "utf-8"))
+        out.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=out.parent, prefix=".") as scratch:
+            with (whole := Path(scratch, "part")).open("wb") as file:
+                file.writelines(piece.encode(errors="replace") for piece in pieces)
+                file.flush()
+                os.fsync(file.fileno())
+            whole.replace(out)
     except OSError as error:
-        raise WallError(f"export {out}: {error.strerror}; choose another place") from None
+        raise WallError(f"{out}: {error.strerror}; choose another place") from None
