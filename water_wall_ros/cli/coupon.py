@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     report.add_argument("out", type=Path, metavar="OUT.html")
     report.add_argument("--title", default="", help="the page's heading")
     report.add_argument("--language", default="en", help="such as en or zh (default: en)")
-    report.add_argument("--currency", default="", help="the sign for sums of money")
+    report.add_argument("--currency", default="¥", help="the sign for sums of money (default: ¥)")
     report.add_argument("--from", dest="first", metavar="DATE", help="the first day to count")
     report.add_argument("--until", dest="last", metavar="DATE", help="the last day to count")
     for action in (verify, redeem):

@@ -1,12 +1,16 @@
 """One printable page for a campaign's client. It needs no other file, and holds no code or voucher."""
 
+import io
 import re
+from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from html import escape
+from itertools import chain
 from pathlib import Path
+from statistics import fmean
 
 from babel import Locale, UnknownLocaleError
 from babel.dates import format_date, format_skeleton
@@ -21,6 +25,8 @@ from water_wall_ros.rewards.shelves import Shelf
 
 # Up to this many days, each has its own figures. More are only drawn.
 MAX_NUMBERED_DAYS = 7
+# Past this many, a bar for each day would be too thin to print, so it shows the mean of seven.
+MAX_DRAWN_DAYS = 100
 
 _PAGE = Path(__file__).with_name("report.html")
 _NONE = "\N{EN DASH}"
@@ -60,10 +66,12 @@ class Report:
             "today": format_date(self.today, "long", self._locale),
         }
         page = translate_page(_PAGE.read_text("utf-8"), self.catalogue.language, self.catalogue.translate)
-        style = f":root {{ --rows: {max(len(prizes), 1)}; }}\n{_PAGE.with_suffix('.css').read_text('utf-8')}"
-        head = f"<title>{slots['title']}</title><style>{style}</style>"
         # A template is the one element that may stand anywhere, in a table too.
-        return re.sub(r'<template id="(.*?)"></template>', lambda slot: slots.get(slot[1], head), page)
+        page = re.sub(r'<template id="(.*?)"></template>', lambda slot: slots[slot[1]], page)
+        numbered = len(days) if len(days) <= MAX_NUMBERED_DAYS else 0
+        sizes = f":root {{ --rows: {max(len(prizes), 1)}; --days: {numbered}; }}"
+        style = "\n".join([sizes, _PAGE.with_suffix(".css").read_text("utf-8"), _font_for(page)])
+        return page.replace("</head>", f"<title>{slots['title']}</title><style>{style}</style></head>")
 
     @property
     def _locale(self) -> Locale:
@@ -77,18 +85,17 @@ class Report:
         return format_skeleton(form, day, locale=self._locale)
 
     def _chart(self, days: list[date], **series: list[int]) -> str:
-        most = max((max(counts, default=0) for counts in series.values()), default=0)
         if len(days) > MAX_NUMBERED_DAYS:
+            bars, most = _bars(series)
+            top = Phrase("{count} a day, as the mean of 7 days", count=f"{most:,.0f}")
+            scale = escape(self.catalogue.say(top)) if len(days) > MAX_DRAWN_DAYS else f"{most:,.0f}"
             marks = _each("span", (self._day(days[step * (len(days) - 1) // 2], days) for step in range(3)))
-            return (
-                f'<div class="plot"><em>{most:,}</em>{_bars(series, most)}</div><p class="ends">{marks}</p>'
-            )
+            return f'<div class="plot"><em>{scale}</em>{bars}</div><p class="ends">{marks}</p>'
+        most = max([1, *chain(*series.values())])
+        column = '<b class="{0}" style="height:{1:.1%}"><i>{2:,}</i></b>'
         columns = (
-            "".join(
-                f'<b class="{kind}" style="height:{counts[index] / (most or 1):.1%}"><i>{counts[index]:,}</i></b>'
-                for kind, counts in series.items()
-            )
-            for index in range(len(days))
+            "".join(column.format(kind, counts[day] / most, counts[day]) for kind, counts in series.items())
+            for day in range(len(days))
         )
         marks = _each("span", (self._day(day, days) for day in days))
         return f'<div class="plot few">{_each("div", columns)}</div><p>{marks}</p>'
@@ -110,7 +117,7 @@ class Report:
                 redeemed=money(sum(tally.redeemed_cents for tally in tallies), self.currency),
             )
         if len(days) > MAX_NUMBERED_DAYS:
-            cells = [_bars({"won": won, "redeemed": redeemed}, max(won + redeemed))]
+            cells = [_bars({"won": won, "redeemed": redeemed})[0]]
         else:
             cells = [f"<b>{wins:,}</b> / <i>{paid:,}</i>" for wins, paid in zip(won, redeemed, strict=True)]
         left = self._stock_left(shelf) if shelf else None
@@ -142,14 +149,30 @@ def _by_day(tallies: list[Tally], days: list[date]) -> tuple[list[int], list[int
     return [won[day] for day in days], [redeemed[day] for day in days]
 
 
-def _bars(series: dict[str, list[int]], most: int) -> str:
-    """A bar for each day, with each series in front of the last. Bars too thin for a gap have none."""
-    days, paths = max(map(len, series.values())), ""
-    for index, (kind, counts) in enumerate(series.items()):
-        outline = "".join(f"M{day}.5 0v-{count}" for day, count in enumerate(counts) if count)
-        width = 1 if days > 100 else 0.8 - 0.35 * index
-        paths += f'<path class="{kind}" stroke-width="{width}" d="{outline}"/>'
-    return f'<svg viewBox="0 -{most or 1} {days} {most or 1}" preserveAspectRatio="none">{paths}</svg>'
+def _bars(series: dict[str, list[int]]) -> tuple[str, float]:
+    """A picture with each series in front of the last, and the value at its top."""
+    paths, most = "", 1.0
+    for depth, (kind, counts) in enumerate(series.items()):
+        step, width = 7 if len(counts) > MAX_DRAWN_DAYS else 1, 0.8 - 0.3 * depth
+        bars = [fmean(counts[start : start + step]) for start in range(0, len(counts), step)]
+        outline = "".join(f"M{x + (1 - width) / 2:g} 0v-{bar:g}h{width:g}V0" for x, bar in enumerate(bars))
+        paths, most = paths + f'<path class="{kind}" d="{outline}"/>', max(most, *bars)
+    return f'<svg viewBox="0 -{most:g} {len(bars)} {most:g}" preserveAspectRatio="none">{paths}</svg>', most
+
+
+def _font_for(page: str) -> str:
+    """The Chinese characters that the page uses, since the computer that prints it may have none."""
+    if not (letters := "".join(re.findall("[\u2e80-\uffef]", page))):
+        return ""
+    from fontTools import subset  # takes a moment
+    from pylopdf_fonts_zh_cn import sans_path
+
+    font, subsetter, file = subset.load_font(sans_path(), subset.Options()), subset.Subsetter(), io.BytesIO()
+    subsetter.populate(text=letters)
+    subsetter.subset(font)
+    font.save(file)
+    data = b64encode(file.getvalue()).decode()
+    return f"@font-face {{ font-family: chinese; src: url(data:font/otf;base64,{data}); }}"
 
 
 def _each(tag: str, contents: Iterable[str]) -> str:

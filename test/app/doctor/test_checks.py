@@ -1,4 +1,6 @@
 import pickle
+import shutil
+from datetime import date, timedelta
 
 import pytest
 from support.phones import write_prizes
@@ -11,6 +13,7 @@ from water_wall_ros.app.doctor.site import Site
 from water_wall_ros.app.graph.arguments import parse_arguments
 from water_wall_ros.cli.main import main
 from water_wall_ros.rewards.keys import ensure_keys
+from water_wall_ros.rewards.recovery import open_ledger
 from water_wall_ros.rewards.settings import KeySettings
 from water_wall_ros.sensing.calibration.camera_map import calibration_path, default_map, save_map
 
@@ -48,6 +51,27 @@ def test_prizes_are_counted_and_a_missing_voucher_file_fails(tmp_path):
     assert first("prizes", params=str(site)).text == "1 prize(s) and 40 voucher(s) are listed"
     (tmp_path / "codes.csv").unlink()
     assert first("prizes", params=str(site)).verdict is Verdict.FAIL
+
+
+@pytest.mark.parametrize(
+    ("days", "text"), [(2, "has not begun"), (-2, "is over"), (0, "spread over all 24 hours")]
+)
+def test_campaign_that_is_not_on_today_is_noted(tmp_path, days, text):
+    day = date.today() + timedelta(days)
+    (listing := tmp_path / "list.csv").write_text(f"Prize,Odds,{day}\nTea,5%,3")
+    (site := tmp_path / "site.yaml").write_text(f"rewards: {{prize_list: {listing}}}")
+    assert text in [*checks_for(Site(parse_arguments({"params": str(site)})))["prizes"]()][1].text
+
+
+def test_ledger_that_has_lost_its_mirror_fails_until_it_is_resumed(tmp_path):
+    folder, mirror = tmp_path / "rewards", tmp_path / "mirror"
+    (site := tmp_path / "site.yaml").write_text(f"rewards: {{rewards_folder: {folder}}}")
+    open_ledger(folder, str(mirror))
+    shutil.rmtree(mirror)
+    finding = first("prizes", params=str(site))
+    assert (finding.verdict, "coupon resume" in finding.fix) == (Verdict.FAIL, True)
+    assert main(["coupon", "resume", "--folder", str(folder)]) == 0
+    assert first("prizes", params=str(site)).text == f"the ledger agrees with its mirror in {mirror}"
 
 
 def test_a_missing_model_fails_and_is_not_fetched(site_folder):
