@@ -75,17 +75,18 @@ def _long_list(folder: Path) -> None:
         (folder / f"{number}.csv").write_text("\n".join(["code", *codes, ""]))
     entries = (f"- {{name: P{n}, odds: 2%, stock: 99999, vouchers: {n}.csv}}\n" for n in range(50))
     (listing := folder / "prizes.yaml").write_text("prizes:\n" + "".join(entries))
-    rewards, start = folder / "rewards", time.perf_counter()
+    rewards = folder / "rewards"
     office = Office(replace(SETTINGS, prize_list=str(listing)), rewards, folder / "console", folder / "run")
-    print(f"50 prizes of 20,000 vouchers: opened in {time.perf_counter() - start:.1f} s")
+    print("50 prizes of 20,000 vouchers")
     tick = partial(office.tick, 0.0, StockDay(NOW.date(), 1.0))
     for name, letter in (("first stocked", "P"), ("all renamed", "Q")):
-        listing.write_text(listing.read_text().replace("name: P", f"name: {letter}"))
+        if letter != "P":
+            listing.write_text(listing.read_text().replace("name: P", f"name: {letter}"))
         ticks: list[float] = []
         while not _is_stocked(rewards, letter):
             ticks.append(_ms(tick))
-            time.sleep(max(0.1 - ticks[-1] / 1000, 0))
-        print(f"  {name} in {len(ticks)} ticks, the longest {max(ticks):.0f} ms", flush=True)
+            time.sleep(max(0.5 - ticks[-1] / 1000, 0))
+        print(f"  {name}: the longest of {len(ticks)} ticks takes {max(ticks):.0f} ms", flush=True)
     for name, task in (("a catch", partial(_catch, rewards)), ("each second's tick", tick)):
         print(f"  {name}: {statistics.median(_ms(task) for _ in range(ROUNDS)):.1f} ms")
 
