@@ -154,7 +154,7 @@ def _bars(series: dict[str, list[int]]) -> tuple[str, float]:
     paths, most = "", 1.0
     for depth, (kind, counts) in enumerate(series.items()):
         step, width = 7 if len(counts) > MAX_DRAWN_DAYS else 1, 0.8 - 0.3 * depth
-        bars = [fmean(counts[start : start + step]) for start in range(0, len(counts), step)]
+        bars = [fmean(counts[:end][-step:]) for end in range(step, len(counts) + step, step)]
         outline = "".join(f"M{x + (1 - width) / 2:g} 0v-{bar:g}h{width:g}V0" for x, bar in enumerate(bars))
         paths, most = paths + f'<path class="{kind}" d="{outline}"/>', max(most, *bars)
     return f'<svg viewBox="0 -{most:g} {len(bars)} {most:g}" preserveAspectRatio="none">{paths}</svg>', most
