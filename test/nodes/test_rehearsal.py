@@ -57,7 +57,8 @@ def test_a_rehearsal_is_marked_everywhere_and_spends_nothing_and_a_coupon_expire
             expect(phone.locator(".coupon.valid")).to_contain_text(f"Last day to redeem it: {last_day}")
             expect(phone.locator(".voucher")).to_have_text("000001")
             with transaction(player.folder, write=True) as database:
-                database.execute("UPDATE coupons SET expires = '2020-01-31'")
+                for table in ("coupons", "prizes"):
+                    database.execute(f"UPDATE {table} SET expires = '2020-01-31'")
             phone.reload()
             expect(phone.locator(".coupon strong")).to_have_text("This coupon has expired")
         redeem(link, "Expired")

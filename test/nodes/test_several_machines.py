@@ -200,7 +200,7 @@ def test_rewards_that_is_cut_off_from_the_console_stops_paying_through_a_restart
         assert ask(staff, "off") == "200"
         time.sleep(CONSOLE_SILENT_S)
         assert ask(visitor, "win") == "demo"
-        assert "only demos, since the console cannot be heard" in ask(visitor, "health")
+        assert "Coupons are demos, since the console cannot be heard" in ask(visitor, "health")
         rewards.kill()
         start("physics", "rewards", console_patience=4, **GENEROUS)
         assert ask(visitor, "win") == "demo"

@@ -150,7 +150,7 @@ def test_catches_wait_for_a_far_console_and_become_demos_if_it_stays_silent(open
     assert play(office, 1000) == "real"
     office.console.hear("another disk", 1000)
     assert [play(office, 1000 + silence) for silence in (1, 3, 59, 61)] == ["real", "waits", "waits", "demo"]
-    assert "only demos" in office.problems["console"]
+    assert "Coupons are demos" in office.problems["console"]
     office = open_office()
     assert [play(office, seconds) for seconds in (0, 61)] == ["waits", "demo"]
     office.console.hear("another disk", 62)

@@ -159,7 +159,7 @@ class Office:
         self._note(
             "console",
             silence_s and self._is_on,
-            Phrase("Giving only demos, since the console cannot be heard and may have switched prizes off")
+            Phrase("Coupons are demos, since the console cannot be heard and may have switched prizes off")
             if self._is_cut_off
             else Phrase("Catches wait, since the console cannot be heard"),
             Phrase("Check the console's computer and the network."),
