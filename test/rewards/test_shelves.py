@@ -44,6 +44,7 @@ def busy_day(booth, monkeypatch):
     return wins
 
 
+@pytest.mark.slow
 def test_each_prize_keeps_to_its_stock_and_is_spread_over_the_opening_hours(booth, monkeypatch):
     offer(booth, prize("Coffee", 0.6, 60), prize("Ticket", 0.3, 12), prize("Bicycle", 0.05, 1))
     wins = [(hour, won.name.pick("en")) for hour, won in busy_day(booth, monkeypatch)]

@@ -94,7 +94,7 @@ def _trouble(path: Path, cause: object, advice: str = RESTORE) -> Phrase:
     return Phrase("ledger {path}: {cause}; {advice}", path=path, cause=cause, advice=advice)
 
 
-def start_afresh(folder: Path, suffix: str) -> Path | None:
+def move_lost_ledger(folder: Path, suffix: str) -> Path | None:
     """Moves a lost ledger out of the way. Returns where what was left of it is kept."""
     path, kept = folder / LEDGER_FILE, folder / f"{LEDGER_FILE}.{suffix}"
     with suppress(LostLedgerError), transaction(folder) as database:

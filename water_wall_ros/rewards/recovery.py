@@ -10,7 +10,7 @@ from water_wall_ros.base.files.paths import data_folder, user_path
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
 from water_wall_ros.rewards.keys import KEY_FILES, copy_keys, ensure_keys, has_signed, keys_differ
-from water_wall_ros.rewards.ledger import LEDGER_FILE, explained, start_afresh, transaction
+from water_wall_ros.rewards.ledger import LEDGER_FILE, explained, move_lost_ledger, transaction
 from water_wall_ros.rewards.mirror import (
     MIRROR_FILE,
     Database,
@@ -94,7 +94,7 @@ def new_ledger(folder: Path, now: datetime) -> list[str]:
             copy_keys(place, folder)
         if not has_signed(folder):
             raise WallError(f"{folder} holds no wall's keys; give the wall's --namespace or --folder")
-        kept = start_afresh(folder, now.strftime("lost-%Y%m%d-%H%M%S"))
+        kept = move_lost_ledger(folder, now.strftime("lost-%Y%m%d-%H%M%S"))
         point(folder, place or default_place(folder))  # so that the new ledger is not taken for a first one
     with transaction(folder, create=True) as database:
         said = [
