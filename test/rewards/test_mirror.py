@@ -216,6 +216,13 @@ def test_mirror_follows_its_parameter_and_a_desk_finds_it(folder, copy, tmp_path
         assert Desk(folder).redeem(won[3].code, Stall.NOON).status is status
 
 
+def test_another_users_desk_finds_the_mirror_but_a_copy_of_the_folder_does_not(folder, use, copy):
+    stall = Stall(folder, TEA)
+    put, (won,) = copy(folder), stall.win(1)
+    assert Desk(put(use("spare"))).check(won.code).prize.unlisted
+    assert Desk(put()).check(won.code).prize.voucher == "001"
+
+
 def test_mirror_that_was_left_behind_cannot_vouch_for_an_old_copy(folder, copy, tmp_path):
     Stall(folder, TEA)
     put = copy(folder)

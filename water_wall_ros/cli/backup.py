@@ -38,7 +38,9 @@ def run(arguments: argparse.Namespace) -> int:
     except OSError as error:
         raise WallError(f"backup {out}: {system_cause(error)}; choose another place") from None
     others = [f"\n  {path}" for path in files if not path.is_relative_to(data_folder())]
-    print(f"{out} holds {len(files) - len(others)} files of {data_folder()}, and:", end="")
-    print("".join(others) or " nothing else. Give --params to add the site's parameters and prize list.")
+    rest = (
+        f", and:{''.join(others)}" if others else ". Give --params to add the parameters and the prize list."
+    )
+    print(f"{out} holds {len(files) - len(others)} files of {data_folder()}{rest}")
     print("It has the wall's keys, so keep it private.")
     return 0

@@ -69,6 +69,13 @@ def pointed_place(folder: Path) -> Path | None:
     return None
 
 
+def _recorded_place(folder: Path, recorded: str | None) -> Path:
+    """For another user's program, or a spare with the stick. A copy takes no other folder's default."""
+    default, place = default_place(folder), Path(recorded or "")
+    is_anothers = place.parent.parts[-2:] == default.parent.parts[-2:] and place.name != default.name
+    return place if recorded and not is_anothers and os.path.isdir(place) else default  # noqa: PTH112
+
+
 def point(folder: Path, place: Path) -> None:
     pointer = pointer_of(folder)
     try:
@@ -94,8 +101,7 @@ class Database(sqlite3.Connection):
         (recorded,) = self.execute("SELECT place FROM mirroring").fetchone()
         self._ledger, folder = ledger, ledger.parent
         pointed = pointed_place(folder)
-        found = Path(recorded) if recorded and os.path.isdir(recorded) else default_place(folder)  # noqa: PTH112
-        self.place = place or pointed or found
+        self.place = place or pointed or _recorded_place(folder, recorded)
         is_first = not (recorded or pointed)
         self._points = not place and is_first
         renew = renew or (is_first and write and (folder / PUBLIC_KEY_FILE).exists())
