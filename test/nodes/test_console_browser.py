@@ -288,7 +288,7 @@ def test_a_chinese_browser_gets_chinese_and_the_sites_own_words(site):
         assert page.evaluate("document.documentElement.scrollWidth") <= SIZES["phone"]["viewport"]["width"]
 
         broken = add_translation("fr.po", b"msgid")
-        expect(page.locator("#parts")).to_contain_text(f"翻译文件 {broken} 未被使用")
+        expect(page.locator("#parts")).to_contain_text(f"翻译文件 {broken}：第 1 行有误")
         broken.unlink()
     own = add_translation("zh_CN.po", {"Connected": "欢迎光临"})
     with open_page(site.browser, f"{site.url}#{site.tokens[Role.PLAYER]}", "phone", "zh-CN") as page:

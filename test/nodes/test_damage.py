@@ -130,6 +130,7 @@ def test_costly_input_a_second_start_and_a_clock_past_2038_end_no_node(wall):
     site = Site(wall, os.environ | {"PYTHONPATH": path}, parts="physics,projector")
     site.expect_water()
     assert "clock says" in wall.health("watchdog")[0].message
+    wall.health("sound")  # the last to start
     before = wall.children(site.launcher)
 
     def choose(text):

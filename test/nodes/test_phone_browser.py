@@ -54,6 +54,7 @@ def drop_at(wall, place):
     wall.call(topics.SPAWN_PACKET, SpawnPacket.Request(position=Point(x=place.x, y=place.y)))
 
 
+@pytest.mark.alone
 def test_phone_joins_by_the_wall_catches_with_its_camera_and_its_coupon_is_redeemed_once(
     site, wall, tmp_path
 ):

@@ -94,6 +94,7 @@ def network(wall):
         network.remove()
 
 
+@pytest.mark.alone
 def test_clip_draws_on_both_projectors_and_one_that_was_cut_off_catches_up(wall, network):
     (wall.folder / "dry.yaml").write_text("spacing: 0.03\nemitters: [{from: 0.1, to: 0.2, speed: 1}]\n")
     (wall.folder / "site.yaml").write_text(

@@ -12,6 +12,7 @@ FIGURE_TITLES = {
     "coupons": Phrase("Coupons"),
     "coupons_waiting": Phrase("Coupons waiting"),
     "draw_ms": Phrase("Time to draw, ms"),
+    "pinch_close": Phrase("A pinch closes at"),
     "dropped_images": Phrase("Dropped images"),
     "dropped_inputs": Phrase("Dropped inputs"),
     "fps": Phrase("Pictures a second"),
