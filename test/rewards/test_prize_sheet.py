@@ -32,6 +32,7 @@ WORKBOOKS = {
         "Suppliers": [["Tea", "Ann"], ["Film", "Bo"]],
     },
     "a column for each prize": {"Prizes": [HEADER, *ROWS], "Vouchers": [["Film"], *FILM[1:]]},
+    "two tables": {"Prizes": [HEADER, ROWS[0], [], HEADER, ROWS[1]], "Film": FILM},
     "a named sheet": {"Prizes": [[*HEADER, "Vouchers"], ROWS[0], [*ROWS[1], "Batch"]], "Batch": FILM},
     "dates as headings, and another file": {
         "Prizes": [
@@ -106,6 +107,8 @@ def test_names_stay_as_they_were_typed(tmp_path):
         ("Prize,Odds,Stock\nTea,5%", "row 2 needs the key 'stock'"),
         ("Prize,Odds,Stock\nTea,5%,3\nTea,5%,3", "cell A3 is also an earlier"),
         ("Prize,Odds,Stock,Vouchers\nTea,5%,3,200", "cell D2 must name a sheet or a file"),
+        ("Prize,Odds,Sat,Sun\nTea,5%,,", "row 2 needs the key 'stock'"),
+        ("Prize,Odds,Sat\nTea,5%,3\nPrize,Odds,Sun\nCake,5%,4", "cell C3 must be a whole number"),
         ("Prize,Stock\nTea,3", "no row has the headings"),
         ("Prize,Odds,Stock\n" + "Tea,0%,3\n" * 600, "limit of row 500"),
     ],

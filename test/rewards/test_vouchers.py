@@ -112,6 +112,10 @@ def test_file_that_may_be_misread_is_refused_by_its_cause(read, data, cause):
         read(data)
 
 
+def test_code_beside_the_word_coupon_is_no_heading(read):
+    assert read(b"Voucher,Kind\nAB12,Coupon\nCDEF,Coupon\nGH34,Coupon") == ("AB12", "CDEF", "GH34")
+
+
 @pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_VOUCHERS"])
 def test_limits_are_named(read, monkeypatch, limit):
     monkeypatch.setattr(vouchers, limit, 3)

@@ -70,8 +70,11 @@ def _find_header(sheets: list[Table]) -> tuple[Table, Row]:
     for sheet in sheets:
         rows = [row for separator in sheet.separators for row in sheet.rows(separator, 0, 30)]
         headers = [row for row in rows if {"name", "odds"} <= {_key(cell)[:4] for cell in row.cells}]
-        if headers:  # of two, the upper may have "Stock" over the days of the lower
-            found.append((sheet, max(headers, key=lambda row: (row.width, row.number))))
+        if headers:  # of two in a row, the upper may have "Stock" over the days of the lower
+            top = min(row.number for row in headers)
+            found.append(
+                (sheet, max(headers, key=lambda row: (row.number <= top + 1, row.width, row.number)))
+            )
     if len(found) > 1:
         raise ValueError(Phrase("several of its sheets list prizes; hide or delete all but one"))
     if not found:
@@ -166,6 +169,10 @@ def _prize(
             prize.setdefault(key, {})[part] = value
         else:
             prize[key] = value
+    if not any(
+        key.startswith("stock") and any(row.cells[index : index + 1]) for index, key in columns.items()
+    ):
+        prize.pop("stock", None)  # it has been forgotten, and is not nought
     if names := prize.get("name"):
         if unmarked := names.pop("", ""):  # "Prize" beside "English name" is the Chinese
             names.setdefault("zh" if "en" in names else "en", unmarked)

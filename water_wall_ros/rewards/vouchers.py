@@ -169,7 +169,7 @@ def _under(table: Table, header: Row) -> list[tuple[Row, str]]:
         code = _cell(row, column)
         if _USUAL.fullmatch(code):
             found.append((row, code))
-        elif not _DIGIT.search(code) and _rank(row.cells) <= max(_rank(header.cells), row.width == 1):
+        elif not _DIGIT.search(code) and (_rank(row.cells) == 0 or _heading_rank(code) == 1):
             column = _headed_column(row)
         elif _counts(code) and not (len(code) < 5 and any(map(TOTALS_ROW.fullmatch, row.cells))):
             found.append((row, code))
