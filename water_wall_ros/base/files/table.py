@@ -80,7 +80,7 @@ def read_sheets(path: Path, kind: str, limit: int) -> list[Table]:
         if not data.startswith(_WORKBOOKS):
             return [Table(_text(data))]
         try:
-            command, wait = [sys.executable, "-I", workbook.__file__], 4 * workbook.MAX_CPU_S
+            command, wait = [sys.executable, workbook.__file__], 4 * workbook.MAX_CPU_S
             done = subprocess.run(command, input=data, capture_output=True, check=True, timeout=wait)
         except (subprocess.SubprocessError, OSError) as error:
             raise ValueError(_failure(error)) from None
@@ -101,9 +101,10 @@ def plain(text: str) -> str:
 
 
 def _failure(error: Exception) -> str:
-    if getattr(error, "returncode", 0) == 1 and not re.search(
-        b"MemoryError|limit exceeded", getattr(error, "stderr", b"")
-    ):
+    said = getattr(error, "stderr", None) or b""
+    if b"ModuleNotFoundError" in said:
+        return Phrase("a workbook needs python-calamine; install the libraries as the README says")
+    if getattr(error, "returncode", 0) == 1 and not re.search(b"MemoryError|limit exceeded", said):
         return Phrase(
             "it is damaged, locked or of another kind; save it as CSV UTF-8 or .xlsx, with no password"
         )
