@@ -70,6 +70,8 @@ def test_older_copy_catches_up(folder, copy, how, before):
     assert [stall.redeem(each) for each in won] == [Status.SPENT, Status.REDEEMED, Status.REDEEMED]
     assert vouchers(stall.win(3)) == ["004"]
     assert Desk(folder).daily_counts()["2030-05-17"].items() >= {"coupons": 4, "redeemed": 3}.items()
+    put()
+    assert Desk(folder).daily_counts()["2030-05-17"]["blanks"] == 2
 
 
 @pytest.mark.parametrize("release", ["release_1/rewards", "release_2/data/rewards/water_wall"])

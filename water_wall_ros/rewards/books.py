@@ -94,6 +94,7 @@ class Books:
                 database.note(prize.serial)
             elif claim.catch.live and not rehearsal:
                 add_count(database, day.isoformat(), "demos" if prize else "blanks")
+                database.note_plays(day.isoformat())
             database.execute("REPLACE INTO catches VALUES (NULL, ?, ?)", (str(claim.sequence), serial))
             _keep_latest(database, "catches", "TRUE", KEPT_CATCHES)
         return issued

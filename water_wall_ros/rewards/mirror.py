@@ -33,6 +33,7 @@ _TABLES = (
     "INSERT INTO entries (serial) VALUES (NULL)",
     f"CREATE TABLE mirror.listing ({_PRIZE}, PRIMARY KEY (name))",
     "CREATE TABLE mirror.aside (code PRIMARY KEY, prize)",
+    "CREATE TABLE mirror.plays (day, name, count, PRIMARY KEY (day, name))",
     "CREATE TABLE mirror.origin AS SELECT '' AS stamp, 0 AS resumed",
     f"PRAGMA mirror.user_version = {VERSION}",
 )
@@ -51,6 +52,10 @@ _PULL_PRIZES = f"""INSERT INTO prizes (digest, {_PRIZE}) SELECT '', {_PRIZE} FRO
     WHERE ?"""
 _PULL_ASIDE = """INSERT INTO vouchers SELECT code, prize, '-' || code FROM aside WHERE TRUE
     ON CONFLICT (code) DO UPDATE SET serial = excluded.serial WHERE serial ISNULL"""
+
+# Catches that won nothing are only counted, so the higher count is taken.
+_COPY_PLAYS = """INSERT INTO {} SELECT * FROM {} WHERE day >= ? AND name IN ('blanks', 'demos')
+    ON CONFLICT DO UPDATE SET count = excluded.count WHERE count < excluded.count"""
 
 
 def default_place(folder: Path) -> Path:
@@ -145,6 +150,11 @@ class Database(sqlite3.Connection):
             self.execute(f"{_PUSH} serial = ?", (serial,))
         self._mark()
 
+    def note_plays(self, since: str = "") -> None:
+        """Call it when blanks or demos have been counted, with the earliest of their days."""
+        if self.mirrored:
+            self.execute(_COPY_PLAYS.format("plays", "counts"), (since,))
+
     def note_prizes(self) -> None:
         """Call it when the prizes, or the vouchers that are set aside, have changed."""
         if self.mirrored:
@@ -205,6 +215,8 @@ class Database(sqlite3.Connection):
             ).fetchone()
             if self._merge(entry if follows else 0) and own != stamps[0]:
                 self.distrust()
+        self.execute(_COPY_PLAYS.format("counts", "plays"), ("",))
+        self.note_plays()
         is_copy = self.execute("SELECT stamp FROM origin").fetchone()[0] != stamps[1]
         if is_copy and own != stamps[0] and not trusted:
             return Phrase("as much a copy as the ledger, or older")

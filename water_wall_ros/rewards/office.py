@@ -1,5 +1,6 @@
 """All that the `rewards` node does, from a catch to its coupon."""
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ import numpy as np
 from water_wall_ros.base.files.paths import user_path
 from water_wall_ros.base.files.watched import WatchedFile
 from water_wall_ros.base.phrase import Phrase, then
+from water_wall_ros.base.threads import BRISK_SWITCH_S
 from water_wall_ros.errors import WallError
 from water_wall_ros.rewards.books import Books, Issued
 from water_wall_ros.rewards.clock import StockDay
@@ -99,9 +101,9 @@ class Office:
         self._check_switch(seconds)
         if self._list and not self._reading.is_alive() and self._list.is_outdated():
             # A million vouchers take ten seconds, in which the prizes stay as they were.
-            self._reading = Thread(target=self._list.read, daemon=True)
+            self._reading = Thread(target=_read_briskly, args=(self._list,), daemon=True)
             self._reading.start()
-            self._reading.join(NONCE_PERIOD_S)
+            self._reading.join(NONCE_PERIOD_S / 4)
         self.problems["prize_list"] = _kept_prizes(self._list)
         nonce = b""
         with self._reporting("upkeep"):
@@ -216,6 +218,16 @@ class Office:
         self._note(task, failure, failure, Phrase("Call the technician."))
         if self.problems.get("upkeep"):  # or a catch that fails for that cause would outlast its mending
             self.problems["catch"] = ""
+
+
+def _read_briskly(listing: WatchedFile[list[Listed]]) -> None:
+    """Or each of the ledger's queries would wait 5 ms for this thread."""
+    usual_interval_s = sys.getswitchinterval()
+    sys.setswitchinterval(BRISK_SWITCH_S)
+    try:
+        listing.read()
+    finally:
+        sys.setswitchinterval(usual_interval_s)
 
 
 def _kept_prizes(listing: WatchedFile[list[Listed]] | None) -> str:
