@@ -25,7 +25,12 @@ class Feed:
         self.events = wall.listen(topics.GESTURE_EVENTS)
         wall.start_node("gesture")
         self.hands = wall.publisher(topics.HANDS)
-        wall.until(lambda: self.hands.publish(msg.HandArray()) or self._pointers, "pointers come back")
+        wall.until(
+            lambda: (
+                self.hands.publish(msg.HandArray(live=True)) or (self._pointers and self._pointers[-1].live)
+            ),
+            "it knows that these are no recording",
+        )
 
     def message(self, *hands, **fields):
         self._sent += 1

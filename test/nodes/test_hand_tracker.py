@@ -90,6 +90,7 @@ class TestOneTracker:
     def test_takes_every_encoding_size_and_stamp_from_a_reliable_driver(self, driver):
         wall, ids = driver.wall, set()
         publisher = wall.publisher(topics.IMAGE)
+        wall.until(lambda: driver.show(publisher, raw("rgb8", scene())).live, "it knows this is no recording")
         for seconds, image in zip(count(100, -1), every_encoding(scene())):
             answer = driver.show(publisher, image, seconds)
             assert (answer.source, answer.live) == ("left", True)

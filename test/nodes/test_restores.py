@@ -16,7 +16,8 @@ def test_nothing_is_given_or_redeemed_twice_and_every_winner_is_paid(
     wall, site_folder, tmp_path, monkeypatch
 ):
     player, won = Player(wall), []
-    settings = {"prize_sources": ["camera"], "prize_list": write_prizes(tmp_path), "wins_per_player": 0}
+    prizes = write_prizes(tmp_path, vouchers=5000)  # `resume` sets a day's stock of them aside
+    settings = {"prize_sources": ["camera"], "prize_list": prizes, "wins_per_player": 0}
 
     def start():
         started = wall.start_node("rewards", **settings), *start_console(wall)

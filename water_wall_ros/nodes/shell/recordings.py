@@ -20,8 +20,10 @@ LOOK_PERIOD_S = 0.2
 # A player's last messages may be taken after it has gone.
 LINGER_S = 2.0
 
-# Those of `ros2 bag play` and `water-wall replay`. A name may arrive later than its node's first messages.
-_PLAYER_NAMES = ("rosbag2_player", "replay_", "_NODE_NAME_UNKNOWN_")
+# Those of `ros2 bag play` and `water-wall replay`.
+_PLAYER_NAMES = ("rosbag2_player", "replay_")
+# A node's name may arrive later than its first messages. Until then it could be a player.
+_NAMELESS = "_NODE_NAME_UNKNOWN_"
 # A player that has been given another name still offers this.
 _PLAYER_SERVICE = "rosbag2_interfaces/srv/Seek"
 
@@ -46,10 +48,12 @@ class Recordings:
     def _is_played(self) -> bool:
         node, now = self._node, time.monotonic()
         if now - self._looked_at >= LOOK_PERIOD_S:
-            self._looked_at = now
             services = node.get_service_names_and_types()
             players = {name.split("/")[-2] for name, kinds in services if _PLAYER_SERVICE in kinds}
             senders = node.get_publishers_info_by_topic(node.resolve_topic_name(self._topic))
+            if any(item.node_name == _NAMELESS for item in senders):
+                return True
+            self._looked_at = now
             if any(item.node_name.startswith((*_PLAYER_NAMES, *players)) for item in senders):
                 self._player_seen_at = now
         return now - self._player_seen_at < LINGER_S
