@@ -12,8 +12,8 @@ from water_wall_ros.rewards.desk import Desk, Status
 from water_wall_ros.venue.folders import console_folder
 
 # Each of these stops all coupons, so they are named, and restored, in turn.
+# One that is missing comes back from the mirror.
 VITAL = ("ledger.sqlite", "site.key", "coupon.key", "coupon.pub")
-MADE_AGAIN = ("site.key", "coupon.pub")
 
 
 @pytest.mark.slow
@@ -47,8 +47,7 @@ def test_the_wall_goes_on_the_fault_is_named_and_nothing_is_paid(wall, tmp_path,
     nodes, client = start()
     if damage != "missing":  # which is how a new wall has them
         wall.until(lambda: all(str(path) in warnings() for path in others), "all four are named at once")
-    for name in VITAL:
-        if not (damage == "missing" and name in MADE_AGAIN):
+        for name in VITAL:
             wall.until(lambda name=name: str(keys / name) in warnings(), f"{name} is named")
             shutil.copy(backup / name, keys / name)
     assert player.win().demo

@@ -95,7 +95,7 @@ def browser():
 @pytest.mark.slow
 def test_report_prints_on_one_page(browser):
     page = browser.new_page()
-    for length, count in ((2, 1), (7, 50), (30, 12), (30, 25), (365, 50)):
+    for length, count in ((2, 1), (2, 20), (4, 30), (7, 50), (30, 12), (30, 25), (365, 50)):
         days = days_between(SATURDAY, SATURDAY + timedelta(length - 1))
         names = [Text((("", f"Cinema ticket for two people, number {number}"),)) for number in range(count)]
         shelves = [Shelf(str(name), name, 0.01, 99, 0, 500, "", Schedule(99), None, None) for name in names]
