@@ -2,6 +2,7 @@ import csv
 import re
 from dataclasses import replace
 from datetime import date, datetime, timedelta
+from itertools import product
 
 import pytest
 from support.browser import chromium
@@ -95,7 +96,7 @@ def browser():
 @pytest.mark.slow
 def test_report_prints_on_one_page(browser):
     page = browser.new_page()
-    for length, count in ((2, 1), (2, 20), (4, 30), (7, 50), (30, 12), (30, 25), (365, 50)):
+    for length, count in product((2, 4, 7, 365), (1, 12, 20, 30, 50)):
         days = days_between(SATURDAY, SATURDAY + timedelta(length - 1))
         names = [Text((("", f"Cinema ticket for two people, number {number}"),)) for number in range(count)]
         shelves = [Shelf(str(name), name, 0.01, 99, 0, 500, "", Schedule(99), None, None) for name in names]
