@@ -16,7 +16,7 @@ CHINESE = read_catalogue(SHIPPED_FOLDER / "zh.po")
 # What these raise goes to a terminal, a log or another program, and those are in English.
 FOR_TECHNICIANS = re.compile(
     r"(cli|app/bags|app/doctor|nodes/tools)/|.*settings\.py|app/graph/(?!site_file)"
-    r"|sensing/calibration/(fit|points_file)|app/supervision/claims|sim/packets/game"
+    r"|sensing/calibration/(fit|points_file)|app/supervision/claims|sim/packets/game|app/backup|rewards/recovery"
 )
 # A function shows text if it calls one of these, or keeps a problem.
 SHOWS = re.compile(r"(.*\.)?(Health|\w*WallError|EntryError|faults\.set|leave_notice|label|lettering)")
