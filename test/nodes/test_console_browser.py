@@ -3,7 +3,7 @@
 import csv
 import re
 import time
-from datetime import datetime
+from datetime import date, datetime
 from types import SimpleNamespace
 
 import numpy as np
@@ -16,7 +16,9 @@ from support.languages import add_translation
 from benchmarks.harness import Wall
 from water_wall_ros import __version__
 from water_wall_ros.app.graph import topics
+from water_wall_ros.rewards.coupons import Prize, encode
 from water_wall_ros.rewards.desk import Desk
+from water_wall_ros.rewards.keys import current_keys
 from water_wall_ros.rewards.settings import KeySettings
 from water_wall_ros.venue.console.access import Role, token_path
 from water_wall_ros.venue.folders import console_folder
@@ -193,7 +195,8 @@ def test_check_only_is_green_only_for_what_redeem_would_pay(page, folder):
     good, spent = issue_coupon(folder), issue_coupon(folder)
     Desk(folder).redeem(spent, datetime.now())
     backup = (ledger := folder / "ledger.sqlite").read_bytes()
-    unknown = issue_coupon(folder)
+    later = issue_coupon(folder)
+    unknown = encode(Prize("0A0B0C0D0F", 200, False, date.today()), current_keys(folder).coupon)
 
     def check(code, title, level):
         page.locator("#code").fill(code)
@@ -204,6 +207,7 @@ def test_check_only_is_green_only_for_what_redeem_would_pay(page, folder):
     check(good, "Could not be checked", "error")
     ledger.write_bytes(backup)
     check(unknown, "Not in this wall's ledger", "error")
+    check(later, "Genuine", "ok")  # the restored copy has it from the mirror
     check(spent, "Already redeemed", "error")
     check(good, "Genuine", "ok")
     page.get_by_role("button", name="Redeem", exact=True).click()

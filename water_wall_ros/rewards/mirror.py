@@ -188,6 +188,8 @@ class Database(sqlite3.Connection):
         self.execute("ATTACH ? AS mirror", (f"{file.absolute().as_uri()}?mode=rw",))
         self.execute("PRAGMA mirror.synchronous = EXTRA")
         self.execute("BEGIN IMMEDIATE" if write or renew else "BEGIN")
+        # A commit locks the ledger and then the mirror. A reader that did the opposite would deadlock.
+        self.execute("SELECT 1 FROM mirroring").fetchall()
         if (version := self.execute("PRAGMA mirror.user_version").fetchone()[0]) > VERSION:
             return Phrase("from a newer version of the wall")
         if not (version or renew):
