@@ -38,6 +38,7 @@ def gone(processes):
 
 
 @pytest.mark.slow
+@pytest.mark.alone
 def test_real_clip_goes_from_camera_to_ink_and_the_show_ends_by_itself(wall):
     ink, hands = wall.listen(topics.INK), wall.listen(topics.HANDS, 1)
     launcher = start_small(

@@ -5,7 +5,6 @@ import re
 import time
 from collections.abc import Callable
 
-import rclpy
 from rcl_interfaces.srv import GetParameters
 from rclpy.node import Node
 from rclpy.parameter import parameter_value_to_python
@@ -20,6 +19,7 @@ from water_wall_ros.nodes.convert.common import to_message
 from water_wall_ros.nodes.convert.hands import hands_from_message
 from water_wall_ros.nodes.shell.base import qos_profile
 from water_wall_ros.nodes.shell.recordings import STAMP_SPAN_NS
+from water_wall_ros.nodes.tools.context import spin_once
 from water_wall_ros.sensing.hands.calibrating import Session
 from water_wall_ros.sensing.hands.hand import HandFrame
 from water_wall_ros.sensing.hands.settings import GRIP_PARAMETERS, GestureSettings
@@ -46,7 +46,7 @@ class Calibrator(Node):
     def wait(self, condition: Callable[[], object], seconds: float) -> bool:
         deadline = time.monotonic() + seconds
         while not condition() and time.monotonic() < deadline:
-            rclpy.spin_once(self, timeout_sec=TARGET_PERIOD_S)
+            spin_once(self, timeout_sec=TARGET_PERIOD_S)
         return bool(condition())
 
     def wall_is_running(self) -> bool:

@@ -28,7 +28,7 @@ from water_wall_ros.app.graph.roles import ROLES
 from water_wall_ros.app.supervision.launcher import LAUNCHER_PID, end_with_launcher
 from water_wall_ros.nodes.convert.common import serialize_image, status_fields
 from water_wall_ros.nodes.shell.base import qos_profile
-from water_wall_ros.nodes.tools.context import start_failure, start_ros
+from water_wall_ros.nodes.tools.context import spin_once, start_failure, start_ros
 from water_wall_ros.sensing.camera.settings import CameraSettings
 from water_wall_ros.venue.console.health import HealthBoard, Report
 
@@ -146,7 +146,7 @@ class Probe:
             topic.type, topic.name, callback, qos_profile(topic, True), raw=raw
         )
         while not done():
-            rclpy.spin_once(self._node, timeout_sec=0.05)
+            spin_once(self._node, timeout_sec=0.05)
         self._node.destroy_subscription(subscription)
 
 
