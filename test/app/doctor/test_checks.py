@@ -17,6 +17,8 @@ from water_wall_ros.rewards.recovery import open_ledger
 from water_wall_ros.rewards.settings import KeySettings
 from water_wall_ros.sensing.calibration.camera_map import calibration_path, default_map, save_map
 
+pytestmark = pytest.mark.usefixtures("site_folder")  # the doctor reads whatever the data folder holds
+
 
 def first(name, **arguments):
     return next(findings_of(checks_for(Site(parse_arguments(arguments)))[name]))
