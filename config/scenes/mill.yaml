@@ -1,5 +1,5 @@
 # Two colours drive a wheel and a bucket, and mix in a pond with a boat. The middle is left free to draw in.
-version: 2
+version: 3
 title: {en: The mill, zh: 水车}
 emitters:
   - {from: 0.98, to: 1.08, speed: 1.2, dye: "#ff3d9a"}
@@ -24,3 +24,6 @@ toys:
   - float: {name: boat, centre: [2.0, 0.46], size: [0.4, 0.3], density: 300, file: boat.svg}
 basins:
   - {name: jar, min: [2.59, 1.11], max: [2.81, 1.31], goal: 0.7}
+solution:
+  - [[1.45, 1.7], [2.2, 1.5], [2.56, 1.42]]
+  - [[2.9, 1.62], [2.85, 1.35]]

@@ -1,5 +1,5 @@
 # One ramp fills the jar. Each jar on the ladder leaks, so that a mistake drains away.
-version: 2
+version: 3
 title: {en: "Puzzle 1: the ramp", zh: 第一关：斜坡}
 next: puzzle_2
 start_again: puzzle_1
@@ -10,3 +10,6 @@ obstacles:
   - line: [[2.07, 0.71], [2.07, 0.42], [2.01, 0.365], [1.873, 0.35]]
 basins:
   - {name: jar, min: [1.65, 0.4], max: [2.05, 0.71], goal: 0.75}
+solution:
+  - [[1.15, 1.25], [1.65, 0.85]]
+  - [[2.1, 1.1], [2.08, 0.72]]

@@ -1,5 +1,5 @@
 # One stream must be split between two jars.
-version: 2
+version: 3
 title: {en: "Puzzle 2: two jars", zh: 第二关：两只罐子}
 next: puzzle_3
 start_again: puzzle_1
@@ -13,3 +13,7 @@ obstacles:
 basins:
   - {name: left, min: [0.7, 0.35], max: [1.1, 0.66], goal: 0.75}
   - {name: right, min: [2.1, 0.35], max: [2.5, 0.66], goal: 0.75}
+solution:
+  - [[1.1, 0.8], [1.6, 1.4], [2.1, 0.8]]
+  - [[0.65, 1.0], [0.68, 0.67]]
+  - [[2.55, 1.0], [2.52, 0.67]]

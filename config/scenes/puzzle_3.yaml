@@ -1,5 +1,5 @@
 # The jar is in a house, and the only way in is the window.
-version: 2
+version: 3
 title: {en: "Puzzle 3: the window", zh: 第三关：窗户}
 next: puzzle_4
 start_again: puzzle_1
@@ -16,3 +16,5 @@ obstacles:
   - line: [[2.36, 1.21], [2.36, 0.1]]
 basins:
   - {name: jar, min: [1.88, 0.25], max: [2.28, 0.56], goal: 0.75}
+solution:
+  - [[0.85, 1.3], [1.3, 0.9], [1.8, 0.68]]

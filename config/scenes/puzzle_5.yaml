@@ -1,5 +1,5 @@
 # No stream is green, but two of them make it.
-version: 2
+version: 3
 title: {en: "Puzzle 5: make green", zh: 第五关：调出绿色}
 next: puzzle_6
 start_again: puzzle_1
@@ -12,3 +12,6 @@ obstacles:
   - line: [[1.82, 0.61], [1.82, 0.32], [1.76, 0.265], [1.623, 0.25]]
 basins:
   - {name: jar, min: [1.4, 0.3], max: [1.8, 0.61], goal: 0.75, colour: "#8ccb8e"}
+solution:
+  - [[0.85, 1.2], [1.42, 0.7]]
+  - [[2.35, 1.2], [1.78, 0.7]]

@@ -1,5 +1,5 @@
 # The water comes from below, and has to be bent over to a jar on high.
-version: 2
+version: 3
 title: {en: "Puzzle 6: the fountain", zh: 第六关：喷泉}
 next: puzzle_1
 start_again: puzzle_1
@@ -11,3 +11,5 @@ obstacles:
   - polygon: [[0.84, 0], [1.16, 0], [1.07, 0.075], [0.93, 0.075]]
 basins:
   - {name: jar, min: [1.65, 0.65], max: [2.05, 0.96], goal: 0.75}
+solution:
+  - [[0.8, 0.8], [0.9, 1.15], [1.1, 1.35], [1.5, 1.42], [1.9, 1.3], [2.07, 1.0]]

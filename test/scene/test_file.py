@@ -73,7 +73,7 @@ def test_file_saved_on_windows_reads_the_same(load, encoding):
     assert load(EVERY_KEY.replace("\n", "\r\n"), encoding) == load(EVERY_KEY)
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_file_of_any_version_may_use_any_key(load, version):
     keys = """
 title: Mill
@@ -136,7 +136,11 @@ def test_line_may_have_thousands_of_points(load):
         ("basins: [{name: 2nd, min: [0, 0], max: [1, 1]}]", "names a ROS topic"),
         ("basins: [&a {name: a, min: [0, 0], max: [1, 1]}, *a]", "repeats 'a'"),
         (f"gravity: {10**400}", "gravity must be a number"),
-        ("colours: []\nversion: 3", "version must be 1 to 2"),
+        ("colours: []\nversion: 4", "version must be 1 to 3"),
+        ("solution: [[1, 1], [2, 1]]", "solution[0] must be a stroke of two or more points"),
+        ("solution: [[[1, 1]]]", "solution[0] must be a stroke of two or more points"),
+        ("solution: [[[1, 1], [4, 1]]]", "solution[0][1] lies off the wall"),
+        ("solution: [[[1, 1], [2, 1]]]", "solution has nothing to solve"),
         ("- size", "must hold keys"),
     ],
 )

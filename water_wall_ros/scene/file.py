@@ -20,6 +20,7 @@ from water_wall_ros.base.model.scenery import (
     Look,
     Scenery,
 )
+from water_wall_ros.base.model.shapes import Point2
 from water_wall_ros.base.model.text import Text
 from water_wall_ros.base.model.toys import Goal
 from water_wall_ros.base.phrase import Phrase
@@ -32,6 +33,8 @@ from water_wall_ros.scene.scene import (
     GRAVITY_RANGE,
     MAX_BASINS,
     MAX_PARTICLES,
+    MAX_STROKE_POINTS,
+    MAX_STROKES,
     SIZE_RANGE,
     SPACING_RANGE,
     SUBSTEPS_RANGE,
@@ -45,7 +48,7 @@ from water_wall_ros.scene.values import check_own_name, colour, length, pair, pa
 from water_wall_ros.scene.venue import VenueSettings
 
 DEFAULT_SCENE = "garden"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 CAPTION_HEIGHT = 0.08
 
 _KIND = Phrase("scene file")
@@ -145,6 +148,7 @@ def _scene(name: str, folder: Path, venue: VenueSettings, document: Any) -> Scen
         "captions": listed(
             record(caption, text=text, at=point_on(size), height=length, colour=colour), MAX_CAPTIONS
         ),
+        "solution": listed(partial(_stroke, size), MAX_STROKES),
         "next": partial(_link, folder),
         "start_again": partial(_link, folder),
     }
@@ -170,6 +174,8 @@ def _scene(name: str, folder: Path, venue: VenueSettings, document: Any) -> Scen
 def _check_whole(scene: Scene) -> None:
     if scene.next and not scene.goals:
         raise EntryError(Phrase("would never come; give a basin a 'goal'"), "next")
+    if scene.solution and not scene.goals:
+        raise EntryError(Phrase("has nothing to solve; give a basin a 'goal'"), "solution")
     if not scene.has_dye and any(goal.colour for goal in scene.goals):
         raise EntryError(Phrase("ask for a colour, but no water has one; give an emitter a 'dye'"), "basins")
     if scene.starting_particles > MAX_PARTICLES:
@@ -186,6 +192,12 @@ def _version(value: Any) -> None:
         raise EntryError(
             Phrase("must be 1 to {newest}, the formats that this release reads", newest=FORMAT_VERSION)
         )
+
+
+def _stroke(size: Point2, value: Any) -> tuple[Point2, ...]:
+    if not (isinstance(value, list) and len(value) > 1 and isinstance(value[0], list)):
+        raise EntryError(Phrase("must be a stroke of two or more points, as in [[1.1, 1.2], [1.6, 0.8]]"))
+    return listed(point_on(size), MAX_STROKE_POINTS)(value)
 
 
 def _look(folder: Path, value: Any) -> Look:

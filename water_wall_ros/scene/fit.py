@@ -78,6 +78,7 @@ def fit_scene(scene: Scene, size: Point2) -> Scene:
         fountains=tuple(map(fitting.fountain, scene.fountains)),
         water=tuple(map(fitting.rectangle, scene.water)),
         basins=tuple(map(fitting.rectangle, scene.basins)),
+        solution=tuple(tuple(map(fitting._place, stroke)) for stroke in scene.solution),
         obstacles=tuple(
             _moved(shape, move, fitting.growth) for shape, move in zip(scene.obstacles, moves, strict=False)
         ),

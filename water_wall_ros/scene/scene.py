@@ -32,6 +32,9 @@ MAX_PARTICLES = 1_000_000
 MAX_SCENE_POINTS = 50_000
 MAX_FOUNTAINS = 64
 MAX_BASINS = 64
+# Of a solution.
+MAX_STROKES = 32
+MAX_STROKE_POINTS = 500
 
 
 def check_size(size: Point2, spacing: float) -> None:
@@ -112,6 +115,7 @@ class Scene:
     scenery: Scenery = field(default_factory=Scenery)
     fountains: tuple[Fountain, ...] = ()
     goals: tuple[Goal, ...] = ()
+    solution: tuple[tuple[Point2, ...], ...] = ()  # strokes that reach every goal
     # A shipped scene or a file: the one that follows when all goals are reached, and when people have left.
     next: str = ""
     start_again: str = ""

@@ -36,6 +36,7 @@ def scene_document(scene: Scene) -> Document:
         "water": [_given(min=list(block.min), max=list(block.max), dye=block.dye) for block in scene.water],
         "basins": [_basin(basin, scene) for basin in scene.basins],
         "toys": [_toy(toy, scene) for toy in scene.scenery.toys],
+        "solution": [[_point(point) for point in stroke] for stroke in scene.solution],
     }
     filled = {key: value for key, value in document.items() if value not in (None, [], {})}
     return filled | {"obstacles": _obstacles(scene)}

@@ -10,18 +10,7 @@ from water_wall_ros.scene.file import load_scene, shipped_scenes
 from water_wall_ros.scene.scene import Block, Scene
 from water_wall_ros.sim.toys.goals import CELEBRATION_S, DESERTED_S
 
-SOLUTIONS = {
-    "puzzle_1": [[(1.15, 1.25), (1.65, 0.85)], [(2.1, 1.1), (2.08, 0.72)]],
-    "puzzle_2": [
-        [(1.1, 0.8), (1.6, 1.4), (2.1, 0.8)],
-        [(0.65, 1.0), (0.68, 0.67)],
-        [(2.55, 1.0), (2.52, 0.67)],
-    ],
-    "puzzle_3": [[(0.85, 1.3), (1.3, 0.9), (1.8, 0.68)]],
-    "puzzle_4": [[(1.65, 1.65), (2.1, 1.35)], [(0.95, 1.15), (1.5, 0.72)], [(1.96, 1.0), (1.93, 0.62)]],
-    "puzzle_5": [[(0.85, 1.2), (1.42, 0.7)], [(2.35, 1.2), (1.78, 0.7)]],
-    "puzzle_6": [[(0.8, 0.8), (0.9, 1.15), (1.1, 1.35), (1.5, 1.42), (1.9, 1.3), (2.07, 1.0)]],
-}
+PUZZLES = [name for name in shipped_scenes() if name.startswith("puzzle")]
 PUDDLE = Scene(
     **TANK | {"water": (Block((0, 0), (1.2, 0.05), "#ff0000"),)},
     basins=(Basin("jar", (0, 0), (1.2, 0.1)),),
@@ -34,29 +23,27 @@ def changes(events):
 
 
 def test_ladder_goes_through_every_puzzle_and_round_again():
-    names = [name for name in shipped_scenes() if name.startswith("puzzle")]
-    scenes = [load_scene(name) for name in names]
-    assert names == list(SOLUTIONS)
-    assert [scene.next for scene in scenes] == [*names[1:], names[0]]
-    assert {(scene.start_again, scene.scenery.captions) for scene in scenes} == {(names[0], ())}
+    scenes = [load_scene(name) for name in PUZZLES]
+    assert [scene.next for scene in scenes] == [*PUZZLES[1:], PUZZLES[0]]
+    assert {(scene.start_again, scene.scenery.captions) for scene in scenes} == {(PUZZLES[0], ())}
 
 
-@pytest.mark.parametrize("name", SOLUTIONS)
+@pytest.mark.parametrize("name", PUZZLES)
 def test_puzzle_is_solved_by_a_drawing_and_then_asks_for_the_next(name):
     world = quiet_world(load_scene(name))
-    for line in SOLUTIONS[name]:
+    for line in world.scene.solution:
         draw(world, line)
     events = run(world, 10 + CELEBRATION_S)
     assert changes(events) == [world.scene.next], world.goals()
 
 
-@pytest.mark.parametrize("name", SOLUTIONS)
+@pytest.mark.parametrize("name", PUZZLES)
 def test_puzzle_does_not_solve_itself(name):
     world = quiet_world(load_scene(name))
     assert max(min(goal.progress for goal in world.goals()) for _ in range(1200) if world.step()) < 0.5
 
 
-@pytest.mark.parametrize("name", SOLUTIONS)
+@pytest.mark.parametrize("name", PUZZLES)
 def test_ghost_does_not_solve_a_puzzle_for_the_visitor_who_interrupts_it(name):
     world = quiet_world(load_scene(name), idle_seconds=0.1)
     events = run(world, ERASE[0]) + run(world, 6, pointing((3.1, 0.1)))
