@@ -62,7 +62,7 @@ def report(quick: bool) -> None:
 
 def _prepare(scene: Scene, segments: int) -> tuple[Fluid, float]:
     """A solver with room for just its scene's water, and the megabytes that it took."""
-    settings = FluidSettings() if scene.emitters else FluidSettings(max_particles=scene.starting_particles)
+    settings = FluidSettings()
     tracemalloc.start()
     fluid = Fluid(scene, settings, np.random.default_rng(0))
     fluid.set_ink(scribbles(segments, scene.size))

@@ -20,8 +20,7 @@ def dam_break(spacing: float = Scene.spacing, length: float = 3.2) -> Scene:
 
 def start(scene: Scene, threads: int = 1) -> Fluid:
     """The solver at its default settings, with room for the scene's water."""
-    room = max(FluidSettings.max_particles, scene.starting_particles)
-    return Fluid(scene, FluidSettings(max_particles=room, threads=threads), np.random.default_rng(0))
+    return Fluid(scene, FluidSettings(threads=threads), np.random.default_rng(0))
 
 
 def positions(fluid: Fluid) -> Points:

@@ -24,11 +24,20 @@ def test_npz_holds_every_frame_with_the_start_and_the_video_is_as_long(tmp_path)
     assert cv2.VideoCapture(str(video)).get(cv2.CAP_PROP_FRAME_COUNT) == 30
 
 
+@pytest.mark.parametrize(("detail", "spacing"), [("0", 0.02), ("0.5", 0.04), ("2", 0.01)])
+def test_detail_divides_the_spacing_and_keeps_the_area(tmp_path, detail, spacing):
+    scene, npz = tmp_path / "block.yaml", tmp_path / "out.npz"
+    scene.write_text("spacing: 0.02\nwater: [{min: [0, 0], max: [0.2, 0.4]}]\n")
+    assert main(["simulate", str(scene), "--seconds", "0", "--detail", detail, "--npz", str(npz)]) == 0
+    with np.load(npz) as data:
+        assert (data["spacing"], len(data["xy"]) * spacing**2) == pytest.approx((spacing, 0.08))
+
+
 def test_npz_holds_toys_and_dye_only_where_there_are_some(tmp_path):
     for name in ("mill", "curtain"):
         assert main(["simulate", name, "--seconds", "1", "--npz", str(tmp_path / f"{name}.npz")]) == 0
     with np.load(tmp_path / "mill.npz") as mill, np.load(tmp_path / "curtain.npz") as plain:
-        assert set(plain) == {"xy", "offsets", "cpu_seconds"}
+        assert set(plain) == {"xy", "offsets", "spacing", "cpu_seconds"}
         assert (mill["dye"].shape, mill["dye"][0].tobytes().hex()) == ((len(mill["xy"]), 3), "19b5ff")
         assert mill["toys"].shape == (61, 3, 3)
         assert mill["toys"][0].ravel() == pytest.approx([0.8, 1.02, 0, 2.33, 0.84, 0, 2.0, 0.46, 0])
@@ -79,6 +88,7 @@ def test_site_file_sets_the_water_and_the_picture(tmp_path):
         (["simulate", "curtain", "--seconds", "1", "--npz", "no/folder/out.npz"], "folder that exists"),
         (["simulate", "curtian", "--seconds", "1"], "curtain"),
         (["simulate", "curtain", "--seconds", "1", "--params", "no.yaml"], "parameter file"),
+        (["simulate", "curtain", "--seconds", "1", "--detail", "0.2"], "0.5 to 2"),
         (["simulat"], "did you mean 'simulate'"),
     ],
 )

@@ -16,7 +16,6 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.output.settings import DisplaySettings, RenderSettings
 from water_wall_ros.output.stage.stage import Stage
 from water_wall_ros.scene.file import load_scene
-from water_wall_ros.scene.scene import MAX_PARTICLES, Scene
 from water_wall_ros.sim.fluid.settings import FluidSettings
 from water_wall_ros.sim.simulation import NO_PACKETS, Rules, Simulation
 
@@ -30,12 +29,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("scene", help="a shipped scene's name, or a scene file")
     parser.add_argument("--seconds", type=float, required=True, help="of simulated time")
     parser.add_argument(
-        "--npz", type=Path, help="write xy, offsets, cpu_seconds, and any toys and dye to this file"
+        "--npz", type=Path, help="write xy, offsets, spacing, cpu_seconds, and any toys and dye to this file"
     )
     parser.add_argument("--wav", type=Path, metavar="OUT", help="write the sound to this file")
     parser.add_argument("--video", type=Path, help="write the picture to this file")
     parser.add_argument("--resolution", default="", help="of the video, like 1280x720")
     parser.add_argument("--seed", type=int)
+    parser.add_argument("--detail", type=float, help="divides the scene's spacing, from 0.5 to 2")
     parser.add_argument("--threads", type=int, help="that step the water")
     parser.add_argument(
         "--params", type=Path, help="the site's parameter file; the other options win over it"
@@ -54,7 +54,8 @@ def run(arguments: argparse.Namespace) -> int:
     site = SiteSettings(arguments.params)
     scene = load_scene(arguments.scene, site.venue())
     seed = site.settings(PhysicsSettings).seed if arguments.seed is None else arguments.seed
-    rules = Rules(_fluid(site, scene, arguments.threads), packets=NO_PACKETS, seed=seed)
+    given = {name: value for name in ("detail", "threads") if (value := getattr(arguments, name)) is not None}
+    rules = Rules(replace(site.settings(FluidSettings), **given), packets=NO_PACKETS, seed=seed)
     rules.world(scene).step()  # so that loading the kernels is not counted
     simulation = Simulation(rules.world(scene))
     simulation.listens = bool(arguments.video or arguments.wav)
@@ -81,13 +82,6 @@ def run(arguments: argparse.Namespace) -> int:
     took = f"{steps * STEP_S:g} s of {scene.name} took {cpu_seconds:.2f} CPU s"
     print(f"{took}, and ended with {simulation.world.particles:,} particles")
     return 0
-
-
-def _fluid(site: SiteSettings, scene: Scene, threads: int | None) -> FluidSettings:
-    """Has room for the scene's starting water, unless the site sets a limit."""
-    most = min(max(FluidSettings().max_particles, round(1.25 * scene.starting_particles)), MAX_PARTICLES)
-    fluid = site.settings(FluidSettings, max_particles=most)
-    return fluid if threads is None else replace(fluid, threads=threads)
 
 
 def _film(arguments: argparse.Namespace, site: SiteSettings) -> "Film":

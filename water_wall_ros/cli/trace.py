@@ -20,6 +20,7 @@ class Trace:
     def __init__(self, path: Path, snapshot: Snapshot, steps: int) -> None:
         self._path, self._steps, self._bytes = path, steps, 0
         self._frames: dict[str, list[np.ndarray]] = {"xy": [], "dye": [], "toys": []}
+        self._spacing = snapshot.layout.spacing
         self.add(snapshot)
 
     def add(self, snapshot: Snapshot) -> None:
@@ -41,9 +42,8 @@ class Trace:
             name: np.concatenate(frames) for name, frames in self._frames.items() if frames
         }
         data = io.BytesIO()
-        np.savez(
-            data, **arrays, offsets=np.cumsum([0, *map(len, self._frames["xy"])]), cpu_seconds=cpu_seconds
-        )
+        offsets = np.cumsum([0, *map(len, self._frames["xy"])])
+        np.savez(data, **arrays, offsets=offsets, spacing=self._spacing, cpu_seconds=cpu_seconds)
         try:
             write_atomically(self._path, data.getvalue())
         except OSError as error:

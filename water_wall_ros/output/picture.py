@@ -81,7 +81,7 @@ class Picture:
         self._cursors = CursorPainter(self.canvas, settings.eraser_radius, scenery.scale)
         self._obstacle_colour = parse_colour(settings.obstacle_colour)
         self._obstacles = obstacle_layer(self.canvas, layout, self._obstacle_colour)
-        self._toys = ToyPainter(self.canvas, scenery.toys, layout.spacing)
+        self._toys = ToyPainter(self.canvas, scenery.toys, scenery.grain or layout.spacing)
         self.packets = PacketPainter(self.canvas, settings.packet_picture)
         self._coupons = CouponPainter(self.canvas, self.writer, settings)
         self._rounds = RoundPainter(self.canvas, self.writer)

@@ -29,7 +29,7 @@ class Listener:
         self._steps += 1
         if self._steps % STEPS_A_REPORT:
             return None
-        water, area = world.water(), world.scene.spacing**2
+        water, area = world.water(), world.spacing**2
         strip = np.clip(water.x * (STRIPS / width), 0, STRIPS - 1).astype(np.intp)
         falling = -water.vy > _FALLING_M_S
         landed = np.isin(water.id, self._drops) & (-water.vy < _LANDED_M_S)

@@ -50,7 +50,7 @@ class LiveSimulation(Simulation):
         self.scene, self.venue, self.rules, self.sheds, self.is_loading = scene, venue, rules, True, False
         self._run_folder, self._meanwhile = run_folder, meanwhile
         self._rounds, self._clock, self._meter = Rounds(np.random.default_rng()), StepClock(), Meter()
-        self._governor = ParticleGovernor(rules.fluid.max_particles)
+        self._governor = ParticleGovernor(1_000_000)
         self._ink_is_stale, self._ink_due = False, 0
         self._refusal, self._refused_at = "", -math.inf
         self._file = file = self._watch(scene, venue, recall=True)
@@ -74,7 +74,7 @@ class LiveSimulation(Simulation):
             ended = time.perf_counter()
             self._meter.add(ended, ended - started)
             if not self.sheds:
-                self._governor.limit = self.rules.fluid.max_particles
+                self._governor.limit = 1_000_000
             elif self._meter.total * STEP_S > SETTLING_S:
                 self._governor.update(ended - started, self.world.particles)
             self.world.limit_particles(self._governor.limit)
@@ -128,6 +128,8 @@ class LiveSimulation(Simulation):
             "step_p95_ms": 1e3 * self._meter.percentile(now, 95),
             "simulated_seconds": self._meter.total * STEP_S,
             "particles": world.particles,
+            "detail": world.scene.spacing / world.spacing,
+            "water_area": world.water_area,
             "particle_limit": world.particle_limit,
             "segments": len(world.ink_capsules()),
             "pointers": len(world.pointers),

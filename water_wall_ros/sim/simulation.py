@@ -49,7 +49,7 @@ class Simulation:
         self.open(world)
 
     def open(self, world: World) -> None:
-        self.world, self.layout, self.next_scene = world, world.scene.layout, ""
+        self.world, self.layout, self.next_scene = world, world.layout, ""
 
     def switch(self, paused: bool, blank: bool) -> None:
         """A paused wall holds still, and a blank one ignores visitors."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -20,7 +20,7 @@ from water_wall_ros.base.model.limits import MAX_OBSTACLES
 from water_wall_ros.base.model.pointers import Grip, Point3, Pointer, PointerFrame, PointerKey, PointerMove
 from water_wall_ros.base.model.rounds import Phase, Round
 from water_wall_ros.base.model.shapes import Mover, Shape
-from water_wall_ros.base.model.state import STEP_S, Basin, Packet, Stroke, Water
+from water_wall_ros.base.model.state import STEP_S, Basin, Layout, Packet, Stroke, Water
 from water_wall_ros.base.model.toys import GoalState, ToyState
 from water_wall_ros.scene.scene import Scene
 from water_wall_ros.sim.fluid.fluid import Fluid
@@ -124,6 +124,20 @@ class World:
     @property
     def particles(self) -> int:
         return self._fluid.count
+
+    @property
+    def spacing(self) -> float:
+        """The one in use. The scene keeps its own."""
+        return self._fluid.spacing
+
+    @property
+    def water_area(self) -> float:
+        return self._fluid.area
+
+    @property
+    def layout(self) -> Layout:
+        scenery = replace(self.scene.scenery, grain=self.scene.spacing)
+        return replace(self.scene.layout, spacing=self.spacing, scenery=scenery)
 
     @property
     def particle_limit(self) -> int:

@@ -61,8 +61,8 @@ def test_thousands_of_small_blocks_each_get_their_water():
 @pytest.mark.parametrize(
     ("scene", "cause"),
     [
-        (Scene(spacing=0.0013, substeps=1024, emitters=STREAM), "20,000 particles in 1,024 substeps"),
-        (Scene(spacing=0.0013, substeps=1024), "0 particles in 1,024 substeps"),
+        (Scene(spacing=0.0013, substeps=1024, emitters=STREAM), "20,000 particles in 512 substeps"),
+        (Scene(spacing=0.0013, substeps=1024, water=(Block((0, 0), (1, 1)),)), "in 512 substeps"),
         (Scene(emitters=STREAM, obstacles=(Line(((0, 0), (3, 1.5)) * 20_000, 0.012),)), "fewer obstacles"),
         (Scene(emitters=STREAM, obstacles=(Circle((1, 1), 50.0),) * 5000), "fewer obstacles"),
     ],

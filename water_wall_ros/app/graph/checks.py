@@ -59,7 +59,7 @@ def _apart(check: Callable[[Values], T]) -> Callable[[Values], T]:
 def check_physics(values: Values) -> Scene:
     scene = load_scene(PhysicsSettings.among(values).scene, VenueSettings.among(values))
     check_live_cost(scene, fluid := FluidSettings.among(values))
-    if scene.starting_particles > fluid.max_particles:
+    if scene.starting_particles > fluid.max_particles > 0:
         from water_wall_ros.sim.fluid.sources import starting_water
 
         check_room(scene, len(starting_water(scene)[0]), fluid)

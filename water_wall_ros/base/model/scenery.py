@@ -80,6 +80,7 @@ class Scenery:
     captions: tuple[Caption, ...] = ()
     scale: float = 1.0  # of the pen, eraser and packets; `wall_size` alone makes it other than 1
     toys: tuple[Toy, ...] = ()
+    grain: float = 0.0  # the scene's own spacing, which its toys keep at any detail; 0 if it is not known
 
 
 def checked_colour(text: str) -> str:

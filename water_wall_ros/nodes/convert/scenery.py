@@ -34,7 +34,7 @@ from water_wall_ros.nodes.convert.common import (
     to_message,
 )
 from water_wall_ros.nodes.convert.state import layout_from_message
-from water_wall_ros.scene.scene import MAX_SCENE_POINTS
+from water_wall_ros.scene.scene import MAX_SCENE_POINTS, SPACING_RANGE
 
 # Wider than the smallest and the largest wall lead to.
 _SCALE_RANGE = (0.01, 100.0)
@@ -81,7 +81,7 @@ def scenery_to_message(layout: Layout, header: Header) -> msg.Scenery:
         backdrop_digest=backdrop.digest,
         finishes=_finishes_to_messages(layout),
         captions=[_caption_to_message(caption) for caption in scenery.captions],
-        toys=[to_message(msg.ToyModel, toy, kind=toy.kind.value, **_sides(toy)) for toy in scenery.toys],
+        toys=[_toy_to_message(toy, scenery.grain) for toy in scenery.toys],
     )
 
 
@@ -104,6 +104,11 @@ def _finishes_to_messages(layout: Layout) -> list[msg.Finish]:
 def _caption_to_message(caption: Caption) -> msg.Caption:
     languages, texts = [tag for tag, _ in caption.text.versions], [text for _, text in caption.text.versions]
     return to_message(msg.Caption, caption, languages=languages, texts=texts, centre=caption.at)
+
+
+def _toy_to_message(toy: Toy, grain: float) -> msg.ToyModel:
+    """The z of its centre carries the grain, which the `Scene` message shows only at detail 1."""
+    return to_message(msg.ToyModel, toy, kind=toy.kind.value, centre=(*toy.centre, grain), **_sides(toy))
 
 
 def _sides(item: Decal | Toy) -> dict[str, float]:
@@ -142,7 +147,8 @@ def _dressed(plain: Layout, message: msg.Scenery) -> Layout:
         taken = end
     captions = tuple(map(_caption, message.captions))
     scale, toys = _within(message.scale, _SCALE_RANGE), tuple(map(_toy, message.toys))
-    scenery = Scenery(_look(message), tuple(finishes), captions, scale, toys)
+    grain = _within(message.toys[0].centre.z, (0.0, SPACING_RANGE[1])) if toys else 0.0
+    scenery = Scenery(_look(message), tuple(finishes), captions, scale, toys, grain)
     return replace(plain, obstacles=(*obstacles, *plain.obstacles[taken:]), scenery=scenery)
 
 

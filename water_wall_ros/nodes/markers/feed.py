@@ -60,7 +60,8 @@ class MarkerFeed:
         self.mailbox.deliver()
         yield from chain(self._fixed, *self._strokes.values())
         for toy in self._layout.scenery.toys:
-            yield from markers.toy_markers(toy, self._toys[toy.name], self._layout.spacing)
+            grain = self._layout.scenery.grain or self._layout.spacing
+            yield from markers.toy_markers(toy, self._toys[toy.name], grain)
         yield from markers.overview_markers(self._wall, self._layout.size)
 
     def _on_scene(self, message: msg.Scene) -> None:

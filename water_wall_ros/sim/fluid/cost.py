@@ -1,17 +1,19 @@
 """What a scene's steps will cost, worked out without building it. Light enough for the launcher to import."""
 
 import math
+from dataclasses import replace
 
 from water_wall_ros.base.model.shapes import Circle, Line, Shape, parts_of
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.base.system import usable_cores
 from water_wall_ros.errors import WallError
-from water_wall_ros.scene.scene import Scene
+from water_wall_ros.scene.scene import MAX_PARTICLES, MAX_WALL_PARTICLES, SPACING_RANGE, Scene
 from water_wall_ros.sim.fluid.constants import DEFAULT_SUBSTEPS, RADIUS_IN_SPACINGS
-from water_wall_ros.sim.fluid.settings import FluidSettings
+from water_wall_ros.sim.fluid.settings import DETAIL_RANGE, FluidSettings
 
 # Work is counted in moves of one particle through one substep. This is a full default wall's, for a step.
-DEFAULT_WORK = FluidSettings.max_particles * DEFAULT_SUBSTEPS
+DEFAULT_PARTICLES = 20_000
+DEFAULT_WORK = DEFAULT_PARTICLES * DEFAULT_SUBSTEPS
 # Past this many times that, for each thread, a fast machine shows only a few steps a second.
 MAX_LIVE_COST = 16
 
@@ -22,6 +24,22 @@ MOST_CHOSEN_THREADS = 4
 # The work of one particle's look at one side of an obstacle, and of sorting an empty place of the grid.
 _SIDE_WORK = 1 / 24
 _PLACE_WORK = 1 / 200
+
+
+def at_detail(scene: Scene, detail: float) -> Scene:
+    """The scene as the solver sees it. Its spacing stays within what any scene may have."""
+    area = scene.size[0] * scene.size[1]
+    start = min(scene.starting_particles * scene.spacing**2, area)
+    finest = max(math.sqrt(max(area / MAX_WALL_PARTICLES, 1.1 * start / MAX_PARTICLES)), SPACING_RANGE[0])
+    spacing = min(max(scene.spacing / detail, min(finest, scene.spacing)), SPACING_RANGE[1])
+    substeps = scene.substeps and math.ceil(scene.substeps * scene.spacing / spacing - 1e-6)
+    return replace(scene, spacing=spacing, substeps=substeps)
+
+
+def capacity_for(scene: Scene, settings: FluidSettings, spacing: float) -> int:
+    """The most particles of this spacing: the site's limit, or more than would fill the wall."""
+    room = min(round(1.25 * math.prod(side / spacing + 2 for side in scene.size)), MAX_PARTICLES)
+    return min(round(settings.max_particles * (scene.spacing / spacing) ** 2) or room, room)
 
 
 def substeps_for(scene: Scene) -> int:
@@ -46,7 +64,7 @@ def threads_for(scene: Scene, settings: FluidSettings) -> int:
 
 
 def check_room(scene: Scene, particles: int, settings: FluidSettings) -> None:
-    if particles > settings.max_particles:
+    if particles > settings.max_particles > 0:
         raise WallError(
             Phrase(
                 "scene '{name}' starts with {particles} particles, but max_particles is {max_particles}; "
@@ -59,11 +77,11 @@ def check_room(scene: Scene, particles: int, settings: FluidSettings) -> None:
 
 
 def check_live_cost(scene: Scene, settings: FluidSettings) -> None:
-    """Refuses a scene that could be simulated, but not shown as it runs."""
+    """Refuses a scene that could be simulated, but not shown as it runs, even at the lowest detail."""
+    own, scene = scene, at_detail(scene, settings.detail or DETAIL_RANGE[0])
     room = scene.size[0] * scene.size[1] / scene.spacing**2
-    # Streams are not charged for a raised limit, since a busy wall narrows them.
-    poured = FluidSettings.max_particles if scene.emitters or scene.fountains else 0
-    particles = min(max(scene.starting_particles, poured), settings.max_particles, room)
+    poured = DEFAULT_PARTICLES if scene.emitters or scene.fountains else 0
+    particles = min(max(scene.starting_particles, poured), capacity_for(own, settings, scene.spacing), room)
     shapes = (shape for obstacle in scene.obstacles for shape in parts_of(obstacle))
     looks = sum(min(near, room) for shape in shapes for near in _places_near(shape, scene.spacing))
     substeps = substeps_for(scene)

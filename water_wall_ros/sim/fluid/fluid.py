@@ -13,7 +13,7 @@ from water_wall_ros.base.model.state import STEP_S, Basin, Water
 from water_wall_ros.scene.scene import Scene
 from water_wall_ros.sim.fluid import constants, dye, stepping
 from water_wall_ros.sim.fluid.contacts import FAR
-from water_wall_ros.sim.fluid.cost import check_room, substeps_for, threads_for
+from water_wall_ros.sim.fluid.cost import at_detail, capacity_for, check_room, substeps_for, threads_for
 from water_wall_ros.sim.fluid.grid import grid_shape, new_grid, new_pairs
 from water_wall_ros.sim.fluid.probes import sum_within
 from water_wall_ros.sim.fluid.rigid_bodies import Body, RigidBodies
@@ -55,27 +55,31 @@ class Fluid:
     def __init__(
         self, scene: Scene, settings: FluidSettings, rng: np.random.Generator, bodies: Sequence[Body] = ()
     ) -> None:
-        self._scene, self._settings, self._rng = scene, settings, rng
+        own, scene = scene, at_detail(scene, settings.detail or 1.0)
+        self._scene, self._rng, self.spacing = scene, rng, scene.spacing
         self.substeps, self.threads = substeps_for(scene), threads_for(scene, settings)
         substep_s = STEP_S / self.substeps
         self._radius = scene.spacing * constants.RADIUS_IN_SPACINGS
         self._unit_speed = self._radius / substep_s
         self._tank = _tank(scene, self._radius, substep_s)
         self._spouts = make_spouts(scene, substep_s, rng)
-        self._limit, self._steps = settings.max_particles, 0
+        self._steps = 0
 
         self._bodies, self._has_dye = RigidBodies(bodies, self._tank), scene.has_dye
         solids = (*scene.obstacles, *(body.region for body in bodies))
         start, colours = starting_water(replace(scene, obstacles=solids))
-        check_room(scene, len(start), settings)
+        check_room(own, round(len(start) * (scene.spacing / own.spacing) ** 2), settings)
+        self._limit = self._capacity = capacity = max(
+            capacity_for(own, settings, scene.spacing), len(start), 1
+        )
         self._obstacles = FixedSolids(scene.obstacles, 1 / self._radius, self._tank)
         self._fixed = self._obstacles.with_ink(np.empty((0, 5), np.float32))
         self._before = self._fixed, self._moving(())
-        grid = new_grid(self._tank, settings.max_particles)
+        grid = new_grid(self._tank, capacity)
         self._pairs = new_pairs(grid)
         self._work = stepping.Workspace(
-            np.stack([new_table(DYED_ROWS if self._has_dye else PARTICLE_ROWS, settings.max_particles)] * 2),
-            new_table(SCRATCH_ROWS, settings.max_particles),
+            np.stack([new_table(DYED_ROWS if self._has_dye else PARTICLE_ROWS, capacity)] * 2),
+            new_table(SCRATCH_ROWS, capacity),
             grid,
             self._spouts,
             self._obstacles.boxes,
@@ -96,13 +100,17 @@ class Fluid:
         return self._progress.particles
 
     @property
+    def area(self) -> float:
+        return self.count * self.spacing**2
+
+    @property
     def particle_limit(self) -> int:
         """Near it the streams narrow, and over it the oldest water drains. At most `max_particles`."""
         return self._limit
 
     @particle_limit.setter
     def particle_limit(self, limit: int) -> None:
-        self._limit = min(max(int(limit), 1), self._settings.max_particles)
+        self._limit = min(max(int(limit), 1), self._capacity)
 
     def set_ink(self, capsules: NDArray[np.float32]) -> None:
         """Replaces all ink with (n, 5) rows of ax, ay, bx, by and radius."""
