@@ -20,6 +20,7 @@ COMMANDS = {
     "play": "the wall in one process, without ROS: play NAME:=VALUE ...",
     "track": "find hands and grips in a video, without ROS",
     "simulate": "run a scene, without ROS",
+    "check": "play a scene and its solution, and say what does not work: check SCENE",
     "record": "record a running wall to a bag",
     "replay": "feed a bag to a running wall, or render it offline",
     "calibrate": "align the camera with the wall",

@@ -8,6 +8,7 @@ from water_wall_ros.app.doctor.camera import check_camera
 from water_wall_ros.app.doctor.disk import check_folders
 from water_wall_ros.app.doctor.display import check_display, check_graphics
 from water_wall_ros.app.doctor.findings import Finding, fail, failure, note, ok
+from water_wall_ros.app.doctor.scenes import check_scenes
 from water_wall_ros.app.doctor.service import check_kernels, check_paths
 from water_wall_ros.app.doctor.site import Site
 from water_wall_ros.app.graph.plan import absolute
@@ -42,6 +43,7 @@ def checks_for(site: Site) -> dict[str, Check]:
         "kernels": ("", lambda site: check_kernels()),
         "disk": ("", lambda site: check_folders([data_folder(), rewards_folder])),
         "wall": ("", _wall),
+        "scenes": ("physics", check_scenes),
     }
     return {
         name: partial(check, site) for name, (node, check) in table.items() if not node or site.runs(node)

@@ -1,0 +1,1 @@
+"""Proves a scene by playing it: first untouched, and then with its solution."""
