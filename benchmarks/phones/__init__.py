@@ -104,7 +104,7 @@ class _Session:
             phone.pictures = phone.picture_bytes = 0
         before, began = cpu_seconds(processes), time.monotonic()
         await self._phase(Phase.RESULTS)
-        elapsed, figures = time.monotonic() - began, Figures(0, {}, list(self._reports))
+        elapsed, figures = time.monotonic() - began, Figures({}, list(self._reports))
         cores = {name: (spent - before[name]) / elapsed for name, spent in cpu_seconds(processes).items()}
         print(
             f"{title}: {figures.rate('physics', 'simulated_seconds'):.2f} of real time, "

@@ -1,131 +1,153 @@
-"""The real graph on a real clip, beside the floor: the same work in a plain loop, with no ROS."""
+"""The real graph on a real clip, in turns with another checkout's."""
 
 import argparse
-import math
+import os
 import statistics
 import subprocess
 import sys
-from contextlib import ExitStack, closing
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import yaml
 
 from benchmarks.hands.clips import CLIPS_VARIABLE, find_clips
+from benchmarks.harness import Wall
 from benchmarks.scratch import scratch_wall
-from benchmarks.wall.floor import Floor
+from benchmarks.wall import cups
 from benchmarks.wall.footage import as_camera
-from benchmarks.wall.graph import Figures, Use, measure_graph
-from benchmarks.wall.turns import Work, compare_cpu
-from water_wall_ros.base.model.state import STEP_S
-from water_wall_ros.base.system import usable_cores
+from benchmarks.wall.graph import Figures, start_graph, watch_graph
+from benchmarks.wall.ink import ink_delays
+from water_wall_ros.app.graph import topics
 from water_wall_ros.errors import WallError
-from water_wall_ros.output.settings import DisplaySettings
-from water_wall_ros.scene.file import DEFAULT_SCENE, load_scene, scene_path
+from water_wall_ros.scene.file import DEFAULT_SCENE, load_scene
 
 # The first shows a hand in every frame, at 30 frames a second.
 ONE_HAND, TWO_HANDS = "finger_touches_fist", "two_hands_pinch_composite"
-# `--large` packs this many times the default scene's particles into the same water.
-LARGE_FACTOR = 1.7
-# With fewer than this share of the floor's frames tracked, the graph has not done the same work.
-SAME_WORK = 0.95
+# `--large` has 1.7 times the usual particles.
+LARGE_DETAIL = 1.3
+
+Column = dict[str, float | str]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--baseline", type=Path, help="another checkout, set up by its ./run, to take turns with"
+    )
+    parser.add_argument("--turns", type=int, default=2, help="that each wall runs")
     parser.add_argument("--clip", type=Path, help=f"a video; the default is one in ${CLIPS_VARIABLE}")
-    parser.add_argument("--seconds", type=float, default=30.0, help="measured, after 6 s of warm-up")
+    parser.add_argument("--seconds", type=float, default=20.0, help="measured in each turn")
+    parser.add_argument("--warm-up", type=float, default=20.0, help="seconds before that, to find a detail")
     parser.add_argument("--scene", default=DEFAULT_SCENE, help="as the launch argument")
+    parser.add_argument("--detail", type=float, default=0.0, help="a fixed detail; nothing is then given up")
     parser.add_argument("--two-hands", action="store_true", help="1080p and two hands")
     parser.add_argument("--large", action="store_true", help="the same, and over 10,000 particles in garden")
-    parser.add_argument("--busy", action="store_true", help="beside a busy loop, with shedding allowed")
+    parser.add_argument("--one-core", action="store_true", help="pin the whole wall to one core")
+    parser.add_argument("--busy", action="store_true", help="beside a busy loop")
+    parser.add_argument(
+        "--cups", action="store_true", help="instead of the clip, a drawn hand draws ten cups"
+    )
+    parser.add_argument("--ink", action="store_true", help="also measure how far ink is behind the cursor")
     parser.add_argument("--display", default="none", help="as the launch argument")
-    parser.add_argument("--quick", action="store_true", help="measure for 5 s")
+    parser.add_argument("--quick", action="store_true", help="one turn of 5 s")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    full = arguments.large or arguments.two_hands
-    original = arguments.clip or _default_clip(TWO_HANDS if full else ONE_HAND)
-    seconds = 5.0 if arguments.quick else arguments.seconds
-    resolution = "1920x1080" if full else "1280x720"
-    with scratch_wall() as wall, ExitStack() as stack:
-        clip = as_camera(original, wall.folder)
-        scene = _fine_scene(wall.folder) if arguments.large else arguments.scene
-        shedding = {
-            "physics": {"shed_particles": arguments.busy},
-            "renderer": {"shed_resolution": arguments.busy},
-        }
-        (wall.folder / "site.yaml").write_text(yaml.safe_dump(shedding))
-        size = DisplaySettings(resolution=resolution).size
-        assert size
-        options = {"camera": clip, "params": "site.yaml", "display": arguments.display}
-        options |= {"resolution": resolution, "scene": scene}
-        with closing(Floor(clip, load_scene(scene), size)) as floor:  # first, so that the start below is warm
-            turns = None if arguments.busy else compare_cpu(wall, floor, seconds, **options)
+    if arguments.quick:
+        arguments.turns, arguments.seconds, arguments.warm_up = 1, 5.0, 6.0
+    if arguments.large:
+        arguments.two_hands, arguments.detail = True, LARGE_DETAIL
+    if arguments.cups:
+        arguments.seconds, arguments.warm_up = cups.CUPS * cups.CUP_S + 6, cups.BEFORE_S
+    walls = {"now": None} | ({"baseline": arguments.baseline.resolve()} if arguments.baseline else {})
+    columns: dict[str, list[Column]] = {name: [] for name in walls}
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory()))
+        clip = cups.film_cups(folder) if arguments.cups else as_camera(_clip(arguments), folder)
         if arguments.busy:
             loop = stack.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
             stack.callback(loop.kill)
-        figures = measure_graph(wall, seconds, **options)
-    beside = ", beside a busy loop" if arguments.busy else ""
-    print(f"{Path(scene).stem} at {resolution}, with {original.name}, for {seconds:g} s{beside}\n")
-    _report(figures)
-    if turns:
-        _report_turns(*turns)
+        for _ in range(arguments.turns):
+            for name, checkout in walls.items():
+                with scratch_wall() as wall:
+                    columns[name].append(_turn(wall, checkout, clip, arguments))
+    _print(columns)
     return 0
 
 
-def _default_clip(name: str) -> Path:
-    for clip in find_clips():
-        if clip.path.stem == name:
-            return clip.path
+def _clip(arguments: argparse.Namespace) -> Path:
+    name = TWO_HANDS if arguments.two_hands else ONE_HAND
+    if clip := arguments.clip or next((clip.path for clip in find_clips() if clip.path.stem == name), None):
+        return Path(clip)
     raise WallError(
         f"no clip; give --clip VIDEO, or name the folder that holds {name}.mp4 in {CLIPS_VARIABLE}"
     )
 
 
-def _fine_scene(folder: Path) -> str:
-    document = yaml.safe_load(scene_path(DEFAULT_SCENE).read_text())
-    document["spacing"] = load_scene(DEFAULT_SCENE).spacing / math.sqrt(LARGE_FACTOR)
-    (folder / "fine.yaml").write_text(yaml.safe_dump(document))
-    return str(folder / "fine.yaml")
+def _turn(wall: Wall, checkout: Path | None, clip: Path, arguments: argparse.Namespace) -> Column:
+    site: dict[str, dict[str, object]] = {"physics": {"packets": not arguments.cups}}
+    if arguments.detail:
+        site["physics"] |= {"shed_particles": False} if checkout else {"detail": arguments.detail}
+        site["renderer"] = {"shed_resolution": False}
+    (wall.folder / "site.yaml").write_text(yaml.safe_dump(site))
+    options = {"camera": clip, "params": "site.yaml", "display": arguments.display, "scene": arguments.scene}
+    options["resolution"] = "1920x1080" if arguments.two_hands else "1280x720"
+    started = time.monotonic()
+    with _pinned(arguments.one_core):
+        launcher = start_graph(wall, checkout, **options)
+    column: Column = {"first water after, s": time.monotonic() - started}
+    time.sleep(arguments.warm_up)
+    column |= _figures(watch_graph(wall, launcher, arguments.seconds), load_scene(arguments.scene).spacing)
+    if arguments.cups:
+        ink = wall.listen(topics.INK)
+        column["whole cups"] = cups.count_cups(wall.until(lambda: ink, "the ink is sent")[-1])
+    if arguments.ink and (delays := ink_delays(wall, arguments.seconds)):
+        column["ink behind the cursor, ms"] = 1e3 * statistics.median(delays)
+    wall.stop(launcher)
+    return column
 
 
-def _report(figures: Figures) -> None:
-    tracking_ms = figures.median("hand_tracker", "tracking_ms")
-    sent, tracked = (figures.rate(node, "frames") for node in ("camera", "hand_tracker"))
-    pace = figures.rate("physics", "simulated_seconds")
+@contextmanager
+def _pinned(is_pinned: bool) -> Iterator[None]:
+    """What starts meanwhile keeps the one core."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)} if is_pinned else cores)
+    yield
+    os.sched_setaffinity(0, cores)
+
+
+def _figures(figures: Figures, spacing: float) -> Column:
+    """A release without `detail` reports neither that nor the water's area."""
     particles = figures.series("physics", "particles")
-    rows = {
-        "first water drawn after": f"{figures.start_s:.1f} s",
-        "particles": f"{min(particles):.0f} to {max(particles):.0f}",
-        "simulated over real time": f"{pace:.3f}",
-        "water published": f"{pace / STEP_S:.1f} Hz",
-        "frames drawn": f"{figures.rate('renderer', 'frames'):.1f} Hz",
-        "coarsest picture (0 is full)": f"{max(figures.series('renderer', 'coarseness')):.0f}",
-        "camera frames tracked": f"{tracked / sent:.1%} of {sent:.1f} Hz",
-        "tracker's own time, median": f"{tracking_ms:.1f} ms",
-        "camera to screen, median": f"{figures.median('renderer', 'camera_age_ms'):.1f} ms",
-        "camera to screen, 95th percentile": f"{figures.median('renderer', 'camera_age_p95_ms'):.1f} ms"
-        f" (the tracker and three frames: {tracking_ms + 3e3 * STEP_S:.1f} ms)",
-        "ink behind the cursor, median": f"{1e3 * statistics.median(figures.ink_delays):.1f} ms"
-        f" (of {len(figures.ink_delays)})"
-        if figures.ink_delays
-        else "nothing was drawn",
+    areas = figures.series("physics", "water_area") or [count * spacing**2 for count in particles]
+    return {
+        "detail": statistics.mean(figures.series("physics", "detail") or [1.0]),
+        "particles": statistics.mean(particles),
+        "water, m2": statistics.mean(areas),
+        "simulated over real time": figures.rate("physics", "simulated_seconds"),
+        "frames drawn, Hz": figures.rate("renderer", "frames"),
+        "coarsest picture (0 is full)": max(figures.series("renderer", "coarseness") or [0.0]),
+        "camera frames, Hz": figures.rate("camera", "frames"),
+        "hands, Hz": figures.rate("hand_tracker", "frames"),
+        "tracker's own time, ms": figures.median("hand_tracker", "tracking_ms"),
+        "camera to screen, ms": figures.median("renderer", "camera_age_ms"),
+        "its 95th percentile": figures.median("renderer", "camera_age_p95_ms"),
+        "cores": sum(use.cores for use in figures.use.values()),
+        **{f"  cores: {name}": use.cores for name, use in figures.use.items()},
+        "PSS, MB": sum(use.pss_mb for use in figures.use.values()),
+        **{f"  MB: {name}": use.pss_mb for name, use in figures.use.items()},
     }
-    for name, value in rows.items():
-        print(f"{name:<36}{value}")
-    print(f"\n{'':<14}{'cores':>7}{'RSS MB':>8}{'PSS MB':>8}")
-    total = Use(*map(sum, zip(*figures.use.values(), strict=True)))
-    for name, use in (figures.use | {"all": total}).items():
-        print(f"{name:<14}{use.cores:>7.3f}{use.rss_mb:>8.0f}{use.pss_mb:>8.0f}")
 
 
-def _report_turns(graph: Work, floor: Work) -> None:
-    print(f"\n{'in turns':<14}{'cores':>7}{'floor':>7}")
-    for name in floor.cores:
-        print(f"{name:<14}{graph.cores[name]:>7.3f}{floor.cores[name]:>7.3f}")
-    cores, least = sum(graph.cores.values()), sum(floor.cores.values())
-    print(f"{'all processes':<14}{cores:>7.3f}{least:>7.3f}")
-    print(f"{'frames tracked':<14}{graph.frames:>7}{floor.frames:>7}")
-    if least > usable_cores() or graph.frames < SAME_WORK * floor.frames:
-        print("\nThe graph did not keep up with the floor's work, so there is no ratio.")
-    else:
-        print(f"\nThe graph uses {cores / least:.2f} times the floor's CPU.")
+def _print(columns: dict[str, list[Column]]) -> None:
+    print(f"{'':<30}" + "".join(f"{name:>10}" * len(turns) for name, turns in columns.items()))
+    for row in dict.fromkeys(row for turns in columns.values() for row in turns[0]):
+        values = [[turn.get(row, "") for turn in turns] for turns in columns.values()]
+        cells = [value for turns in values for value in turns]
+        line = "".join(f"  {cell:>8}" if isinstance(cell, str) else f"{cell:>10.4g}" for cell in cells)
+        if len(values) == 2 and not any(isinstance(cell, str) for cell in cells):
+            now, baseline = (sum(map(float, turns)) for turns in values)
+            line += f"{now / baseline:>8.2f} times" if baseline else ""
+        print(f"{row:<30}{line}")

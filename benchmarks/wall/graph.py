@@ -2,34 +2,29 @@
 
 import statistics
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import psutil
 
 from benchmarks.harness import Process, Wall
-from benchmarks.wall.ink import ink_delays
 from water_wall_ros.app.graph import topics
 from water_wall_ros.nodes.convert.common import stamp_seconds
 from water_wall_ros.nodes.shell.base import qos_profile
 
-WARM_UP_S = 6.0
-
 
 class Use(NamedTuple):
     cores: float
-    rss_mb: float  # counts shared libraries and shared memory in each process that maps them
-    pss_mb: float  # shares them out
+    pss_mb: float  # shares out the libraries and the memory that several processes map
 
 
 @dataclass
 class Figures:
-    start_s: float
     use: dict[str, Use]
     reports: list[Any]  # DiagnosticArray messages
-    ink_delays: Sequence[float] = ()
 
     def series(self, node: str, key: str) -> list[float]:
         return [value for _, value in self._stamped(node, key)]
@@ -52,19 +47,19 @@ class Figures:
         ]
 
 
-def start_graph(wall: Wall, **arguments: object) -> Process:
-    """Returns at the first frame that is drawn after the first water."""
-    launcher = wall.start(None, **arguments)
+def start_graph(wall: Wall, checkout: Path | None = None, **arguments: object) -> Process:
+    """Starts this checkout's wall or another's, and returns at the first frame after the first water."""
+    if checkout:
+        words = (f"{name}:={value}" for name, value in (arguments | {"namespace": wall.namespace}).items())
+        launcher = wall.spawn([checkout / "run", "start", *words])
+    else:
+        launcher = wall.start(None, **arguments)
     for topic in (topics.WATER, topics.PREVIEW):
         _await_one(wall, topic)
     return launcher
 
 
-def measure_graph(wall: Wall, seconds: float, **arguments: object) -> Figures:
-    started = time.monotonic()
-    launcher = start_graph(wall, **arguments)
-    start_s = time.monotonic() - started
-    time.sleep(WARM_UP_S)
+def watch_graph(wall: Wall, launcher: Process, seconds: float) -> Figures:
     processes = wall.family(launcher)
     reports = wall.listen(topics.DIAGNOSTICS, keep=100_000)
     before, began = cpu_seconds(processes), time.monotonic()
@@ -72,13 +67,11 @@ def measure_graph(wall: Wall, seconds: float, **arguments: object) -> Figures:
     spent = {name: after - before[name] for name, after in cpu_seconds(processes).items()}
     elapsed = time.monotonic() - began
     own = [report for report in list(reports) if report.status[0].hardware_id == wall.namespace]
-    memory = {name: process.memory_full_info() for name, process in processes.items()}
     use = {
-        name: Use(spent[name] / elapsed, memory[name].rss / 1e6, memory[name].pss / 1e6) for name in processes
+        name: Use(spent[name] / elapsed, process.memory_full_info().pss / 1e6)
+        for name, process in processes.items()
     }
-    delays = ink_delays(wall, seconds / 2)
-    wall.stop(launcher)
-    return Figures(start_s, use, own, delays)
+    return Figures(use, own)
 
 
 @contextmanager
