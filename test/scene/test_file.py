@@ -141,6 +141,10 @@ def test_line_may_have_thousands_of_points(load):
         ("solution: [[[1, 1]]]", "solution[0] must be a stroke of two or more points"),
         ("solution: [[[1, 1], [4, 1]]]", "solution[0][1] lies off the wall"),
         ("solution: [[[1, 1], [2, 1]]]", "solution has nothing to solve"),
+        ("layouts: [{gravity: 1}]", "layouts[0] needs the key 'size'"),
+        ("layouts: [{size: [1, 2], title: Tall}]", "layouts[0] has an unknown key 'title'"),
+        ("emitters: [{from: 2, to: 3}]\nlayouts: [{size: [1, 2]}]", "layouts[0].emitters[0].from is 2"),
+        ("gravity: -1\nlayouts: [{size: [1, 2]}]", "site.yaml: gravity is -1"),
         ("- size", "must hold keys"),
     ],
 )

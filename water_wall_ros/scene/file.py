@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -24,14 +25,26 @@ from water_wall_ros.base.model.shapes import Point2
 from water_wall_ros.base.model.text import Text
 from water_wall_ros.base.model.toys import Goal
 from water_wall_ros.base.phrase import Phrase
-from water_wall_ros.base.readers import EntryError, Reader, choice, keys, listed, number, record, shown
+from water_wall_ros.base.readers import (
+    EntryError,
+    Reader,
+    choice,
+    keys,
+    listed,
+    number,
+    read_at,
+    record,
+    shown,
+)
 from water_wall_ros.errors import WallError
 from water_wall_ros.scene import water
+from water_wall_ros.scene.fit import fit_scene
 from water_wall_ros.scene.obstacles import Obstacles
 from water_wall_ros.scene.scene import (
     EDGES,
     GRAVITY_RANGE,
     MAX_BASINS,
+    MAX_LAYOUTS,
     MAX_PARTICLES,
     MAX_STROKE_POINTS,
     MAX_STROKES,
@@ -50,6 +63,9 @@ from water_wall_ros.scene.venue import VenueSettings
 DEFAULT_SCENE = "garden"
 FORMAT_VERSION = 3
 CAPTION_HEIGHT = 0.08
+
+# The keys that all of a scene's layouts share.
+SHARED_KEYS = ("version", "title", "next", "start_again", "layouts")
 
 _KIND = Phrase("scene file")
 
@@ -81,8 +97,6 @@ def read_scene(path: Path, venue: VenueSettings | None = None, folder: Path | No
     scene: Scene = read_yaml(path, _KIND, partial(_scene, path.stem, folder or path.parent, venue))
     if not venue.wall_size:
         return scene
-    from water_wall_ros.scene.fit import fit_scene  # needs Shapely
-
     width, height = venue.wall_size
     return fit_scene(scene, (width, height))
 
@@ -100,7 +114,8 @@ def scene_files(path: Path) -> list[Path]:
     with suppress(WallError):
         document = _glance(path)
         for place in (("look", "backdrop"), ("obstacles", "picture", "file"), ("toys", "float", "file")):
-            files.extend(path_in(path.parent, name) for name in _found(document, *place))
+            names = (*_found(document, *place), *_found(document, "layouts", *place))
+            files.extend(path_in(path.parent, name) for name in names)
     return list(dict.fromkeys(files))
 
 
@@ -151,9 +166,11 @@ def _scene(name: str, folder: Path, venue: VenueSettings, document: Any) -> Scen
         "solution": listed(partial(_stroke, size), MAX_STROKES),
         "next": partial(_link, folder),
         "start_again": partial(_link, folder),
+        "layouts": lambda value: value,  # read last, so that a mistake in what they share is found here
     }
     fields = keys({} if document is None else document, readers)
     fields.pop("version", None)
+    layouts = fields.pop("layouts", [])
     sources = fields.pop("emitters", ())
     seen = {key: fields.pop(key) for key in ("look", "captions", "toys") if key in fields}
     scenery = Scenery(**seen, finishes=tuple(obstacles.finishes))
@@ -168,7 +185,12 @@ def _scene(name: str, folder: Path, venue: VenueSettings, document: Any) -> Scen
         toy_files=dict(zip((toy.name for toy in scenery.toys if toy.image), toy_files, strict=True)),
     )
     _check_whole(scene)
-    return scene
+
+    def layout(value: Any) -> Scene:
+        own = keys(value, {key: lambda given: given for key in readers if key not in SHARED_KEYS}, ["size"])
+        return _scene(name, folder, venue, document | own | {"layouts": None})
+
+    return replace(scene, other_layouts=read_at(".layouts", listed(layout, MAX_LAYOUTS), layouts))
 
 
 def _check_whole(scene: Scene) -> None:

@@ -1,24 +1,26 @@
-"""Fits a scene to a wall of another size.
+"""Fits a scene to a wall of another size, so that it works as it did.
 
-Places stretch with the wall, and shapes keep their proportions. Obstacles that all but touch form a group,
-which moves and grows as one, with the water, basins and streams that belong to it. So a jar of two lines
-stays a jar, and a stream still falls into its bowl.
+All that works together grows by one factor, and speeds by its square root. Under the same gravity the water
+then takes the same paths (Froude similarity). The room that is left over goes where it changes nothing:
+beside and between parts that have water of their own, and below what hangs under the streams. Floors, ponds
+and curtains reach across that room.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
-import shapely
-from numpy.typing import ArrayLike, NDArray
 
-from water_wall_ros.base.model.scenery import Caption, Finish
-from water_wall_ros.base.model.shapes import Box, Circle, Line, Obstacle, Point2, Polygon, Region
+from water_wall_ros.base.model.scenery import Finish
+from water_wall_ros.base.model.shapes import Box, Circle, Line, Obstacle, Point2, Region, convex_polygon
 from water_wall_ros.base.model.state import Basin
-from water_wall_ros.base.model.toys import Toy
+from water_wall_ros.scene.parts import EDGE, Part, columns, is_broad, parts_in, seam
 from water_wall_ros.scene.scene import (
+    MAX_WALL_PARTICLES,
     SPACING_RANGE,
     SPEED_RANGE,
     SUBSTEPS_RANGE,
@@ -28,247 +30,237 @@ from water_wall_ros.scene.scene import (
     Scene,
 )
 
-# The lower left corner and the upper right one, as rows; or several such.
-Bounds = NDArray[np.float64]
 Rectangle = TypeVar("Rectangle", Block, Basin)
 
-# Obstacles with less than this many spacings between their bounds are one group.
-_JOINED = 4.0
-# Water, a basin or a stream belongs to a group that it is centred on, unless it is this many times as large.
-_BELONGS = 2.0
-# A caption belongs to a group within this many times its height.
-_CAPTION_REACH = 1.5
-# In spacings. A wider emitter pours a sheet, which stretches with the wall.
-_WIDEST_STREAM = 16
-# With more groups than this, the room between them is not worked out, and they do not grow into it.
-_MOST_GROUPS = 1000
+# A scene with empty sides may lose them on a narrow wall, and so grow this much more than the pen does.
+_MOST_ZOOM = 1.25
+# Longer ponds and curtains may take a scene up to this many particles. Past it, the particles grow instead.
+_PARTICLE_BUDGET = 12_000
+# The same for the places that a particle could be in, which the solver has to sort.
+_MOST_ROOM = 4
 
 
 @dataclass(frozen=True)
-class _Move:
-    """Takes a point p to `factor * p + shift`."""
+class _Ruler:
+    """Takes lengths along one side of the scene to the wall. Between its marks it is linear."""
 
-    factor: NDArray[np.float64]
-    shift: NDArray[np.float64]
+    old: Sequence[float]
+    new: Sequence[float]
+    growth: float  # beyond the ends
 
-    def point(self, point: Point2) -> Point2:
-        return self.points((point,))[0]
-
-    def points(self, points: tuple[Point2, ...]) -> tuple[Point2, ...]:
-        return tuple((x, y) for x, y in (self.factor * points + self.shift).tolist())
+    def __call__(self, place: float) -> float:
+        beyond = place - _within(place, (self.old[0], self.old[-1]))
+        return float(np.interp(place, self.old, self.new)) + self.growth * beyond
 
 
 def fit_scene(scene: Scene, size: Point2) -> Scene:
-    """The wall has room for as many particles as before. Gravity stays real, and streams keep their arcs."""
-    scenery = replace(scene.scenery, scale=math.sqrt(math.prod(size) / math.prod(Scene.size)))
+    """Starts from the layout whose shape is nearest to the wall's."""
+    scene = min((scene, *scene.other_layouts), key=lambda each: _unlikeness(each.size, size))
+    scale = math.sqrt(math.prod(size) / math.prod(Scene.size))
+    scene = replace(scene, other_layouts=(), scenery=replace(scene.scenery, scale=scale))
     if size == scene.size:
-        return replace(scene, scenery=scenery)
-    # A hinged toy is placed as a round obstacle would be.
-    hinged = {toy: Circle(toy.centre, max(toy.size) / 2) for toy in scenery.toys if toy.is_hinged}
-    fitting = _Fitting(replace(scene, obstacles=(*scene.obstacles, *hinged.values())), size)
-    moves = fitting.obstacle_moves()
-    toy_moves = dict(zip(hinged, moves[len(scene.obstacles) :], strict=True))
-    scale = fitting.scale
-    return replace(
-        scene,
-        size=size,
-        spacing=_within(scene.spacing * scale, SPACING_RANGE),
-        substeps=scene.substeps and round(_within(scene.substeps / math.sqrt(scale), SUBSTEPS_RANGE)),
-        emitters=tuple(fitting.emitters()),
-        fountains=tuple(map(fitting.fountain, scene.fountains)),
-        water=tuple(map(fitting.rectangle, scene.water)),
-        basins=tuple(map(fitting.rectangle, scene.basins)),
-        solution=tuple(tuple(map(fitting._place, stroke)) for stroke in scene.solution),
-        obstacles=tuple(
-            _moved(shape, move, fitting.growth) for shape, move in zip(scene.obstacles, moves, strict=False)
-        ),
-        scenery=replace(
-            scenery,
-            finishes=tuple(_moved_finish(finish, moves[finish.obstacle]) for finish in scenery.finishes),
-            captions=tuple(map(fitting.caption, scenery.captions)),
-            toys=tuple(fitting.toy(toy, toy_moves.get(toy)) for toy in scenery.toys),
-        ),
-    )
+        return scene
+    fitted = _Fitting(scene, size).scene()
+    spacing = _spacing(scene, fitted)
+    steps = math.sqrt(fitted.growth / scene.growth) * scene.spacing / spacing
+    substeps = scene.substeps and round(_within(scene.substeps * steps, SUBSTEPS_RANGE))
+    return replace(fitted, spacing=spacing, substeps=substeps)
 
 
 class _Fitting:
-    """`scale` is the square root of how much the wall's area grows, and `growth` is how much shapes do."""
-
     def __init__(self, scene: Scene, size: Point2) -> None:
         self._scene, self._size = scene, size
-        self._stretch = np.divide(size, scene.size)
-        self._with_wall = _Move(self._stretch, np.zeros(2))
-        self.scale = math.sqrt(self._stretch.prod())
-        self._bounds = np.reshape([_bounds(shape) for shape in scene.obstacles], (-1, 2, 2))
-        self._groups, self._group_of = _grouped(self._bounds, _JOINED * scene.spacing)
-        self.growth = min(self.scale, self._room_to_grow())
-        self._moves = [self._group_move(group) for group in self._groups]
+        (width, height), parts = scene.size, list(parts_in(scene))
+        spans = columns(scene, parts)
+        left, right = _used_span(scene, spans)
+        most = math.sqrt(math.prod(size) / (width * height)) * (_MOST_ZOOM if spans else 1.0)
+        self._growth = growth = min(size[0] / max(right - left, 1e-9), size[1] / height, most)
+        if size[0] < growth * width:
+            self._across = _cropped(width, (left, right), size[0], growth)
+        else:
+            self._across = _spread(width, _gaps(scene, spans), size[0], growth)
+        level, top = seam(scene, parts), height - EDGE * scene.spacing
+        # Where there is no seam, the scene stands on the floor, and pipes bring its streams down to it.
+        self._is_piped = level is None and size[1] - growth * height > EDGE * growth * scene.spacing
+        levels = [top if level is None else min(level, top)]
+        if scene.origins and not any(part.is_tuned for part in parts):  # a logo belongs in the middle
+            levels.append(top)
+        self._up = _spread(height, [(level, level, 1.0) for level in sorted(set(levels))], size[1], growth)
 
-    def obstacle_moves(self) -> list[_Move]:
-        moves: list[_Move] = []
-        for shape, bounds, group in zip(self._scene.obstacles, self._bounds, self._group_of, strict=True):
-            move = self._moves[group]
-            if move.factor[0] != move.factor[1] and not self._stretches(len(moves), shape, bounds):
-                anchor = self._anchors(bounds)
-                move = _Move(np.full(2, self.growth), move.shift + (move.factor - self.growth) * anchor)
-            moves.append(move)
-        return moves
+    def scene(self) -> Scene:
+        scene, scenery, growth = self._scene, self._scene.scenery, self._growth
+        piped = [each for each in scene.emitters if self._is_piped and not self._is_sheet(each)]
+        taps = [self._tap(emitter) for emitter in piped]
+        captions = (
+            replace(each, at=self._point(each.at), height=growth * each.height) for each in scenery.captions
+        )
+        toys = (
+            replace(toy, centre=self._point(toy.centre), size=self._grown(toy.size)) for toy in scenery.toys
+        )
+        return replace(
+            scene,
+            size=self._size,
+            growth=scene.growth * growth,
+            emitters=tuple(self._emitters(each for each in scene.emitters if each not in piped)),
+            fountains=(*map(self._fountain, scene.fountains), *taps),
+            water=tuple(map(self._rectangle, scene.water)),
+            basins=tuple(map(self._rectangle, scene.basins)),
+            obstacles=(*map(self._obstacle, range(len(scene.obstacles))), *map(self._pipe, taps)),
+            solution=tuple(tuple(map(self._point, stroke)) for stroke in scene.solution),
+            scenery=replace(
+                scenery,
+                finishes=tuple(map(self._finish, scenery.finishes)),
+                captions=tuple(captions),
+                toys=tuple(toys),
+            ),
+        )
 
-    def rectangle(self, rectangle: Rectangle) -> Rectangle:
-        bounds = np.array([rectangle.min, rectangle.max])
-        corners = self._move_of(self._holds(bounds).all(axis=1)).points((rectangle.min, rectangle.max))
-        (left, bottom), (right, top) = np.clip(corners, 0, self._size).tolist()
-        return replace(rectangle, min=(left, bottom), max=(right, top))
+    def _point(self, point: Point2) -> Point2:
+        return self._across(point[0]), self._up(point[1])
 
-    def emitters(self) -> Iterator[Emitter]:
-        """Each yields to its neighbour on the left. A longer fall starts faster, so it thins no more."""
-        taken, pace = 0.0, math.sqrt(max(self.scale, self._stretch[1]))
-        for emitter in sorted(self._scene.emitters, key=lambda emitter: emitter.start):
-            start, end = (_within(x, (taken, self._size[0])) for x in self._span(emitter))
-            if start < end:
-                yield Emitter(start, end, _within(emitter.speed * pace, SPEED_RANGE), emitter.dye)
-                taken = end
+    def _grown(self, size: Point2) -> Point2:
+        return self._growth * size[0], self._growth * size[1]
 
-    def fountain(self, fountain: Fountain) -> Fountain:
-        """An upright one reaches as far up the wall as it did."""
-        reach = self.growth + (self._stretch[1] - self.growth) * math.sin(fountain.angle) ** 2
-        speed = _within(fountain.speed * math.sqrt(reach), SPEED_RANGE)
-        width = min(fountain.width * self.scale, max(self._size))
-        return replace(fountain, at=self._place(fountain.at), width=width, speed=speed)
+    def _speed(self, speed: float) -> float:
+        return _within(speed * math.sqrt(self._growth), SPEED_RANGE)
 
-    def toy(self, toy: Toy, move: _Move | None) -> Toy:
-        centre = move.point(toy.centre) if move else self._place(toy.centre)
-        return replace(toy, centre=centre, size=(toy.size[0] * self.growth, toy.size[1] * self.growth))
+    def _rectangle(self, rectangle: Rectangle) -> Rectangle:
+        return replace(rectangle, min=self._point(rectangle.min), max=self._point(rectangle.max))
 
-    def _place(self, point: Point2) -> Point2:
-        x, y = self._move_of(self._holds(np.array([point, point])).all(axis=1)).point(point)
-        return _within(x, (0.0, self._size[0])), _within(y, (0.0, self._size[1]))
+    def _is_sheet(self, emitter: Emitter) -> bool:
+        return is_broad(emitter.start, emitter.end, self._scene)
 
-    def caption(self, caption: Caption) -> Caption:
-        """It goes with a group that it stands on or beside."""
-        reach = _CAPTION_REACH * caption.height
-        near = (self._groups[:, 0] - reach <= caption.at) & (caption.at <= self._groups[:, 1] + reach)
-        at = self._move_of(near.all(axis=1)).point(caption.at)
-        x, y = (_within(at[axis], (0.01 * side, 0.99 * side)) for axis, side in enumerate(self._size))
-        return replace(caption, at=(x, y), height=caption.height * self.growth)
+    def _emitters(self, emitters: Iterable[Emitter]) -> Iterator[Emitter]:
+        """A stream keeps its width, even where it starts in an edge that moves away."""
+        for emitter in emitters:
+            start, end = self._across(emitter.start), self._across(emitter.end)
+            if not self._is_sheet(emitter) and not math.isclose(end - start, self._width(emitter)):
+                middle, half = self._across((emitter.start + emitter.end) / 2), self._width(emitter) / 2
+                start, end = max(middle - half, 0.0), min(middle + half, self._size[0])
+            yield replace(emitter, start=start, end=end, speed=self._speed(emitter.speed))
 
-    def _span(self, emitter: Emitter) -> tuple[float, float]:
-        """It goes with what it falls on. A single stream keeps its columns of particles, or it would drip."""
-        ends = (emitter.start, 0.0), (emitter.end, 0.0)
-        (start, _), (end, _) = self._move_of(self._holds(np.array(ends))[:, 0]).points(ends)
-        width = emitter.end - emitter.start
-        is_single = width <= _WIDEST_STREAM * self._scene.spacing
-        extra = max(width * self.scale - (end - start), 0.0) if is_single else 0.0
-        return start - extra / 2, end + extra / 2
+    def _width(self, emitter: Emitter) -> float:
+        return self._growth * (emitter.end - emitter.start)
 
-    def _move_of(self, candidates: ArrayLike) -> _Move:
-        """That of the highest of these groups, or else the wall's own."""
-        if not np.any(candidates):
-            return self._with_wall
-        return self._moves[np.where(candidates, self._groups[:, 1, 1], -np.inf).argmax()]
+    def _fountain(self, fountain: Fountain) -> Fountain:
+        width = min(self._growth * fountain.width, max(self._size))
+        return replace(fountain, at=self._point(fountain.at), width=width, speed=self._speed(fountain.speed))
 
-    def _holds(self, bounds: Bounds) -> NDArray[np.bool_]:
-        """For each group and axis, whether something with these bounds belongs to it."""
-        low, high, centre = self._groups[:, 0], self._groups[:, 1], bounds.mean(axis=0)
-        small = bounds[1] - bounds[0] <= _BELONGS * (high - low)
-        spans_alike = self._spans(self._groups) | ~self._spans(bounds)
-        return (low <= centre) & (centre <= high) & small & spans_alike
+    def _tap(self, emitter: Emitter) -> Fountain:
+        at = self._across((emitter.start + emitter.end) / 2), self._growth * self._scene.size[1]
+        return Fountain(at, self._width(emitter), -math.pi / 2, self._speed(emitter.speed), emitter.dye)
 
-    def _stretches(self, index: int, shape: Obstacle, bounds: Bounds) -> bool:
-        """Of a group that reaches across the wall, lines and floors stretch, or water would get past them."""
-        if isinstance(shape, Circle) or index in self._scene.origins:
-            return False
-        return isinstance(shape, Line) or bool(self._spans(bounds).any())
+    def _pipe(self, tap: Fountain) -> Box:
+        """From beyond the top of the wall to just above the tap."""
+        rim = EDGE * self._growth * self._scene.spacing
+        return Box((tap.at[0], self._size[1]), (tap.width + rim, 2 * (self._size[1] - tap.at[1] - 0.9 * rim)))
 
-    def _group_move(self, group: Bounds) -> _Move:
-        factor = np.where(self._spans(group), self._stretch, self.growth)
-        return _Move(factor, (self._stretch - factor) * self._anchors(group))
+    def _finish(self, finish: Finish) -> Finish:
+        if not (decal := finish.decal):
+            return finish
+        middle = Part.round(self._scene.obstacles[finish.obstacle]).middle
+        (centre,) = self._with(middle, [decal.centre])
+        return replace(finish, decal=replace(decal, centre=centre, size=self._grown(decal.size)))
 
-    def _touches(self, bounds: Bounds) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-        """For each axis, whether the bounds reach the wall's near edge, and its far one."""
-        gap = self._scene.spacing
-        return bounds[..., 0, :] < gap, bounds[..., 1, :] > np.subtract(self._scene.size, gap)
+    def _with(self, anchor: Point2, points: Sequence[Point2]) -> tuple[Point2, ...]:
+        """Moves the points as one with the anchor."""
+        moved = self._point(anchor) + self._growth * np.subtract(points, anchor)
+        return tuple((x, y) for x, y in moved.tolist())
 
-    def _spans(self, bounds: Bounds) -> NDArray[np.bool_]:
-        near, far = self._touches(bounds)
-        return near & far
+    def _obstacle(self, index: int) -> Obstacle:
+        shape = self._scene.obstacles[index]
+        if isinstance(shape, Circle):
+            return Circle(self._point(shape.centre), self._growth * shape.radius)
+        if isinstance(shape, Line):
+            return Line(self._path(shape.points), self._growth * shape.radius)
+        if isinstance(shape, Region) and index in self._scene.origins:
+            middle = Part.round(shape).middle
+            return Region(tuple(self._with(middle, ring) for ring in shape.rings))
+        if isinstance(shape, Region):
+            return Region(tuple(self._path((*ring, ring[0]))[:-1] for ring in shape.rings))
+        ring = self._path((*shape.points, shape.points[0]))[:-1]
+        if isinstance(shape, Box) and len(ring) == 4:
+            box = Box(self._point(shape.centre), self._grown(shape.size), shape.angle)
+            if np.allclose(box.points, ring):
+                return box
+        with suppress(ValueError):
+            return convex_polygon(ring)
+        return Region((ring,))
 
-    def _anchors(self, bounds: Bounds) -> NDArray[np.float64]:
-        """The points that stretch with the wall: on an edge that is touched, or else in the middle."""
-        near, far = self._touches(bounds)
-        return np.select([near & ~far, far & ~near], [0.0, np.array(self._scene.size)], bounds.mean(axis=-2))
-
-    def _room_to_grow(self) -> float:
-        """The growth that halves the first gap, along the axis that stretches less."""
-        axis = int(self._stretch.argmin())
-        least = float(self._stretch[axis])
-        crowded = len(self._groups) + len(self._scene.emitters) > _MOST_GROUPS
-        if crowded or self._spans(self._groups)[:, axis].any():
-            return least
-        things = np.concatenate([self._groups, self._surroundings()])
-        low, high, anchors = things[:, 0], things[:, 1], self._anchors(things)[:, axis]
-        gaps = low[None, :, axis] - high[:, None, axis]
-        reaches = anchors[None, :] - anchors[:, None] - gaps
-        abreast = low[None, :, 1 - axis] < high[:, None, 1 - axis]
-        meeting = abreast & abreast.T & (gaps >= 0) & (reaches > 1e-9)
-        return least * (1 + float((gaps[meeting] / reaches[meeting]).min(initial=math.inf)) / 2)
-
-    def _surroundings(self) -> Bounds:
-        """What a group must not grow into: the wall's edges, the streams' paths and the captions."""
-        width, height = self._scene.size
-        edges = [(0, 0, 0, height), (width, 0, width, height), (0, 0, width, 0), (0, height, width, height)]
-        streams = [(emitter.start, 0, emitter.end, height) for emitter in self._scene.emitters]
-        captions = [_caption_bounds(caption) for caption in self._scene.scenery.captions]
-        return np.array([*edges, *streams, *captions], np.float64).reshape(-1, 2, 2)
-
-
-def _grouped(bounds: Bounds, gap: float) -> tuple[Bounds, NDArray[np.intp]]:
-    """The bounds of each group, and the group of each obstacle."""
-    boxes = shapely.box(*(bounds + np.array([[-gap / 2], [gap / 2]])).reshape(-1, 4).T)
-    islands = shapely.get_parts(shapely.union_all(boxes))
-    group_of = np.zeros(len(bounds), np.intp)
-    groups, members = shapely.STRtree(shapely.points(bounds.mean(axis=1))).query(islands, "contains")
-    group_of[members] = groups
-    return shapely.bounds(islands).reshape(-1, 2, 2) - np.array([[-gap / 2], [gap / 2]]), group_of
+    def _path(self, points: Sequence[Point2]) -> tuple[Point2, ...]:
+        """A slope gains a corner where it crosses a mark, so that it stays as steep where the work is."""
+        path = [points[0]]
+        for (ax, ay), (bx, by) in pairwise(points):
+            crossings = ((self._across.old[1:-1], ax, bx), (self._up.old[1:-1], ay, by))
+            is_slope = not (math.isclose(ax, bx) or math.isclose(ay, by))
+            shares = {(mark - a) / (b - a) for marks, a, b in crossings if is_slope for mark in marks}
+            path += [(ax + t * (bx - ax), ay + t * (by - ay)) for t in sorted(shares) if 0 < t < 1]
+            path.append((bx, by))
+        return tuple(map(self._point, path))
 
 
-def _bounds(shape: Obstacle) -> Bounds:
-    points = np.concatenate(shape.rings) if isinstance(shape, Region) else np.array(shape.points)
-    radius = shape.radius if isinstance(shape, Circle | Line) else 0.0
-    return np.array([points.min(axis=0) - radius, points.max(axis=0) + radius])
+def _unlikeness(size: Point2, other: Point2) -> float:
+    return abs(math.log(size[0] / size[1] * other[1] / other[0]))
 
 
-def _caption_bounds(caption: Caption) -> tuple[float, float, float, float]:
-    """Roughly, and in its longest language: a letter is about 0.6 as wide as a Chinese character."""
-    versions = [words.splitlines() for _, words in caption.text.versions]
-    widths = [
-        sum(0.6 if letter.isascii() else 1.0 for letter in line) for lines in versions for line in lines
-    ]
-    (x, y), across, up = (
-        caption.at,
-        max(widths) * caption.height / 2,
-        max(map(len, versions)) * caption.height / 2,
-    )
-    return x - across, y - up, x + across, y + up
+def _used_span(scene: Scene, spans: list[Point2]) -> Point2:
+    """What a narrow wall must show: the columns with room to draw beside them, and the captions."""
+    width = scene.size[0]
+    ends = [end + side * 0.05 * width for span in spans for end, side in zip(span, (-1, 1), strict=True)]
+    for caption in scene.scenery.captions:
+        lines = (line for _, words in caption.text.versions for line in words.splitlines())
+        # A letter is at most about 0.6 as wide as a Chinese character.
+        length = caption.height * max(
+            sum(0.6 if letter.isascii() else 1 for letter in line) for line in lines
+        )
+        ends += [caption.at[0] - length / 2, caption.at[0] + length / 2]
+    return max(min(ends, default=width / 2), 0.0), min(max(ends, default=width / 2), width)
 
 
-def _moved(shape: Obstacle, move: _Move, growth: float) -> Obstacle:
-    if isinstance(shape, Circle):
-        return Circle(move.point(shape.centre), shape.radius * growth)
-    if isinstance(shape, Line):
-        return Line(move.points(shape.points), shape.radius * growth)
-    if isinstance(shape, Region):
-        return Region(tuple(map(move.points, shape.rings)))
-    if isinstance(shape, Box) and move.factor[0] == move.factor[1]:
-        return Box(move.point(shape.centre), (shape.size[0] * growth, shape.size[1] * growth), shape.angle)
-    return Polygon(move.points(shape.points))
+def _gaps(scene: Scene, spans: list[Point2]) -> list[tuple[float, float, float]]:
+    """The start and end of each, and its claim to more room: the distance between its neighbours' middles."""
+    width, edge = scene.size[0], EDGE * scene.spacing
+    around = pairwise([(0.0, 0.0), *spans, (width, width)])
+    gaps = [(a[1], b[0], (sum(b) - sum(a)) / 2) for a, b in around if a[1] < b[0]]
+    # A scene that is one piece from edge to edge stays in the middle, and only what touches them moves out.
+    edge = min(edge, width / 4)
+    return gaps or [(edge, edge, 1.0), (width - edge, width - edge, 1.0)]
 
 
-def _moved_finish(finish: Finish, move: _Move) -> Finish:
-    if not (decal := finish.decal):
-        return finish
-    width, height = (move.factor * decal.size).tolist()
-    return replace(finish, decal=replace(decal, centre=move.point(decal.centre), size=(width, height)))
+def _spread(length: float, gaps: list[tuple[float, float, float]], side: float, growth: float) -> _Ruler:
+    """Shares out the room that is left over among the gaps."""
+    for_each = (side - growth * length) / sum(claim for _, _, claim in gaps)
+    old, new, added = [0.0], [0.0], 0.0
+    for start, end, claim in gaps:
+        old += [start, max(end, start + 1e-6)]
+        new += [growth * start + added, growth * old[-1] + added + claim * for_each]
+        added += claim * for_each
+    return _Ruler([*old, max(length, old[-1])], [*new, side], growth)
+
+
+def _cropped(length: float, used: Point2, side: float, growth: float) -> _Ruler:
+    """Squeezes the empty sides, each by the same share."""
+    left, right = used
+    start = (side - growth * (right - left)) * left / max(length - (right - left), 1e-9)
+    return _Ruler([0.0, left, right, length], [0.0, start, start + growth * (right - left), side], growth)
+
+
+def _spacing(scene: Scene, fitted: Scene) -> float:
+    """It grows with the shapes, so that a hole passes what it did, unless that would cost too much."""
+    particles = max(_water_area(scene) / scene.spacing**2, _PARTICLE_BUDGET)
+    room = min(_MOST_ROOM * max(math.prod(scene.size) / scene.spacing**2, particles), MAX_WALL_PARTICLES)
+    affordable = math.sqrt(max(_water_area(fitted) / particles, math.prod(fitted.size) / room))
+    return _within(max(scene.spacing * fitted.growth / scene.growth, affordable), SPACING_RANGE)
+
+
+def _water_area(scene: Scene) -> float:
+    """Of the blocks, and of the streams if they fell freely."""
+    area = sum(math.prod(np.subtract(block.max, block.min).tolist()) for block in scene.water)
+    for emitter in scene.emitters:
+        last_speed = math.sqrt(emitter.speed**2 + 2 * scene.gravity * scene.size[1])
+        fall_s = 2 * scene.size[1] / (emitter.speed + last_speed)
+        area += (emitter.end - emitter.start) * emitter.speed * fall_s
+    return float(area)
 
 
 def _within(value: float, limits: tuple[float, float]) -> float:

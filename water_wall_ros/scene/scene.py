@@ -32,6 +32,7 @@ MAX_PARTICLES = 1_000_000
 MAX_SCENE_POINTS = 50_000
 MAX_FOUNTAINS = 64
 MAX_BASINS = 64
+MAX_LAYOUTS = 4
 # Of a solution.
 MAX_STROKES = 32
 MAX_STROKE_POINTS = 500
@@ -119,6 +120,9 @@ class Scene:
     # A shipped scene or a file: the one that follows when all goals are reached, and when people have left.
     next: str = ""
     start_again: str = ""
+    # The same scene, arranged for walls of other shapes. A fitted scene has none.
+    other_layouts: tuple["Scene", ...] = ()
+    growth: float = 1.0  # how many times as large as in its file the fit has made it
     toy_files: Mapping[str, Path] = field(default_factory=dict, compare=False)
     # The file or the words behind each obstacle that was traced, by its place among the obstacles.
     origins: Mapping[int, Path | Lettering] = field(default_factory=dict, compare=False)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,21 @@ def scene_document(scene: Scene) -> Document:
 
     A puzzle is written without its place on the ladder, so that the wall does not leave it by itself.
     """
-    document = {
+    document = _whole_document(scene)
+    layouts = [
+        {
+            key: value
+            for key, value in _whole_document(other).items()
+            if value != document[key] or key == "size"
+        }
+        for other in scene.other_layouts
+    ]
+    keys = (document | {"layouts": layouts}).items()
+    return {key: value for key, value in keys if value not in (None, [], {}) or key == "obstacles"}
+
+
+def _whole_document(scene: Scene) -> Document:
+    return {
         "version": FORMAT_VERSION,
         "title": _text(scene.title),
         "size": list(scene.size),
@@ -37,14 +52,13 @@ def scene_document(scene: Scene) -> Document:
         "basins": [_basin(basin, scene) for basin in scene.basins],
         "toys": [_toy(toy, scene) for toy in scene.scenery.toys],
         "solution": [[_point(point) for point in stroke] for stroke in scene.solution],
+        "obstacles": _obstacles(scene),
     }
-    filled = {key: value for key, value in document.items() if value not in (None, [], {})}
-    return filled | {"obstacles": _obstacles(scene)}
 
 
 def drawn_document(scene: Scene, strokes: Iterable[Stroke]) -> Document:
-    """The scene, with each stroke as one more obstacle."""
-    document = scene_document(scene)
+    """The scene, with each stroke as one more obstacle. The strokes would not suit its other layouts."""
+    document = scene_document(replace(scene, other_layouts=()))
     for stroke in strokes:
         points = tuple((x, y) for x, y in stroke.points.tolist())
         document["obstacles"].append(shape_document(Line(points, stroke.radius)))

@@ -48,8 +48,8 @@ def substeps_for(scene: Scene) -> int:
         return scene.substeps
     # With little gravity it is hands that set the speeds, so the count stops falling.
     weight = max(math.sqrt(scene.gravity / Scene.gravity), 0.5)
-    # A small wall's water is shallow and falls less far, so it can be that much softer.
-    weight *= math.sqrt(min(scene.scenery.scale, 1.0))
+    # The water of a scene that was fitted to a larger wall is deeper, and falls farther.
+    weight *= math.sqrt(scene.growth)
     return max(math.ceil(DEFAULT_SUBSTEPS * weight * Scene.spacing / scene.spacing - 1e-6), 2)
 
 
