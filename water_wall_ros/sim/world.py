@@ -21,7 +21,7 @@ from water_wall_ros.base.model.pointers import Grip, Point3, Pointer, PointerFra
 from water_wall_ros.base.model.rounds import Phase, Round
 from water_wall_ros.base.model.shapes import Mover, Shape
 from water_wall_ros.base.model.state import STEP_S, Basin, Layout, Packet, Stroke, Water
-from water_wall_ros.base.model.toys import GoalState, ToyState
+from water_wall_ros.base.model.toys import GoalState, Rescue, ToyState
 from water_wall_ros.scene.scene import Scene
 from water_wall_ros.sim.fluid.fluid import Fluid
 from water_wall_ros.sim.fluid.hands import hand_movers, hand_outline
@@ -60,6 +60,7 @@ class Events:
     ink_changed: bool = False  # by this step, or by a command since the last one
     refusals: list[str] = field(default_factory=list)  # a sentence for each input that was dropped
     knocks: list[float] = field(default_factory=list)  # the x of each toy that made a noise
+    rescued: list[Rescue] = field(default_factory=list)  # the toys that set off for home in this step
     reached: list[GoalState] = field(default_factory=list)
     next_scene: str = ""  # that a ladder of puzzles asks for
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -14,15 +16,8 @@ STREAM = (Emitter(1.0, 1.2),)
 
 
 def plain_positions(scene):
-    """Every point against every earlier block and every side."""
-    taken, margin = [np.empty((0, 2))], 0.4 * scene.spacing
-    for index, block in enumerate(scene.water):
-        points = (np.indices(block.lattice(scene.spacing)).reshape(2, -1).T + 0.5) * scene.spacing + block.min
-        for earlier in scene.water[:index]:
-            high = earlier.min + np.multiply(earlier.lattice(scene.spacing), scene.spacing)
-            points = points[~((points > np.subtract(earlier.min, margin)) & (points < high + margin)).all(1)]
-        taken.append(np.minimum(points, np.subtract(scene.size, scene.spacing / 4)))
-    points = np.concatenate(taken)
+    """Every point against every side."""
+    points, margin = starting_water(replace(scene, obstacles=()))[0], 0.4 * scene.spacing
     for shape in scene.obstacles:
         near, inside = np.zeros(len(points), bool), np.full(len(points), not isinstance(shape, Circle | Line))
         for ax, ay, bx, by, radius in outline(shape):

@@ -59,11 +59,3 @@ def test_fountain_pours_its_amount_along_its_parabola(degrees):
     assert world.particles * 0.016**2 == pytest.approx(0.048 * 3 * 0.4, rel=0.12)
     middle = 2 + 2j + 3 * way * 0.2 - 9.81j * 0.4**2 / 6
     assert abs(water.x.mean() + 1j * water.y.mean() - middle) < 0.05
-
-
-def test_fountain_under_water_breaks_the_surface():
-    pool = (Block((0, 0), (1, 0.25)),)
-    world = quiet_world(
-        Scene(size=(1, 1.5), solid_edges=CLOSED, water=pool, fountains=(Fountain((0.5, 0), 0.05, speed=5),))
-    )
-    assert max(world.water().y.max() for _ in range(120) if world.step()) > 0.55

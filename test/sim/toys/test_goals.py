@@ -12,7 +12,7 @@ from water_wall_ros.sim.toys.goals import CELEBRATION_S, DESERTED_S
 
 PUZZLES = [name for name in shipped_scenes() if name.startswith("puzzle")]
 PUDDLE = Scene(
-    **TANK | {"water": (Block((0, 0), (1.2, 0.05), "#ff0000"),)},
+    **TANK | {"water": (Block((0, 0), (1.2, 0.048), "#ff0000"),)},
     basins=(Basin("jar", (0, 0), (1.2, 0.1)),),
     name="puddle",
 )

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from water_wall_ros.base.model.shapes import Box, Circle, Line, Point2, Shape
 
@@ -69,6 +69,13 @@ class ToyState(NamedTuple):
     vx: float = 0.0
     vy: float = 0.0
     spin: float = 0.0
+
+
+class Rescue(NamedTuple):
+    """A toy that is being brought back to where it started."""
+
+    name: str
+    cause: Literal["lost", "jammed"]
 
 
 @dataclass(frozen=True)

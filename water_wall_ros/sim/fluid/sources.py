@@ -10,8 +10,15 @@ from water_wall_ros.base.kernels.compiling import compiled, inlined, stage
 from water_wall_ros.base.model.scenery import colour_parts
 from water_wall_ros.base.model.shapes import Box, Polygon, Region
 from water_wall_ros.geometry.segments import point_segment_distance
-from water_wall_ros.scene.scene import Fountain, Scene
-from water_wall_ros.sim.fluid.constants import MARGIN, MAX_SPEED, RADIUS_IN_SPACINGS, SPACING, UNSTIRRED
+from water_wall_ros.scene.scene import Block, Fountain, Scene
+from water_wall_ros.sim.fluid.constants import (
+    MARGIN,
+    MAX_SPEED,
+    RADIUS_IN_SPACINGS,
+    REST_SUM,
+    SPACING,
+    UNSTIRRED,
+)
 from water_wall_ros.sim.fluid.grid import BINS_PER_RADIUS, Grid, bin_at
 from water_wall_ros.sim.fluid.solids import Floats, Integers, outline
 from water_wall_ros.sim.fluid.tables import (
@@ -20,6 +27,7 @@ from water_wall_ros.sim.fluid.tables import (
     ID,
     PARTICLE_ROWS,
     RED,
+    SLACK,
     VX,
     VY,
     Record,
@@ -34,7 +42,7 @@ from water_wall_ros.sim.fluid.tables import (
 SPOUT = np.dtype(
     [(name, np.float64) for name in ("x", "y", "speed")]
     + [("dx", np.float64), ("dy", np.float64)]  # the way that it points
-    + [("pumps", np.float64)]  # 1 if it drives off the water that covers it
+    + [("pumps", np.float64)]  # 1 if it pours into water that covers it
     + [("dye", np.float64, (3,))]
     + [("lean", np.float64)]  # its sideways speed, toward the middle of its stream
     + [("poured", np.float64)]  # the length of water that has come out since its last particle
@@ -43,14 +51,16 @@ SPOUT = np.dtype(
     + [("pitch", np.float64)]  # the distance between its particles
 )
 
-# A spout waits while a particle is nearer than this, so that a boxed-in emitter builds up no pressure.
-ROOM = 0.9 * SPACING
+# An emitter waits while a particle is nearer than this, so that it builds up no pressure when boxed in.
+ROOM = 0.7 * SPACING
+# A fountain pours into water until that bears this over-density, as it does about 2 m down.
+PUMP_OVER_DENSITY = 0.022
 
 # The distance between a spout's particles. With no play in it, a fast stream jams and sprays.
 PITCH = 1.03 * SPACING
 
-# Whole columns may miss an emitter's width by this share. A thinner one spaces its particles out instead.
-WIDTH_TOLERANCE = 0.1
+# A block of whole rows may miss its area by this share. Past that, its top row is left partly empty.
+AREA_TOLERANCE = 0.025
 
 # The spread of new particles' sideways speeds, in metres a second. Without it a stream falls as a lattice.
 SWAY_M_S = 0.02
@@ -67,21 +77,37 @@ SHEET_PLAY = 0.04
 
 def starting_water(scene: Scene) -> tuple[Floats, Floats]:
     """The (n, 2) particles, in metres, that fill the blocks round the obstacles, and their (n, 3) colours."""
-    lattices = np.array([block.lattice(scene.spacing) for block in scene.water]).reshape(-1, 2)
-    corners = np.array([block.min for block in scene.water]).reshape(-1, 2)
-    margin = 0.4 * scene.spacing
-    lefts, bottoms = (corners - margin).T.copy()
-    rights, tops = (corners + lattices * scene.spacing + margin).T.copy()
+    spacing, margin = scene.spacing, 0.4 * scene.spacing
+    drawn = np.array([(*block.min, *block.max) for block in scene.water]).reshape(-1, 4)
+    filled = np.empty_like(drawn)
     taken: list[Floats] = [np.empty((0, 2))]
-    for index, ((columns, rows), (left, bottom)) in enumerate(zip(lattices, corners, strict=True)):
-        xs = (np.arange(columns) + 0.5) * scene.spacing + left
-        ys = (np.arange(rows) + 0.5) * scene.spacing + bottom
-        column, row = np.nonzero(_uncovered(xs, ys, lefts[:index], bottoms, rights, tops))
-        taken.append(np.column_stack([xs[column], ys[row]]))
-    points = np.minimum(np.concatenate(taken), np.subtract(scene.size, scene.spacing / 4))
+    for index, block in enumerate(scene.water):
+        taken.append(_fill(block, spacing, drawn[:index], filled[:index]))
+        reached = taken[-1].max(axis=0, initial=-math.inf) + spacing / 2
+        filled[index] = *np.subtract(block.min, margin), *(reached + margin)
+    placed = np.concatenate(taken)
+    points = np.minimum(placed, np.subtract(scene.size, spacing / 4))
     dyes = np.reshape([colour_parts(block.dye or scene.undyed_colour) for block in scene.water], (-1, 3))
-    clear = _clear_of_obstacles(points, scene)
+    clear = _clear_of_obstacles(points, scene) & (placed[:, 1] <= scene.size[1])
     return points[clear], dyes.repeat([len(block) for block in taken[1:]], axis=0)[clear]
+
+
+def _fill(block: Block, spacing: float, drawn: Floats, filled: Floats) -> Floats:
+    """Earlier blocks were `drawn` and are `filled` a little wider. What that costs this one goes on top."""
+    (left, bottom), (right, top), (columns, rows) = block.min, block.max, block.lattice(spacing)
+    xs = (np.arange(columns) + 0.5) * spacing + left
+    ys = (np.arange(2 * rows + 1) + 0.5) * spacing + bottom
+    wanted = (right - left) * (top - bottom) / spacing**2 * _uncovered(xs, ys[:rows], drawn).mean()
+    column, row = np.nonzero(_uncovered(xs, ys, filled))
+    kept = row < rows
+    if abs(np.count_nonzero(kept) - wanted) > AREA_TOLERANCE * wanted:
+        kept = np.sort(np.argsort(row + _scattered(column))[: math.ceil(wanted - 0.25)])
+    return np.column_stack([xs[column[kept]], ys[row[kept]]])
+
+
+def _scattered(numbers: Integers) -> Floats:
+    """From 0 to 1. Multiples of the golden ratio are spread evenly, so those under any bound are too."""
+    return numbers * (1 + math.sqrt(5)) / 2 % 1.0
 
 
 def make_spouts(scene: Scene, substep_s: float, rng: np.random.Generator) -> Records:
@@ -108,25 +134,21 @@ def make_spouts(scene: Scene, substep_s: float, rng: np.random.Generator) -> Rec
 def _spouts_of(
     nozzle: Fountain, narrowing: float, scene: Scene, substep_s: float, rng: np.random.Generator
 ) -> Records:
+    """Columns stand closer than a spacing, so that they span the width, and their particles further apart."""
     scale, width = 1 / (scene.spacing * RADIUS_IN_SPACINGS), nozzle.width / scene.spacing
-    columns, pitch = round(width), PITCH
-    if abs(columns - width) > WIDTH_TOLERANCE * width:
-        columns = math.ceil(width)
-        pitch *= columns / width
-    spouts = np.zeros(columns, SPOUT)
+    columns = math.ceil(0.99 * width)
+    spouts, pitch = np.zeros(columns, SPOUT), PITCH * columns / width
     offsets = np.arange(columns, dtype=np.float64) - (columns - 1) / 2
+    across = offsets * nozzle.width / columns
     spouts["dx"], spouts["dy"] = dx, dy = round(math.cos(nozzle.angle), 12), round(math.sin(nozzle.angle), 12)
     x, y = nozzle.at
-    spouts["x"], spouts["y"] = (
-        (x - dy * offsets * scene.spacing) * scale,
-        (y + dx * offsets * scene.spacing) * scale,
-    )
+    spouts["x"], spouts["y"] = (x - dy * across) * scale, (y + dx * across) * scale
     spouts["pitch"], spouts["speed"] = pitch, min(nozzle.speed * scale * substep_s, MAX_SPEED)
     spouts["dye"] = colour_parts(nozzle.dye or scene.undyed_colour)
     if columns > STREAM_COLUMNS:
         _make_sheet(spouts, rng)
     else:
-        _make_stream(spouts, offsets, narrowing * substep_s)
+        _make_stream(spouts, offsets, narrowing * substep_s * width / columns)
     return spouts
 
 
@@ -139,17 +161,16 @@ def _make_stream(spouts: Records, offsets: Floats, narrowing: float) -> None:
 
 
 def _make_sheet(spouts: Records, rng: np.random.Generator) -> None:
-    """Multiples of the golden ratio are spread evenly, so the sheet thins all along its width."""
-    spouts["rank"] = np.arange(len(spouts)) * (1 + math.sqrt(5)) / 2 % 1.0
+    """It thins all along its width."""
+    spouts["rank"] = _scattered(np.arange(len(spouts)))
     spouts["poured"] = rng.uniform(0.0, spouts["pitch"])
     spouts["speed"] *= rng.uniform(1 - SHEET_PLAY, 1 + SHEET_PLAY, len(spouts))
 
 
-def _uncovered(
-    xs: Floats, ys: Floats, lefts: Floats, bottoms: Floats, rights: Floats, tops: Floats
-) -> NDArray[np.bool_]:
-    """Which points of a lattice lie in none of the rectangles, of which there are as many as `lefts`."""
-    near = np.flatnonzero((lefts < xs[-1]) & (rights[: len(lefts)] > xs[0]))
+def _uncovered(xs: Floats, ys: Floats, rectangles: Floats) -> NDArray[np.bool_]:
+    """Which points of a lattice lie in none of the rectangles."""
+    lefts, bottoms, rights, tops = rectangles.T
+    near = np.flatnonzero((lefts < xs[-1]) & (rights > xs[0]))
     near = near[(bottoms[near] < ys[-1]) & (tops[near] > ys[0])]
     # Each rectangle is marked at its corners alone, and running sums fill them all in at once.
     marks = np.zeros((len(xs) + 1, len(ys) + 1), np.int64)
@@ -213,24 +234,24 @@ def _is_under(x: float, y: float, side: Floats) -> bool:
 
 @inlined
 def _make_room(x: float, y: float, spout: Record, particles: Table, grid: Grid, tank: Tank) -> bool:
-    """Whether there is room now. A spout that pumps sends what is in its way off as its own water."""
-    room = True
-    for row in range(-1, 2):
-        centre = bin_at(x, y, tank) + row * tank.columns
-        for j in range(grid.starts[centre - BINS_PER_RADIUS], grid.starts[centre + BINS_PER_RADIUS + 1]):
-            dx, dy = particles[X, j] - x, particles[Y, j] - y
-            if dx * dx + dy * dy < ROOM * ROOM:
-                room = False
-                if spout.pumps:
-                    _launch(particles, j, spout)
-    return room
-
-
-@inlined
-def _launch(particles: Table, i: int, spout: Record) -> None:
-    aside = spout.lean + spout.sway
-    particles[VX, i] = spout.speed * spout.dx - aside * spout.dy
-    particles[VY, i] = spout.speed * spout.dy + aside * spout.dx
+    """Whether there is room. The density that a fountain's particle adds to others becomes their slack."""
+    overload = 0.0
+    for easing in range(1 + int(spout.pumps)):
+        for row in range(-1, 2):
+            centre = bin_at(x, y, tank) + row * tank.columns
+            for j in range(grid.starts[centre - BINS_PER_RADIUS], grid.starts[centre + BINS_PER_RADIUS + 1]):
+                r = min(math.hypot(particles[X, j] - x, particles[Y, j] - y), 1.0)
+                if easing:
+                    added = (1 - r) ** 4 * (1 + 4 * r) / REST_SUM
+                    particles[SLACK, j] += added
+                    particles[DENSITY, j] += added
+                elif spout.pumps:
+                    overload += particles[DENSITY, j] - particles[SLACK, j] - 1.0 - PUMP_OVER_DENSITY
+                elif r < ROOM:
+                    return False
+        if overload > 0:
+            return False
+    return True
 
 
 @inlined
@@ -259,10 +280,14 @@ def pour(
                 for row in range(PARTICLE_ROWS):
                     particles[row, born] = 0.0
                 particles[X, born], particles[Y, born] = x, y
-                _launch(particles, born, spout)
+                aside = spout.lean + spout.sway
+                particles[VX, born] = spout.speed * spout.dx - aside * spout.dy
+                particles[VY, born] = spout.speed * spout.dy + aside * spout.dx
                 for row in range(RED, len(particles)):
                     particles[row, born] = spout.dye[row - RED]
                 particles[ID, born] = np.uint32(next_id + born - count).view(np.float32)
                 particles[DENSITY, born], particles[FOAM, born] = 1.0, UNSTIRRED
+                # The solver cuts this down to what the particle needs.
+                particles[SLACK, born] = spout.pumps
                 born += 1
     return born
