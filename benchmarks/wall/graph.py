@@ -1,5 +1,6 @@
 """Watches the running graph through its diagnostics, so that watching adds next to nothing."""
 
+import os
 import statistics
 import time
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ import psutil
 
 from benchmarks.harness import Process, Wall
 from water_wall_ros.app.graph import topics
+from water_wall_ros.app.graph.network import PROFILE
 from water_wall_ros.nodes.convert.common import stamp_seconds
 from water_wall_ros.nodes.shell.base import qos_profile
 
@@ -51,7 +53,8 @@ def start_graph(wall: Wall, checkout: Path | None = None, **arguments: object) -
     """Starts this checkout's wall or another's, and returns at the first frame after the first water."""
     if checkout:
         words = (f"{name}:={value}" for name, value in (arguments | {"namespace": wall.namespace}).items())
-        launcher = wall.spawn([checkout / "run", "start", *words])
+        its_own = {name: value for name, value in os.environ.items() if name != PROFILE}
+        launcher = wall.spawn([checkout / "run", "start", *words], env=its_own)
     else:
         launcher = wall.start(None, **arguments)
     for topic in (topics.WATER, topics.PREVIEW):
