@@ -1,9 +1,8 @@
-"""Simulated streams as each back end draws them, on a computer that sheds particles and resolution."""
+"""Simulated streams as each back end draws them, on a computer that gives up detail."""
 
 from contextlib import nullcontext
 from functools import cache
 
-import numpy as np
 import pytest
 from support.render import difference, software_gpu
 
@@ -11,9 +10,8 @@ from water_wall_ros.output.picture import COARSEST, Picture
 from water_wall_ros.output.settings import DisplaySettings, RenderSettings
 from water_wall_ros.output.stage.view import View
 from water_wall_ros.scene.scene import Block, Emitter, Scene
-from water_wall_ros.sim.fluid.fluid import Fluid
 from water_wall_ros.sim.fluid.settings import FluidSettings
-from water_wall_ros.sim.pacing import ParticleGovernor
+from water_wall_ros.sim.world import World
 
 pytestmark = pytest.mark.slow
 
@@ -25,31 +23,32 @@ SCENE = Scene(
 
 
 @pytest.fixture(scope="module", params=[nullcontext, software_gpu], ids=["cpu", "gpu"])
-def picture(request):
-    """The left part of a 1280x720 wall, where the thin stream falls."""
-    display = DisplaySettings(viewport=(0, 0, 0.375, 1))
-    with request.param() as gpu:
-        yield Picture(SCENE.layout, (480, 720), RenderSettings(), display, gpu=gpu)
+def gpu(request):
+    with request.param() as device:
+        yield device
 
 
 @cache
-def moments(limit):
-    """While the water over the limit drains, and afterwards."""
-    fluid, taken = Fluid(SCENE, FluidSettings(), np.random.default_rng(0)), []
-    for step in range(181):
+def moments(detail):
+    """Just after a change to that detail, and later."""
+    world, taken = World(SCENE, fluid=FluidSettings(detail=min(1.4 * detail, 1.0))), []
+    for step in range(121):
         if step == 60:
-            fluid.particle_limit = limit
-        fluid.step()
-        if step in (75, 100, 180):
-            taken.append(fluid.water())
-    return taken
+            world.set_detail(detail)
+        world.step()
+        if step in (60, 75, 120):
+            taken.append(world.water())
+    return world.layout, taken
 
 
 @pytest.mark.parametrize("coarseness", range(COARSEST + 1))
-@pytest.mark.parametrize("limit", [20_000, 4000, ParticleGovernor.LEAST])
-def test_three_centimetre_stream_is_drawn_all_the_way_down(picture, limit, coarseness):
+@pytest.mark.parametrize("detail", [1.0, 0.7, 0.5])
+def test_three_centimetre_stream_is_drawn_all_the_way_down(gpu, detail, coarseness):
+    layout, waters = moments(detail)
+    left_part = DisplaySettings(viewport=(0, 0, 0.375, 1))
+    picture = Picture(layout, (480, 720), RenderSettings(), left_part, gpu=gpu)
     picture.set_coarseness(coarseness)
     dry = picture.draw(View())
-    for water in moments(limit):
+    for water in waters:
         fall = difference(picture.draw(View(water=water)), dry)[:560, 300:340]
         assert (fall.max(axis=1) > 20).mean() > 0.95

@@ -1,7 +1,7 @@
 import numpy as np
 
 from water_wall_ros.base.model.state import STEP_S
-from water_wall_ros.sim.pacing import ParticleGovernor, StepClock
+from water_wall_ros.sim.pacing import StepClock
 
 
 def test_jittery_ticks_keep_time():
@@ -21,19 +21,3 @@ def test_clock_that_pauses_or_jumps_back_gives_no_burst():
     clock.due(100.0)
     assert [clock.due(100.0) for _ in range(5)] == [0] * 5
     assert [clock.due(1.0 + index * STEP_S) for index in range(5)] == [1] * 5
-
-
-def test_governor_sheds_until_steps_fit_and_then_recovers():
-    governor = ParticleGovernor(20_000)
-
-    def run(seconds_a_particle):
-        for _ in range(3000):
-            particles = min(governor.limit, 7000)
-            governor.update(particles * seconds_a_particle, particles)
-
-    run(3e-6)
-    assert 3000 < governor.limit < STEP_S / 3e-6
-    run(1e-3)
-    assert governor.limit == governor.LEAST
-    run(0.5e-6)
-    assert not governor.shedding

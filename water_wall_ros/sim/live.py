@@ -10,14 +10,14 @@ import numpy as np
 
 from water_wall_ros.base.files.watched import WatchedFile, until_saved
 from water_wall_ros.base.meters import Meter
-from water_wall_ros.base.model.state import SETTLING_S, STEP_S, Stroke
+from water_wall_ros.base.model.state import STEP_S, Stroke
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
 from water_wall_ros.scene.file import DEFAULT_SCENE, read_scene, scene_files, scene_path
 from water_wall_ros.scene.venue import VenueSettings
 from water_wall_ros.sim.fluid.cost import check_live_cost
 from water_wall_ros.sim.ink.settings import InkSettings
-from water_wall_ros.sim.pacing import ParticleGovernor, StepClock
+from water_wall_ros.sim.pacing import StepClock
 from water_wall_ros.sim.packets.rounds import Rounds
 from water_wall_ros.sim.packets.settings import PacketSettings
 from water_wall_ros.sim.simulation import Rules, Simulation
@@ -50,7 +50,6 @@ class LiveSimulation(Simulation):
         self.scene, self.venue, self.rules, self.sheds, self.is_loading = scene, venue, rules, True, False
         self._run_folder, self._meanwhile = run_folder, meanwhile
         self._rounds, self._clock, self._meter = Rounds(np.random.default_rng()), StepClock(), Meter()
-        self._governor = ParticleGovernor(1_000_000)
         self._ink_is_stale, self._ink_due = False, 0
         self._refusal, self._refused_at = "", -math.inf
         self._file = file = self._watch(scene, venue, recall=True)
@@ -73,11 +72,6 @@ class LiveSimulation(Simulation):
             yield later_steps * STEP_S + self._clock.backlog_s
             ended = time.perf_counter()
             self._meter.add(ended, ended - started)
-            if not self.sheds:
-                self._governor.limit = 1_000_000
-            elif self._meter.total * STEP_S > SETTLING_S:
-                self._governor.update(ended - started, self.world.particles)
-            self.world.limit_particles(self._governor.limit)
 
     def change_scene(self, scene: str, venue: VenueSettings) -> None:
         """Raises `WallError` for a mistake in it, and then nothing changes."""
@@ -116,8 +110,6 @@ class LiveSimulation(Simulation):
         """What a busy machine is costing the water, if anything."""
         if in_real_time and self._meter.rate(time.perf_counter()) * STEP_S < KEEPING_UP:
             return Phrase("The machine is too busy, and the water runs slow")
-        if self._governor.shedding and self.world.particles > KEEPING_UP * self._governor.limit:
-            return Phrase("The machine is busy, so there is less water")
         return ""
 
     def figures(self) -> dict[str, float | int | str]:
@@ -128,9 +120,8 @@ class LiveSimulation(Simulation):
             "step_p95_ms": 1e3 * self._meter.percentile(now, 95),
             "simulated_seconds": self._meter.total * STEP_S,
             "particles": world.particles,
-            "detail": world.scene.spacing / world.spacing,
+            "detail": world.detail,
             "water_area": world.water_area,
-            "particle_limit": world.particle_limit,
             "segments": len(world.ink_capsules()),
             "pointers": len(world.pointers),
         }

@@ -23,33 +23,3 @@ class StepClock:
         steps = min(max(round(self.backlog_s / STEP_S), 0), MAX_STEPS_AT_ONCE)
         self.backlog_s -= steps * STEP_S
         return steps
-
-
-class ParticleGovernor:
-    """Lowers the particle limit while steps take too much of their 1/60 s, and raises it when they do not."""
-
-    PERIOD_STEPS = 30
-    # Shares of the step's time. Between the two the limit stays, so that it does not hunt.
-    TOO_BUSY = 0.8
-    AT_EASE = 0.55
-    LEAST = 2500  # particles: with fewer it no longer looks like water
-
-    def __init__(self, most: int) -> None:
-        self.limit = self._most = most
-        self._shares: list[float] = []
-
-    @property
-    def shedding(self) -> bool:
-        return self.limit < self._most
-
-    def update(self, step_seconds: float, particles: int) -> int:
-        """Takes the time by the clock that a step took, waiting for a core included. Returns the limit."""
-        self._shares.append(min(step_seconds / STEP_S, 2.0))  # one stall is no reason to shed
-        if len(self._shares) == self.PERIOD_STEPS:
-            share = sum(self._shares) / len(self._shares)
-            self._shares.clear()
-            if share > self.TOO_BUSY:
-                self.limit = min(self._most, max(self.LEAST, int(0.88 * min(self.limit, particles))))
-            elif share < self.AT_EASE:
-                self.limit = min(self._most, int(1.05 * self.limit))
-        return self.limit

@@ -1,7 +1,7 @@
 """The pipeline's second stage: inputs go in, and a snapshot of the wall comes out."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from water_wall_ros.base.model.snapshot import Snapshot
@@ -33,8 +33,9 @@ class Rules:
         """`settings` gives the site's settings of any kind."""
         return cls(settings(FluidSettings), settings(InkSettings), settings(PacketSettings), **others)
 
-    def world(self, scene: Scene, rounds: Rounds | None = None) -> World:
-        parts = self.fluid, self.ink, self.packets
+    def world(self, scene: Scene, rounds: Rounds | None = None, detail: float = 0.0) -> World:
+        """`detail` wins over the settings'."""
+        parts = replace(self.fluid, detail=detail or self.fluid.detail), self.ink, self.packets
         return World(scene, self.seed, *parts, self.recorded_packets, self.idle_seconds, rounds)
 
 
@@ -50,6 +51,12 @@ class Simulation:
 
     def open(self, world: World) -> None:
         self.world, self.layout, self.next_scene = world, world.layout, ""
+
+    def set_detail(self, detail: float) -> None:
+        """Snapshots then have a layout that differs only in its spacing."""
+        if detail != self.world.detail:
+            self.world.set_detail(detail)
+            self.layout = replace(self.layout, spacing=self.world.spacing)
 
     def switch(self, paused: bool, blank: bool) -> None:
         """A paused wall holds still, and a blank one ignores visitors."""

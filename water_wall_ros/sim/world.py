@@ -23,6 +23,7 @@ from water_wall_ros.base.model.shapes import Mover, Shape
 from water_wall_ros.base.model.state import STEP_S, Basin, Layout, Packet, Stroke, Water
 from water_wall_ros.base.model.toys import GoalState, Rescue, ToyState
 from water_wall_ros.scene.scene import Scene
+from water_wall_ros.sim.flood import Flood
 from water_wall_ros.sim.fluid.fluid import Fluid
 from water_wall_ros.sim.fluid.hands import hand_movers, hand_outline
 from water_wall_ros.sim.fluid.settings import FluidSettings
@@ -100,9 +101,9 @@ class World:
         self.strokes_begun: list[str] = []  # the source of each, in the last step
         self.has_visitors = False
         self._toys = _toy_box(scene)
-        self._fluid = Fluid(
-            scene, fluid or FluidSettings(), water_rng, self._toys.bodies if self._toys else ()
-        )
+        self._fluid_settings, self._water_rng = fluid or FluidSettings(), water_rng
+        self._fluid = self._new_fluid()
+        self._flood = Flood(math.prod(scene.size), self._fluid.area)
         self._goals, self._ladder, self._idle = Goals(scene), Ladder(scene), IdleShow(scene, idle_seconds)
         self._ink = InkTools(scene.size, (ink or InkSettings()).scaled(scene.scenery.scale))
         self._game = (
@@ -141,8 +142,13 @@ class World:
         return replace(self.scene.layout, spacing=self.spacing, scenery=scenery)
 
     @property
-    def particle_limit(self) -> int:
-        return self._fluid.particle_limit
+    def detail(self) -> float:
+        return self._fluid_settings.detail or 1.0
+
+    @property
+    def is_flooded(self) -> bool:
+        """From when standing water passes the flood line until it has drained."""
+        return self._flood.is_draining
 
     @property
     def score(self) -> int:
@@ -181,8 +187,13 @@ class World:
     def packets(self) -> list[Packet]:
         return self._game.packets()
 
-    def limit_particles(self, limit: int) -> None:
-        self._fluid.particle_limit = limit
+    def set_detail(self, detail: float) -> None:
+        """The same water goes on in more or fewer particles. Nothing else changes."""
+        if detail != self.detail:
+            self._fluid_settings = replace(self._fluid_settings, detail=detail)
+            before, self._fluid = self._fluid, self._new_fluid(self._fluid)
+            self._fluid.set_ink(self._capsules)
+            self._fluid.take_over(before, self._toys.motion if self._toys else None)
 
     def configure_ink(self, settings: InkSettings) -> None:
         self._ink.slate.settings = settings.scaled(self.scene.scenery.scale)
@@ -245,11 +256,16 @@ class World:
         in_use = self._game.rounds.phase is not Phase.IDLE or any(report.present for report in reports)
         if self._idle.step(in_use) or events.ink_changed:
             self._lay_ink()
+        self._flood.step(self._fluid)
         events.knocks = self._flow(figures)
         self.has_visitors = bool(self.pointers or len(figures.distance))
         events.reached = self._goals.step(self._fluid, ghost_plays=self.ghost is not None)
         events.next_scene = self._ladder.step(self._goals.states, self.has_visitors)
         return events
+
+    def _new_fluid(self, follows: Fluid | None = None) -> Fluid:
+        bodies = self._toys.bodies if self._toys else ()
+        return Fluid(self.scene, self._fluid_settings, self._water_rng, bodies, follows)
 
     def _lay_ink(self) -> None:
         self._ink_revision = self._ink.slate.revision

@@ -100,23 +100,14 @@ def test_thin_emitter_pours_its_width_too(spacings):
     assert len(run(fluid, 3).x) == pytest.approx(3 * spacings / spacing, rel=0.06)
 
 
-@pytest.mark.parametrize("limit", [20_000, 800], ids=["whole", "shedding"])
+@pytest.mark.parametrize("limit", [0, 2000], ids=["whole", "at the site's limit"])
 def test_wide_emitter_falls_as_an_even_sheet_all_the_way_down(limit):
-    fluid = make(Scene(size=(1, 1.8), emitters=(Emitter(0, 1, 1.2),)))
-    fluid.particle_limit = limit
+    fluid = make(Scene(size=(1, 1.8), emitters=(Emitter(0, 1, 1.2),)), max_particles=limit)
     water = run(fluid, 3)
     counts = np.histogram2d(water.x, water.y, (8, 3), ((0, 1), (0, 1.2)))[0]
     assert (counts > 0.5 * counts.mean()).all()
     assert not water.foam.any()
-    assert len(water.x) < 1.15 * limit
-
-
-def test_shedding_takes_no_water_out_of_the_air():
-    fluid = make(Scene(emitters=tuple(Emitter(x, x + 0.03) for x in np.arange(0.1, 3, 0.2))))
-    whole = len(run(fluid, 1).x)
-    fluid.particle_limit = whole // 2
-    water = run(fluid, 1)
-    assert (water.y < 0.3).sum() > 0.07 * whole
+    assert len(water.x) <= (limit or 4000)
 
 
 def test_water_leaves_through_open_edges():
@@ -135,7 +126,7 @@ def test_scene_with_more_water_than_the_cap_is_refused():
         make(tank(), max_particles=1000)
 
 
-def test_at_the_cap_the_stream_narrows_and_the_oldest_water_drains():
+def test_at_the_cap_the_stream_narrows_and_standing_water_drains():
     fluid = make(FILLING, max_particles=600)
     run(fluid, 2)
     for _ in range(30):
@@ -143,22 +134,6 @@ def test_at_the_cap_the_stream_narrows_and_the_oldest_water_drains():
         water = run(fluid, 0.1)
         assert 550 < fluid.count <= 600
         assert 10 < water.id.max() - newest < 50
-    assert water.id.max() - np.percentile(water.id, 5) < 650  # a few old drops are in the air
-
-
-@pytest.mark.parametrize("emitters", [(), (Emitter(0.5, 0.6),)], ids=["pool alone", "with a stream"])
-def test_lowered_limit_drains_a_pool_gradually(emitters):
-    fluid = make(tank(emitters=emitters))
-    start = fluid.count
-    fluid.particle_limit = 700
-    assert 0.9 * start < len(run(fluid, 0.1).x) < start
-    assert 650 < len(run(fluid, 2).x) <= 700
-
-
-def test_limit_never_passes_the_cap():
-    fluid = make(tank(), max_particles=2000)
-    fluid.particle_limit = 5000
-    assert fluid.particle_limit == 2000
 
 
 def test_flow_at_tells_wet_from_dry_and_gives_the_current():

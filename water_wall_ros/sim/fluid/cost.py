@@ -24,6 +24,8 @@ MOST_CHOSEN_THREADS = 4
 # The work of one particle's look at one side of an obstacle, and of sorting an empty place of the grid.
 _SIDE_WORK = 1 / 24
 _PLACE_WORK = 1 / 200
+# Poured water stays for about this long, and visitors hold back about this share of the wall's area.
+_FALL_S, _POOLS_SHARE = 0.6, 0.1
 
 
 def at_detail(scene: Scene, detail: float) -> Scene:
@@ -74,6 +76,15 @@ def check_room(scene: Scene, particles: int, settings: FluidSettings) -> None:
                 max_particles=f"{settings.max_particles:,}",
             )
         )
+
+
+def usual_work(scene: Scene) -> float:
+    """Of a step at detail 1, in full default walls: starting water, falling water and visitors' pools."""
+    flow = sum((item.end - item.start) * item.speed for item in scene.emitters)
+    flow += sum(item.width * item.speed for item in scene.fountains)
+    wall = scene.size[0] * scene.size[1]
+    area = min(scene.starting_particles * scene.spacing**2 + flow * _FALL_S + _POOLS_SHARE * wall, wall)
+    return substeps_for(scene) * area / scene.spacing**2 / DEFAULT_WORK
 
 
 def check_live_cost(scene: Scene, settings: FluidSettings) -> None:

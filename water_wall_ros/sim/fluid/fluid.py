@@ -11,7 +11,7 @@ from water_wall_ros.base.model.figures import NOBODY, Figures
 from water_wall_ros.base.model.shapes import Circle, Mover
 from water_wall_ros.base.model.state import STEP_S, Basin, Water
 from water_wall_ros.scene.scene import Scene
-from water_wall_ros.sim.fluid import constants, dye, stepping
+from water_wall_ros.sim.fluid import constants, dye, resampling, stepping
 from water_wall_ros.sim.fluid.contacts import FAR
 from water_wall_ros.sim.fluid.cost import at_detail, capacity_for, check_room, substeps_for, threads_for
 from water_wall_ros.sim.fluid.grid import grid_shape, new_grid, new_pairs
@@ -38,11 +38,9 @@ from water_wall_ros.sim.fluid.tables import (
     new_table,
 )
 
-# At these shares of the particle limit, emitters keep these shares of their width.
-FULLNESS = (0.85, 1.0, 1.3)
-FLOWS = (1.0, 0.35, 0.1)
-# Water over a lowered limit drains by this share of itself a step, about half in a second.
-DRAIN_SHARE = 0.01
+# At these shares of `max_particles`, emitters keep these shares of their width. Past the last, water drains.
+FULLNESS = (0.85, 0.97)
+FLOWS = (1.0, 0.35)
 # Water that bears no weight and moves faster than this is in the air. It never drains, since that would show.
 AIRBORNE_M_S = 0.2
 # A particle alone has a density of 0.39.
@@ -50,10 +48,18 @@ LONE_DENSITY = 0.45
 
 
 class Fluid:
-    """Steps a scene's water. The same scene, seed and calls give the same state."""
+    """Steps a scene's water. The same scene, seed and calls give the same state.
+
+    One that `follows` another has room for that one's water, and must then `take_over`.
+    """
 
     def __init__(
-        self, scene: Scene, settings: FluidSettings, rng: np.random.Generator, bodies: Sequence[Body] = ()
+        self,
+        scene: Scene,
+        settings: FluidSettings,
+        rng: np.random.Generator,
+        bodies: Sequence[Body] = (),
+        follows: "Fluid | None" = None,
     ) -> None:
         own, scene = scene, at_detail(scene, settings.detail or 1.0)
         self._scene, self._rng, self.spacing = scene, rng, scene.spacing
@@ -68,10 +74,11 @@ class Fluid:
         self._bodies, self._has_dye = RigidBodies(bodies, self._tank), scene.has_dye
         solids = (*scene.obstacles, *(body.region for body in bodies))
         start, colours = starting_water(replace(scene, obstacles=solids))
-        check_room(own, round(len(start) * (scene.spacing / own.spacing) ** 2), settings)
-        self._limit = self._capacity = capacity = max(
-            capacity_for(own, settings, scene.spacing), len(start), 1
-        )
+        if not follows:
+            check_room(own, round(len(start) * (scene.spacing / own.spacing) ** 2), settings)
+        needed = max(len(start), math.ceil(follows.area / scene.spacing**2) if follows else 1)
+        self._capacity = capacity = max(capacity_for(own, settings, scene.spacing), needed)
+        self._most = max(FULLNESS[1] * capacity, len(start))
         self._obstacles = FixedSolids(scene.obstacles, 1 / self._radius, self._tank)
         self._fixed = self._obstacles.with_ink(np.empty((0, 5), np.float32))
         self._before = self._fixed, self._moving(())
@@ -103,14 +110,30 @@ class Fluid:
     def area(self) -> float:
         return self.count * self.spacing**2
 
-    @property
-    def particle_limit(self) -> int:
-        """Near it the streams narrow, and over it the oldest water drains. At most `max_particles`."""
-        return self._limit
+    def take_over(self, other: "Fluid", motion: Floats | None) -> None:
+        """Replaces the water with that of another spacing. Set the ink first."""
+        table, is_new = resampling.resample(other._particles, self.spacing / other.spacing, self._rng)
+        table[[VX, VY]] *= other._unit_speed / self._unit_speed
+        next_id, born = other._progress.next_id, int(is_new.sum())
+        table[ID].view(np.uint32)[is_new] = (next_id + np.arange(born)) % 2**32
+        self._progress = self._progress._replace(particles=table.shape[1], next_id=next_id + born)
+        self._particles[:] = table
+        self._particles[[VX, VY]], self._ids[:] = 0.0, np.arange(self.count)
+        self._before = self._fixed, self._moving(())
+        still = None if motion is None else motion * (np.arange(motion.shape[1]) < 3)
+        plan = self._plan(flow=0.0, solids_changed=False)._replace(substeps=resampling.SUBSTEPS_A_ROUND)
+        for momentum in np.linspace(resampling.MOMENTUM, 0.0, resampling.ROUNDS):
+            self._advance(plan, self._before, NOBODY, still)
+            particles = self._particles
+            back = (table[[X, Y]][:, self._ids] - particles[[X, Y]]) / resampling.SUBSTEPS_A_ROUND
+            particles[[VX, VY]] = momentum * particles[[VX, VY]] + resampling.TETHER * back
+        kept = [VX, VY, FOAM, ID, *range(RED, len(table))]
+        self._particles[kept] = table[kept][:, self._ids]
 
-    @particle_limit.setter
-    def particle_limit(self, limit: int) -> None:
-        self._limit = min(max(int(limit), 1), self._capacity)
+    def drain_to(self, area: float) -> bool:
+        """Takes standing water beyond that area from where it is deepest. False if there was none."""
+        most = int(area / self.spacing**2)
+        return self.count > most and self._drain(len(standing := self._standing()) - most, standing)
 
     def set_ink(self, capsules: NDArray[np.float32]) -> None:
         """Replaces all ink with (n, 5) rows of ax, ay, bx, by and radius."""
@@ -120,22 +143,32 @@ class Fluid:
         self, movers: Sequence[Mover] = (), figures: Figures = NOBODY, motion: Floats | None = None
     ) -> None:
         """Advances by `STEP_S`. Bodies need their `motion`, as `RigidBodies` has it, which is moved on."""
-        flow = float(np.interp(self.count / self._limit, FULLNESS, FLOWS))
         self._steps += 1
-        self._drain(flow)
+        if self.count > self._most:
+            self._drain(math.ceil(self.count - self._most), self._standing())
         self._spouts["sway"] = self._rng.normal(0.0, SWAY_M_S / self._unit_speed, len(self._spouts))
-        plan = stepping.Plan(
+        flow = float(np.interp(self.count / self._capacity, FULLNESS, FLOWS))
+        plan = self._plan(flow, solids_changed=self._fixed is not self._before[0] or bool(movers))
+        self._advance(plan, (self._fixed, self._moving(movers)), figures, motion)
+        if motion is not None:
+            self._bodies.end_step(motion)
+
+    def _plan(self, flow: float, solids_changed: bool) -> stepping.Plan:
+        return stepping.Plan(
             substeps=self.substeps,
             threads=self.threads,
             flow=flow,
-            solids_changed=self._fixed is not self._before[0] or bool(movers),
+            solids_changed=solids_changed,
             foam_calm=constants.FOAM_CALM_M_S / self._unit_speed,
             foam_gain=constants.FOAM_GAIN * self._unit_speed * STEP_S,
             foam_kept=math.exp(-STEP_S / constants.FOAM_LIFE_S),
             dye_calm=dye.CALM_M_S / self._unit_speed,
             dye_gain=dye.GAIN * self._unit_speed * (self._has_dye and self._steps % dye.STEPS_A_MIX == 0),
         )
-        solids = self._fixed, self._moving(movers)
+
+    def _advance(
+        self, plan: stepping.Plan, solids: tuple[Solids, Solids], figures: Figures, motion: Floats | None
+    ) -> None:
         step = stepping.stepper(self.threads)
         if motion is not None:
             self._bodies.start_step(motion)
@@ -151,8 +184,6 @@ class Fluid:
             self._progress,
         )
         self._before = solids
-        if motion is not None:
-            self._bodies.end_step(motion)
 
     def water(self) -> Water:
         particles = self._particles
@@ -205,20 +236,16 @@ class Fluid:
     def _moving(self, movers: Sequence[Mover]) -> Solids:
         return moving_solids(movers, 1 / self._radius, self.substeps, self._tank)
 
-    def _drain(self, flow: float) -> None:
-        """Makes room for this step's new water, and works off any excess, by removing the oldest at rest."""
-        if flow == 1.0:
-            return
-        pouring = self._spouts[self._spouts["rank"] < flow]
-        births = math.ceil((pouring["speed"] / pouring["pitch"]).sum() * self.substeps)
-        surplus = min(self.count + births - self._limit, births + math.ceil(DRAIN_SHARE * self.count))
-        if surplus <= 0:
-            return
+    def _standing(self) -> NDArray[np.intp]:
         particles = self._particles
         slow = np.hypot(particles[VX], particles[VY]) * self._unit_speed < AIRBORNE_M_S
-        borne = np.flatnonzero(slow | (particles[DENSITY] > 1.0))
-        ages = np.uint32(self._progress.next_id % 2**32) - self._ids[borne]
-        particles[Y, borne[np.argsort(ages)[-surplus:]]] = -FAR
+        return np.flatnonzero(slow | (particles[DENSITY] > 1.0))
+
+    def _drain(self, count: int, among: NDArray[np.intp]) -> bool:
+        """The most compressed go, so a deep flood falls before a pond or a cup does."""
+        if count > 0:
+            self._particles[Y, among[np.argsort(self._particles[DENSITY, among])[-count:]]] = -FAR
+        return count > 0
 
 
 def _packed(colours: Table) -> NDArray[np.uint32]:

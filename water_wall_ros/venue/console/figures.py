@@ -11,6 +11,7 @@ FIGURE_TITLES = {
     "coarseness": Phrase("Coarseness"),
     "coupons": Phrase("Coupons"),
     "coupons_waiting": Phrase("Coupons waiting"),
+    "detail": Phrase("Detail of the water"),
     "draw_ms": Phrase("Time to draw, ms"),
     "pinch_close": Phrase("A pinch closes at"),
     "dropped_images": Phrase("Dropped images"),
@@ -30,7 +31,6 @@ FIGURE_TITLES = {
     "new_strokes": Phrase("Lines begun in the last second"),
     "packets_dropped": Phrase("OSC and TUIO packets dropped"),
     "packets_heard": Phrase("OSC and TUIO packets heard"),
-    "particle_limit": Phrase("Particle limit"),
     "particles": Phrase("Particles"),
     "people": Phrase("People"),
     "phones": Phrase("Phones playing"),
@@ -60,4 +60,5 @@ FIGURE_TITLES = {
     "tracking_ms": Phrase("Time to find hands, ms"),
     "visitors": Phrase("Visitors' pointers"),
     "watched": Phrase("Watched"),
+    "water_area": Phrase("Water, square metres"),
 }
