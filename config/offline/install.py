@@ -24,6 +24,9 @@ def install(target: Path) -> None:
         sys.exit(f"error: {target} holds other files; name a new folder, or an earlier installation")
     venv.create(target, with_pip=True, symlinks=os.name != "nt")
     python = target / ("Scripts" if os.name == "nt" else "bin") / "python"
+    # An earlier release had another OpenCV, which owns the same folder as this one's.
+    earlier = ["mediapipe", "opencv-contrib-python"]
+    subprocess.run([python, "-m", "pip", "uninstall", "-qq", "-y", *earlier], check=True)
     # Every release has the same version, so only force replaces an earlier one.
     options = ["--no-index", "--no-deps", "--force-reinstall", "--quiet", "--disable-pip-version-check"]
     subprocess.run([python, "-m", "pip", "install", *options, *PACK.glob("wheels/*.whl")], check=True)
