@@ -11,8 +11,9 @@ from water_wall_ros.sensing.camera.encodings import RgbImage
 from water_wall_ros.sensing.camera.settings import CameraSettings
 from water_wall_ros.sensing.visitor.visitor import Visitor
 
-# The show waits for the wall to answer its raised hand, as a person would, but no longer than this.
-PATIENCE_S = 20.0
+# The show waits for a launched wall to answer its raised hand, as a person would. After this long, it takes
+# the missing nodes to have been left out.
+PATIENCE_S = 30.0
 
 
 class SimulatedCamera(Visitor):
@@ -51,16 +52,16 @@ class SimulatedCamera(Visitor):
             self._node.destroy_subscription(inbox.subscription)
 
     def _wall_is_up(self) -> bool:
-        """The other nodes may still be compiling. Those that are not running at all are not waited for."""
-        here = self._node.get_namespace()
-        running = {
-            name for name, namespace in self._node.get_node_names_and_namespaces() if namespace == here
+        """Whether its hand is seen, and water flows and is drawn. Nodes appear one by one, in any order."""
+        node, report = self._node, self._pointers.newest()
+        seen = bool(report and any(pointer.joints for pointer in report.pointers))  # a mouse has none
+        readers = node.get_subscriptions_info_by_topic(node.resolve_topic_name(topics.WATER.name))
+        ready = {
+            "physics": self._water.newest() is not None,
+            "renderer": any(reader.node_name == "renderer" for reader in readers),
         }
-        seen = (report := self._pointers.newest()) and report.pointers
-        if "gesture" in running and not seen and self._waited_s < PATIENCE_S:
-            return False
-        if "physics" not in running:
-            return True
-        water = self._node.resolve_topic_name(topics.WATER.name)
-        watching = {info.node_name for info in self._node.get_subscriptions_info_by_topic(water)}
-        return self._water.newest() is not None and ("renderer" in watching or "renderer" not in running)
+        if node.run_folder and self._waited_s < PATIENCE_S:
+            return seen and all(ready.values())
+        # One that is there may be compiling, which can take minutes.
+        here = node.get_namespace()
+        return all(ready.get(name, True) for name, at in node.get_node_names_and_namespaces() if at == here)
