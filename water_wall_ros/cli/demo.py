@@ -1,9 +1,10 @@
 """`water-wall` with no command: the wall, with nothing to decide."""
 
 import argparse
-import sys
+from contextlib import closing
 
 from water_wall_ros.app.graph.arguments import split_words
+from water_wall_ros.app.supervision.signals import note_signals
 from water_wall_ros.base.files.paths import user_path
 from water_wall_ros.base.system import expects_screen
 from water_wall_ros.cli import play
@@ -11,7 +12,9 @@ from water_wall_ros.cli.main import has_ros
 from water_wall_ros.cli.words import add_words
 
 SCENE = "mill"
-WITHOUT_SCREEN = {"camera": "sim", "display": "none", "video": "water-wall-demo.mp4", "duration": "20"}
+SIMULATED = {"camera": "sim", "display": "none"}
+WITHOUT_SCREEN = SIMULATED | {"video": "water-wall-demo.mp4", "duration": "20"}
+PROGRESS_S = 5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,22 +26,37 @@ def run(arguments: argparse.Namespace) -> int:
     if "params" not in given:  # a site's file may name its own
         given.setdefault("scene", SCENE)
     if expects_screen():
-        print("Pinch or drag to draw. Make a fist or right-drag to erase. Esc ends it.", file=sys.stderr)
+        play.say("Pinch or drag to draw. Make a fist or right-drag to erase. Esc ends it.")
         return _start({"display": "window"} | given)
     given = WITHOUT_SCREEN | given
-    print(f"No screen here, so {given['duration']} s of the wall go to {given['video']}.", file=sys.stderr)
-    status = _start(given)
+    play.say(f"No screen here, so {given['duration']} s of the wall go to {given['video']}.")
+    # Another camera, or an argument for the graph, needs a wall that runs by the clock.
+    offline = given["video"] and SIMULATED.items() <= given.items() and given.keys() <= set(play.NAMES)
+    status = _film(given) if offline else _start(given)
     video = user_path(given["video"])
     if status == 0 and video.is_file():
-        more = f"`{'start' if has_ros() else 'play'} --help` lists what else it can do."
-        print(f"Wrote {video} ({video.stat().st_size / 1e6:.1f} MB). {more}")
+        more = "`start` runs the live node graph" if has_ros() else "`play` runs the live wall"
+        print(f"Wrote {video} ({video.stat().st_size / 1e6:.1f} MB). {more}, and `--help` lists the rest.")
     return status
 
 
 def _start(given: dict[str, str]) -> int:
     if not has_ros():
-        print(f"There is no ROS here, so this is `play`, without {play.LEFT_OUT}.", file=sys.stderr)
+        play.say(f"There is no ROS here, so this is `play`, without {play.LEFT_OUT}.")
         return play.start(given)
     from water_wall_ros.cli import start  # its supervision is Linux's
 
     return start.start(given)
+
+
+def _film(given: dict[str, str]) -> int:
+    setup = play.checked_setup(given)
+    from water_wall_ros.app.demo import film_demo  # after the checks, which fork
+
+    stopped = note_signals()
+    with closing(film_demo(setup, play.say)) as views:
+        for view in views:
+            if stopped():
+                break
+            play.say(f"Filming: {view.seconds // PROGRESS_S * PROGRESS_S:.0f} s done")  # said once each
+    return 0

@@ -28,7 +28,7 @@ def run(arguments: argparse.Namespace) -> int:
     return start(split_words(arguments.words))
 
 
-def start(given: Mapping[str, str]) -> int:
+def checked_setup(given: Mapping[str, str]) -> Setup:
     for name in given:
         if name in Arguments.definitions() and name not in NAMES:
             raise WallError(
@@ -36,15 +36,19 @@ def start(given: Mapping[str, str]) -> int:
             )
         if name not in NAMES:
             raise WallError(f"unknown argument '{name}'; {suggestion(name, NAMES)}")
-    setup = Setup(plan(parse_arguments({**given, "parts": "sensing,physics,projector"})))
-    _say("Loading. A first start compiles for a minute or two. Ctrl-C stops the wall.")
+    return Setup(plan(parse_arguments({**given, "parts": "sensing,physics,projector"})))
+
+
+def start(given: Mapping[str, str]) -> int:
+    setup = checked_setup(given)
+    say("Loading. A first start compiles for a minute or two. Ctrl-C stops the wall.")
     from water_wall_ros.app.play.wall import play  # after the checks, which fork
 
-    play(setup, _say, note_signals)
+    play(setup, say, note_signals)
     return 0
 
 
 @cache
-def _say(text: str) -> None:
+def say(text: str) -> None:
     """Each thing once."""
     print(text, file=sys.stderr, flush=True)

@@ -27,6 +27,11 @@ from water_wall_ros.sensing.visitor.visitor import Visitor
 T = TypeVar("T")
 
 
+def sensing_for(setup: Setup, say: Callable[[str], None]) -> Sensing:
+    bodies = setup.settings(BodySettings) if setup.runs("body_tracker") else BodySettings(bodies=False)
+    return Sensing(setup.settings(TrackerSettings), setup.settings(GestureSettings), bodies, say)
+
+
 class Senses:
     def __init__(self, setup: Setup, say: Callable[[str], None]) -> None:
         self._camera, self._say, self._wall_size = setup.settings(CameraSettings), say, Layout.size
@@ -35,8 +40,7 @@ class Senses:
         self._silhouettes: deque[Silhouette] = deque(maxlen=1)
         self._arrived, self._closing = threading.Event(), threading.Event()
         self._lens = Lens(self._camera, self._on_picture, Visitor, say)
-        bodies = setup.settings(BodySettings) if setup.runs("body_tracker") else BodySettings(bodies=False)
-        self._sensing = Sensing(setup.settings(TrackerSettings), setup.settings(GestureSettings), bodies, say)
+        self._sensing = sensing_for(setup, say)
         self._thread = ThreadPoolExecutor(1, "senses")
         self._watching: Future[None] | None = None
         self._see(np.zeros((64, 64, 3), np.uint8))  # warms the networks
