@@ -111,14 +111,18 @@ class Wall:
         return process.wait(30)
 
     def children(self, launcher: Process) -> dict[str, psutil.Process]:
-        """A launcher's live node processes, by name."""
-        found = {}
-        for child in psutil.Process(launcher.pid).children():
+        """A launcher's live node processes, by name. It may be `ros2 launch`."""
+        found: dict[str, psutil.Process] = {}
+        for child in psutil.Process(launcher.pid).children(recursive=True):
             with suppress(psutil.Error):
-                words = child.cmdline()
-                if "--ros-args" in words:
-                    found[words[words.index("--ros-args") - 1].rpartition("/")[2]] = child
+                words = " ".join(child.cmdline()).split()
+                if "water_wall_ros.nodes" in words:  # a node comes before any copy that it makes of itself
+                    found.setdefault(words[words.index("water_wall_ros.nodes") + 1], child)
         return found
+
+    def run_folder(self, launcher: Process) -> Path:
+        """Where its nodes' parameter files are."""
+        return Path(" ".join(self.children(launcher)["physics"].cmdline()).split()[-1]).parent
 
     def family(self, launcher: Process) -> dict[str, psutil.Process]:
         """Its nodes, and the launcher itself."""

@@ -53,8 +53,7 @@ class WholeWall:
 
     def wait(self, nodes: tuple[str, ...]) -> None:
         wall = self._wall
-        for name in nodes:
-            wall.health(name)
+        wall.reports(*nodes)
         self._pointers.clear()
         wall.until(
             lambda: any(item.source == "camera" for item in list(self._pointers)), "hands are followed"

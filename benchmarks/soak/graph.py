@@ -135,7 +135,7 @@ class _Faults:
                 if path.name not in wall.health(reader)[0].message:
                     problems.append(f"{reader} did not say that {path.name} was {damage}")
             self.counts["damaged file"] += 1
-        room.remove_in_use(Path(wall.children(self._launcher)["physics"].cmdline()[-1]).parent)
+        room.remove_in_use(wall.run_folder(self._launcher))
         self._kill("physics")
         if wall.start().wait(TIMEOUT_S) != 1:
             problems.append("a second start was not refused")

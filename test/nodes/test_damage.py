@@ -82,7 +82,7 @@ def test_water_flows_and_the_console_names_each_file_that_is_missing_empty_or_cu
     nodes = {*readers.values(), "body_tracker"}
     wall.reports(*nodes)
     wall.until(lambda: wall.health("gesture")[1]["calibrated"] == "true", "the calibration is read")
-    run_folder = Path(wall.children(site.launcher)["physics"].cmdline()[-1]).parent
+    run_folder = wall.run_folder(site.launcher)
     compiled = [*kernels.rglob("*ray_plane*.nb[ic]")]
     for file in compiled:  # they are links until now, and the damage must not reach the originals
         whole = file.read_bytes()

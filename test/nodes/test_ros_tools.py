@@ -41,7 +41,7 @@ def test_real_clip_draws_and_the_command_line_tools_work(wall):
     assert "successful" in ros2("param", "set", *alone, physics, "ink_lifetime", "30")
     assert "30" in ros2("param", "get", *alone, physics, "ink_lifetime")
     assert "success=True" in ros2("service", "call", f"{wall.namespace}/clear", "std_srvs/srv/Trigger")
-    children = psutil.Process(launcher.pid).children()
+    children = psutil.Process(launcher.pid).children(recursive=True)
     os.killpg(launcher.pid, signal.SIGINT)  # as Ctrl-C does
     assert launcher.wait(60) == 0
     assert all(map(has_ended, children))

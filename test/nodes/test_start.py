@@ -128,7 +128,7 @@ def test_every_node_comes_back_when_killed_or_hung(wall):
 def test_killed_runner_leaves_no_node_and_no_shared_memory(wall):
     launcher = start_whole(wall)
     children = wall.children(launcher)
-    run_folder = Path(children["physics"].cmdline()[-1]).parent
+    run_folder = wall.run_folder(launcher)
     locks = [Path(file.path) for child in children.values() for file in child.open_files()]
     locks = [path for path in locks if path.parent == Path("/dev/shm") and "port" not in path.name]
     assert len(locks) >= len(NODES)

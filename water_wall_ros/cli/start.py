@@ -1,10 +1,10 @@
-"""`water-wall start`: the same processes as `ros2 launch water_wall_ros wall.launch.py`."""
+"""`water-wall start`: the node graph. `ros2 launch water_wall_ros wall.launch.py` runs this too."""
 
 import argparse
 import os
 import sys
 import traceback
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from water_wall_ros.app.graph.arguments import parse_arguments, split_words
 from water_wall_ros.app.graph.companions import companions
@@ -14,17 +14,19 @@ from water_wall_ros.app.supervision.run_folder import RunFolder
 from water_wall_ros.app.supervision.runner import companion_child, node_child, run_children
 from water_wall_ros.cli.main import require_ros
 from water_wall_ros.cli.words import add_words
+from water_wall_ros.nodes.__main__ import start as run_node
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_words(parser)
+    parser.add_argument("--ros-args", nargs=argparse.REMAINDER, default=[], help="passed on to every node")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return start(split_words(arguments.words))
+    return start(split_words(arguments.words), arguments.ros_args)
 
 
-def start(given: Mapping[str, str]) -> int:
+def start(given: Mapping[str, str], ros_arguments: Sequence[str] = ()) -> int:
     arguments = parse_arguments(given)
     require_ros()
     processes = plan(arguments)
@@ -32,7 +34,10 @@ def start(given: Mapping[str, str]) -> int:
     claims = claim_nodes(processes)
     folder = RunFolder(arguments.network, arguments.params)
     try:
-        children = [node_child(process, folder) for process in processes]
+        from water_wall_ros.nodes.shell.sharing import load_shared
+
+        load_shared(process.role for process in processes)
+        children = [node_child(process, folder, run_node, ros_arguments) for process in processes]
         children += [companion_child(name, words, folder) for name, words in extras.items()]
         print(
             f"Starting {', '.join(child.name for child in children)}. Ctrl-C stops the wall.", file=sys.stderr

@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 from unittest import mock
 
+import psutil
+
 from water_wall_ros.app.graph.network import PROFILE, network_environment
 from water_wall_ros.app.supervision.addresses import AddressWatch, machine_addresses
 from water_wall_ros.app.supervision.restarts import CONFIGURATION_ERROR, FINISHED_FILE, HEALTHY_S, Backoff
@@ -81,7 +83,11 @@ def test_launcher_outlasts_a_child_that_cannot_be_started(capsys):
     folder = RunFolder("localhost")
     finish = [sys.executable, "-c", f"open({str(folder.path / FINISHED_FILE)!r}, 'w')"]
     commands = iter([["/no/such/program"], [sys.executable, "-c", f"exit({CONFIGURATION_ERROR})"], finish])
+
+    def start():
+        return psutil.Popen(next(commands))
+
     with mock.patch("signal.signal"):
-        run_children([Child("node", lambda: (next(commands), {}))], folder)
+        run_children([Child("node", start)], folder)
     folder.remove()
     assert len(capsys.readouterr().err.splitlines()) == 2

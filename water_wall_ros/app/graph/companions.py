@@ -11,9 +11,6 @@ from water_wall_ros.app.graph.plan import absolute
 from water_wall_ros.base.files.paths import config_folder, user_path
 from water_wall_ros.errors import WallError
 
-# ROS's own programs would outlive a launcher that is killed.
-_TIED = (sys.executable, "-m", "water_wall_ros.app.supervision.launcher")
-
 
 def companions(arguments: Arguments) -> dict[str, list[str]]:
     """Command lines by name. Raises `WallError` when one that was asked for is not installed."""
@@ -23,13 +20,13 @@ def companions(arguments: Arguments) -> dict[str, list[str]]:
     commands = {}
     if arguments.rviz:
         rviz = _executable("rviz2", "rviz2", "rviz")
-        commands["rviz"] = [*_TIED, rviz, "-d", str(config_folder() / "wall.rviz"), *ros]
+        commands["rviz"] = [rviz, "-d", str(config_folder() / "wall.rviz"), *ros]
     if arguments.parent_frame or arguments.rviz:
         publisher = _executable("tf2_ros", "static_transform_publisher", "parent_frame")
         flags = dict(zip(("x", "y", "z", "roll", "pitch", "yaw"), map(str, arguments.wall_pose), strict=True))
         flags |= {"frame-id": arguments.parent_frame or "world", "child-frame-id": topics.WALL_FRAME}
         words = (word for name, value in flags.items() for word in (f"--{name}", value))
-        commands["wall_frame"] = [*_TIED, publisher, *words, *ros]
+        commands["wall_frame"] = [publisher, *words, *ros]
     if arguments.record:
         commands["recorder"] = _recorder(arguments, namespace)
     return commands

@@ -40,6 +40,8 @@ Graph = Mapping[str, Values]
 # How far a tracker that is kept from its core may fall behind before a picture is overwritten.
 PICTURES_IN_FLIGHT = 3
 
+_NUMBA, _OPENCV, _CRYPTOGRAPHY = "water_wall_ros.base.kernels_ready", "cv2", "water_wall_ros.rewards.keys"
+
 
 @dataclass(frozen=True)
 class Role:
@@ -57,6 +59,8 @@ class Role:
     prepare: Callable[[Values], object] = lambda values: None
     # Of shared memory for what it sends. All of it counts as memory, so it fits the need.
     segment_mb: Callable[[Values], int] = lambda values: 2
+    # Large modules that it loads. The launcher loads one first if several nodes do, so that they share it.
+    libraries: tuple[str, ...] = ()
     # Before its first start. On two cores, loading all at once keeps the wall dark for twice as long.
     start_delay_s: float = 0.0
 
@@ -110,6 +114,7 @@ ROLES = (
         },
         prepare=checks.check_physics,
         segment_mb=lambda values: 8,
+        libraries=(_NUMBA,),
     ),
     Role(
         name="renderer",
@@ -126,6 +131,7 @@ ROLES = (
         borrowed={"physics": ("eraser_radius", "packets")},  # for the eraser's cursor and the ghost hand
         prepare=checks.check_renderer,
         segment_mb=lambda values: 4,
+        libraries=(_NUMBA, _OPENCV),
     ),
     Role(
         name="camera",
@@ -139,6 +145,7 @@ ROLES = (
         wanted=_camera_is_wanted,
         prepare=checks.check_camera,
         segment_mb=_room_for_pictures,
+        libraries=(_OPENCV,),
         start_delay_s=1.5,
     ),
     Role(
@@ -153,6 +160,7 @@ ROLES = (
         },
         borrowed={"gesture": ("mirror", "calibration")},
         prepare=checks.check_hand_model,
+        libraries=(_OPENCV,),
         segment_mb=lambda values: 4,
         start_delay_s=1.5,
     ),
@@ -175,6 +183,7 @@ ROLES = (
             "gesture": ("mirror", "margin", "calibration"),
         },
         wanted=lambda arguments, graph: graph["body_tracker"].get("bodies", True),
+        libraries=(_OPENCV,),
         start_delay_s=4.0,  # a video starts with its first reader, which should be the hand tracker
     ),
     Role(
@@ -184,6 +193,7 @@ ROLES = (
         settings=(RewardSettings, OrderSettings, ConsoleLinkSettings, PacingSettings),
         borrowed={"show": ("opening_hours",)},
         prepare=checks.check_rewards,
+        libraries=(_CRYPTOGRAPHY,),
         wanted=lambda arguments, graph: graph["physics"].get("packets", True),
         start_delay_s=4.0,
     ),
@@ -230,6 +240,7 @@ ROLES = (
             "renderer": ("currency",),
         },
         prepare=checks.check_console,
+        libraries=(_CRYPTOGRAPHY,),
         start_delay_s=4.0,
     ),
 )

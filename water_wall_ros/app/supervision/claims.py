@@ -21,8 +21,10 @@ def claim_nodes(processes: Iterable[Process]) -> ExitStack:
         for process in (item for item in processes if item.role.part):  # every launch has its own watchdog
             name = absolute(process.namespace, process.name)
             digest = hashlib.sha256(f"{domain} {name}".encode()).hexdigest()
+            claim = claims.enter_context(socket.socket(socket.AF_UNIX))
+            os.register_at_fork(after_in_child=claim.close)
             try:
-                claims.enter_context(socket.socket(socket.AF_UNIX)).bind(f"\0water_wall/{digest}")
+                claim.bind(f"\0water_wall/{digest}")
             except OSError:
                 raise WallError(
                     f"{name} is running already; stop that wall (systemctl --user stop water-wall, if it is "

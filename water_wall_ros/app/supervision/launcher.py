@@ -1,9 +1,11 @@
-"""Ties a process's life to that of its launcher. Run as a program, it does so for `PROGRAM ARGUMENT...`."""
+"""Ties a process's life to that of its launcher."""
 
 import ctypes
 import os
 import signal
-import sys
+from contextlib import suppress
+
+import psutil
 
 LAUNCHER_PID = "WATER_WALL_LAUNCHER_PID"
 # Names the file in which a node says why it cannot start.
@@ -15,8 +17,13 @@ _PR_SET_PDEATHSIG = 1
 
 
 def launcher_is_gone() -> bool:
-    """False for a node that was started by hand."""
-    return LAUNCHER_PID in os.environ and os.getppid() != int(os.environ[LAUNCHER_PID])
+    """False for a node that was started by hand. A killed launcher is a parent until its last thread ends."""
+    if LAUNCHER_PID not in os.environ:
+        return False
+    with suppress(psutil.Error):
+        pid = int(os.environ[LAUNCHER_PID])
+        return os.getppid() != pid or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    return True
 
 
 def end_with_launcher() -> None:
@@ -25,9 +32,3 @@ def end_with_launcher() -> None:
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGTERM))
         if launcher_is_gone():
             raise SystemExit(1)
-
-
-if __name__ == "__main__":
-    end_with_launcher()  # which lasts through `exec`
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it
-    os.execv(sys.argv[1], sys.argv[1:])

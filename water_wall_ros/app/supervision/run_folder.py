@@ -27,7 +27,9 @@ class RunFolder:
         remove_dead_segments()
         self.path = _new_folder()
         self._site_file = str(user_path(site_file).absolute()) if site_file else ""
-        self._network_environment = network_environment(network, os.environ)
+        # As it is now, since OpenCV will add variables that would keep rviz from starting.
+        self._environment = {**os.environ, **network_environment(network, os.environ)}
+        self._has_our_profile = PROFILE in network_environment(network, os.environ)
         self._written: set[Path] = set()
 
     def parameter_file(self, process: Process) -> Path:
@@ -50,14 +52,14 @@ class RunFolder:
         return path
 
     def environment(self, process: Process | None = None) -> dict[str, str]:
-        """The variables to add for one node, or for a companion."""
-        added = self._network_environment | {LAUNCHER_PID: str(os.getpid())}
+        """That of one node, or of a companion."""
+        variables = self._environment | {LAUNCHER_PID: str(os.getpid())}
         if process:
             self._ensure()
-            added |= {REFUSAL_FILE: str(notice_file(self.path, process.name)), SITE_FILE: self._site_file}
-            if PROFILE in added:
-                added[SEGMENT_MB] = str(process.segment_mb)
-        return added
+            variables |= {REFUSAL_FILE: str(notice_file(self.path, process.name)), SITE_FILE: self._site_file}
+            if self._has_our_profile:
+                variables[SEGMENT_MB] = str(process.segment_mb)
+        return variables
 
     def remove(self) -> None:
         shutil.rmtree(self.path, ignore_errors=True)

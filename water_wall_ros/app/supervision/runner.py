@@ -1,15 +1,18 @@
-"""A small process runner, for where ROS's launch tools are absent."""
+"""Starts the wall's processes, and starts them again when they end."""
 
 import os
 import signal
-import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+import psutil
+from setproctitle import getproctitle, setproctitle, setthreadtitle
+
 from water_wall_ros.app.graph.plan import Process
+from water_wall_ros.app.supervision.forking import fork
 from water_wall_ros.app.supervision.restarts import STOP_TIMEOUT_S, Backoff, describe_exit, show_is_over
 from water_wall_ros.app.supervision.run_folder import RunFolder
 from water_wall_ros.app.supervision.signals import note_signals
@@ -20,32 +23,48 @@ _POLL_S = 0.1
 @dataclass
 class Child:
     name: str
-    # Gives the command and the variables to add. It is called before each start.
-    prepare: Callable[[], tuple[list[str], dict[str, str]]]
+    start: Callable[[], psutil.Process]
     essential: bool = True  # a node, as against a companion, which is never restarted
-    process: subprocess.Popen[bytes] | None = None
+    process: psutil.Process | None = None
     started: float = 0.0
     start_at: float = 0.0
     backoff: Backoff = field(default_factory=Backoff)
 
 
-def node_command(name: str, namespace: str, parameter_file: os.PathLike[str]) -> list[str]:
-    ros = ["--ros-args", "--disable-external-lib-logs", "-r", f"__ns:={namespace}"]
+def node_command(name: str, namespace: str, parameter_file: os.PathLike[str], *options: str) -> list[str]:
+    """Runs that node by itself. The namespace and the file prevail over ROS's other `options`."""
+    ros = ["--ros-args", "--disable-external-lib-logs", "-r", f"__ns:={namespace}", *options]
     return [sys.executable, "-m", "water_wall_ros.nodes", name, *ros, "--params-file", str(parameter_file)]
 
 
-def node_child(process: Process, folder: RunFolder) -> Child:
-    def prepare() -> tuple[list[str], dict[str, str]]:
-        command = node_command(process.name, process.namespace, folder.parameter_file(process))
-        command += [word for old, new in process.remappings.items() for word in ("-r", f"{old}:={new}")]
-        return command, folder.environment(process)
+def node_child(
+    process: Process, folder: RunFolder, run_node: Callable[[str], int], options: Sequence[str] = ()
+) -> Child:
+    """`run_node` takes the node's name, and finds ROS's arguments in `sys.argv`."""
+    getproctitle()  # it finds the command line by way of the environment, which a copy replaces
+    remappings = [word for old, new in process.remappings.items() for word in ("-r", f"{old}:={new}")]
+
+    def become(command: list[str]) -> int:
+        setproctitle(" ".join(command))  # for `ps` and `pkill -f`
+        setthreadtitle(process.name)  # for `top`
+        sys.argv = command[command.index(process.name) :]
+        return run_node(process.name)
+
+    def start() -> psutil.Process:
+        file = folder.parameter_file(process)
+        command = node_command(process.name, process.namespace, file, *options, *remappings)
+        return fork(lambda: become(command), folder.environment(process))
 
     delay_s = process.role.start_delay_s
-    return Child(process.name, prepare, start_at=time.monotonic() + delay_s, backoff=Backoff(delay_s))
+    return Child(process.name, start, start_at=time.monotonic() + delay_s, backoff=Backoff(delay_s))
 
 
 def companion_child(name: str, command: list[str], folder: RunFolder) -> Child:
-    return Child(name, lambda: (command, folder.environment()), essential=False)
+    def become() -> int:
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it
+        os.execv(command[0], command)
+
+    return Child(name, lambda: fork(become, folder.environment()), essential=False)
 
 
 def run_children(children: Sequence[Child], folder: RunFolder) -> None:
@@ -58,7 +77,7 @@ def run_children(children: Sequence[Child], folder: RunFolder) -> None:
                 if child.process is None:
                     if now >= child.start_at:
                         _start(child, now)
-                elif (status := child.process.poll()) is not None and child.essential:
+                elif (status := _status(child.process, 0)) is not None and child.essential:
                     if show_is_over(folder.path):
                         return
                     delay_s = child.backoff.delay(now - child.started, status)
@@ -72,16 +91,18 @@ def run_children(children: Sequence[Child], folder: RunFolder) -> None:
 def _start(child: Child, now: float) -> None:
     child.started = now
     try:
-        command, environment = child.prepare()
-        # In a group of its own, a child is not sent the terminal's Ctrl-C while Python is starting.
-        # A session of its own would also be scheduled apart, whatever the launcher's niceness.
-        child.process = subprocess.Popen(
-            command, env=os.environ | environment, stdin=subprocess.DEVNULL, preexec_fn=os.setpgrp
-        )
+        child.process = child.start()
     except OSError as error:  # the machine is out of memory, processes or disk
         delay_s = child.backoff.delay(0.0)
         child.start_at = now + delay_s
         _say(f"{child.name} cannot be started ({error}); trying again in {delay_s:g} s")
+
+
+def _status(process: psutil.Process, patience_s: float) -> int | None:
+    """None while it runs."""
+    with suppress(psutil.TimeoutExpired):
+        return int(process.wait(max(patience_s, 0)))
+    return None
 
 
 def _say(text: str) -> None:
@@ -89,13 +110,13 @@ def _say(text: str) -> None:
         print(text, file=sys.stderr)
 
 
-def _stop(processes: list[subprocess.Popen[bytes]]) -> None:
-    for process in processes:
-        process.terminate()
-        process.send_signal(signal.SIGCONT)
+def _stop(processes: list[psutil.Process]) -> None:
+    running = [process for process in processes if _status(process, 0) is None]
+    for process in running:
+        os.kill(process.pid, signal.SIGTERM)
+        os.kill(process.pid, signal.SIGCONT)
     deadline = time.monotonic() + STOP_TIMEOUT_S
-    for process in processes:
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(max(deadline - time.monotonic(), 0))
-        process.kill()
-        process.wait()
+    for process in running:
+        if _status(process, deadline - time.monotonic()) is None:
+            os.kill(process.pid, signal.SIGKILL)
+            process.wait()
