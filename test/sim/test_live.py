@@ -1,9 +1,11 @@
 import pytest
 from support.pointing import frame, pointer
 
+from water_wall_ros.base.budget import PICTURE, Load
 from water_wall_ros.base.model.state import STEP_S
 from water_wall_ros.errors import WallError
 from water_wall_ros.scene.venue import VenueSettings
+from water_wall_ros.sim.fluid.settings import FluidSettings
 from water_wall_ros.sim.ink.settings import InkSettings
 from water_wall_ros.sim.live import LiveSimulation
 from water_wall_ros.sim.simulation import NO_PACKETS, Rules
@@ -96,3 +98,21 @@ def test_old_scene_goes_on_while_the_next_is_read(file):
     shown, simulation = [], start(file, meanwhile=meanwhile)
     simulation.change_scene("curtain", VENUE)
     assert [*shown, simulation.tick().layout.name] == ["foyer", "curtain"]
+
+
+def test_detail_follows_a_starved_picture_unless_the_site_has_chosen(file, tmp_path, monkeypatch):
+    def starve(simulation):
+        for second in range(13):
+            simulation.chooser.hear("renderer", PICTURE, Load(0.8, 1.2, 0.8))
+            list(simulation.due(float(second)))
+        return simulation.world.detail
+
+    monkeypatch.setattr("water_wall_ros.sim.detail.user_state_path", lambda *_, **__: tmp_path)
+    monkeypatch.setattr("water_wall_ros.sim.live.Gauge.take", lambda *_: Load())
+    simulation = start(file)
+    strokes = draw(simulation).strokes
+    assert starve(simulation) == start(file).world.detail == 0.7
+    assert (simulation.tick().layout.spacing, len(simulation.world.strokes())) == (0.016 / 0.7, len(strokes))
+    assert starve(start(file, sheds=False)) == 1
+    simulation.configure_fluid(FluidSettings(detail=1.5))
+    assert starve(simulation) == 1.5

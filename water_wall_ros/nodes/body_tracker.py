@@ -9,6 +9,7 @@ from std_msgs.msg import Header
 
 from water_wall_ros.app.graph import topics
 from water_wall_ros.app.graph.settings import BodyViewSettings
+from water_wall_ros.base.budget import WATER, give_way
 from water_wall_ros.base.meters import Meter
 from water_wall_ros.base.model.figures import Silhouette
 from water_wall_ros.base.model.limits import are_lengths
@@ -49,6 +50,7 @@ class BodyTrackerNode(WallNode):
         self._calibration = watch_calibration(view.calibration, view.source, self.run_folder)
         self._looks, self._image_at = Meter(SILENT_S), time.monotonic()
         self._upkeep()
+        give_way(WATER)  # people only part the water
         if not self._tracker:
             threading.Thread(target=self._fetch_model, daemon=True).start()
         self.every(1.0, self._upkeep)

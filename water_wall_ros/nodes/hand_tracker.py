@@ -9,11 +9,13 @@ from sensor_msgs.msg import CompressedImage, Image
 
 from water_wall_ros.app.graph import topics
 from water_wall_ros.app.graph.settings import HandViewSettings
+from water_wall_ros.base.budget import HANDS, Gauge
 from water_wall_ros.base.meters import Meter
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
 from water_wall_ros.nodes.convert.common import serialize_image, stamp_seconds
 from water_wall_ros.nodes.convert.hands import hands_to_message
+from water_wall_ros.nodes.convert.loads import load_value
 from water_wall_ros.nodes.shell.base import Health, Level, WallNode
 from water_wall_ros.nodes.shell.calls import Calls
 from water_wall_ros.nodes.shell.images import ImageSource
@@ -46,13 +48,15 @@ class HandTrackerNode(WallNode):
         self._calibration = watch_calibration(self._view.calibration, settings.source, self.run_folder)
         self._watch: ImageWatch = ImageWatch(time.monotonic())
         self._tracking, self._latest = Meter(SILENT_S), HandFrame(settings.source, (), 0, 0)
+        self._gauge = Gauge()
         self._dropped, self._refusal, self._annotated_at = 0, "", 0.0
         self._hands, self._annotated = self.publisher(topics.HANDS), self.publisher(topics.ANNOTATED)
         self._masks, self._calls = self.inbox(topics.PEOPLE), Calls(self)
         self._follow_gesture()
         self.every(1.0, self._follow_gesture)
+        on_image = self._gauge.timing()(self._on_image)
         # Last, because a video starts to play when it has a reader.
-        self._images = ImageSource(self, self._rest, "image_topic", settings.image_topic, self._on_image)
+        self._images = ImageSource(self, self._rest, "image_topic", settings.image_topic, on_image)
 
     def health(self) -> Health:
         now = time.monotonic()
@@ -67,6 +71,7 @@ class HandTrackerNode(WallNode):
             "resolution": f"{self._latest.width}x{self._latest.height}",
             "dropped_images": self._dropped,
             "pinch_close": self._tracker.grips.pinch_close,
+            **load_value(HANDS, self._gauge.take(now)),
         }
         self.faults.set("picture", None if silent else self._watch.complaint())
         if self._rest.resting or (self._rest.excused and silent):

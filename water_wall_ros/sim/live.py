@@ -8,14 +8,18 @@ from typing import Any
 
 import numpy as np
 
+from water_wall_ros.base.budget import Gauge
 from water_wall_ros.base.files.watched import WatchedFile, until_saved
 from water_wall_ros.base.meters import Meter
 from water_wall_ros.base.model.state import STEP_S, Stroke
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
 from water_wall_ros.scene.file import DEFAULT_SCENE, read_scene, scene_files, scene_path
+from water_wall_ros.scene.scene import Scene
 from water_wall_ros.scene.venue import VenueSettings
-from water_wall_ros.sim.fluid.cost import check_live_cost
+from water_wall_ros.sim.detail import DetailChooser
+from water_wall_ros.sim.fluid.cost import check_live_cost, spare_threads, usual_work
+from water_wall_ros.sim.fluid.settings import FluidSettings
 from water_wall_ros.sim.ink.settings import InkSettings
 from water_wall_ros.sim.pacing import StepClock
 from water_wall_ros.sim.packets.rounds import Rounds
@@ -23,8 +27,6 @@ from water_wall_ros.sim.packets.settings import PacketSettings
 from water_wall_ros.sim.simulation import Rules, Simulation
 from water_wall_ros.sim.world import Events, World
 
-# Simulated time that runs slower than this share of the clock's is reported.
-KEEPING_UP = 0.9
 # A scene that was refused is reported for this long, since the console may have asked for it.
 REFUSAL_S = 120.0
 # Ink goes into snapshots less often the more strokes it has, so that it takes a small share of each step.
@@ -46,8 +48,10 @@ class LiveSimulation(Simulation):
         rules: Rules,
         run_folder: Path | None = None,
         meanwhile: Callable[[Callable[[], Any]], Any] = lambda work: work(),
+        sheds: bool = True,
     ) -> None:
-        self.scene, self.venue, self.rules, self.sheds, self.is_loading = scene, venue, rules, True, False
+        self.scene, self.venue, self.rules, self.sheds, self.is_loading = scene, venue, rules, sheds, False
+        self.chooser, self._gauge = DetailChooser(), Gauge()
         self._run_folder, self._meanwhile = run_folder, meanwhile
         self._rounds, self._clock, self._meter = Rounds(np.random.default_rng()), StepClock(), Meter()
         self._ink_is_stale, self._ink_due = False, 0
@@ -63,13 +67,29 @@ class LiveSimulation(Simulation):
             )
         super().__init__(world)
         world.step()  # compiles or loads the solver, before anyone is told that the wall is up
+        if spare_threads() > 1:  # and the one for several threads, which finer water will need
+            World(Scene(), fluid=FluidSettings(threads=spare_threads())).step()
+
+    @property
+    def follows_computer(self) -> bool:
+        return self.sheds and not self.rules.fluid.detail
+
+    def open(self, world: World) -> None:
+        super().open(world)
+        self.chooser.open(world.scene.name, usual_work(world.scene))
 
     def due(self, now: float) -> Iterator[float]:
         """Says how late each tick is that is due, in seconds. All that is done for it counts as its cost."""
+        if self.paused or self.blank or self.is_loading:
+            self.chooser.settle()
+        if self._gauge.is_due(now):
+            self.chooser.judge(self._gauge.take(now, STEP_S), self.follows_computer)
+        self.set_detail(self.chooser.detail if self.follows_computer else self.rules.fluid.detail or 1.0)
         steps = self._clock.due(now)
         for later_steps in reversed(range(0 if self.paused else steps)):
             started = time.perf_counter()
-            yield later_steps * STEP_S + self._clock.backlog_s
+            with self._gauge.timing():
+                yield later_steps * STEP_S + self._clock.backlog_s
             ended = time.perf_counter()
             self._meter.add(ended, ended - started)
 
@@ -93,6 +113,11 @@ class LiveSimulation(Simulation):
         else:
             self.open(self._file.checked())
 
+    def configure_fluid(self, settings: FluidSettings) -> None:
+        """Only its detail can change. Raises `WallError` for one that would stall the wall."""
+        check_live_cost(self.world.scene, settings)
+        self.rules.fluid = settings
+
     def configure_ink(self, settings: InkSettings) -> None:
         self.rules.ink = settings
         self.world.configure_ink(settings)
@@ -106,11 +131,8 @@ class LiveSimulation(Simulation):
         recent = time.monotonic() - self._refused_at < REFUSAL_S
         return {"scene": self._fault, "next_scene": self._refusal if recent else ""}
 
-    def strain(self, in_real_time: bool) -> str:
-        """What a busy machine is costing the water, if anything."""
-        if in_real_time and self._meter.rate(time.perf_counter()) * STEP_S < KEEPING_UP:
-            return Phrase("The machine is too busy, and the water runs slow")
-        return ""
+    def budget_in_words(self) -> str:
+        return self.chooser.in_words(self.world.detail, self.follows_computer)
 
     def figures(self) -> dict[str, float | int | str]:
         now, world = time.perf_counter(), self.world
@@ -154,7 +176,8 @@ class LiveSimulation(Simulation):
                 )
             scene = read_scene(file, venue, path.parent)
             check_live_cost(scene, self.rules.fluid)
-            return self.rules.world(scene, self._rounds)
+            detail = self.chooser.detail_for(usual_work(scene)) if self.follows_computer else 0.0
+            return self.rules.world(scene, self._rounds, detail)
 
         def named() -> list[Path]:
             return _scene_files(path) if path.is_file() else []

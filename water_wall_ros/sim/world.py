@@ -39,6 +39,9 @@ from water_wall_ros.sim.toys.idle import IdleShow
 if TYPE_CHECKING:
     from water_wall_ros.sim.toys.toy_box import ToyBox
 
+# Water that is resampled by more than this factor at once does not even out.
+_LONGEST_STRIDE = 1.5
+
 
 class Command(Enum):
     CLEAR = "clear"
@@ -189,8 +192,9 @@ class World:
 
     def set_detail(self, detail: float) -> None:
         """The same water goes on in more or fewer particles. Nothing else changes."""
-        if detail != self.detail:
-            self._fluid_settings = replace(self._fluid_settings, detail=detail)
+        while detail != self.detail:
+            nearer = min(max(detail, self.detail / _LONGEST_STRIDE), self.detail * _LONGEST_STRIDE)
+            self._fluid_settings = replace(self._fluid_settings, detail=nearer)
             before, self._fluid = self._fluid, self._new_fluid(self._fluid)
             self._fluid.set_ink(self._capsules)
             self._fluid.take_over(before, self._toys.motion if self._toys else None)

@@ -7,6 +7,14 @@ from water_wall_ros.base.model.state import Layout
 from water_wall_ros.scene.file import DEFAULT_SCENE, load_scene, shipped_scenes
 from water_wall_ros.scene.fit import fit_scene
 from water_wall_ros.scene.scene import Scene, check_size
+from water_wall_ros.sim.fluid.settings import DETAIL_RANGE
+
+
+def recorded_detail(scene: Scene, layout: Layout) -> float:
+    """The detail that gives a scene the recorded spacing, or 0 if none does. A message holds float32."""
+    check_size(layout.size, layout.spacing)
+    detail = round(scene.spacing / layout.spacing, 5)
+    return detail if DETAIL_RANGE[0] <= detail <= DETAIL_RANGE[1] else 0.0
 
 
 def shipped_scene_of(layout: Layout) -> Scene | None:
@@ -16,9 +24,9 @@ def shipped_scene_of(layout: Layout) -> Scene | None:
     scene = load_scene(layout.name)
     if layout.scenery.scale != 1.0:
         scene = fit_scene(scene, (round(layout.size[0], 5), round(layout.size[1], 5)))
-    lengths = zip((*scene.size, scene.spacing), (*layout.size, layout.spacing), strict=True)
+    lengths = zip(scene.size, layout.size, strict=True)
     alike = all(math.isclose(a, b, rel_tol=1e-6) for a, b in lengths)  # a message holds float32
-    if not alike or len(scene.obstacles) != len(layout.obstacles):
+    if not (alike and recorded_detail(scene, layout)) or len(scene.obstacles) != len(layout.obstacles):
         return None
     # Lettering depends on the language and the font of the site that recorded it.
     return replace(scene, obstacles=layout.obstacles, scenery=layout.scenery) if scene.origins else scene
@@ -34,7 +42,7 @@ def stand_in_for(layout: Layout) -> Scene:
     )
     return Scene(
         size=layout.size,
-        spacing=layout.spacing,
+        spacing=layout.scenery.grain or layout.spacing,
         emitters=streams,
         obstacles=layout.obstacles,
         basins=layout.basins,

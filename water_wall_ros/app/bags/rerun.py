@@ -24,9 +24,9 @@ RESULT_VERSION = 1
 class Rerun:
     """Stands for `physics` and the renderer's stage. Hand over what has arrived, then call `step`."""
 
-    def __init__(self, scene: Scene, rules: Rules, stage: Stage) -> None:
+    def __init__(self, scene: Scene, rules: Rules, stage: Stage, detail: float = 0.0) -> None:
         self._rules, self._stage, self._inputs, self._steps = rules, stage, Inputs(), 0
-        self._simulation = Simulation(rules.world(scene))
+        self._simulation = Simulation(rules.world(scene, detail=detail))
         self._catches: list[dict[str, Any]] = []
         self._ink_digest = hashlib.sha256()
         self._had_ink: bool | None = None  # in the recording
@@ -40,9 +40,12 @@ class Rerun:
     def world(self) -> World:
         return self._simulation.world
 
-    def change_scene(self, scene: Scene) -> None:
-        self._simulation.open(self._rules.world(scene))
+    def change_scene(self, scene: Scene, detail: float = 0.0) -> None:
+        self._simulation.open(self._rules.world(scene, detail=detail))
         self._note_ink()
+
+    def set_detail(self, detail: float) -> None:
+        self._simulation.set_detail(detail)
 
     def switch(self, paused: bool, blank: bool) -> None:
         self._simulation.switch(paused, blank)

@@ -17,6 +17,7 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.output.settings import DisplaySettings, RenderSettings
 from water_wall_ros.rewards.settings import KeySettings
 from water_wall_ros.sensing.camera.settings import CameraSettings
+from water_wall_ros.sim.detail import recall
 
 Check = Callable[[], Iterable[Finding]]
 
@@ -42,6 +43,7 @@ def checks_for(site: Site) -> dict[str, Check]:
         "paths": ("", check_paths),
         "kernels": ("", lambda site: check_kernels()),
         "disk": ("", lambda site: check_folders([data_folder(), rewards_folder])),
+        "speed": ("physics", _speed),
         "wall": ("", _wall),
         "scenes": ("physics", check_scenes),
     }
@@ -65,6 +67,21 @@ def _camera(site: Site) -> Iterable[Finding]:
         return [ok("none is wanted")]
     reports = {absolute(site.namespace, report.station, report.node): report for report in site.running}
     return check_camera(site.settings("camera", CameraSettings), reports.get(site.full_name("camera")))
+
+
+def _speed(site: Site) -> Iterator[Finding]:
+    """A running wall that falls short says so under `wall`."""
+    if water := next((report for report in site.running if report.node == "physics"), None):
+        yield ok(
+            water.message if water.level == "ok" else f"the water's detail is {water.values.get('detail')}"
+        )
+    elif held := recall():
+        cost = "has given up some of the water's detail" if held.detail < 1 else "needs to give up nothing"
+        yield ok(
+            f"this computer {cost}: it last chose detail {held.detail:g} for {held.scene}, where 1 is usual"
+        )
+    else:
+        yield ok("the wall starts at the usual detail, and then finds what this computer holds")
 
 
 def _wall(site: Site) -> Iterator[Finding]:

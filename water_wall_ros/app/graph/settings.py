@@ -27,7 +27,9 @@ class PhysicsSettings(Settings):
     paused: bool = setting(False, "Holds everything still.", live=True)
     blank: bool = setting(False, "Makes every projector show black, and ignores visitors.", live=True)
     seed: int = setting(0, "Seeds the water and the packets. 0 differs at each start.", within=(0, 2**31 - 1))
-    shed_particles: bool = setting(True, "Use fewer particles when steps would be late.", live=True)
+    shed_particles: bool = setting(
+        True, "With `false`, a `detail` of 0 means 1 on a live wall too.", live=True
+    )
     idle_seconds: float = _like(DisplaySettings, "idle_seconds")
     aim_grip: str = setting(
         "open", "What the pointer from `aim` does.", choices=("open", "pinch", "fist"), live=True

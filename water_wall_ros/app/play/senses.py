@@ -10,6 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from water_wall_ros.app.play.setup import Setup
+from water_wall_ros.base.budget import Gauge
 from water_wall_ros.base.model.figures import Silhouette
 from water_wall_ros.base.model.pointers import PointerFrame
 from water_wall_ros.base.model.state import Layout, Packet
@@ -43,7 +44,9 @@ class Senses:
         self._sensing = sensing_for(setup, say)
         self._thread = ThreadPoolExecutor(1, "senses")
         self._watching: Future[None] | None = None
-        self._see(np.zeros((64, 64, 3), np.uint8))  # warms the networks
+        self.gauge = Gauge()
+        # This warms the networks, and starts the thread before the caller's gives way.
+        self._thread.submit(self._see, np.zeros((64, 64, 3), np.uint8)).result()
 
     def follow(self, wall_size: tuple[float, float], packets: list[Packet]) -> None:
         """The camera starts at the first call, so that a clip is seen from its beginning."""
@@ -83,7 +86,8 @@ class Senses:
             elif self._arrived.wait(SUPERVISION_PERIOD_S):
                 self._arrived.clear()
             for picture in _drained(self._pictures):
-                self._see(as_set(picture, self._camera))
+                with self.gauge.timing():
+                    self._see(as_set(picture, self._camera))
 
     def _see(self, picture: RgbImage) -> None:
         sight = self._sensing.see(picture, time.perf_counter(), self._wall_size, self._pointers.append)

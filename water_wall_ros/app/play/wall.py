@@ -10,6 +10,7 @@ from contextlib import ExitStack, closing
 from water_wall_ros.app.graph.settings import PhysicsSettings
 from water_wall_ros.app.play.senses import Senses
 from water_wall_ros.app.play.setup import Setup
+from water_wall_ros.base.budget import HANDS, PICTURE, WATER, give_way
 from water_wall_ros.base.heap import TRIM_PERIOD_S, trim_heap, tune_heap
 from water_wall_ros.base.model.snapshot import Snapshot
 from water_wall_ros.base.threads import BRISK_SWITCH_S
@@ -40,8 +41,10 @@ class _Wall:
     def __init__(self, setup: Setup, say: Callable[[str], None], stack: ExitStack) -> None:
         physics = setup.settings(PhysicsSettings)
         rules = Rules.of(setup.settings, seed=physics.seed or None, idle_seconds=physics.idle_seconds)
-        self._simulation = LiveSimulation(physics.scene, setup.settings(VenueSettings), rules)
-        self._say, self._simulation.sheds = say, physics.shed_particles
+        self._simulation = LiveSimulation(
+            physics.scene, setup.settings(VenueSettings), rules, sheds=physics.shed_particles
+        )
+        self._say = say
         self._waiting = Inputs()  # for the next step, on its thread
         self._senses = stack.enter_context(closing(Senses(setup, say))) if setup.runs("camera") else None
         display = setup.settings(DisplaySettings)
@@ -52,6 +55,8 @@ class _Wall:
         if setup.runs("sound"):
             self._speaker = stack.enter_context(closing(Loudspeaker(setup.settings(SoundSettings))))
         self._stepper = stack.enter_context(ThreadPoolExecutor(1, "water"))
+        self._stepper.submit(give_way, WATER).result()
+        give_way(PICTURE)
         self._steps: Future[list[Snapshot]] | None = None
         self._quit = False
 
@@ -117,6 +122,12 @@ class _Wall:
                 self._speaker.play([step.sounds], now)
 
     def _tend(self, now: float) -> None:
+        chooser = self._simulation.chooser
+        chooser.hear(PICTURE, PICTURE, self._presenter.load)
+        if self._senses:
+            chooser.hear(HANDS, HANDS, self._senses.gauge.take(now))
+        if chooser.short_stage in (HANDS, WATER):
+            self._say(self._simulation.budget_in_words())
         if self._speaker:
             self._speaker.keep_open(now)
         for problem in filter(None, self._presenter.problems().values()):

@@ -10,11 +10,13 @@ from std_srvs.srv import Trigger
 
 from water_wall_ros.app.graph import topics
 from water_wall_ros.app.graph.settings import DoorSettings, PhysicsSettings
+from water_wall_ros.base.budget import HANDS, WATER, give_way
 from water_wall_ros.base.model.pointers import Grip
 from water_wall_ros.base.model.state import STEP_S
-from water_wall_ros.base.phrase import Phrase
+from water_wall_ros.base.phrase import Phrase, then
 from water_wall_ros.errors import WallError
 from water_wall_ros.nodes.convert.common import from_point
+from water_wall_ros.nodes.convert.loads import loads_from_messages
 from water_wall_ros.nodes.physics.inputs import PhysicsInputs
 from water_wall_ros.nodes.physics.outputs import PhysicsOutputs
 from water_wall_ros.nodes.shell.base import Health, WallNode
@@ -48,7 +50,7 @@ class PhysicsNode(WallNode):
         self._settings = settings = self.settings(PhysicsSettings, self._on_settings)
         self._rest = Rest(self, self._switch)
         rules = Rules(
-            self.settings(FluidSettings),
+            self.settings(FluidSettings, lambda fluid: self._sim.configure_fluid(fluid)),
             self.settings(InkSettings, lambda ink: self._sim.configure_ink(ink)),
             self.settings(PacketSettings, lambda packets: self._sim.configure_packets(packets)),
             settings.seed or None,
@@ -56,9 +58,10 @@ class PhysicsNode(WallNode):
         )
         venue = self.settings(VenueSettings, self._on_venue)
         self._sim: LiveSimulation = LiveSimulation(
-            settings.scene, venue, rules, self.run_folder, self.meanwhile
+            settings.scene, venue, rules, self.run_folder, self.meanwhile, settings.shed_particles
         )
         self._inputs, self._outputs = PhysicsInputs(self), PhysicsOutputs(self, self._sim)
+        self._statuses = self.inbox(topics.DIAGNOSTICS, recorded=lambda message: message.status.clear())
         if self.settings(DoorSettings).opening_hours:
             self._rest.await_word()
         self._rest.poll()
@@ -70,14 +73,19 @@ class PhysicsNode(WallNode):
         self.create_service(topics.SPAWN_PACKET.type, topics.SPAWN_PACKET.name, self._on_spawn)
         self.every(FILES_PERIOD_S, self._sim.follow_files)
         self.every(STEP_S, self._tick)
+        give_way(WATER)
 
     def health(self) -> Health:
         for key, problem in self._sim.problems().items():
             self.faults.set(key, problem)
-        running = not (self._sim.paused or self._rest.excused)
-        strain = running and self._sim.strain(in_real_time=not self.get_clock().ros_time_is_active)
-        self.faults.set("busy", strain, Phrase("Close other programs, or choose a scene with less water."))
-        state = Phrase("Paused") if self._sim.paused else Phrase("The water is flowing")
+        for report in loads_from_messages(self._statuses.take(), self.get_namespace()):
+            self._sim.chooser.hear(*report)
+        budget = self._sim.budget_in_words()
+        is_strained = self._sim.chooser.short_stage in (HANDS, WATER)
+        self.faults.set(
+            "busy", is_strained and budget, Phrase("Close other programs, or choose a scene with less water.")
+        )
+        state = Phrase("Paused") if self._sim.paused else then(Phrase("The water is flowing"), budget)
         figures = self._sim.figures() | {"dropped_inputs": self._inputs.dropped}
         self._inputs.attendance.count("visitors", (move.key[0] for move in self._sim.world.pointers))
         figures |= self._inputs.attendance.take_counts()

@@ -33,6 +33,7 @@ from water_wall_ros.nodes.shell.base import WallNode
 from water_wall_ros.rewards.evidence import CatchSigner
 from water_wall_ros.rewards.settings import KeySettings
 from water_wall_ros.sim.simulation import Simulation
+from water_wall_ros.sim.world import World
 
 PULSE_S = 0.15
 # In steps: hands and joints go out at 30 Hz, basins, goals and rounds at 10 Hz, and no packets at 2 Hz.
@@ -58,6 +59,8 @@ class PhysicsOutputs:
         self._state = node.publisher(topics.WALL_STATE)
         self._basins: dict[str, Publisher] = {}
         self._layout: Layout | None = None
+        self._world: World | None = None
+        self._scene_header = node.header()
         self._steps, self._phase, self._had_packets, self._pulse_ends = 0, Phase.IDLE, False, math.inf
         self.announce_scene(with_water=False)
 
@@ -65,7 +68,14 @@ class PhysicsOutputs:
         """If it is a new one. A wall that is not being stepped needs its water shown too."""
         if (layout := self._sim.layout) is self._layout:
             return
-        self._layout, header = layout, self._node.header()
+        self._layout = layout
+        if self._sim.world is self._world:
+            # Only the detail has changed. The old stamp says so, and still pairs it with its scenery.
+            self._scene.publish(layout_to_message(layout, self._scene_header))
+            self._publish_still(with_water)
+            return
+        self._world = self._sim.world
+        self._scene_header = header = self._node.header()
         for publisher in self._basins.values():
             self._node.destroy_publisher(publisher)
         self._basins = {
@@ -90,6 +100,7 @@ class PhysicsOutputs:
 
     def publish(self, snapshot: Snapshot, header: Header) -> None:
         """After each tick."""
+        self.announce_scene(with_water=False)
         self._steps += 1
         self._sim.listens = bool(self._sounds.get_subscription_count())
         self._publish_state(snapshot, header, self._steps)

@@ -9,8 +9,10 @@ from rclpy.task import Future
 from std_srvs.srv import Trigger
 
 from water_wall_ros.app.graph import topics
+from water_wall_ros.base.budget import PICTURE, give_way
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.nodes.convert.common import serialize_image
+from water_wall_ros.nodes.convert.loads import load_value
 from water_wall_ros.nodes.convert.pointers import pointers_to_message
 from water_wall_ros.nodes.convert.sounds import sounds_from_message
 from water_wall_ros.nodes.renderer.feed import StageFeed
@@ -49,6 +51,7 @@ class RendererNode(WallNode):
         self._frame_timer = self.every(self._presenter.frame_period_s(), self._tick)
         self.every(1.0, self._note_refresh)
         self.every(_PROVEN_S, self._presenter.graphics.note_sound)
+        give_way(PICTURE)
 
     def _note_refresh(self) -> None:
         self._frame_timer.period_s = self._presenter.frame_period_s()
@@ -100,7 +103,8 @@ class RendererNode(WallNode):
             level = Level.ERROR if key == "monitor" else Level.WARN
             self.faults.set(key, problem, REMEDIES.get(key, ""), level)
         doing = Phrase("Drawing") if presenter.screen.window else Phrase("Drawing, without a screen")
-        return Health(RESTING if rest.resting else doing, presenter.figures(time.monotonic()))
+        figures = presenter.figures(time.monotonic()) | load_value(PICTURE, presenter.load)
+        return Health(RESTING if rest.resting else doing, figures)
 
     def close(self) -> None:
         self.get_logger().info(self._presenter.close())

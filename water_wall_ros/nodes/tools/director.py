@@ -1,13 +1,14 @@
 """For an offline replay, hands each recorded message to the library class that its node would."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from water_wall_ros.app.bags.contents import Kind, Track
 from water_wall_ros.app.bags.playback import Cue, Playback
-from water_wall_ros.app.bags.recorded_scene import shipped_scene_of, stand_in_for
+from water_wall_ros.app.bags.recorded_scene import recorded_detail, shipped_scene_of, stand_in_for
 from water_wall_ros.app.bags.rerun import Rerun
 from water_wall_ros.app.graph.settings import PhysicsSettings
 from water_wall_ros.app.graph.site_settings import SiteSettings
@@ -60,7 +61,9 @@ class Director:
         rules = Rules.of(
             site.settings, recorded_packets=Kind.PACKETS in tracks, idle_seconds=display.idle_seconds
         )
-        self.rerun = Rerun(opening, rules, Stage(site.settings(RenderSettings), display))
+        self.rerun = Rerun(
+            opening, rules, Stage(site.settings(RenderSettings), display), _detail(opening, first)
+        )
         self._handlers: dict[Kind, Callable[[Cue], None]] = {
             Kind.IMAGES: self._on_image,
             Kind.HANDS: self._on_hands,
@@ -103,8 +106,15 @@ class Director:
         return stand_in_for(layout)
 
     def _on_layout(self, layout: Layout | None) -> None:
-        if layout and not self._fixed_scene and layout != self._layout:
-            self.rerun.change_scene(self._scene(layout))
+        if not layout:
+            return
+        if not self._fixed_scene and not (
+            self._layout and layout == replace(self._layout, spacing=layout.spacing)
+        ):
+            scene = self._scene(layout)
+            self.rerun.change_scene(scene, _detail(scene, layout))
+        elif detail := _detail(self.rerun.world.scene, layout):
+            self.rerun.set_detail(detail)
 
     def _on_image(self, cue: Cue) -> None:
         image, station = cue.message, cue.track.station
@@ -143,6 +153,11 @@ class Director:
 
     def _on_catch(self, _: Cue) -> None:
         self.recorded_catches = (self.recorded_catches or 0) + 1
+
+
+def _detail(scene: Scene, layout: Layout | None) -> float:
+    """0 leaves it to the site's settings, for a scene that is not the recorded one."""
+    return recorded_detail(scene, layout) if layout and layout.name == scene.name else 0.0
 
 
 def _on_wall(message: Any) -> Any:

@@ -10,6 +10,7 @@ from typing import Any
 import cv2
 from numpy.typing import NDArray
 
+from water_wall_ros.base.budget import Gauge, Ladder, Load, judge_coarseness
 from water_wall_ros.base.meters import Meter
 from water_wall_ros.base.model.pointers import PointerFrame
 from water_wall_ros.base.model.sounds import Sounds
@@ -19,7 +20,7 @@ from water_wall_ros.errors import WallError
 from water_wall_ros.output.canvas import Canvas
 from water_wall_ros.output.display.aligner import Aligner
 from water_wall_ros.output.display.graphics import Graphics
-from water_wall_ros.output.display.pacing import Governor, Pacer
+from water_wall_ros.output.display.pacing import Pacer
 from water_wall_ros.output.display.pictures import Pictures
 from water_wall_ros.output.display.screen import Screen
 from water_wall_ros.output.display.touch import Touch, TouchInput
@@ -79,7 +80,8 @@ class Presenter:
         self._video = LiveVideo(display.video, self.screen.size) if display.video else None
         self._frame_s = 1 / LiveVideo.FPS if display.video and display.display == "none" else STEP_S
         self._pacer = Pacer(self._frame_s)
-        self._governor = Governor(COARSEST if display.shed_resolution else 0)
+        self.load, self._gauge, self._refresh_s = Load(), Gauge(), self._frame_s
+        self._fineness = Ladder(COARSEST, COARSEST)
         self._draws, self._camera_ages = Meter(), Meter(window_s=5.0)
         self.last_frame = self._next_preview = self._clock_ticked = time.perf_counter()
         self._clock = 0.0
@@ -95,11 +97,15 @@ class Presenter:
     def is_over(self) -> bool:
         return 0 < self._display.duration <= self.seconds_shown
 
+    @property
+    def _coarseness(self) -> int:
+        return COARSEST - self._fineness.level
+
     def frame_period_s(self) -> float:
         """Ask now and then, since the window may have moved to another monitor."""
         window = self.screen.window
-        self._governor.refresh_s = window.refresh_s if window else self._frame_s
-        self._pacer.refresh_s = self._governor.refresh_s if window and window.has_opengl else 0.0
+        self._refresh_s = window.refresh_s if window else self._frame_s
+        self._pacer.refresh_s = self._refresh_s if window and window.has_opengl else 0.0
         return self._pacer.timer_period_s
 
     @contextmanager
@@ -130,7 +136,7 @@ class Presenter:
         if clock != self._clock or not clock:
             self._clock, self._clock_ticked = clock, now
         self._fit(now)
-        began = time.perf_counter()
+        began, used = time.perf_counter(), time.thread_time()
         step_s = self._pacer.step(min(elapsed, _LONGEST_FRAME_S))
         view = self.stage.show(step_s if now - self._clock_ticked < _CLOCK_PAUSE_S else 0.0)
         if resting:
@@ -141,8 +147,9 @@ class Presenter:
                 self.picture.paint(with_buttons, for_projector=self.screen.window is not None)
         draw_s = time.perf_counter() - began
         self._draws.add(now, draw_s)
-        if self.seconds_shown > SETTLING_S and not excused:
-            self._governor.note(draw_s, elapsed, self._gpu.busy_s if self._gpu else 0.0)
+        self._gauge.add(draw_s, time.thread_time() - used)
+        if self._gauge.is_due(now):
+            self._judge(now, excused or self.seconds_shown < SETTLING_S)
         if self.screen.window:
             self.screen.window.show(self._frame())
         if self._started is None and (view.water is not None or resting):
@@ -172,7 +179,7 @@ class Presenter:
     def preview_is_due(self, now: float) -> bool:
         """It is less often while the water is drawn coarser."""
         if due := now >= self._next_preview:
-            self._next_preview = now + PREVIEW_PERIOD_S * (1 + self._governor.coarseness) - STEP_S / 2
+            self._next_preview = now + PREVIEW_PERIOD_S * (1 + self._coarseness) - STEP_S / 2
         return due
 
     def preview(self, view: View) -> NDArray[Any]:
@@ -192,7 +199,7 @@ class Presenter:
             "draw_ms": 1e3 * self._draws.percentile(now),
             "resolution": f"{width}x{height}",
             "graphics": self.graphics.back_end,
-            "coarseness": self._governor.coarseness,
+            "coarseness": self._coarseness,
             "coupons_waiting": len(self.stage.coupons.waiting),
         }
         if self._gpu:
@@ -204,7 +211,7 @@ class Presenter:
 
     def problems(self, *, expects_water: bool = False, minds_load: bool = False) -> dict[str, str]:
         """By fault. Each is empty while all is well."""
-        lost, busy = expects_water and self.stage.physics_lost, minds_load and self._governor.coarseness
+        lost, busy = expects_water and self.stage.physics_lost, minds_load and self._coarseness
         return self._pictures.problems | {
             "monitor": self.screen.problem,
             "gpu": self.graphics.problem,
@@ -231,6 +238,13 @@ class Presenter:
             f"{stage.catches} packets caught{video}"
         )
 
+    def _judge(self, now: float, excused: bool) -> None:
+        period_s = max(STEP_S, self._refresh_s)
+        load = self._gauge.take(now, period_s)
+        self.load = Load() if excused else load
+        if self._display.shed_resolution and not excused:
+            self._fineness.follow(judge_coarseness(load, self._gpu.busy_s / period_s if self._gpu else 0.0))
+
     def _frame(self) -> Canvas:
         return self._aligner.card() if self._aligner else self.picture.canvas
 
@@ -247,7 +261,7 @@ class Presenter:
         if resized or outdated or self.stage.layout != self._layout:
             self._layout = self.stage.layout
             self._make_pictures()
-        self.picture.set_coarseness(self._governor.coarseness)
+        self.picture.set_coarseness(self._coarseness)
 
     def _make_pictures(self) -> None:
         self._gpu, self._preview, self._aligner = self.graphics.gpu(), None, None

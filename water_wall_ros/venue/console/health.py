@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
+from water_wall_ros.base.budget import LOAD_KEY
 from water_wall_ros.base.languages.catalogues import UNTRANSLATED, Catalogue
 from water_wall_ros.base.phrase import Phrase, phrases_in, then
 from water_wall_ros.venue.console.figures import FIGURE_TITLES
@@ -84,7 +85,7 @@ class HealthBoard:
         title = self._title(station, node)
         message = message[:MAX_MESSAGE_LENGTH]
         lines = decode_lines(values.get(LINES_KEY, "")) or message.split("\n")
-        kept = dict([item for item in values.items() if item[0] != LINES_KEY][:MAX_VALUES])
+        kept = dict([item for item in values.items() if item[0] not in (LINES_KEY, LOAD_KEY)][:MAX_VALUES])
         report = Report(station, node, title, LEVELS[min(level, 2)], message, kept, now, lines)
         self._reports = self._reports | {(station, node): report}
         return report
