@@ -62,6 +62,10 @@ def test_detail_goes_within_seconds_for_whichever_is_short(computer, detail):
     assert set(details[25:]) == {detail}
 
 
+def test_cheap_water_is_not_spoilt_for_a_few_frames():
+    assert run(started(), 60, cores=0.75, water=0.25)[-1] == 0.7
+
+
 def test_stage_that_is_slow_by_itself_costs_no_detail():
     assert min(run(started(), 60, cores=4, hands=0.9, picture=1.5)) == 1
 
@@ -83,7 +87,7 @@ def test_computer_that_is_busy_every_few_minutes_does_not_hunt():
 
 def test_detail_comes_back_when_the_other_program_has_gone():
     chooser = started()
-    assert run(chooser, 60, cores=0.7, water=0.3)[-1] == 0.5
+    assert run(chooser, 60, cores=0.5, water=0.3)[-1] == 0.5
     assert run(chooser, 300, cores=2, water=0.3)[-1] == 1
 
 
@@ -122,7 +126,7 @@ def test_water_for_another_computer_stays_at_the_usual_detail():
     [
         ({"cores": 1.1}, "", "keeps up with everything. The water's detail is 1,"),
         ({"cores": 1, "water": 0.4}, "", "given up some of the water's detail. The water's detail is 0.7,"),
-        ({"cores": 0.6}, PICTURE, "drops some frames. The water's detail is 0.5,"),
+        ({"cores": 0.55}, PICTURE, "drops some frames. The water's detail is 0.5,"),
         ({"cores": 4, "water": 12}, WATER, "the water runs slow"),
         ({"cores": 0.3}, HANDS, "lines may break"),
     ],

@@ -32,6 +32,8 @@ _WAITING = 0.05
 _AT_EASE = 0.5
 # and another stage within this share, even if that one had to wait for all the added work.
 _UNHARMED = 0.7
+# Water that takes less than this share of a core is not spoilt for the few frames that a level would free.
+_WORTH_FRAMES = 0.1
 # Drawing is blamed for dropped frames if it takes this share of one.
 _TO_BLAME = 0.3
 # One stall counts for no more than this.
@@ -99,13 +101,15 @@ class Verdict(NamedTuple):
     has_room: bool = False  # for the next level
 
 
-def judge_detail(water: Load, others: Iterable[Load], growth: float) -> Verdict:
+def judge_detail(water: Load, others: Iterable[tuple[str, Load]], growth: float) -> Verdict:
     """`others` share the water's cores. The next level would make its steps `growth` times as long."""
-    rivals = [load for load in others if load.is_crowded]
-    if short := [load for load in (water, *rivals) if load.is_short]:
-        return Verdict(2 if min(load.kept for load in short) < _FAR_SHORT else 1)
-    added = (water.busy - water.waiting) * (growth - 1)
-    fits = all(load.busy + added < _UNHARMED for load in rivals)
+    rivals = [(stage, load) for stage, load in others if load.is_crowded]
+    own = water.busy - water.waiting
+    if short := [(stage, load.kept) for stage, load in [(WATER, water), *rivals] if load.is_short]:
+        if any(kept < _FAR_SHORT for _, kept in short):
+            return Verdict(2)
+        return Verdict(int(own > _WORTH_FRAMES or any(stage != PICTURE for stage, _ in short)))
+    fits = all(load.busy + own * (growth - 1) < _UNHARMED for _, load in rivals)
     return Verdict(0, fits and water.busy * growth < _AT_EASE)
 
 

@@ -117,7 +117,7 @@ class DetailChooser:
         # Finer water than usual could swamp the network.
         ladder.top = _USUAL if any(stage == FAR_PICTURE for stage, _ in others) else len(DETAILS) - 1
         growth = (DETAILS[min(ladder.level + 1, len(DETAILS) - 1)] / before) ** 3
-        if follows and ladder.follow(judge_detail(water, (load for _, load in others), growth)):
+        if follows and ladder.follow(judge_detail(water, others, growth)):
             self._unsettled = 1  # the others' next reports are partly from before the change
             self._remember(rose=self.detail > before)
 

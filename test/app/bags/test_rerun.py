@@ -71,6 +71,9 @@ def test_a_shipped_scene_is_recognised_and_a_namesake_is_not():
     cascade = load_scene("cascade")
     assert shipped_scene_of(cascade.layout) == cascade
     assert shipped_scene_of(replace(cascade.layout, size=(6.4, 1.8))) is None
+    assert shipped_scene_of(replace(cascade.layout, spacing=0.032)) == cascade
+    moved = replace(cascade.layout, obstacles=cascade.obstacles[::-1])
+    assert shipped_scene_of(moved) == replace(cascade, obstacles=moved.obstacles)
 
 
 def test_a_sites_own_scene_keeps_its_solids_and_an_impossible_one_is_refused():

@@ -3,11 +3,14 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from water_wall_ros.base.model.state import Layout
 from water_wall_ros.scene.file import DEFAULT_SCENE, load_scene, shipped_scenes
 from water_wall_ros.scene.fit import fit_scene
 from water_wall_ros.scene.scene import Scene, check_size
 from water_wall_ros.sim.fluid.settings import DETAIL_RANGE
+from water_wall_ros.sim.fluid.solids import outline
 
 
 def recorded_detail(scene: Scene, layout: Layout) -> float:
@@ -28,8 +31,11 @@ def shipped_scene_of(layout: Layout) -> Scene | None:
     alike = all(math.isclose(a, b, rel_tol=1e-6) for a, b in lengths)  # a message holds float32
     if not (alike and recorded_detail(scene, layout)) or len(scene.obstacles) != len(layout.obstacles):
         return None
-    # Lettering depends on the language and the font of the site that recorded it.
-    return replace(scene, obstacles=layout.obstacles, scenery=layout.scenery) if scene.origins else scene
+    # Lettering depends on the site's language and font, and another release may have placed things elsewhere.
+    pairs = zip(map(outline, scene.obstacles), map(outline, layout.obstacles), strict=True)
+    if scene.origins or not all(np.allclose(a[0], b[0], atol=1e-4) for a, b in pairs):
+        return replace(scene, obstacles=layout.obstacles, scenery=layout.scenery)
+    return scene
 
 
 def stand_in_for(layout: Layout) -> Scene:
