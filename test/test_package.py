@@ -11,7 +11,7 @@ from water_wall_ros.app.graph.roles import ROLES
 
 ROOT = Path(__file__).parents[1]
 # Modules that come with a package of another name.
-PROVIDERS = {"tf2_ros": "tf2_ros_py", "cv2": "mediapipe", "PIL": "Pillow", "llvmlite": "numba"}
+PROVIDERS = {"tf2_ros": "tf2_ros_py", "cv2": "opencv-python-headless", "PIL": "Pillow", "llvmlite": "numba"}
 
 
 def imported_modules():

@@ -14,7 +14,7 @@ import numpy as np
 
 from benchmarks.hands import cores, crossing, hover, people, reach, stage
 from benchmarks.hands.clips import CLIPS_VARIABLE, VARIANTS, Clip, find_clips
-from benchmarks.hands.contenders import FIXED_CLOSE, Ours, Plain, both, fixed_gap
+from benchmarks.hands.contenders import FIXED_CLOSE, KINDS, Ours, Plain, both, fixed_gap
 from benchmarks.hands.people.manifest import PEOPLE_VARIABLE
 from benchmarks.hands.scoring import Score, score_clip
 from benchmarks.hands.table import heading, row
@@ -48,6 +48,8 @@ def run(arguments: argparse.Namespace) -> int:
     clips = find_clips(arguments.clips)
     if not clips:
         print(f"{CLIPS_VARIABLE} is not set, so grips are not scored and all hands are simulated.")
+    if Plain not in KINDS:
+        print("MediaPipe is not installed, so it is left out; benchmarks/README.md says how to add it.")
     if quick:
         clips = sorted(
             (clip for clip in clips if clip.hands == 1), key=lambda clip: clip.path.stat().st_size
@@ -59,8 +61,9 @@ def run(arguments: argparse.Namespace) -> int:
     real = stage.real_hands(clips) if {"far", "cost", "cores"} & set(parts) else []
     if "far" in parts:
         _far(real, 2 if quick else 21)
-    if "cost" in parts:
+    if "cost" in parts and Plain in KINDS:
         _cost(clips, 60 if quick else 240)
+    if "cost" in parts:
         _second_hand(real or [stage.simulated_hand], 3 if quick else 21)
     if "cores" in parts and clips:
         cores.followed_hand(clips)

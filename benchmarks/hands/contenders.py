@@ -5,13 +5,14 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import replace
+from importlib.util import find_spec
+
+import numpy as np
 
 from benchmarks.hands.scoring import Reading, read_grips
 from water_wall_ros.base.model.pointers import Grip
 from water_wall_ros.sensing.camera.encodings import RgbImage
 from water_wall_ros.sensing.hands.hand import INDEX_TIP, THUMB_TIP, Hand, HandFrame
-from water_wall_ros.sensing.hands.landmarker import Landmarker
 from water_wall_ros.sensing.hands.model import ensure_model
 from water_wall_ros.sensing.hands.settings import TrackerSettings
 from water_wall_ros.sensing.hands.tracker import HandTracker
@@ -71,13 +72,19 @@ class Ours(Contender):
 
 
 class Plain(Contender):
-    """One landmarker on whole frames, with the same model. A hand's id is its place in the result."""
+    """MediaPipe on whole frames, with the same model. A hand's id is its place in the result."""
 
     name = "plain"
 
     def __init__(self, fps: float, max_hands: int) -> None:
         super().__init__(fps)
-        self._landmarker = Landmarker(ensure_model(), max_hands)
+        import mediapipe
+
+        tasks, self._mediapipe = mediapipe.tasks, mediapipe
+        options = tasks.vision.HandLandmarkerOptions(
+            tasks.BaseOptions(str(ensure_model())), tasks.vision.RunningMode.VIDEO, max_hands
+        )
+        self._landmarker = tasks.vision.HandLandmarker.create_from_options(options)
 
     @staticmethod
     def grips(frames: Sequence[HandFrame]) -> list[Reading]:
@@ -98,10 +105,16 @@ class Plain(Contender):
         self._landmarker.close()
 
     def _track(self, rgb: RgbImage, stamp: float) -> tuple[Hand, ...]:
-        return tuple(replace(hand, id=index + 1) for index, hand in enumerate(self._landmarker.detect(rgb)))
+        image = self._mediapipe.Image(self._mediapipe.ImageFormat.SRGB, np.ascontiguousarray(rgb))
+        found = self._landmarker.detect_for_video(image, round(1000 * stamp)).hand_landmarks
+        return tuple(
+            Hand(number, np.array([(joint.x, joint.y, joint.z) for joint in joints], np.float32))
+            for number, joints in enumerate(found, 1)
+        )
 
 
-KINDS = (Ours, Plain)
+# The wall does not need MediaPipe, so it is left out unless it has been installed.
+KINDS = (Ours, Plain) if find_spec("mediapipe") else (Ours,)
 
 
 @contextmanager

@@ -12,8 +12,8 @@ from benchmarks.hands.clips import Clip, paste
 from water_wall_ros.base.model.pose import pose_hand
 from water_wall_ros.sensing.camera.encodings import RgbImage
 from water_wall_ros.sensing.hands.hand import MIDDLE_KNUCKLE, WRIST, Hand, palm_centre
-from water_wall_ros.sensing.hands.landmarker import Landmarker
-from water_wall_ros.sensing.hands.model import ensure_model
+from water_wall_ros.sensing.hands.settings import TrackerSettings
+from water_wall_ros.sensing.hands.tracker import HandTracker
 from water_wall_ros.sensing.visitor.drawing import backdrop, draw_hands
 
 WIDTH, HEIGHT, FPS = 1280, 720, 30
@@ -60,8 +60,8 @@ def real_hands(clips: Sequence[Clip]) -> list[Actor]:
         if clip.hands == 1 and stretches:
             start = max(stretches, key=len).start
             pictures = list(islice(clip.frames(), start, start + _REAL_FRAMES))
-            with closing(Landmarker(ensure_model())) as landmarker:
-                hands = [hand for picture in pictures for hand in landmarker.detect(picture)]
+            with closing(HandTracker(TrackerSettings(max_hands=1))) as tracker:
+                hands = [hand for number, rgb in enumerate(pictures) for hand in tracker.track(rgb, number / FPS)]
             if hands:
                 actors.append(_replaying(pictures, hands))
     return actors

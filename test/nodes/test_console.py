@@ -102,4 +102,4 @@ def test_the_camera_is_subscribed_only_while_shown_and_comes_with_gauges(wall):
     assert (gauge["id"], gauge["pinch"][0] < 0.3) == (5, True)
     wall.until(lambda: subscribed() == idle, "the console lets go of the camera")
     loaded = " ".join(area.path for area in psutil.Process(console.pid).memory_maps())
-    assert not [name for name in ("numba", "scipy", "mediapipe", "cv2") if f"/{name}/" in loaded]
+    assert not [name for name in ("numba", "scipy", "ai_edge_litert", "cv2") if f"/{name}/" in loaded]

@@ -1,4 +1,4 @@
-"""The whole first stage, with real MediaPipe on drawn visitors."""
+"""The whole first stage, with the real networks on drawn visitors."""
 
 import subprocess
 import sys
@@ -65,8 +65,8 @@ def test_hands_go_on_without_the_depth_images_that_the_site_asks_for():
     ids=["default", "site's"],
 )
 def test_hand_is_not_carried_while_it_is_near_one_of_the_sites_thresholds(thresholds, looks, monkeypatch):
-    rgb, detect, looked = picture(joints(pinch=0.6)), Landmarker.detect, []  # a gap of 0.53 palms
-    monkeypatch.setattr(Landmarker, "detect", lambda *arguments: looked.append(1) or detect(*arguments))
+    rgb, look, looked = picture(joints(pinch=0.6)), Landmarker.look, []  # a gap of 0.53 palms
+    monkeypatch.setattr(Landmarker, "look", lambda *arguments: looked.append(1) or look(*arguments))
     with closing(Sensing(ONE_HAND, GestureSettings(**thresholds), NO_BODIES, pytest.fail)) as sensing:
         for number in range(24):
             if number == 15:  # it has settled
@@ -79,8 +79,8 @@ def test_hand_is_not_carried_while_it_is_near_one_of_the_sites_thresholds(thresh
 @pytest.mark.parametrize(
     ("part", "spared"),
     [
-        ("hands.pointing", {"cv2", "mediapipe", "numba", "scipy"}),
-        ("camera.lens", {"av", "mediapipe", "numba"}),
+        ("hands.pointing", {"cv2", "ai_edge_litert", "numba", "scipy"}),
+        ("camera.lens", {"av", "ai_edge_litert", "numba"}),
     ],
 )
 def test_part_that_a_node_uses_alone_loads_no_other_parts_libraries(part, spared):

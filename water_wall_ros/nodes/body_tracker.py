@@ -74,10 +74,6 @@ class BodyTrackerNode(WallNode):
         }
         return Health(RESTING if self._rest.resting else state, values)
 
-    def close(self) -> None:
-        if self._tracker:
-            self._tracker.close()
-
     def _fetch_model(self) -> None:
         """Runs in a thread of its own, once. A file that is copied in later is found by `_upkeep`."""
         fetching = Phrase("The body model is being fetched")

@@ -77,8 +77,6 @@ class Sensing:
 
     def close(self) -> None:
         self._hands.close()
-        if self._bodies:
-            self._bodies.close()
 
     def _look_for_people(self, rgb: RgbImage, stamp: float) -> Silhouette | None:
         if not (self._bodies and self._bodies.is_due(stamp)):

@@ -1,5 +1,3 @@
-from contextlib import closing
-
 import cv2
 import numpy as np
 import pytest
@@ -14,8 +12,7 @@ from water_wall_ros.sensing.visitor.passer_by import draw_passer_by
 
 @pytest.fixture
 def tracker(site_folder):
-    with closing(BodyTracker(BodySettings())) as tracker:
-        yield tracker
+    return BodyTracker(BodySettings())
 
 
 @pytest.fixture

@@ -23,12 +23,12 @@ def track(pictures, **settings):
     """The frames of hands, and how often the network ran."""
     with (
         closing(HandTracker(TrackerSettings(max_hands=1, **settings))) as tracker,
-        patch.object(Landmarker, "detect", autospec=True, side_effect=Landmarker.detect) as detect,
+        patch.object(Landmarker, "look", autospec=True, side_effect=Landmarker.look) as look,
     ):
         return [
             HandFrame("camera", tracker.track(rgb, number / FPS), rgb.shape[1], rgb.shape[0], number / FPS)
             for number, rgb in enumerate(pictures)
-        ], detect.call_count
+        ], look.call_count
 
 
 @pytest.mark.parametrize("move", [{}, {"x": 0.51, "y": 0.54}, {"roll": 0.05}, {"size": 0.103}], ids=str)

@@ -103,5 +103,5 @@ def test_bad_model_files_are_named_with_their_cause(tmp_path):
     for path, cause in causes.items():
         with pytest.raises(WallError, match=f"{path.name}: .*{cause}"):
             ensure_model(str(path))
-    with pytest.raises(WallError, match="MediaPipe cannot run it"):
+    with pytest.raises(WallError, match="LiteRT cannot run it"):
         Landmarker(ensure_model(str(write_zip(tmp_path / "hollow.task", hollow))))

@@ -1,4 +1,4 @@
-"""Real MediaPipe, on simulated hands and on real clips."""
+"""The real networks, on simulated hands and on real clips."""
 
 from contextlib import closing
 from itertools import count, islice

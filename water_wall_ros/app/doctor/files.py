@@ -1,7 +1,6 @@
 """Checks the files that the wall reads: scene, hand model, calibrations, keys and ledger."""
 
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 
 from water_wall_ros.app.doctor.findings import Finding, fail, note, ok
@@ -60,10 +59,10 @@ def check_model(site: Site) -> Iterator[Finding]:
     try:
         from water_wall_ros.sensing.hands.landmarker import Landmarker
     except ImportError as error:
-        yield fail(f"MediaPipe does not load: {error}", "install the libraries as the README says")
+        yield fail(f"LiteRT does not load: {error}", "install the libraries as the README says")
         return
-    with closing(Landmarker(path)):
-        yield ok(f"{path} loads and runs")
+    Landmarker(path)
+    yield ok(f"{path} loads and runs")
 
 
 def check_bodies(site: Site) -> Iterator[Finding]:

@@ -13,8 +13,8 @@ from water_wall_ros.sensing.bodies.model import ensure_body_model
 from water_wall_ros.sensing.bodies.settings import BodySettings
 from water_wall_ros.sensing.bodies.stillness import Stillness
 from water_wall_ros.sensing.camera.encodings import RgbImage
+from water_wall_ros.sensing.camera.inference import Inference
 from water_wall_ros.sensing.camera.light import balanced
-from water_wall_ros.sensing.camera.vision import BaseOptions, mediapipe, native_log_silenced, vision
 
 Field = NDArray[np.float32]
 
@@ -43,13 +43,13 @@ SCENERY_SHARE = 0.95
 
 
 class BodyTracker:
-    """The same images and stamps give the same masks. Close it when done. `settings` may be replaced."""
+    """The same images and stamps give the same masks. `settings` may be replaced."""
 
     def __init__(self, settings: BodySettings) -> None:
         self.settings = settings
         self.people: Mask = np.zeros((1, 1), np.uint8)  # over the whole unmirrored image
         self.count = 0  # of figures; people who touch are one
-        self._network = None if settings.depth_topic else _selfie_segmenter()
+        self._network = None if settings.depth_topic else Inference(ensure_body_model().read_bytes())
         self._confidence: Field = np.zeros((1, 1), np.float32)
         self._stillness = Stillness(self._confidence, 0.0)
         self._strip = (0.0, 1.0)
@@ -65,13 +65,12 @@ class BodyTracker:
 
     def see(self, pixels: NDArray[Any], seconds: float) -> None:
         """Brings `people` up to date, from colours or from metres. `seconds` may repeat or run backwards."""
-        (self._see_colours if self._network else self._see_depth)(pixels, seconds)
-
-    def close(self) -> None:
         if self._network:
-            self._network.close()
+            self._see_colours(self._network, pixels, seconds)
+        else:
+            self._see_depth(pixels, seconds)
 
-    def _see_colours(self, rgb: RgbImage, seconds: float) -> None:
+    def _see_colours(self, network: Inference, rgb: RgbImage, seconds: float) -> None:
         small = cv2.resize(rgb, _mask_size(rgb))
         moved = self._note_movement(small, seconds)
         if moved.sum() < STIRRING_PIXELS and seconds - self._looked_at < RESTING_S:
@@ -80,7 +79,7 @@ class BodyTracker:
         height, width = small.shape[:2]
         first, end = (round(share * width) for share in self._choose_strip(height / width))
         scale = rgb.shape[1] / width
-        seen = _segmented(self._network, rgb[:, round(first * scale) : math.ceil(end * scale)])
+        seen = _segmented(network, rgb[:, round(first * scale) : math.ceil(end * scale)])
         confidence = np.zeros_like(self._confidence)
         confidence[:, first:end] = cv2.resize(seen, (end - first, height))
         self._settle(confidence, moved)
@@ -144,21 +143,12 @@ class BodyTracker:
         self.people, self.count = np.asarray(ramp.astype(np.uint8) * near, np.uint8), int(kept.sum())
 
 
-def _selfie_segmenter() -> Any:
-    model = BaseOptions(model_asset_path=str(ensure_body_model()))
-    with native_log_silenced():
-        network = vision.ImageSegmenter.create_from_options(vision.ImageSegmenterOptions(base_options=model))
-        _segmented(network, np.zeros((*NETWORK_SIZE[::-1], 3), np.uint8))  # It loads until a first picture.
-    return network
-
-
-def _segmented(network: Any, rgb: RgbImage) -> Field:
+def _segmented(network: Inference, rgb: RgbImage) -> Field:
     """From 0 to 1, that a person is at each pixel of the picture, stretched to `NETWORK_SIZE`."""
     # Halving is the one averaging that OpenCV does quickly.
     twice = cv2.resize(rgb, (2 * NETWORK_SIZE[0], 2 * NETWORK_SIZE[1]))
     small = cv2.resize(twice, NETWORK_SIZE, interpolation=cv2.INTER_AREA)
-    image = mediapipe.Image(mediapipe.ImageFormat.SRGB, balanced(np.asarray(small, np.uint8)))
-    return np.array(network.segment(image).confidence_masks[0].numpy_view()).reshape(NETWORK_SIZE[::-1])
+    return network.run(balanced(np.asarray(small, np.uint8)))[0][..., 0]
 
 
 def _mask_size(image: NDArray[np.generic]) -> tuple[int, int]:

@@ -1,7 +1,8 @@
-"""Square parts of a camera image, cut out for MediaPipe to look at. Lengths are in image widths."""
+"""Square parts of a camera image, cut out for the networks to look at. Lengths are in image widths."""
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -51,16 +52,12 @@ class Crop:
         return cutting
 
 
-@dataclass(frozen=True, eq=False)
-class Cutting:
+class Cutting(NamedTuple):
     """A crop's picture, and where it lies once rounded to pixels."""
 
     picture: NDArray[np.uint8]
     corner: NDArray[np.float64]
     side: float
-
-    def to_image(self, landmarks: NDArray[np.float32]) -> NDArray[np.float64]:
-        return landmarks.astype(np.float64) * self.side + np.append(self.corner, 0.0)
 
 
 def cover(picture: NDArray[np.uint8], outlines: Outlines, pixels_per_unit: float) -> None:

@@ -61,7 +61,7 @@ def _is_stock(model: str) -> bool:
 
 
 def _fault(path: Path) -> str:
-    """What is wrong with a bundle, or nothing. MediaPipe's own complaints run to many lines."""
+    """What is wrong with a bundle, or nothing."""
     try:
         if path.stat().st_size > MAX_BUNDLE_BYTES:
             return Phrase("larger than the limit of {limit} bytes", limit=f"{MAX_BUNDLE_BYTES:,}")
@@ -70,7 +70,7 @@ def _fault(path: Path) -> str:
                 if name not in bundle.namelist():
                     return Phrase("holds no {name}", name=name)
                 if bundle.getinfo(name).compress_type != zipfile.ZIP_STORED:
-                    return Phrase("is compressed, which MediaPipe cannot read (pack it with zip -0)")
+                    return Phrase("is compressed (pack it with zip -0)")
                 if bundle.read(name)[4:8] != b"TFL3":
                     return Phrase("its {name} is not a TensorFlow Lite network", name=name)
     except OSError as error:

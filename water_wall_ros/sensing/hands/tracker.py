@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -15,11 +16,11 @@ from water_wall_ros.sensing.hands.bearing import bearing_of
 from water_wall_ros.sensing.hands.clock import FrameClock
 from water_wall_ros.sensing.hands.crop import Crop
 from water_wall_ros.sensing.hands.engagement import Engagement
-from water_wall_ros.sensing.hands.follower import CROP_PALMS, Follower
+from water_wall_ros.sensing.hands.follower import Follower, bears_mirroring, find_hand
 from water_wall_ros.sensing.hands.hand import Hand, palm_centre
 from water_wall_ros.sensing.hands.identity import Identities, same_hand
 from water_wall_ros.sensing.hands.intent import is_raised
-from water_wall_ros.sensing.hands.landmarker import Landmarker, spend_first_warning
+from water_wall_ros.sensing.hands.landmarker import Landmarker
 from water_wall_ros.sensing.hands.model import recall_model
 from water_wall_ros.sensing.hands.search import SearchPlan
 from water_wall_ros.sensing.hands.settings import GestureSettings, TrackerSettings
@@ -29,14 +30,14 @@ from water_wall_ros.sensing.hands.sighting import Outlines, Sighting, limbs
 BYSTANDER_S = 1.0
 # A followed hand may shrink to this share of `min_hand_size`, so that one at the limit does not flicker.
 SIZE_HYSTERESIS = 0.8
-# A little below MediaPipe's own 0.5, for the sake of far hands.
-LEAST_PALM_SCORE = 0.4
+# A lost hand is sought in a crop of this side, in palm lengths.
+SEEKING_PALMS = 4.5
 # A mask of the people that has not been renewed for this long is dropped.
 PEOPLE_S = 1.5
 
 
 class HandTracker:
-    """Follows each hand with a landmarker of its own, and searches for more with a spare one, now and then.
+    """Follows each hand in every frame, and searches for more now and then.
 
     Hands are followed side by side, on as many cores as there are.
     When `max_hands` are followed, a raised hand takes the place of an idle one.
@@ -47,8 +48,8 @@ class HandTracker:
         self.grips = GestureSettings()  # the site's thresholds decide when a hand is carried, and engaged
         self.backs = False  # whether the camera may be behind the visitors
         self.mask: Mask | None = None  # of the people, while it is fresh
-        self._model, self.model_problem = recall_model(settings.model, run_folder)
-        spend_first_warning(self._model)
+        model, self.model_problem = recall_model(settings.model, run_folder)
+        self._landmarker = Landmarker(model)
         self._followers: list[Follower] = []
         self._threads = ThreadPoolExecutor(usable_cores(), "hand")
         self._clock = FrameClock()
@@ -60,17 +61,12 @@ class HandTracker:
         self._now = self._people_at = 0.0
         self._unsearched: tuple[NDArray[np.uint8], float] | None = None
         self.configure(settings)
-        self._followers = [self._new_follower() for _ in range(settings.max_hands + 1)]
 
     def configure(self, settings: TrackerSettings) -> None:
         """Takes new values of the live parameters."""
         self.settings = settings
         self._plan = SearchPlan(settings, self._aspect)
-        self._followers.sort(key=lambda follower: follower.hand is None)
-        while len(self._followers) > settings.max_hands + 1:
-            self._followers.pop().landmarker.close()
-        if len(self._seen()) > settings.max_hands:
-            self._followers[-1].let_go()
+        del self._followers[settings.max_hands :]
 
     def note_people(self, mask: Mask) -> None:
         """Takes the latest silhouettes, which cover the whole unmirrored image. It works without them too."""
@@ -83,9 +79,6 @@ class HandTracker:
         are sent; a hand that it finds is in the next frame's answer.
         """
         now = self._now = self._clock.advance(seconds)
-        if len(self._followers) <= self.settings.max_hands:
-            # One a frame, since loading a dozen at once would hold up the hands for seconds.
-            self._followers.append(self._new_follower())
         if now - self._people_at > PEOPLE_S:
             self.mask = self._people = None
         if (aspect := rgb.shape[0] / rgb.shape[1]) != self._aspect:
@@ -101,7 +94,7 @@ class HandTracker:
         named = dict(zip(self._identities.name(seen, now), seen, strict=True))
         engaged = set(named)
         if self.settings.engagement:
-            is_real = partial(self._spare().bears_mirroring, rgb)
+            is_real = partial(bears_mirroring, self._landmarker, rgb)
             engaged = self._engagement.judge(
                 named, self._people, aspect, now, is_real, self.grips, self.backs
             )
@@ -118,37 +111,24 @@ class HandTracker:
 
     def close(self) -> None:
         self._threads.shutdown()
-        while self._followers:
-            self._followers.pop().landmarker.close()
-
-    def _new_follower(self) -> Follower:
-        return Follower(Landmarker(self._model, least_palm_score=LEAST_PALM_SCORE))
-
-    def _spare(self) -> Follower:
-        """There is always one."""
-        return next(follower for follower in self._followers if follower.hand is None)
 
     def _has_room(self) -> bool:
-        return len(self._seen()) < len(self._followers) - 1
+        return len(self._followers) < self.settings.max_hands
 
     def _idlest(self, now: float) -> Follower | None:
         idle = self._engagement.idlest(self._seen(), now) if self.settings.engagement else None
         return next(follower for follower in self._followers if follower.hand is idle) if idle else None
 
     def _seen(self) -> list[Sighting]:
-        return [follower.hand for follower in self._followers if follower.hand]
+        return [follower.hand for follower in self._followers]
 
     def _follow(self, rgb: NDArray[np.uint8], now: float) -> None:
-        kept: list[Sighting] = []
-        busy = [follower for follower in self._followers if follower.hand]
-        each = self._threads.map if len(busy) > 1 else map
-        list(each(lambda follower: follower.follow(rgb, now, self.settings.carry_time, self.grips), busy))
-        for follower in busy:
-            if hand := follower.hand:
-                if self._welcome(hand, SIZE_HYSTERESIS) and not _among(hand, kept):
-                    kept.append(hand)
-                else:
-                    follower.let_go()
+        followers, self._followers = self._followers, []
+        each = self._threads.map if len(followers) > 1 else map
+        found = each(lambda follower: follower.follow(rgb, now, self.settings.carry_time, self.grips), followers)
+        for follower in compress(followers, found):
+            if self._welcome(follower.hand, SIZE_HYSTERESIS) and not _among(follower.hand, self._seen()):
+                self._followers.append(follower)
 
     def _recover(self, rgb: NDArray[np.uint8], now: float) -> bool:
         """Looks for one lost hand where it should be. Returns whether that took this frame's search."""
@@ -159,7 +139,7 @@ class HandTracker:
         track.sought_at = now
         x, y = track.expected(now).centre
         covered = [hand.outline for hand in self._seen()]
-        self._take_up(rgb, Crop(x, y, CROP_PALMS * track.hand.size), covered, now)
+        self._take_up(rgb, Crop(x, y, SEEKING_PALMS * track.hand.size), covered, now)
         return True
 
     def _search(self, rgb: NDArray[np.uint8], now: float) -> None:
@@ -172,10 +152,10 @@ class HandTracker:
                 self._plan.found()
 
     def _take_up(self, rgb: NDArray[np.uint8], crop: Crop, covered: Outlines, now: float) -> bool:
-        """Sets a spare follower on a hand in `crop`. Returns whether there was one."""
+        """Sets a follower on a hand in `crop`. Returns whether there was one."""
         seen = self._seen()
-        spare, room, idle = self._spare(), self._has_room(), self._idlest(now)
-        if not (room or idle) or (hand := spare.search(rgb, crop, covered)) is None:
+        room, idle = self._has_room(), self._idlest(now)
+        if not (room or idle) or (hand := find_hand(self._landmarker, rgb, crop, covered)) is None:
             return False
         returning = len(self._identities.missing([*seen, hand], now)) < len(
             self._identities.missing(seen, now)
@@ -185,9 +165,9 @@ class HandTracker:
             self._bystanders.append((now + BYSTANDER_S, hand))
         elif not _among(hand, seen) and (returning or not any(hand.lies_on(other) for other in seen)):
             if idle and not room:
-                idle.let_go()
+                self._followers.remove(idle)
+            self._followers.append(Follower(self._landmarker, hand, now))
             return True
-        spare.let_go()
         return False
 
     def _welcome(self, hand: Sighting, size_allowance: float) -> bool:
