@@ -61,7 +61,9 @@ def real_hands(clips: Sequence[Clip]) -> list[Actor]:
             start = max(stretches, key=len).start
             pictures = list(islice(clip.frames(), start, start + _REAL_FRAMES))
             with closing(HandTracker(TrackerSettings(max_hands=1))) as tracker:
-                hands = [hand for number, rgb in enumerate(pictures) for hand in tracker.track(rgb, number / FPS)]
+                hands = [
+                    hand for number, rgb in enumerate(pictures) for hand in tracker.track(rgb, number / FPS)
+                ]
             if hands:
                 actors.append(_replaying(pictures, hands))
     return actors

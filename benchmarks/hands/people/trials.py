@@ -12,7 +12,7 @@ from benchmarks.hands.stage import HEIGHT, WIDTH, hand_at
 from water_wall_ros.base.model.pointers import Grip
 from water_wall_ros.sensing.bodies.settings import BodySettings
 from water_wall_ros.sensing.camera.encodings import RgbImage
-from water_wall_ros.sensing.hands.clock import LONGEST_FRAME_S
+from water_wall_ros.sensing.hands.clock import FEWEST_MISSES
 from water_wall_ros.sensing.hands.gestures import GestureTracker, GripEvent
 from water_wall_ros.sensing.hands.hand import Hand
 from water_wall_ros.sensing.hands.settings import GestureSettings, TrackerSettings
@@ -22,7 +22,7 @@ FPS = 24
 # A still is judged in the last of these frames, 0.42 s after it appears.
 SHOWN_FRAMES = 11
 # Slow frames of an empty room come first, for long enough that the last hand loses its id.
-EMPTY_FRAMES = 2
+EMPTY_FRAMES, EMPTY_S = FEWEST_MISSES, 0.5
 
 
 class Station:
@@ -67,7 +67,7 @@ def show_stills(
             )
             frame, engaged_s, hand = still.frame(metres, place), math.inf, None
             for _ in range(EMPTY_FRAMES):
-                station.see(light(empty_frame()), seconds := seconds + LONGEST_FRAME_S)
+                station.see(light(empty_frame()), seconds := seconds + EMPTY_S / EMPTY_FRAMES)
             for number in range(SHOWN_FRAMES):
                 station.see(light(frame), seconds := seconds + 1 / FPS)
                 hand = hand_at(station.hands, place, 1.5 * palm_pixels(metres))

@@ -82,7 +82,7 @@ def test_spot_in_a_cutting_maps_back_to_its_place_in_the_image(crop):
     image[y - 8 : y + 8, x - 8 : x + 8] = 255
     cutting = crop.cut(image)
     spot = (np.argwhere(cutting.picture[..., 0] > 127).mean(axis=0)[::-1] + 0.5) / len(cutting.picture)
-    assert cutting.to_image(np.append(spot, 0))[:2] * 1280 == pytest.approx((x, y), abs=2)
+    assert (cutting.corner + spot * cutting.side) * 1280 == pytest.approx((x, y), abs=2)
 
 
 def test_crop_off_the_image_is_blank():

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from water_wall_ros.base.model.pointers import KNUCKLES
 from water_wall_ros.sensing.calibration.camera_map import CameraMap
-from water_wall_ros.sensing.hands.hand import INDEX_KNUCKLE, LITTLE_KNUCKLE, MIDDLE_KNUCKLE, WRIST
+from water_wall_ros.sensing.hands.hand import MIDDLE_KNUCKLE, WRIST
 from water_wall_ros.sensing.hands.sighting import Sighting
 
 # A hand's owner is looked for within this many palm lengths to each side of it.
@@ -34,13 +34,14 @@ def bearing_of(
     hand: Sighting, people: NDArray[np.bool_] | None, aspect: float, backs: bool = False
 ) -> Bearing:
     """`aspect` is the image's height over its width. With `backs`, a hand's back counts as its palm."""
-    points = (hand.points - hand.points[WRIST]) / hand.size
-    along = points[KNUCKLES].mean(axis=0)
-    normal = np.cross(points[INDEX_KNUCKLE], points[LITTLE_KNUCKLE])
-    side = np.sign(normal[2]) if backs else 1.0 if hand.handedness == "left" else -1.0
+    knuckles = ((hand.points[KNUCKLES] - hand.points[WRIST]) / hand.size).tolist()
+    along = [sum(axis) for axis in zip(*knuckles, strict=True)]
+    (a, b, c), (d, e, f) = knuckles[0], knuckles[-1]
+    normal = (b * f - c * e, c * d - a * f, a * e - b * d)  # numpy's cross product takes ten times as long
+    side = math.copysign(1, normal[2]) if backs else 1.0 if hand.handedness == "left" else -1.0
     return Bearing(
-        float(-along[1] / max(math.hypot(*along), 1e-9)),
-        float(side * normal[2] / max(math.hypot(*normal), 1e-9)),
+        -along[1] / max(math.hypot(*along), 1e-9),
+        side * normal[2] / max(math.hypot(*normal), 1e-9),
         0.0 if people is None else _drop(hand, people),
         hand.size / max(1.0, aspect),
     )

@@ -4,7 +4,10 @@
 SHORTEST_FRAME_S = 1e-3
 # A longer step is a stall or a clock being set, and counts as this much. Whoever receives the hands times
 # a silence by its own clock.
-LONGEST_FRAME_S = 0.25
+LONGEST_FRAME_S = 0.5
+# Time alone does not show that a hand has gone, since a busy machine may not have looked. So every timeout
+# on a hand also waits until it has been missed in this many frames, which at 30 Hz is sooner.
+FEWEST_MISSES = 3
 
 
 class FrameClock:

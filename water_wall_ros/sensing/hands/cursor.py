@@ -47,7 +47,7 @@ class Cursor:
 
     def __init__(self, points: NDArray[np.float64], now: float) -> None:
         self.trigger = GripTrigger()
-        self.seen_at = now
+        self.seen_at, self.misses = now, 0
         self._raw_palm = palm_centre(points)
         self._palm = OneEuro(self._raw_palm)
         self._fingers = OneEuro(_drawing_point(points) - self._raw_palm)
@@ -60,7 +60,7 @@ class Cursor:
     def move(self, points: NDArray[np.float64], now: float, settings: GestureSettings) -> NDArray[np.float64]:
         """Returns the smoothed drawing point and palm. Update `trigger` first."""
         if (elapsed := now - self.seen_at) > 0:
-            self.seen_at, self._raw_palm = now, palm_centre(points)
+            self.seen_at, self.misses, self._raw_palm = now, 0, palm_centre(points)
             filtering = (elapsed, settings.smoothing_cutoff, settings.smoothing_beta / palm_length(points))
             fingers_before = self._fingers.value
             self._palm.update(self._raw_palm, *filtering)

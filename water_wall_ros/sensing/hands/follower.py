@@ -7,12 +7,18 @@ from water_wall_ros.sensing.hands.carrying import Keyframe
 from water_wall_ros.sensing.hands.crop import Crop
 from water_wall_ros.sensing.hands.grips import GripTrigger
 from water_wall_ros.sensing.hands.identity import apart
-from water_wall_ros.sensing.hands.landmarker import Aim, Landmarker, aim_at
+from water_wall_ros.sensing.hands.landmarker import LEAST_PRESENCE, Aim, Landmarker, aim_at
 from water_wall_ros.sensing.hands.settings import GestureSettings
 from water_wall_ros.sensing.hands.sighting import Outlines, Sighting
 
 # The share of its speed that a hand is expected to keep. At 1, landmark noise shakes the aim.
 MOMENTUM = 0.6
+# Blur or grain can make the network doubt a hand for one look. After a look that was sure, this will do.
+SURE_PRESENCE, DOUBTFUL_PRESENCE = 0.8, 0.1
+# After so long a hand may be half out of the aim, and misread. Unless the look is sure, it is sought anew.
+LATE_S = 0.2
+# Joints that are found this share of the aim's side off its centre, as after a late frame, are read again.
+MISAIMED = 0.15
 # A new hand is not carried for this many looks, in which its joints settle and it may become engaged.
 SETTLING_LOOKS = 12
 # The side of a mirrored crop in palm lengths, for each try in turn.
@@ -21,7 +27,9 @@ MIRROR_PALMS = (6.0, 9.0, 4.5, 12.0)
 AGREEMENT_PALMS = 0.3
 
 
-def find_hand(landmarker: Landmarker, rgb: NDArray[np.uint8], crop: Crop, covered: Outlines) -> Sighting | None:
+def find_hand(
+    landmarker: Landmarker, rgb: NDArray[np.uint8], crop: Crop, covered: Outlines
+) -> Sighting | None:
     """The clearest hand in `crop` outside `covered`, if it bears a second look.
 
     That look, uncovered and aimed by the joints, drops most phantoms and gives truer joints.
@@ -62,9 +70,7 @@ class Follower:
         elapsed = now - self._seen_at
         hand = self._keyframe.carried_to(rgb) if self._keyframe and now - self._looked_at < carry_s else None
         if hand is None:
-            centre, across = aim_at(self.hand)
-            hand = self._landmarker.look(rgb, Aim(centre + MOMENTUM * self._velocity * elapsed, across))
-            if hand is None:
+            if (hand := self._look(rgb, elapsed)) is None:
                 return False
             self._trigger.update(hand.posture, grips)
             self._looked_at, self._looks = now, self._looks + 1
@@ -73,3 +79,12 @@ class Follower:
         self._velocity = complex(*(hand.centre - self.hand.centre)) / elapsed
         self.hand, self._seen_at = hand, now
         return True
+
+    def _look(self, rgb: NDArray[np.uint8], elapsed: float) -> Sighting | None:
+        centre, across = aim_at(self.hand)
+        centre += MOMENTUM * self._velocity * elapsed
+        least = DOUBTFUL_PRESENCE if self.hand.presence > SURE_PRESENCE else LEAST_PRESENCE
+        hand = self._landmarker.look(rgb, Aim(centre, across), SURE_PRESENCE if elapsed > LATE_S else least)
+        if hand and abs((truer := aim_at(hand)).centre - centre) > MISAIMED * abs(across):
+            return self._landmarker.look(rgb, truer)
+        return hand

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from water_wall_ros.base.model.pointers import Grip, Point3, Pointer, PointerFrame
 from water_wall_ros.base.model.state import Layout
 from water_wall_ros.sensing.calibration.camera_map import CameraMap, default_map
-from water_wall_ros.sensing.hands.clock import FrameClock
+from water_wall_ros.sensing.hands.clock import FEWEST_MISSES, FrameClock
 from water_wall_ros.sensing.hands.cursor import Cursor
 from water_wall_ros.sensing.hands.hand import Hand, HandFrame, Size, posture_of
 from water_wall_ros.sensing.hands.settings import GestureSettings
@@ -63,8 +63,10 @@ class GestureTracker:
             if number in seen:
                 gone = cursor.leaps_to(_in_widths(seen[number], frame.size))
             else:
-                gone = now - cursor.seen_at > self.settings.coast_time
+                cursor.misses, coast_s = cursor.misses + 1, self.settings.coast_time
+                gone = now - cursor.seen_at > coast_s and (cursor.misses > FEWEST_MISSES or not coast_s)
             if gone:
+                del self._cursors[number]
                 events += self._drop(number)
                 # One frame without the id ends its stroke, whatever the newcomer's grip.
                 seen.pop(number, None)
@@ -76,13 +78,16 @@ class GestureTracker:
         return PointerFrame(frame.source, tuple(self._pointers.values()), frame.stamp, frame.live), events
 
     def release(self) -> list[GripEvent]:
-        """Lets go of every hand, as when the camera falls silent."""
-        return [event for number in list(self._cursors) for event in self._drop(number)]
+        """Lets go of every hand, as when the camera falls silent.
+
+        A hand that is shown again, and has kept its grip meanwhile, has that grip at once.
+        """
+        return [event for number in list(self._pointers) for event in self._drop(number)]
 
     def _drop(self, number: int) -> list[GripEvent]:
-        del self._cursors[number]
-        last = self._pointers.pop(number)
-        return [] if last.grip is Grip.OPEN else [self._event(replace(last, grip=Grip.OPEN), last.grip)]
+        if (last := self._pointers.pop(number, None)) is None or last.grip is Grip.OPEN:
+            return []
+        return [self._event(replace(last, grip=Grip.OPEN), last.grip)]
 
     def _event(self, pointer: Pointer, previous: Grip) -> GripEvent:
         position = pointer.palm if Grip.FIST in (pointer.grip, previous) else pointer.tip
@@ -94,6 +99,8 @@ class GestureTracker:
             self._cursors[hand.id] = Cursor(points, now)
         cursor = self._cursors[hand.id]
         cursor.trigger.update(posture_of(hand.pixels(size)), self.settings)
+        if hand.id not in self._pointers and cursor.trigger.shape is not cursor.trigger.grip:
+            cursor.trigger.grip = Grip.OPEN  # it has changed during a silence
         places = cursor.move(points, now, self.settings) * (1.0, size[0] / size[1])
         return self._on_wall(hand, cursor, places)
 

@@ -8,6 +8,7 @@ import numpy as np
 from lap import lapjv  # scipy's solver of the same problem takes 45 MB and 0.4 s to load
 from numpy.typing import NDArray
 
+from water_wall_ros.sensing.hands.clock import FEWEST_MISSES
 from water_wall_ros.sensing.hands.sighting import Sighting
 
 # Two sightings whose joints are on average nearer than this many palm lengths are one hand.
@@ -17,10 +18,11 @@ SAME_HAND_PALMS = 0.35
 REACH_PALMS = 1.2
 REACH_PALMS_PER_S = 5.0
 MAX_REACH_PALMS = 2.2
+# The most for a hand that has gone unseen only because frames were late.
+MAX_LATE_REACH_PALMS = 3.7
 MAX_SIZE_CHANGE = 1.7
-# In a quick turn MediaPipe's skeleton can collapse for a frame. This near and this soon, any size will do.
+# In a quick turn the skeleton can collapse for a frame. This near, and in two frames, any size will do.
 GLITCH_PALMS = 0.9
-GLITCH_S = 0.08
 # How long an unseen hand keeps its id, and how long while another hand is in front of it.
 KEEP_S = 0.4
 KEEP_HIDDEN_S = 1.5
@@ -37,8 +39,7 @@ _NO_MATCH = 1e3  # far above any real cost, and far below the 1e6 that `lapjv` t
 
 def apart(one: Sighting, other: Sighting) -> float:
     """The mean distance between like joints, in palm lengths."""
-    gaps = np.linalg.norm(one.points[:, :2] - other.points[:, :2], axis=1)
-    return float(gaps.mean()) / max(one.size, other.size)
+    return float(np.abs(one.places - other.places).sum()) / len(one.places) / max(one.size, other.size)
 
 
 def same_hand(one: Sighting, other: Sighting) -> bool:
@@ -57,9 +58,15 @@ class Track:
     kept_until: float
     velocity: NDArray[np.float64] = field(default_factory=lambda: np.zeros(2))
     sought_at: float = -math.inf
+    misses: int = 0  # frames since it was seen
 
     def worth_seeking(self, now: float) -> bool:
         return now - self.seen_at < SEEK_S or now - self.sought_at >= SEEK_S
+
+    def reach(self, now: float) -> float:
+        """How far from where it is expected it may be, in palm lengths."""
+        most = MAX_LATE_REACH_PALMS if self.misses < FEWEST_MISSES else MAX_REACH_PALMS
+        return min(REACH_PALMS + REACH_PALMS_PER_S * (now - self.seen_at), most)
 
     def expected(self, now: float) -> Sighting:
         shift = np.append(self.velocity * (now - self.seen_at), 0.0)
@@ -68,13 +75,13 @@ class Track:
     def costs(self, hands: Sequence[Sighting], now: float) -> list[float]:
         """How unlike this track each hand is. A hand that is out of sight may carry on, or stop."""
         expected = self.expected(now)
-        reach = min(REACH_PALMS + REACH_PALMS_PER_S * (now - self.seen_at), MAX_REACH_PALMS)
+        reach = self.reach(now)
         costs = []
         for hand in hands:
             distance = apart(expected, hand)
             growth = abs(math.log(hand.size / self.hand.size))
             nearest = min(distance, apart(self.hand, hand))
-            glitch = nearest < GLITCH_PALMS and now - self.seen_at < GLITCH_S
+            glitch = nearest < GLITCH_PALMS and self.misses < 2
             possible = glitch or (nearest < reach and growth < math.log(MAX_SIZE_CHANGE))
             cost = distance + growth
             costs.append(cost if possible and cost < _NO_MATCH else _NO_MATCH)  # never a NaN
@@ -84,7 +91,7 @@ class Track:
         elapsed = now - self.seen_at
         moved = (hand.centre - self.hand.centre) / elapsed
         self.velocity += (moved - self.velocity) * (1 - math.exp(-elapsed / VELOCITY_S))
-        self.hand, self.seen_at, self.kept_until = hand, now, now + KEEP_S
+        self.hand, self.seen_at, self.kept_until, self.misses = hand, now, now + KEEP_S, 0
 
 
 class Identities:
@@ -110,12 +117,15 @@ class Identities:
                 matches[index] = Track(self._last_id, hand, now, now + KEEP_S)
                 self._tracks.append(matches[index])
         for track in self._tracks:
-            if track.seen_at < now and any(overlap(track.expected(now), hand) for hand in hands):
+            track.misses += track.seen_at < now
+            if track.misses and any(overlap(track.expected(now), hand) for hand in hands):
                 track.kept_until = min(now + KEEP_S, track.seen_at + KEEP_HIDDEN_S)
         return [matches[index].id for index in range(len(hands))]
 
     def _match(self, hands: Sequence[Sighting], now: float) -> dict[int, Track]:
-        self._tracks = [track for track in self._tracks if now <= track.kept_until]
+        self._tracks = [
+            track for track in self._tracks if now <= track.kept_until or track.misses < FEWEST_MISSES
+        ]
         if not hands or not self._tracks:
             return {}
         costs = np.array([track.costs(hands, now) for track in self._tracks])

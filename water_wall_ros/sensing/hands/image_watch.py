@@ -26,6 +26,8 @@ GLARE_SHARE = 0.6
 PROJECTED_BLUENESS = 1.5
 PROJECTED_SHARE = 0.12
 PROJECTED_LEVELS = 20
+# The light is judged this often.
+LIGHT_PERIOD_S = 0.25
 # About this many rows are looked at.
 _SAMPLED_ROWS = 48
 
@@ -63,7 +65,7 @@ class ImageWatch:
         self.restart(now)
 
     def restart(self, now: float) -> None:
-        self._arrived_at = self._lit_at = self._changed_at = now
+        self._arrived_at = self._lit_at = self._changed_at = self._judged_at = now
         self._light: Complaint | None = None
         self._sample = np.zeros((0, 0, 3), np.uint8)
 
@@ -71,7 +73,8 @@ class ImageWatch:
         """Only a `live` image can be frozen: a sensor's noise changes every frame, and a drawing need not."""
         stride = max(rgb.shape[0] // _SAMPLED_ROWS, 1)
         sample = rgb[::stride, ::stride].copy()
-        self._light = _fault_of_light(sample, self._sample)
+        if now - self._judged_at >= LIGHT_PERIOD_S:
+            self._light, self._judged_at = _fault_of_light(sample, self._sample), now
         if self._light is None:
             self._lit_at = now
         if not live or not np.array_equal(sample, self._sample):

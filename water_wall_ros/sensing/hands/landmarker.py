@@ -23,7 +23,9 @@ from water_wall_ros.sensing.hands.sighting import Sighting
 PALM_PIXELS, HAND_PIXELS = 192, 224
 # A little below MediaPipe's own 0.5, for the sake of far hands.
 LEAST_PALM_SCORE = 0.4
-LEAST_HAND_SCORE = 0.5
+LEAST_PRESENCE = 0.5
+# A look balances the light over this many times the side of its aim, which holds it at any turn.
+SURROUNDINGS = 1.5
 # The rest is how the networks were trained. Guesses whose boxes overlap by this share are of one palm.
 SAME_PALM_OVERLAP = 0.3
 # An aim's side, and its shift toward the fingers, as multiples of a palm's box and of a box round `_FIRM`.
@@ -50,7 +52,7 @@ class Aim(NamedTuple):
 
 
 def aim_at(hand: Sighting) -> Aim:
-    joints = hand.points[:, 0] + 1j * hand.points[:, 1]
+    joints = hand.places
     turn = _turn((joints[5] + 2 * joints[9] + joints[13]) / 4 - joints[WRIST])
     upright = joints[_FIRM] / turn
     low, high = (complex(end(upright.real), end(upright.imag)) for end in (np.min, np.max))
@@ -73,7 +75,8 @@ class Landmarker:
         except (IndexError, RuntimeError, ValueError) as error:
             raise WallError(
                 Phrase(
-                    "hand model {model}: LiteRT cannot run it ({cause}); name another, or leave 'model' empty",
+                    "hand model {model}: LiteRT cannot run it ({cause}); "
+                    "name another, or leave 'model' empty",
                     model=model,
                     cause=str(error).partition("\n")[0],
                 )
@@ -86,7 +89,7 @@ class Landmarker:
         scores = (1 + np.tanh(logits.reshape(len(_ANCHORS)) / 2)) / 2
         if not (likely := scores >= LEAST_PALM_SCORE).any():
             return None
-        # Each guess has its box's centre and size, and then the wrist, the index and middle knuckles and more.
+        # Each guess has its box's centre and size, then the wrist, the index and middle knuckles and more.
         guesses, scores = guesses[likely].view(np.complex64), scores[likely]
         guesses[:, 0] += _ANCHORS[likely]
         weights = scores * (_overlaps(guesses, scores.argmax()) > SAME_PALM_OVERLAP)
@@ -96,14 +99,16 @@ class Landmarker:
         centre += complex(*cutting.corner) - 1j * PALM_SHIFT * box.imag * turn
         return self._read(cutting, Aim(centre, PALM_ZOOM * max(box.real, box.imag) * turn))
 
-    def look(self, rgb: NDArray[np.uint8], aim: Aim) -> Sighting | None:
+    def look(self, rgb: NDArray[np.uint8], aim: Aim, least: float = LEAST_PRESENCE) -> Sighting | None:
         """The hand that is about where `aim` expects it, if it is there."""
-        side = abs(aim.across.real) + abs(aim.across.imag)
-        return self._read(Crop(aim.centre.real, aim.centre.imag, side).cut(rgb), aim)
+        crop = Crop(aim.centre.real, aim.centre.imag, SURROUNDINGS * abs(aim.across))
+        return self._read(crop.cut(rgb), aim, least)
 
-    def _read(self, cutting: Cutting, aim: Aim) -> Sighting | None:
+    def _read(self, cutting: Cutting, aim: Aim, least: float = LEAST_PRESENCE) -> Sighting | None:
         corner, pixel = aim.centre - aim.across * (0.5 + 0.5j), aim.across / HAND_PIXELS
-        start, step = np.array([corner - complex(*cutting.corner), pixel]) * len(cutting.picture) / cutting.side
+        start, step = (
+            np.array([corner - complex(*cutting.corner), pixel]) * len(cutting.picture) / cutting.side
+        )
         picture = cv2.warpAffine(
             cutting.picture,
             np.array([[step.real, -step.imag, start.real], [step.imag, step.real, start.imag]]),
@@ -113,11 +118,12 @@ class Landmarker:
         )
         joints, (presence,), (rightness,) = self._joints.run(np.asarray(picture, np.uint8))[:3]
         x, y, z = joints.reshape(21, 3).T.astype(np.float64)
-        if not presence > LEAST_HAND_SCORE:
+        if not presence > least:
             return None
         places = corner + pixel * (x + 1j * y)
         points = np.column_stack([places.real, places.imag, DEPTH_SCALE * abs(pixel) * z])
-        return Sighting(points, "right" if rightness > 0.5 else "left", float(max(rightness, 1 - rightness)))
+        side, score = ("right", rightness) if rightness > 0.5 else ("left", 1 - rightness)
+        return Sighting(points, side, float(score), float(presence))
 
 
 def _turn(up: complex) -> complex:

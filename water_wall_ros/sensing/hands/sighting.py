@@ -35,11 +35,17 @@ class Sighting:
 
     points: NDArray[np.float64]  # (21, 3), in image widths
     handedness: str = ""
-    score: float = 1.0
+    score: float = 1.0  # of the handedness
+    presence: float = 1.0  # how sure the network is that this is a hand
+
+    @cached_property
+    def places(self) -> NDArray[np.complex128]:
+        """The joints as x + iy."""
+        return np.asarray(self.points[:, 0] + 1j * self.points[:, 1], np.complex128)
 
     @cached_property
     def centre(self) -> NDArray[np.float64]:
-        return self.points[:, :2].mean(axis=0)
+        return self.points[:, :2].sum(axis=0) / len(self.points)
 
     @cached_property
     def size(self) -> float:
@@ -68,7 +74,7 @@ class Sighting:
 
 
 def limbs(hands: Sequence[Sighting]) -> Outlines:
-    """The outlines of hands and their forearms. MediaPipe would take a bare stump for a fist."""
+    """The outlines of hands and their forearms. The palm network would take a bare stump for a fist."""
     return [outline for hand in hands for outline in (hand.outline, hand.arm_outline)]
 
 

@@ -30,8 +30,8 @@ from water_wall_ros.sensing.hands.sighting import Outlines, Sighting, limbs
 BYSTANDER_S = 1.0
 # A followed hand may shrink to this share of `min_hand_size`, so that one at the limit does not flicker.
 SIZE_HYSTERESIS = 0.8
-# A lost hand is sought in a crop of this side, in palm lengths.
-SEEKING_PALMS = 4.5
+# A lost hand is sought as far as it may have gone, and this many palm lengths beyond.
+SEEKING_PALMS = 0.9
 # A mask of the people that has not been renewed for this long is dropped.
 PEOPLE_S = 1.5
 
@@ -125,7 +125,9 @@ class HandTracker:
     def _follow(self, rgb: NDArray[np.uint8], now: float) -> None:
         followers, self._followers = self._followers, []
         each = self._threads.map if len(followers) > 1 else map
-        found = each(lambda follower: follower.follow(rgb, now, self.settings.carry_time, self.grips), followers)
+        found = each(
+            lambda follower: follower.follow(rgb, now, self.settings.carry_time, self.grips), followers
+        )
         for follower in compress(followers, found):
             if self._welcome(follower.hand, SIZE_HYSTERESIS) and not _among(follower.hand, self._seen()):
                 self._followers.append(follower)
@@ -139,7 +141,7 @@ class HandTracker:
         track.sought_at = now
         x, y = track.expected(now).centre
         covered = [hand.outline for hand in self._seen()]
-        self._take_up(rgb, Crop(x, y, SEEKING_PALMS * track.hand.size), covered, now)
+        self._take_up(rgb, Crop(x, y, 2 * (track.reach(now) + SEEKING_PALMS) * track.hand.size), covered, now)
         return True
 
     def _search(self, rgb: NDArray[np.uint8], now: float) -> None:

@@ -15,6 +15,9 @@ from water_wall_ros.sim.ink.slate import Slate
 
 # Ink may run this far past the wall's edge, so that a line can seal against it.
 MARGIN_M = 0.1
+# A busy machine can keep a camera silent until its hands are let go. A hand that is back this soon, still
+# pinching and no farther than this speed allows, goes on with its line.
+REJOIN_S, REJOIN_M_PER_S = 1.0, 2.0
 
 
 @dataclass
@@ -24,6 +27,7 @@ class _Tool:
     anchor: Point2  # the end of the last segment or sweep
     position: Point2
     begun: bool = False
+    hand_at: float = -math.inf  # when a camera's hand last drew with it
 
 
 class InkTools:
@@ -34,6 +38,7 @@ class InkTools:
         self.history = History(self.slate)
         self._wall_size = wall_size
         self._tools: dict[PointerKey, _Tool] = {}
+        self._dropped: dict[PointerKey, _Tool] = {}
         self._stroke_numbers = count()
         self.slate.take_under((0.0, 0.0), (0.0, 0.0))  # loads the kernel before a visitor needs it
 
@@ -44,7 +49,7 @@ class InkTools:
 
     def move(self, key: PointerKey, pointer: Pointer, now: float) -> bool:
         """True if this begins a stroke."""
-        tool, begins = self._tools.get(key), False
+        tool, begins = self._tools.get(key) or self._rejoin(key, pointer, now), False
         if tool and (tool.grip != pointer.grip or tool.edit.undone):
             self.lift(key)
             tool = None
@@ -61,7 +66,7 @@ class InkTools:
             self.slate.draw(tool.edit.stroke, tool.anchor, position, now)
             self.history.record(tool.edit, now)
             tool.anchor, tool.begun, begins = position, True, not tool.begun
-        tool.position = position
+        tool.position, tool.hand_at = position, now if drawing and pointer.joints is not None else -math.inf
         return begins
 
     def lift(self, key: PointerKey) -> None:
@@ -71,6 +76,7 @@ class InkTools:
 
     def lift_all_but(self, keys: Container[PointerKey]) -> None:
         for key in [key for key in self._tools if key not in keys]:
+            self._dropped[key] = self._tools[key]
             self.lift(key)
 
     def hand_over(self, old: PointerKey, new: PointerKey) -> None:
@@ -83,6 +89,14 @@ class InkTools:
         if len(edit.segments):
             self.history.record(edit, now)
         return len(edit.segments) > 0
+
+    def _rejoin(self, key: PointerKey, pointer: Pointer, now: float) -> _Tool | None:
+        self._dropped = {key: tool for key, tool in self._dropped.items() if now - tool.hand_at <= REJOIN_S}
+        tool = self._dropped.pop(key, None)
+        if not tool or math.dist(tool.position, pointer.tip[:2]) > REJOIN_M_PER_S * (now - tool.hand_at):
+            return None
+        tool.anchor, self._tools[key] = tool.position, tool
+        return tool
 
     def _erase(self, tool: _Tool, position: Point2, now: float) -> None:
         taken = self.slate.take_under(tool.position, position)
