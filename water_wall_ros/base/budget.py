@@ -7,7 +7,7 @@ any of them has to go short for long.
 
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -68,15 +68,16 @@ class Load(NamedTuple):
 class Gauge:
     """Measures a stage's load. One thread may do the work while another reads."""
 
-    def __init__(self) -> None:
+    def __init__(self, cpu_time: Callable[[], float] = time.thread_time) -> None:
+        self._cpu_time = cpu_time
         self._jobs: list[tuple[float, float]] = []
         self._since: float | None = None
 
     @contextmanager
     def timing(self) -> Iterator[None]:
-        started, used = time.perf_counter(), time.thread_time()
+        started, used = time.perf_counter(), self._cpu_time()
         yield
-        self.add(time.perf_counter() - started, time.thread_time() - used)
+        self.add(time.perf_counter() - started, self._cpu_time() - used)
 
     def add(self, seconds: float, cpu_seconds: float) -> None:
         seconds = min(seconds, _LONGEST_JOB_S)

@@ -48,7 +48,7 @@ class HandTrackerNode(WallNode):
         self._calibration = watch_calibration(self._view.calibration, settings.source, self.run_folder)
         self._watch: ImageWatch = ImageWatch(time.monotonic())
         self._tracking, self._latest = Meter(SILENT_S), HandFrame(settings.source, (), 0, 0)
-        self._gauge = Gauge()
+        self._gauge = Gauge(time.process_time)  # several hands are followed on several threads
         self._dropped, self._refusal, self._annotated_at = 0, "", 0.0
         self._hands, self._annotated = self.publisher(topics.HANDS), self.publisher(topics.ANNOTATED)
         self._masks, self._calls = self.inbox(topics.PEOPLE), Calls(self)
