@@ -36,7 +36,7 @@ class Listener:
         self._drops = water.id[falling & np.isin(water.id, world.lone_drops())]
         streams, splashes, drips = (
             tuple(np.bincount(strip, weights, STRIPS).tolist())
-            for weights in (-water.vy * falling * area, water.foam * area, landed.astype(float))
+            for weights in (-water.vy * falling * area, water.foam * area, landed / world.detail**2)
         )
         knocks, catches, cheers = (tuple(places) for places in (self._knocks, self._catches, self._cheers))
         sounds = Sounds(streams, splashes, drips, knocks, catches, cheers, world.has_visitors)
