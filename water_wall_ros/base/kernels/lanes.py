@@ -25,111 +25,123 @@ intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrin
 FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
 _WORD = ir.IntType(32)
 WORDS = ir.VectorType(_WORD, WIDTH)
-_BITS = ir.VectorType(ir.IntType(1), WIDTH)
 # Lets a multiply and an add fuse. Nothing is reordered, so results repeat exactly.
 _FLAGS = ("contract",)
 
 
-class _Vector(types.Type):
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
+class Vector(types.Type):
+    """The type of `width` numbers, or of a mask for them. Operators and lanewise functions take any width."""
+
+    def __init__(self, width: int, is_mask: bool = False) -> None:
+        super().__init__(f"{'mask' if is_mask else 'lanes'}{width}")
+        self.width, self.floats = width, ir.VectorType(ir.FloatType(), width)
+        self.layout = ir.VectorType(ir.IntType(1), width) if is_mask else self.floats
 
 
-_LANES = _Vector("lanes")
-_MASK = _Vector("lane_mask")
+_LANES = Vector(WIDTH)
 
 
-@register_model(_Vector)
+@register_model(Vector)
 class _VectorModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: _Vector) -> None:
-        super().__init__(manager, kind, FLOATS if kind == _LANES else _BITS)
+    def __init__(self, manager: Any, kind: Vector) -> None:
+        super().__init__(manager, kind, kind.layout)
+
+
+def _width(kinds: Any) -> int:
+    return next((kind.width for kind in kinds if isinstance(kind, Vector)), WIDTH)
+
+
+def _copies(builder: Any, number: Any, width: int) -> Any:
+    first = builder.insert_element(ir.VectorType(number.type, width)(None), number, _WORD(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_WORD, width)(None))
 
 
 def _widened(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
     """The arguments of a call, with each plain number copied into all lanes."""
-    index = ir.IntType(32)
-    vectors = []
-    for kind, value in zip(signature.args, values, strict=True):
-        if not isinstance(kind, _Vector):
-            number = context.cast(builder, value, kind, types.float32)
-            first = builder.insert_element(FLOATS(None), number, index(0))
-            value = builder.shuffle_vector(first, first, ir.VectorType(index, WIDTH)(None))
-        vectors.append(value)
-    return vectors
+    return [
+        value
+        if isinstance(kind, Vector)
+        else _copies(builder, context.cast(builder, value, kind, types.float32), _width(signature.args))
+        for kind, value in zip(signature.args, values, strict=True)
+    ]
 
 
-def _define_operator(operation: Any, result: _Vector, emit: Callable[..., Any]) -> None:
+def _define_operator(operation: Any, emit: Callable[..., Any], is_mask: bool = False) -> None:
     @type_callable(operation)
     def type_it(_: Any) -> Any:
-        return lambda left, right: result if _LANES in (left, right) else None
+        def result(left: Any, right: Any) -> Vector | None:
+            ours = isinstance(left, Vector) or isinstance(right, Vector)
+            return Vector(_width((left, right)), is_mask) if ours else None
 
-    @lower_builtin(operation, _LANES, _LANES)
-    @lower_builtin(operation, _LANES, types.Number)
-    @lower_builtin(operation, types.Number, _LANES)
+        return result
+
+    @lower_builtin(operation, Vector, Vector)
+    @lower_builtin(operation, Vector, types.Number)
+    @lower_builtin(operation, types.Number, Vector)
     def lower_it(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return emit(builder, *_widened(context, builder, signature, values))
 
 
 def _define_arithmetic(instruction: str, *operations: Any) -> None:
     for operation in operations:
-        _define_operator(operation, _LANES, lambda b, x, y: getattr(b, instruction)(x, y, flags=_FLAGS))
+        _define_operator(operation, lambda b, x, y: getattr(b, instruction)(x, y, flags=_FLAGS))
 
 
 _define_arithmetic("fadd", operator.add, operator.iadd)
 _define_arithmetic("fsub", operator.sub, operator.isub)
 _define_arithmetic("fmul", operator.mul, operator.imul)
 _define_arithmetic("fdiv", operator.truediv)
-_define_operator(operator.lt, _MASK, lambda builder, x, y: builder.fcmp_ordered("<", x, y))
+_define_operator(operator.lt, lambda builder, x, y: builder.fcmp_ordered("<", x, y), is_mask=True)
 
 
-def _lanewise(result: Any, kinds: tuple[Any, ...], emit: Callable[..., Any]) -> Any:
+def _lanewise(kinds: tuple[Any, ...], emit: Callable[..., Any], result: Any = None) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return emit(builder, *_widened(context, builder, signature, values))
 
-    return result(*kinds), generate
+    return (result or Vector(_width(kinds)))(*kinds), generate
 
 
 @intrinsic
 def spread(_: Any, number: Any) -> Any:
     """`number` in every lane."""
-    return _lanewise(_LANES, (number,), lambda _, x: x)
+    return _lanewise((number,), lambda _, x: x)
 
 
 @intrinsic
 def lane_numbers(_: Any) -> Any:
     """0 to 7."""
-    return _lanewise(_LANES, (), lambda _: FLOATS([float(number) for number in range(WIDTH)]))
+    return _lanewise((), lambda _: FLOATS([float(number) for number in range(WIDTH)]))
 
 
 @intrinsic
 def maximum(_: Any, left: Any, right: Any) -> Any:
-    return _lanewise(_LANES, (left, right), lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y))
+    return _lanewise((left, right), lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y))
 
 
 @intrinsic
 def minimum(_: Any, left: Any, right: Any) -> Any:
-    return _lanewise(_LANES, (left, right), lambda b, x, y: b.select(b.fcmp_ordered("<", x, y), x, y))
+    return _lanewise((left, right), lambda b, x, y: b.select(b.fcmp_ordered("<", x, y), x, y))
 
 
 @intrinsic
 def where(_: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
-    return _lanewise(_LANES, (mask, chosen, otherwise), lambda b, m, x, y: b.select(m, x, y))
+    return _lanewise((mask, chosen, otherwise), lambda b, m, x, y: b.select(m, x, y))
 
 
 @intrinsic
 def any_lane(_: Any, mask: Any) -> Any:
-    byte = ir.IntType(WIDTH)
-    return _lanewise(types.boolean, (mask,), lambda b, m: b.icmp_unsigned("!=", b.bitcast(m, byte), byte(0)))
+    bits = ir.IntType(mask.width)
+    return _lanewise((mask,), lambda b, m: b.icmp_unsigned("!=", b.bitcast(m, bits), bits(0)), types.boolean)
 
 
 @intrinsic
 def sqrt(_: Any, lanes: Any) -> Any:
     def emit(builder: Any, vector: Any) -> Any:
-        kind = ir.FunctionType(FLOATS, [FLOATS])
-        function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.sqrt.v{WIDTH}f32")
+        kind = ir.FunctionType(vector.type, [vector.type])
+        function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.sqrt.v{vector.type.count}f32")
         return builder.call(function, [vector])
 
-    return _lanewise(_LANES, (lanes,), emit)
+    return _lanewise((lanes,), emit)
 
 
 @intrinsic
@@ -138,7 +150,7 @@ def lane(_: Any, lanes: Any, index: Any) -> Any:
     return types.float32(lanes, types.intp), lambda _, builder, __, values: builder.extract_element(*values)
 
 
-def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     """Where `table[row, column]` is, for a call whose first arguments are those three."""
     table = context.make_array(signature.args[0])(context, builder, values[0])
     return cgutils.get_item_pointer(context, builder, signature.args[0], table, values[1:3])
@@ -149,7 +161,7 @@ def pick(_: Any, table: Any, row: Any, column: Any) -> Any:
     """`table[row, column]`, without the test for a negative index that would slow a neighbour loop."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_address(context, builder, signature, values))
+        return builder.load(address(context, builder, signature, values))
 
     return table.dtype(table, types.intp, types.intp), generate
 
@@ -159,8 +171,8 @@ def load(_: Any, table: Any, row: Any, first: Any) -> Any:
     """`table[row, first : first + WIDTH]`. The row must be long enough."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = _address(context, builder, signature, values)
-        return builder.load(builder.bitcast(address, FLOATS.as_pointer()), align=4)
+        place = address(context, builder, signature, values)
+        return builder.load(builder.bitcast(place, FLOATS.as_pointer()), align=4)
 
     return _LANES(table, types.intp, types.intp), generate
 
@@ -170,20 +182,18 @@ def store(_: Any, table: Any, row: Any, first: Any, count: Any, lanes: Any) -> A
     """`table[row, first : first + count] = lanes[:count]`. What lies beyond may be another thread's."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        address = builder.bitcast(_address(context, builder, signature, values), FLOATS.as_pointer())
-        used, vector = values[3:]
-        with builder.if_else(builder.icmp_signed("==", used, used.type(WIDTH)), likely=True) as (full, part):
+        (used, vector), width = values[3:], lanes.width
+        place = builder.bitcast(address(context, builder, signature, values), vector.type.as_pointer())
+        with builder.if_else(builder.icmp_signed("==", used, used.type(width)), likely=True) as (full, part):
             with full:
-                builder.store(vector, address, align=4)
+                builder.store(vector, place, align=4)
             with part:
-                first = builder.insert_element(WORDS(None), builder.trunc(used, _WORD), _WORD(0))
-                counts = builder.shuffle_vector(first, first, WORDS(None))
-                mask = builder.icmp_signed("<", WORDS(list(range(WIDTH))), counts)
-                kind = ir.FunctionType(ir.VoidType(), [FLOATS, address.type, _WORD, _BITS])
-                masked = cgutils.get_or_insert_function(
-                    builder.module, kind, f"llvm.masked.store.v{WIDTH}f32.p0"
-                )
-                builder.call(masked, [vector, address, _WORD(4), mask])
+                counts = _copies(builder, builder.trunc(used, _WORD), width)
+                mask = builder.icmp_signed("<", counts.type(list(range(width))), counts)
+                kind = ir.FunctionType(ir.VoidType(), [vector.type, place.type, _WORD, mask.type])
+                name = f"llvm.masked.store.v{width}f32.p0"
+                masked = cgutils.get_or_insert_function(builder.module, kind, name)
+                builder.call(masked, [vector, place, _WORD(4), mask])
 
     return types.void(table, types.intp, types.intp, types.intp, lanes), generate
 
@@ -192,9 +202,8 @@ def gather(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     """`table[row, column]` in each lane, for a call with those three arguments. Items take 4 bytes."""
     table = context.make_array(signature.args[0])(context, builder, values[0])
     width = builder.lshr(builder.trunc(builder.extract_value(table.strides, 0), _WORD), _WORD(2))
-    first = builder.insert_element(WORDS(None), width, _WORD(0))
     rows, columns = (builder.fptosi(value, WORDS) for value in values[1:])
-    places = builder.add(builder.mul(rows, builder.shuffle_vector(first, first, WORDS(None))), columns)
+    places = builder.add(builder.mul(rows, _copies(builder, width, WIDTH)), columns)
     found = ir.VectorType(context.get_data_type(signature.args[0].dtype), WIDTH)(None)
     for slot in map(_WORD, range(WIDTH)):
         place = builder.zext(builder.extract_element(places, slot), ir.IntType(64))
