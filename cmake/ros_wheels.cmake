@@ -11,10 +11,11 @@ function(adjust_targets)
     set_target_properties(${PROJECT_NAME}__rosidl_${part} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   endforeach()
 
-  # The wheels' *__rosidl_generator_py targets name an include folder that does not exist, which CMake refuses.
+  # CMake refuses the include folders that these targets pass on. The wheels' own name one that does not exist,
+  # and ours names numpy's, which lies inside the source when `./run` builds.
   get_directory_property(targets IMPORTED_TARGETS)
   list(FILTER targets INCLUDE REGEX "__rosidl_generator_py$")
-  foreach(target IN LISTS targets)
+  foreach(target IN LISTS targets ITEMS ${PROJECT_NAME}__rosidl_generator_py)
     set_property(TARGET ${target} PROPERTY INTERFACE_INCLUDE_DIRECTORIES "")
   endforeach()
 endfunction()
