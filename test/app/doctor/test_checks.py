@@ -16,6 +16,7 @@ from water_wall_ros.rewards.keys import ensure_keys
 from water_wall_ros.rewards.recovery import open_ledger
 from water_wall_ros.rewards.settings import KeySettings
 from water_wall_ros.sensing.calibration.camera_map import calibration_path, default_map, save_map
+from water_wall_ros.sim.detail import memory_path
 
 pytestmark = pytest.mark.usefixtures("site_folder")  # the doctor reads whatever the data folder holds
 
@@ -35,6 +36,13 @@ def test_only_the_parts_that_run_here_are_checked():
         "disk",
         "wall",
     ]
+
+
+def test_it_says_what_this_computer_last_held():
+    assert "starts at the usual detail" in first("speed").text
+    memory_path().parent.mkdir(parents=True)
+    memory_path().write_text('{"work": 0.2, "detail": 0.7, "scene": "mill"}')
+    assert "has given up some of the water's detail: it last chose detail 0.7 for mill" in first("speed").text
 
 
 def test_a_mistaken_argument_is_a_failure(capsys):

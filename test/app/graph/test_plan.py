@@ -83,7 +83,11 @@ def test_mistake_is_refused_in_one_line(word, cause):
         ("renderer: {backdrop: FILE}", "", "backdrop"),
         ("renderer: {font: FILE}", "", "not a font"),
         ("gesture: {calibration: FILE}", "version: 1", "not a camera's calibration"),
-        ("physics: {scene: FILE}", "{spacing: 0.0013, substeps: 1024}", "would cost"),
+        (
+            "physics: {scene: FILE}",
+            "{spacing: 0.0013, substeps: 1024, emitters: [{from: 1, to: 2}]}",
+            "would cost",
+        ),
         (
             "physics: {scene: FILE, max_particles: 100}",
             "water: [{min: [0, 0], max: [1, 1]}]",
