@@ -9,6 +9,7 @@ from water_wall_ros.base.model.scenery import Scenery
 from water_wall_ros.base.model.state import STEP_S
 from water_wall_ros.base.model.toys import Kind, Toy
 from water_wall_ros.scene.scene import Block, Scene
+from water_wall_ros.sim.fluid.settings import FluidSettings
 from water_wall_ros.sim.packets.settings import PacketSettings
 from water_wall_ros.sim.world import Inputs, World
 
@@ -27,8 +28,8 @@ def quiet_world(scene, **options):
     return World(scene, packets=PacketSettings(packets=False), **options)
 
 
-def world_with(*toys, **scene):
-    return quiet_world(Scene(scenery=Scenery(toys=toys), **scene))
+def world_with(*toys, detail=1, **scene):
+    return quiet_world(Scene(scenery=Scenery(toys=toys), **scene), fluid=FluidSettings(detail=detail))
 
 
 def run(world, seconds, inputs=None):

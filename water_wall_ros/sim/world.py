@@ -261,7 +261,7 @@ class World:
         if self._idle.step(in_use) or events.ink_changed:
             self._lay_ink()
         self._flood.step(self._fluid)
-        events.knocks = self._flow(figures)
+        self._flow(figures, events)
         self.has_visitors = bool(self.pointers or len(figures.distance))
         events.reached = self._goals.step(self._fluid, ghost_plays=self.ghost is not None)
         events.next_scene = self._ladder.step(self._goals.states, self.has_visitors)
@@ -275,20 +275,20 @@ class World:
         self._ink_revision = self._ink.slate.revision
         self._capsules = np.concatenate([self.ink_capsules(), self._idle.capsules])
         self._fluid.set_ink(self._capsules)
-        if self._toys:
-            self._toys.surroundings.set_ink(self._capsules)
 
-    def _flow(self, figures: Figures) -> list[float]:
-        """Moves the water and the toys, and returns the toys' knocks."""
+    def _flow(self, figures: Figures, events: Events) -> None:
+        """Moves the water and the toys."""
         scale = self.scene.scenery.scale
         open_hands = [move for move in self.pointers if move.after.grip == Grip.OPEN]
         movers = [*(mover for move in open_hands for mover in hand_movers(move, scale)), *self.movers]
         if not self._toys:
             self._fluid.step(movers, figures)
-            return []
-        self._toys.load(self._fluid.fill)
-        self._fluid.step(movers, figures, self._toys.motion)
-        return self._toys.settle([*(hand_outline(move, scale) for move in open_hands), *self.movers], figures)
+            return
+        pushers = self._toys.pushers([*(hand_outline(move, scale) for move in open_hands), *self.movers])
+        self._toys.load(self._fluid, figures)
+        self._fluid.step(movers, figures, self._toys.motion, pushers)
+        events.knocks = self._toys.knocks()
+        events.rescued = self._toys.rescue([move.after.palm[:2] for move in self.pointers], figures)
 
     def _expire(self, now: float) -> _Report:
         self._obstacles.expire(now)
@@ -339,8 +339,6 @@ class World:
 def _toy_box(scene: Scene) -> "ToyBox | None":
     if not scene.scenery.toys:
         return None
-    from water_wall_ros.sim.toys.toy_box import (
-        ToyBox,  # a scene without toys loads neither pymunk nor Shapely
-    )
+    from water_wall_ros.sim.toys.toy_box import ToyBox  # a scene without toys does not load Shapely
 
     return ToyBox(scene)

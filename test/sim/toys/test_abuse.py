@@ -1,11 +1,8 @@
 """Whatever visitors, robots and designers do, toys stay finite and near the wall."""
 
-import gc
-
 import numpy as np
-import pymunk
 import pytest
-from support.toys import block, draw, quiet_world, run, wheel, world_with
+from support.toys import block, quiet_world, run, wheel, world_with
 
 from water_wall_ros.base.model.figures import Silhouette
 from water_wall_ros.base.model.pointers import Grip, Pointer, PointerFrame
@@ -14,7 +11,7 @@ from water_wall_ros.base.model.toys import MAX_TOYS
 from water_wall_ros.scene.file import load_scene
 from water_wall_ros.scene.scene import Block
 from water_wall_ros.scene.venue import VenueSettings
-from water_wall_ros.sim.world import Command, Inputs
+from water_wall_ros.sim.world import Inputs
 
 
 def assert_sound(world):
@@ -63,21 +60,6 @@ def test_toys_survive_mischief(name):
         for toy, state in zip(world.scene.scenery.toys, world.toys(), strict=True)
         if toy.is_hinged
     )
-
-
-@pytest.mark.slow
-def test_ink_that_has_gone_is_forgotten():
-    def segments():
-        gc.collect()
-        return sum(type(thing) is pymunk.Segment for thing in gc.get_objects())
-
-    world = world_with(block(), size=(1.2, 1.0))
-    before = segments()
-    draw(world, [(0.1, 0.1), (1.1, 0.1)])
-    assert segments() > before + 10
-    world.command(Command.CLEAR)
-    world.step()
-    assert segments() == before
 
 
 @pytest.mark.parametrize("gravity", [0, 100])

@@ -8,7 +8,6 @@ from support.toys import TANK, block, draw, pointing, quiet_world, run, track, w
 from water_wall_ros.base.model.figures import Silhouette
 from water_wall_ros.base.model.shapes import Box, Circle
 from water_wall_ros.scene.file import load_scene
-from water_wall_ros.sim.toys.toy_box import AWAY_S
 from water_wall_ros.sim.world import Command, Inputs
 
 FLOOR = {"size": (1.2, 1.0), "solid_edges": ("bottom",)}
@@ -39,7 +38,7 @@ def test_dense_float_sinks_and_lies_still():
     world = world_with(block(2000), **TANK)
     run(world, 8)
     later = track(world, 2)[:, 0]
-    assert later[-1, 1] == pytest.approx(0.06, abs=0.018)
+    assert later[-1, 1] == pytest.approx(0.06, abs=0.002)
     assert np.ptp(later[:, :3], axis=0).max() < 0.002
 
 
@@ -95,10 +94,3 @@ def test_float_is_pushed_along(pusher):
         }
         world.step(inputs[pusher]())
     assert world.toys()[0].x > 0.72
-
-
-def test_float_that_leaves_the_wall_comes_back():
-    world = world_with(block(), size=(1.2, 1.0))
-    heights = track(world, AWAY_S + 0.7)[:, 0, 1]
-    assert heights.min() < -0.2
-    assert heights[heights.argmin() + 1] == pytest.approx(0.5)

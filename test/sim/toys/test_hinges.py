@@ -30,7 +30,7 @@ def test_wheel_turns_as_the_stream_pushes_it_and_stops_when_that_is_steered_away
 def test_wheel_never_gains_more_energy_than_the_water_has_lost():
     water = (Block((0.25, 0.95), (0.55, 1.4)),)
     world = world_with(wheel(), size=TALL, solid_edges=("left", "right", "bottom", "top"), water=water)
-    inertia, mass = build(wheel(), 0.016).body.inertia, 1000 * 0.016**2
+    inertia, mass = build(wheel(), 0.016)[0].inertia, 1000 * 0.016**2
 
     def energies():
         now = world.water()
@@ -58,6 +58,14 @@ def test_bucket_tips_when_it_is_full_and_rights_itself_again_and_again(width):
     filling_s = 0.7 * 0.25 * 0.3 / (1.2 * width)
     assert np.abs(angles[: round(60 * filling_s)]).max() < 4
     poses = np.sign(angles[(angles < -100) | (angles > -3)] + 50)
+    assert np.count_nonzero(np.diff(poses)) >= 4
+
+
+def test_bucket_rights_itself_against_a_torrent():
+    bucket = Toy(Kind.BUCKET, "b", (0.6, 0.4), (0.2, 0.22))
+    world = world_with(bucket, size=(1.2, 2.5), emitters=stream(0.66, 0.2))
+    angles = np.degrees(track(world, 7)[:, 0, 2])
+    poses = np.sign(angles[(angles < -90) | (angles > -10)] + 50)
     assert np.count_nonzero(np.diff(poses)) >= 4
 
 

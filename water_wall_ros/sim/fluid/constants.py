@@ -113,6 +113,9 @@ FIGURE_DRAG = 0.02
 
 # The share of its slip along a toy that water loses in a substep. It is what brings a float to rest.
 RIGID_FRICTION = 0.004
+# The same for its speed toward a toy, at most. Without it a small float trembles. Its speed away counts only
+# up to the second, 5 cm/s, so that drops still fall off.
+RIGID_DAMPING, RIGID_CLING = 0.25, 0.0015
 # A toy gives way as if it had at least this many particles' mass for each that touches it. A lighter one
 # would ring faster than a substep can follow. Its weight stays its own.
 RIGID_MASS_A_CONTACT = 2.0

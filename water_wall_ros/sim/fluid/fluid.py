@@ -16,7 +16,7 @@ from water_wall_ros.sim.fluid.contacts import FAR
 from water_wall_ros.sim.fluid.cost import at_detail, capacity_for, check_room, substeps_for, threads_for
 from water_wall_ros.sim.fluid.grid import grid_shape, new_grid, new_pairs
 from water_wall_ros.sim.fluid.probes import sum_within
-from water_wall_ros.sim.fluid.rigid_bodies import Body, RigidBodies
+from water_wall_ros.sim.fluid.rigid_bodies import Body, Pusher, RigidBodies
 from water_wall_ros.sim.fluid.settings import FluidSettings
 from water_wall_ros.sim.fluid.solids import FixedSolids, Floats, moving_solids
 from water_wall_ros.sim.fluid.sources import SWAY_M_S, make_spouts, starting_water
@@ -140,16 +140,20 @@ class Fluid:
         self._fixed = self._obstacles.with_ink(capsules)
 
     def step(
-        self, movers: Sequence[Mover] = (), figures: Figures = NOBODY, motion: Floats | None = None
+        self,
+        movers: Sequence[Mover] = (),
+        figures: Figures = NOBODY,
+        motion: Floats | None = None,
+        pushers: Sequence[Pusher] = (),
     ) -> None:
-        """Advances by `STEP_S`. Bodies need their `motion`, as `RigidBodies` has it, which is moved on."""
+        """Advances by `STEP_S`. Bodies need their `motion`, a row of `Motion` each, which is moved on."""
         self._steps += 1
         if self.count > self._most:
             self._drain(math.ceil(self.count - self._most), self._standing())
         self._spouts["sway"] = self._rng.normal(0.0, SWAY_M_S / self._unit_speed, len(self._spouts))
         flow = float(np.interp(self.count / self._capacity, FULLNESS, FLOWS))
         plan = self._plan(flow, solids_changed=self._fixed is not self._before[0] or bool(movers))
-        self._advance(plan, (self._fixed, self._moving(movers)), figures, motion)
+        self._advance(plan, (self._fixed, self._moving(movers)), figures, motion, pushers)
         if motion is not None:
             self._bodies.end_step(motion)
 
@@ -167,11 +171,16 @@ class Fluid:
         )
 
     def _advance(
-        self, plan: stepping.Plan, solids: tuple[Solids, Solids], figures: Figures, motion: Floats | None
+        self,
+        plan: stepping.Plan,
+        solids: tuple[Solids, Solids],
+        figures: Figures,
+        motion: Floats | None,
+        pushers: Sequence[Pusher] = (),
     ) -> None:
         step = stepping.stepper(self.threads)
         if motion is not None:
-            self._bodies.start_step(motion)
+            self._bodies.start_step(motion, self._fixed.capsules, pushers)
         self._progress = step(
             self._work,
             self._tank,

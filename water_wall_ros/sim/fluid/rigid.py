@@ -1,7 +1,7 @@
 """Rigid bodies in the water: a fourth kind of solid, which the water pushes back.
 
 Water is too stiff for a body to answer it only once a step: a light one would shake itself apart. So bodies
-take the water's impulses, and move, in every substep. What else they meet is settled between steps.
+take the water's impulses, meet other solids, and move, in every substep.
 """
 
 import math
@@ -26,21 +26,33 @@ from water_wall_ros.base.kernels.lanes import (
 )
 from water_wall_ros.sim.fluid import tables
 from water_wall_ros.sim.fluid.constants import (
+    JUMP_SPEED,
     MAX_SPEED,
     REACH,
+    RIGID_CLING,
+    RIGID_DAMPING,
     RIGID_FRICTION,
     RIGID_MASS_A_CONTACT,
     SKIN,
     SOLID_DENSITY,
     SOLID_RANGE,
+    SPACING,
     SUBSTEPS_PER_SORT,
 )
-from water_wall_ros.sim.fluid.contacts import FAR
+from water_wall_ros.sim.fluid.contacts import FAR, TINY
+from water_wall_ros.sim.fluid.rigid_contacts import find_rows, solve_rows
 from water_wall_ros.sim.fluid.sph import GRADIENT
 from water_wall_ros.sim.fluid.tables import RIGID_GAP, RIGID_NX, RIGID_NY, Record, Records, Rigid, Table, X, Y
 
 # Beyond this gap a particle and a body cannot meet within a substep.
 FELT_WITHIN = SKIN + 2 * MAX_SPEED
+
+# The coefficient of friction between dry solids.
+DRY_GRIP = 0.6
+
+# Water between two bodies feels one at a time, and would rattle. It loses this share of its speed against the
+# nearer one in a substep, and is marked by having this added to that one's number.
+_CORNERED = 0.25
 
 # What `Rigid.sums` adds up for a body, in a lane's worth of columns each.
 SUMS = 5
@@ -113,18 +125,19 @@ def find_rigid(particles: Table, scratch: Table, batches: Records, rigid: Rigid)
         if not near:
             continue
         x, y = load(particles, X, first), load(particles, Y, first)
-        gap = spread(FAR)
+        gap = second = spread(FAR)
         nx = ny = nearest = spread(0.0)
         while near:
             index: int = trailing_zeros(near)  # type: ignore[call-arg]
             own_gap, own_nx, own_ny = _surface(rigid.bodies[index], rigid.planes, x, y)
-            nearer, gap = own_gap < gap, minimum(own_gap, gap)
+            nearer, gap, second = own_gap < gap, minimum(own_gap, gap), minimum(maximum(own_gap, gap), second)
             nx, ny, nearest = (
                 where(nearer, own_nx, nx),
                 where(nearer, own_ny, ny),
                 where(nearer, index, nearest),
             )
             near &= near - 1
+        nearest += where(second < SOLID_RANGE, _CORNERED, 0.0)
         for offset, values in enumerate((gap, nx, ny, spread(0.0), nearest)):
             store(scratch, RIGID_GAP + offset, first, count, values)
         depth = _depth(gap)
@@ -137,25 +150,35 @@ def find_rigid(particles: Table, scratch: Table, batches: Records, rigid: Rigid)
 def _push(particles: Table, scratch: Table, batch: Record, rigid: Rigid, index: int) -> None:
     """Water presses and rubs on a body, and what would pass its skin hits it with no bounce."""
     body, first, count = rigid.bodies[index], batch.first, batch.count
-    other = load(scratch, tables.RIGID_BODY, first) - index
-    own = where(other * other < 0.5, where(lane_numbers() < count, 1.0, 0.0), 0.0)
+    cornered = load(scratch, tables.RIGID_BODY, first) - index
+    own = where(cornered * cornered < 0.2, where(lane_numbers() < count, 1.0, 0.0), 0.0)
     # Lanes past the batch's count may hold anything.
     gap = where(own < 0.5, FAR, load(scratch, RIGID_GAP, first))
     nx, ny = own * load(scratch, RIGID_NX, first), own * load(scratch, RIGID_NY, first)
     dx, dy = own * (load(particles, X, first) - body.x), own * (load(particles, Y, first) - body.y)
     vx, vy = load(scratch, tables.NEXT_VX, first), load(scratch, tables.NEXT_VY, first)
     surface_vx, surface_vy = body.vx - body.spin * dy, body.vy + body.spin * dx
-    blow = maximum((surface_vx - vx) * nx + (surface_vy - vy) * ny + minimum(SKIN - gap, 0.0), 0.0)
-    rub = where(gap < SOLID_RANGE, RIGID_FRICTION * ((surface_vy - vy) * nx - (surface_vx - vx) * ny), 0.0)
+    closing = (surface_vx - vx) * nx + (surface_vy - vy) * ny
+    stop = maximum(closing + minimum(SKIN - gap, 0.0), 0.0)
+    _add(scratch, tables.RIGID_SPEED, first, count, surface_vx * nx + surface_vy * ny)
+    touching = gap - stop * FAR < SOLID_RANGE
+    if not any_lane(touching):
+        return
+    damping = own * maximum(RIGID_DAMPING / SOLID_RANGE * _depth(gap), cornered)
+    blow = stop + damping * maximum(closing - stop, -RIGID_CLING)
+    slip = (surface_vy - vy) * nx - (surface_vx - vx) * ny
+    rub = where(gap < SOLID_RANGE, (RIGID_FRICTION + cornered) * slip, 0.0)
     store(scratch, tables.NEXT_VX, first, count, vx + blow * nx - rub * ny)
     store(scratch, tables.NEXT_VY, first, count, vy + blow * ny + rub * nx)
-    _add(scratch, tables.RIGID_SPEED, first, count, surface_vx * nx + surface_vy * ny)
 
     pressure = maximum(load(scratch, tables.PRESSURE, first), 0.0)
     outward = blow + pressure * (2 * SOLID_DENSITY / GRADIENT) * _depth(gap)
+    if body.settling and body.vy > -body.settling:
+        # A last layer of particles would never be squeezed out, so it does not bear a body that is settling.
+        outward *= where(ny < -0.7, where(load(scratch, tables.GRIP, first) < TINY, 1.0, 0.0), 1.0)
     push_x, push_y = rub * ny - outward * nx, 0.0 - (outward * ny + rub * nx)
-    touching, lever = where(gap - blow * FAR < SOLID_RANGE, own, 0.0), dx * ny - dy * nx
-    sums = (push_x, push_y, dx * push_y - dy * push_x, touching, touching * lever * lever)
+    contacts, lever = where(touching, own, 0.0), dx * ny - dy * nx
+    sums = (push_x, push_y, dx * push_y - dy * push_x, contacts, contacts * lever * lever)
     for column, values in enumerate(sums):
         _add(rigid.sums, index, column * WIDTH, WIDTH, values)
 
@@ -177,12 +200,19 @@ def move_rigid(particles: Table, scratch: Table, batches: Records, rigid: Rigid)
         while near:
             _push(particles, scratch, batch, rigid, trailing_zeros(near))  # type: ignore[call-arg]
             near &= near - 1
-    sums = rigid.sums
+    sums, rows = rigid.sums, rigid.rows[: find_rows(rigid)]
     for index, body in enumerate(rigid.bodies):
-        mass = max(body.mass, RIGID_MASS_A_CONTACT * _taken(sums, index, _CONTACTS))
-        inertia = max(body.inertia, RIGID_MASS_A_CONTACT * _taken(sums, index, _LEVERAGE))
-        body.vx += (body.load_x + _taken(sums, index, _PUSH_X)) / mass
-        body.vy += (body.load_y + _taken(sums, index, _PUSH_Y)) / mass
-        body.spin += (body.load_twist + _taken(sums, index, _TWIST)) / inertia
+        body.wet = RIGID_MASS_A_CONTACT * _taken(sums, index, _CONTACTS)
+        body.grip = body.wet_grip if body.wet * SPACING > body.reach else DRY_GRIP
+        leverage = max(RIGID_MASS_A_CONTACT * _taken(sums, index, _LEVERAGE), body.burden * body.reach**2 / 3)
+        body.per_mass = (1 - body.carried) / max(body.mass, body.wet, body.burden)
+        body.per_inertia = (1 - body.carried) / max(body.inertia, leverage)
+        body.vx += (body.load_x + _taken(sums, index, _PUSH_X)) * body.per_mass
+        body.vy += (body.load_y + _taken(sums, index, _PUSH_Y)) * body.per_mass
+        body.spin += (body.load_twist + _taken(sums, index, _TWIST)) * body.per_inertia
+    solve_rows(rigid.solids, rows)
+    for body in rigid.solids:
+        kept = min(JUMP_SPEED / (math.hypot(body.vx, body.vy) + abs(body.spin) * body.reach + TINY), 1.0)
+        body.vx, body.vy, body.spin = kept * body.vx, kept * body.vy, kept * body.spin
         body.x, body.y, body.angle = body.x + body.vx, body.y + body.vy, body.angle + body.spin
         body.cos, body.sin = math.cos(body.angle), math.sin(body.angle)

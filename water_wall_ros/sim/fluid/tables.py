@@ -53,21 +53,18 @@ CAPSULE = np.dtype(
 
 BOX = np.dtype([(name, np.float64) for name in ("x", "y", "cos", "sin", "half_width", "half_height")])
 
-# A rigid body, whose unit of mass is a particle's.
+# A rigid body, whose unit of mass is a particle's. It starts with the fields of `rigid_bodies.Motion`.
 RIGID = np.dtype(
     [
         (name, np.float64)
         for names in (
-            ("x", "y", "angle", "vx", "vy", "spin", "load_x", "load_y", "load_twist", "cos", "sin"),
-            (
-                "mass",
-                "inertia",
-                "reach",
-                "left",
-                "bottom",
-                "width",
-                "height",
-            ),  # the last four in its own frame
+            ("x", "y", "angle", "vx", "vy", "spin", "load_x", "load_y", "load_twist"),
+            ("settling", "carried", "wet", "borne", "touched", "cos", "sin"),
+            ("mass", "inertia", "reach", "least_angle", "most_angle", "wet_grip", "first_part", "end_part"),
+            ("heft", "burden"),  # the mass that a push meets, and the least that it is to give way with
+            ("per_mass", "per_inertia", "grip"),  # in this substep
+            ("strength",),  # the most acceleration that a pusher gives; 0 for all else
+            ("left", "bottom", "width", "height"),  # in its own frame
             ("first_row", "columns", "rows", "per_cell"),  # its grid
         )
         for name in names
@@ -92,6 +89,12 @@ class Rigid(NamedTuple):
     bodies: Records
     planes: Table  # three tables, in which the bodies' grids lie one above another
     sums: Table  # a row for each body
+    # The rest is for `rigid_contacts`.
+    solids: Records  # the same bodies, then one for all that is fixed, and then one for each pusher
+    parts: Records
+    corners: NDArray[np.complex128]
+    pairs: NDArray[np.int32]
+    rows: Records
 
 
 class Pairs(NamedTuple):

@@ -2,21 +2,24 @@
 
 import math
 from dataclasses import replace
-from typing import NamedTuple
+from itertools import pairwise
 
-import pymunk
 import shapely
 
 from water_wall_ros.base.model.scenery import Decal
-from water_wall_ros.base.model.shapes import Circle, Line, Point2, Polygon, Region, Shape
+from water_wall_ros.base.model.shapes import Circle, Line, Point2, Region, Shape
 from water_wall_ros.base.model.toys import Kind, Toy
 from water_wall_ros.scene.toys import SIZES
-from water_wall_ros.sim.fluid.rigid_bodies import WATER_DENSITY, Body
+from water_wall_ros.sim.fluid.rigid import DRY_GRIP
+from water_wall_ros.sim.fluid.rigid_bodies import WATER_DENSITY, Body, Part
+from water_wall_ros.sim.toys.hinges import HINGES
 
 # Hollow corners are rounded by this many spacings. Water in a sharp one would rattle.
 _FILLET = 0.8
-# Shallow water stands this many spacings too far off a solid, so it is shown a thinner toy.
-_STANDOFF = 0.12
+# Other solids meet a float's corners rounded by this many spacings, so that it slides off theirs.
+_ROUNDING = 0.5
+# The coefficient of friction of a wet float that is lighter than water. With more, a current pins it.
+_SLIPPERY = 0.03
 # A picture is weighted this far up from its keel, as a share of its height, so that it floats upright.
 _BALLAST = 0.15
 # A hinged toy turns like a solid disc, or bar, of this density. It evens out the blows of a stream.
@@ -27,34 +30,49 @@ _FLYWHEEL = {
 }
 
 
-class Build(NamedTuple):
-    body: Body  # as the water meets it
-    parts: tuple[Shape, ...]  # as all else does, round the same point
-    offset: Point2  # of that point from the toy's centre
-
-
-def build(toy: Toy, spacing: float) -> Build:
+def build(toy: Toy, spacing: float) -> tuple[Body, Point2]:
+    """Also returns the way from the toy's centre to the point that it turns about."""
     least = SIZES[0] * spacing  # fitting to a very narrow wall can leave less
     toy = replace(toy, size=(max(toy.size[0], least), max(toy.size[1], least)))
-    parts, offset = toy.parts(spacing), (0.0, 0.0)
-    area = shapely.union_all([_area(part) for part in parts])
+    shapes, offset = toy.parts(spacing), (0.0, 0.0)
+    area = shapely.union_all([_area(shape) for shape in shapes])
     if toy.image and not (opaque := _opaque(toy, spacing)).is_empty:
         _, keel, _, top = opaque.bounds
         offset = opaque.centroid.x, keel + _BALLAST * (top - keel)
         area = shapely.transform(opaque, lambda points: points - offset)
-        parts = (Polygon(_corners(area.convex_hull.exterior)),)
-    fillet = _FILLET * spacing
-    wetted = area.buffer(fillet, quad_segs=3).buffer(-fillet - _STANDOFF * spacing, quad_segs=3)
+    wetted = area.buffer(_FILLET * spacing, quad_segs=3).buffer(-_FILLET * spacing, quad_segs=3)
     outline = Region(
         tuple(map(_corners, shapely.get_rings(shapely.get_parts(wetted.simplify(0.03 * spacing)))))
     )
     if toy.is_hinged:
-        mass, inertia = math.inf, _FLYWHEEL[toy.kind] * _second_moment(toy)
+        parts = tuple(part for shape in shapes for part in convex_parts(shape))
+        mass, inertia, stops = math.inf, _FLYWHEEL[toy.kind] * _second_moment(toy), HINGES[toy.kind].stops
     else:
+        hull = area.convex_hull.simplify(0.1 * spacing)
+        radius = min(_ROUNDING * spacing, 0.8 * hull.area / hull.length)
+        parts, stops = (Part(_hull(hull.buffer(-radius)), radius),), None
         mass = toy.density * area.area
-        inertia = pymunk.moment_for_box(mass, toy.size)
+        inertia = mass * math.hypot(*toy.size) ** 2 / 12
     start = toy.centre[0] + offset[0], toy.centre[1] + offset[1]
-    return Build(Body(outline, start, mass, inertia), parts, offset)
+    reach = max(math.hypot(*corner) for ring in outline.rings for corner in ring)
+    grip = _SLIPPERY if toy.density < WATER_DENSITY and not toy.is_hinged else DRY_GRIP
+    return Body(outline, parts, start, reach, mass, inertia, stops or (-math.inf, math.inf), grip), offset
+
+
+def convex_parts(shape: Shape) -> list[Part]:
+    """A polygon stands for its hull."""
+    if isinstance(shape, Circle):
+        return [Part((shape.centre,), shape.radius)]
+    if isinstance(shape, Line):
+        return [Part((a,) if a == b else (a, b), shape.radius) for a, b in pairwise(shape.points)]
+    return [Part(_hull(shapely.multipoints(shape.points)), 0.0)]
+
+
+def _hull(geometry: shapely.Geometry) -> tuple[Point2, ...]:
+    """Shapely's goes clockwise, and ends where it starts."""
+    return tuple(
+        dict.fromkeys((x, y) for x, y in shapely.get_coordinates(geometry.convex_hull)[::-1].tolist())
+    )
 
 
 def _second_moment(toy: Toy) -> float:
@@ -62,7 +80,7 @@ def _second_moment(toy: Toy) -> float:
     if toy.kind is Kind.WHEEL:
         return math.pi * (width / 2) ** 4 / 2
     height = height if toy.kind is Kind.BUCKET else width / 4
-    return float(pymunk.moment_for_box(width * height, (width, height)))
+    return width * height * (width**2 + height**2) / 12
 
 
 def _area(shape: Shape) -> shapely.Geometry:

@@ -65,6 +65,7 @@ class Bucket(Hinge):
 
     _FULL = 0.85
     _POURING_BEATS = 7.0
+    _MOST_WOUND = 6.0
     _STEPS_A_LOOK = 6
 
     def __init__(self, toy: Toy, inertia: float, gravity: float) -> None:
@@ -83,7 +84,9 @@ class Bucket(Hinge):
         if self._pouring_s > 0:
             # Its own weight, which is above the axle, sees it over the last of the way.
             return 0.12 * self._spring * math.sin(angle) - 1.2 * self._inertia * spin / self._beat_s
-        return self._spring - min(6 / self._beat_s, 0.8 / STEP_S) * self._inertia * spin
+        # The spring winds up for as long as a stream keeps it from rising.
+        wound = 1.0 if upright else min(1 - self._pouring_s / (2 * self._beat_s), self._MOST_WOUND)
+        return wound * self._spring - min(6 / self._beat_s, 0.8 / STEP_S) * self._inertia * spin
 
 
 HINGES = {Kind.WHEEL: Hinge, Kind.SEESAW: Seesaw, Kind.BUCKET: Bucket}

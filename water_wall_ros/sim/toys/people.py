@@ -1,11 +1,11 @@
 """How a person's figure pushes a toy."""
 
 import numpy as np
-import pymunk
 from numpy.typing import NDArray
 
 from water_wall_ros.base.model.figures import Figures
 from water_wall_ros.base.model.state import STEP_S
+from water_wall_ros.sim.fluid.rigid_bodies import Body, Motion
 
 # A figure is soft, as it is to the water. It gives a toy at most this acceleration, in m/s2,
 _STRENGTH = 40.0
@@ -13,29 +13,28 @@ _STRENGTH = 40.0
 _EASING, _FASTEST_EASING = 6.0, 0.5
 
 
-def shove(body: pymunk.Body, feelers: NDArray[np.complex128], figures: Figures, hinged: bool) -> None:
-    """`feelers` are points of the toy's outline, in its own frame. The deepest of them is pushed out."""
-    levers = feelers * np.exp(1j * body.angle)
-    places = levers + complex(*body.position)
+def nearest_cell(places: NDArray[np.complex128], figures: Figures) -> tuple[int, tuple[int, int]]:
+    """Which of the places is nearest to a figure, or deepest in one, and its row and column."""
     rows, columns = figures.distance.shape
     row = np.clip(places.imag / figures.cell_height, 1, rows - 2).astype(np.intp)
     column = np.clip(places.real / figures.cell_width, 1, columns - 2).astype(np.intp)
-    deepest = int(figures.distance[row, column].argmin())
-    y, x, distance = row[deepest], column[deepest], figures.distance
-    if not -figures.reach < (gap := float(distance[y, x])) < 0:
-        return
-    slope = float(distance[y, x + 1] - distance[y, x - 1]), float(distance[y + 1, x] - distance[y - 1, x])
-    normal, lever = (
-        pymunk.Vec2d(*slope).normalized(),
-        pymunk.Vec2d(levers[deepest].real, levers[deepest].imag),
-    )
-    place = body.position + lever
-    closing = normal.dot((float(figures.vx[y, x]), float(figures.vy[y, x]))) - normal.dot(
-        body.velocity_at_world_point(place)
-    )
-    change = min(closing + min(-gap * _EASING, _FASTEST_EASING), _STRENGTH * STEP_S)
+    nearest = int(figures.distance[row, column].argmin())
+    return nearest, (row[nearest], column[nearest])
+
+
+def shove(body: Body, motion: Motion, feelers: NDArray[np.complex128], figures: Figures) -> tuple[float, ...]:
+    """The change of vx, vy and spin that pushes out the deepest of `feelers`, points in the body's frame."""
+    levers, distance = feelers * np.exp(1j * motion.angle), figures.distance
+    deepest, (y, x) = nearest_cell(levers + complex(motion.x, motion.y), figures)
+    slope = complex(distance[y, x + 1] - distance[y, x - 1], distance[y + 1, x] - distance[y - 1, x])
+    if not (slope and -figures.reach < (gap := float(distance[y, x])) < 0):
+        return 0.0, 0.0, 0.0
+    normal = slope / abs(slope)
+    arm = (normal * levers[deepest].conjugate()).imag
+    closing = normal.real * (figures.vx[y, x] - motion.vx) + normal.imag * (figures.vy[y, x] - motion.vy)
+    change = min(closing - arm * motion.spin + min(-gap * _EASING, _FASTEST_EASING), _STRENGTH * STEP_S)
     # A push that points nearly at an axle would else have to be enormous.
-    least = 0.1 * lever.length**2 / body.moment if hinged else 1 / body.mass
-    if change > 0 and least > 0:
-        impulse = change / (least + lever.cross(normal) ** 2 / body.moment)
-        body.apply_impulse_at_world_point(normal * impulse, place)
+    impulse = max(change, 0.0) / (
+        (1 / body.mass or 0.1 * body.reach**2 / body.inertia) + arm**2 / body.inertia
+    )
+    return impulse * normal.real / body.mass, impulse * normal.imag / body.mass, impulse * arm / body.inertia
