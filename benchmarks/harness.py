@@ -117,7 +117,7 @@ class Wall:
             with suppress(psutil.Error):
                 words = " ".join(child.cmdline()).split()
                 if "water_wall_ros.nodes" in words:  # a node comes before any copy that it makes of itself
-                    found.setdefault(words[words.index("water_wall_ros.nodes") + 1], child)
+                    found.setdefault(Path(words[-1]).stem, child)  # its parameter file has its label
         return found
 
     def run_folder(self, launcher: Process) -> Path:

@@ -18,7 +18,8 @@ from benchmarks.xvfb import unused_display, x_server
 from water_wall_ros import msg
 from water_wall_ros.app.graph import topics
 from water_wall_ros.base.model.state import Layout
-from water_wall_ros.output.warp import SQUARE, ProjectorWarp, save_warp, warp_path
+from water_wall_ros.output.settings import warp_path
+from water_wall_ros.output.warp import SQUARE, ProjectorWarp, save_warp
 from water_wall_ros.sensing.calibration.camera_map import calibration_path, default_map, save_map
 from water_wall_ros.sensing.hands.model import model_path
 

@@ -4,11 +4,16 @@ import os
 import shutil
 import signal
 import subprocess
+from dataclasses import replace
 from importlib.util import find_spec
+from pathlib import Path
+from unittest.mock import patch
 
 import psutil
 import pytest
 from support.clips import real_clip
+from support.randr import set_monitor
+from support.render import video_frames, virtual_desktop
 
 from benchmarks.recovery import has_ended
 from water_wall_ros.app.graph import topics
@@ -62,6 +67,40 @@ def test_three_launch_files_make_one_wall_that_heals_and_ends_by_itself(wall):
     projector = launch(wall, "projector", station="a", resolution="320x180", video="out.mp4", duration=10)
     assert projector.wait(120) == 0
     assert (wall.folder / "out.mp4").stat().st_size > 10_000
+
+
+INCLUDING = f"""
+from launch import LaunchDescription
+from launch.actions import ExecuteProcess, IncludeLaunchDescription
+from launch_ros.actions import SetRemap
+
+def generate_launch_description():
+    wall = IncludeLaunchDescription("{Path(__file__).parents[2]}/launch/wall.launch.py")
+    return LaunchDescription([SetRemap("water", "river"), ExecuteProcess(cmd=["sleep", "600"]), wall])
+"""
+
+
+def test_included_wall_takes_remappings_and_its_end_leaves_the_rest_running(wall):
+    (wall.folder / "site.launch.py").write_text(INCLUDING)
+    river = wall.listen(replace(topics.WATER, name="river"), 1)
+    words = (f"namespace:={wall.namespace}", "display:=none", "parts:=physics,projector", "duration:=1")
+    launcher = wall.spawn(["ros2", "launch", "site.launch.py", *words], start_new_session=True)
+    wall.until(lambda: "process has finished cleanly" in wall.log, "the wall ends")
+    assert river
+    with pytest.raises(subprocess.TimeoutExpired):
+        launcher.wait(2)
+    os.killpg(launcher.pid, signal.SIGINT)
+
+
+def test_two_projectors_start_together_and_film_the_whole_wall(wall, tmp_path):
+    with virtual_desktop(tmp_path, (640, 180)) as desktop, patch.dict(os.environ, desktop.env):
+        for index in (0, 1):
+            set_monitor(desktop, f"HDMI-{index + 1}", (320 * index, 0, 320, 180))
+        row = {"display": "HDMI-1,HDMI-2", "overlap": 0.1, "resolution": "320x180"}
+        launcher = launch(wall, parts="physics,projector", video="out.mp4", duration=4, **row)
+        wall.until(lambda: desktop.screenshot()[90, [250, 390], 0].all(), "both monitors are lit")
+        assert launcher.wait(60) == 0
+    assert next(video_frames(wall.folder / "out.mp4")).shape[:2] == (180, 582)
 
 
 @pytest.mark.parametrize(

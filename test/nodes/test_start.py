@@ -79,6 +79,15 @@ class TestRunningWall:
         segment = next(lock for lock in locks if "port" not in lock.name)
         assert Path(str(segment).removesuffix("_el")).stat().st_size < 3 << 20
 
+    def test_nodes_share_the_launchers_libraries_but_not_their_identity(self, shared_wall, launcher):
+        nodes = shared_wall.children(launcher)
+        assert {name: node.name() for name, node in nodes.items()} == {name: name for name in nodes}
+        memory = nodes["watchdog"].memory_full_info()
+        assert memory.uss < (memory.rss - memory.shared) / 2
+        senders = shared_wall.probe.get_publishers_info_by_topic(topics.DIAGNOSTICS.name)
+        own = [item for item in senders if item.node_namespace == shared_wall.namespace]
+        assert len({bytes(item.endpoint_gid[:12]) for item in own}) == len(nodes)
+
     def test_it_has_exactly_the_topics_services_and_parameters_of_the_reference(self, shared_wall, launcher):
         wall = shared_wall
         prefix = f"{wall.namespace}/"

@@ -22,7 +22,8 @@ from water_wall_ros.base.model.shapes import Line
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.base.settings import as_parameter
 from water_wall_ros.cli.main import main
-from water_wall_ros.output.warp import load_warp, warp_path
+from water_wall_ros.output.settings import warp_path
+from water_wall_ros.output.warp import load_warp
 from water_wall_ros.rewards.desk import Desk, Status
 from water_wall_ros.rewards.prize_list import watch_prizes
 from water_wall_ros.rewards.results import results

@@ -1,4 +1,4 @@
-"""Tells a window that Xvfb's one monitor has been switched off or on, which Xvfb itself never does."""
+"""Xvfb's monitors, which it never changes by itself."""
 
 import ctypes
 from ctypes import c_char_p, c_int, c_long, c_ulong, c_ushort, c_void_p
@@ -36,7 +36,27 @@ class _OutputChange(ctypes.Structure):
     )
 
 
+class _Monitor(ctypes.Structure):
+    """`XRRMonitorInfo`."""
+
+    _fields_ = (("name", c_ulong), ("flags", c_int * 3), ("area", c_int * 4), ("rest", c_long * 2))
+
+
+def set_monitor(desktop, name, area):
+    """As `xrandr --setmonitor`, with x, y, width and height. With None it is `--delmonitor`."""
+    x11, randr = ctypes.CDLL("libX11.so.6"), ctypes.CDLL("libXrandr.so.2")
+    x11.XOpenDisplay.restype = c_void_p
+    display = c_void_p(x11.XOpenDisplay(c_char_p(desktop.env["DISPLAY"].encode())))
+    root, atom = c_ulong(x11.XDefaultRootWindow(display)), x11.XInternAtom(display, name.encode(), False)
+    if area:
+        randr.XRRSetMonitor(display, root, ctypes.byref(_Monitor(name=atom, area=area)))
+    else:
+        randr.XRRDeleteMonitor(display, root, c_ulong(atom))
+    x11.XCloseDisplay(display)
+
+
 def switch_monitor(desktop, on):
+    """Tells a window that the one output has been switched off or on."""
     window = int(desktop.xdotool("mousemove", 100, 100, "getmouselocation").rpartition("window:")[2])
     x11, randr = ctypes.CDLL("libX11.so.6"), ctypes.CDLL("libXrandr.so.2")
     x11.XOpenDisplay.restype = c_void_p

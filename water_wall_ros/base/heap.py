@@ -1,10 +1,7 @@
 """Has glibc give freed memory back now and then, and not with every picture."""
 
 import ctypes
-import mmap
 from typing import Any
-
-import psutil
 
 from water_wall_ros.base.system import LINUX
 
@@ -27,11 +24,3 @@ def tune_heap() -> None:
 def trim_heap() -> None:
     if _IS_GLIBC:
         _LIBC.malloc_trim(0)
-
-
-def release_code() -> None:
-    """Leaves the libraries' pages to the file cache. Loading LLVM alone maps 70 MB that are not run again."""
-    for area in psutil.Process().memory_maps(grouped=False) if _IS_GLIBC else ():
-        if ".so" in area.path and "w" not in area.perms and not area.anonymous + area.swap:
-            start, end = (int(address, 16) for address in area.addr.split("-"))
-            _LIBC.madvise(ctypes.c_void_p(start), ctypes.c_size_t(end - start), mmap.MADV_DONTNEED)

@@ -3,17 +3,18 @@
 It runs `water-wall start`, whose nodes share their libraries. Nodes that are started one by one cannot.
 """
 
+import json
 import os
 import sys
 from pathlib import Path
 from typing import Any
 
 from launch import LaunchContext, LaunchDescription
-from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
+from launch.actions import DeclareLaunchArgument, OpaqueFunction
 from launch_ros.actions import Node
 
 from water_wall_ros.app.graph.arguments import Arguments, default_text, split_words
-from water_wall_ros.app.supervision.launcher import LAUNCHER_PID
+from water_wall_ros.app.supervision.launcher import ARGUMENTS, LAUNCHER_PID
 from water_wall_ros.app.supervision.restarts import STOP_TIMEOUT_S
 from water_wall_ros.base.files.paths import PACKAGE
 from water_wall_ros.errors import WallError
@@ -38,18 +39,16 @@ def _actions(context: LaunchContext, named_by_user: bool) -> list[Any]:
     wall = Node(
         package=PACKAGE,
         executable="water-wall",
-        arguments=["start", *(f"{name}:={value}" for name, value in given.items())],
-        additional_env={LAUNCHER_PID: str(os.getpid())},
+        arguments=["start"],
+        additional_env={LAUNCHER_PID: str(os.getpid()), ARGUMENTS: json.dumps(given)},
         output="screen",
         sigterm_timeout=str(2 * STOP_TIMEOUT_S),
-        on_exit=_on_exit,
+        on_exit=_pass_failure_on if named_by_user else None,
     )
     return [wall]
 
 
-def _on_exit(event: Any, context: LaunchContext) -> list[Any]:
-    if context.is_shutdown:
-        return []
-    if event.returncode:  # which gives `ros2 launch` the status 1
+def _pass_failure_on(event: Any, context: LaunchContext) -> None:
+    """Gives `ros2 launch` the status 1. A launch that includes the wall goes on, however the wall ends."""
+    if event.returncode and not context.is_shutdown:
         raise WallError("the wall has ended; the lines above say why")
-    return [Shutdown(reason="the show is over")]

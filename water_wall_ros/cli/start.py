@@ -1,6 +1,7 @@
 """`water-wall start`: the node graph. `ros2 launch water_wall_ros wall.launch.py` runs this too."""
 
 import argparse
+import json
 import os
 import sys
 import traceback
@@ -10,6 +11,7 @@ from water_wall_ros.app.graph.arguments import parse_arguments, split_words
 from water_wall_ros.app.graph.companions import companions
 from water_wall_ros.app.graph.plan import plan
 from water_wall_ros.app.supervision.claims import claim_nodes
+from water_wall_ros.app.supervision.launcher import ARGUMENTS
 from water_wall_ros.app.supervision.run_folder import RunFolder
 from water_wall_ros.app.supervision.runner import companion_child, node_child, run_children
 from water_wall_ros.cli.main import require_ros
@@ -23,7 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return start(split_words(arguments.words), arguments.ros_args)
+    launched = json.loads(os.environ.pop(ARGUMENTS, "{}"))
+    return start(launched | split_words(arguments.words), arguments.ros_args)
 
 
 def start(given: Mapping[str, str], ros_arguments: Sequence[str] = ()) -> int:

@@ -1,5 +1,6 @@
 """The map between wall metres and a frame's pixels."""
 
+from dataclasses import replace
 from typing import Any
 
 import cv2
@@ -31,7 +32,8 @@ class Projection:
         warp: ProjectorWarp | None = None,
     ) -> None:
         self.wall_size, self.size = wall_size, size
-        self.display = display or DisplaySettings()
+        self._given = display or DisplaySettings()
+        self.display, off_centre_m = _within_row(self._given, wall_size, size)
         self.warp = warp or ProjectorWarp()
         self.low, self.high = np.reshape(self.display.viewport, (2, 2)) * wall_size  # the viewport, in metres
 
@@ -47,12 +49,16 @@ class Projection:
         fit = float(min(size / extent))
         # A scene's size arrives as float32, and rounding must not leave a sliver of border.
         self._span = np.where(size - extent * fit < 1.0, size, extent * fit)
-        self._corner = (size - self._span) / 2
+        self._corner = (size - self._span) / 2 + self.orientation @ (off_centre_m * fit, 0.0)
+        self.frame_width_m = float(size[quarters % 2] / fit)
         self._unwarped = self._to_share * self._span[:, None] + np.outer(self._corner, [0, 0, 1])
         self.scale = fit * float(np.sqrt(cv2.contourArea(self.warp.corners.astype(np.float32))))  # px/m
         self._upright = (
             self._unwarped.tolist() if self.warp.is_identity and mirror > 0 and not quarters else None
         )
+
+    def with_warp(self, warp: ProjectorWarp) -> "Projection":
+        return Projection(self.wall_size, self.size, self._given, warp)
 
     def upright_pixel(self, point: tuple[float, float]) -> tuple[float, float] | None:
         """A quick `to_pixels` for one point near the wall, where nothing is turned, mirrored or warped."""
@@ -91,6 +97,26 @@ class Projection:
         )
         inner = np.s_[_GRID_STEP : _GRID_STEP + height, _GRID_STEP : _GRID_STEP + width]
         return np.asarray(x[inner], np.float32), np.asarray(y[inner], np.float32)
+
+
+def _within_row(
+    display: DisplaySettings, wall_size: tuple[float, float], size: tuple[int, int]
+) -> tuple[DisplaySettings, float]:
+    """A wall that is narrower than a row of projectors stands in the row's middle, with no gap at a seam.
+
+    Returns the part of it that falls on this projector, and how far right of the frame's middle that is.
+    """
+    left, bottom, right, top = display.viewport
+    across, up = size[::-1] if display.rotation % 180 else size
+    spread = across / up * (top - bottom) * wall_size[1] / ((right - left) * wall_size[0])
+    if not display.seams or spread <= 1 + 1 / across:
+        return replace(display, seams=()), 0.0
+    edges = 0.5 + (np.array([left, left + display.blend[0], right - display.blend[2], right]) - 0.5) * spread
+    left, lit_from, lit_to, right = edges.clip(0, 1).tolist()
+    blend = (lit_from - left, display.blend[1], right - lit_to, display.blend[3])
+    left, right = min(left, 0.98), max(right, 0.02)  # a viewport cannot be empty
+    part = replace(display, viewport=(left, bottom, right, top), blend=blend, seams=())
+    return part, (left + right - edges[0] - edges[3]) / 2 * wall_size[0]
 
 
 def _affine(points: Points, matrix: NDArray[Any]) -> Points:

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from water_wall_ros.base.files.paths import data_folder, user_path
 from water_wall_ros.base.model.pointers import ERASER_RADIUS_M
 from water_wall_ros.base.model.scenery import LOOK_COLOURS, WATER_COLOUR
 from water_wall_ros.base.settings import Settings, setting
@@ -12,6 +13,8 @@ from water_wall_ros.errors import WallError
 
 DEFAULT_SIZE = (1280, 720)
 SIDE_LIMITS = (64, 8192)
+# The values of `display` that name no monitor.
+MODES = ("auto", "window", "none")
 
 # For each kind of video file, the encoders that suit it. The first that FFmpeg was built with is used.
 VIDEO_CODECS = {
@@ -43,6 +46,12 @@ def check_video_path(path: Path) -> None:
         raise WallError(f"video {path}: the folder {path.parent} does not exist; make it first")
     if not os.access(path if path.exists() else path.parent, os.W_OK):
         raise WallError(f"video {path}: no permission to write there; choose another place")
+
+
+def warp_path(parameter: str, node_name: str) -> Path:
+    """Where a renderer keeps its warp. `parameter` is its `projector_file`, and `node_name` its full name."""
+    node_name = node_name.strip("/").replace("/", ".")
+    return user_path(parameter) if parameter else data_folder() / "projectors" / f"{node_name}.yaml"
 
 
 @dataclass(frozen=True)
@@ -95,7 +104,14 @@ class RenderSettings(Settings):
 class DisplaySettings(Settings):
     """Where the picture goes, and which part of the wall it shows."""
 
-    display: str = setting("auto", "auto, window, none, or a monitor's index or name for full screen.")
+    display: str = setting(
+        "auto",
+        "auto, window, none, or a monitor's index or name for full screen. "
+        "The launcher takes several, from left to right with commas between.",
+    )
+    overlap: float = setting(
+        0.0, "How far each two of several monitors overlap, as a share of the wall's width.", within=(0, 0.5)
+    )
     resolution: str = setting("", "Like 1280x720. Empty means the monitor's, else 1280x720.")
     video: str = setting("", "Write the picture to this video file.")
     duration: float = setting(
@@ -110,6 +126,9 @@ class DisplaySettings(Settings):
         (0.0, 0.0, 0.0, 0.0),
         "The overlap with another projector at the left, bottom, right and top, as shares of the wall.",
         within=(0, 1),
+    )
+    seams: tuple[float, ...] = setting(
+        (), "Set by the launcher: the middle of each overlap in a row of projectors.", within=(0, 1)
     )
     blend_gamma: float = setting(2.2, "The projector's gamma, so that an overlap is even.", within=(1, 3))
     rear_projection: bool = setting(False, "Mirror the picture, for a projector behind the screen.")
@@ -133,6 +152,10 @@ class DisplaySettings(Settings):
     )
     coupon_seconds: float = setting(20.0, "How long a coupon is shown.", unit="s", within=(3, 600))
     shed_resolution: bool = setting(True, "Draw the water coarser when frames would be dropped.")
+
+    @property
+    def monitors(self) -> list[str]:
+        return [name.strip() for name in re.split("[,\N{FULLWIDTH COMMA}]", self.display)]
 
     @property
     def size(self) -> tuple[int, int] | None:
@@ -162,3 +185,11 @@ class DisplaySettings(Settings):
             raise WallError("parameter 'viewport' is empty; right must exceed left, and top exceed bottom")
         if max(self.blend[0::2]) > right - left + 1e-9 or max(self.blend[1::2]) > top - bottom + 1e-9:
             raise WallError("parameter 'blend' is wider than the viewport; give only the overlap's width")
+        if (count := len(self.monitors)) > 1:
+            if any(name.lower() in ("", *MODES) for name in self.monitors):
+                raise WallError(
+                    f"parameter 'display' cannot be '{self.display}'; list only monitors, like HDMI-1,HDMI-2"
+                )
+            # Beyond this, a projector's two overlaps would meet.
+            if self.overlap > (most := (right - left) / (count + 1 if count > 2 else 2)):
+                raise WallError(f"parameter 'overlap' must be under {most:.3g} for {count} projectors")

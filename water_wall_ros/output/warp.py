@@ -13,7 +13,6 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.base.files.paths import data_folder, user_path
 from water_wall_ros.base.files.yaml_file import check_version, read_yaml, save_yaml
 from water_wall_ros.base.kernels.compiling import compiled
 from water_wall_ros.base.phrase import Phrase
@@ -141,12 +140,6 @@ def _carry(points: Points, source: Points, target: Points, tries: int) -> Points
             x, y = u * p[0] + v * q[0] + w * r[0], u * p[1] + v * q[1] + w * r[1]
         carried[index, 0], carried[index, 1] = x, y
     return carried
-
-
-def warp_path(parameter: str, node_name: str) -> Path:
-    """Where a renderer keeps its warp. `parameter` is its `projector_file`, and `node_name` its full name."""
-    node_name = node_name.strip("/").replace("/", ".")
-    return user_path(parameter) if parameter else data_folder() / "projectors" / f"{node_name}.yaml"
 
 
 def save_warp(path: Path, warp: ProjectorWarp) -> None:

@@ -5,7 +5,7 @@ from water_wall_ros.app.graph.companions import companions
 from water_wall_ros.app.graph.plan import plan
 from water_wall_ros.app.graph.roles import ROLES
 from water_wall_ros.app.supervision.run_folder import RunFolder
-from water_wall_ros.app.supervision.runner import node_child
+from water_wall_ros.app.supervision.runner import node_command
 from water_wall_ros.errors import WallError
 from water_wall_ros.sensing.hands.model import model_path
 
@@ -117,7 +117,7 @@ def test_command_line_holds_no_password_and_no_other_nodes_name():
     folder = RunFolder("localhost")
     try:
         for name, process in processes.items():
-            line = " ".join(node_child(process, folder).prepare()[0][1:])
+            line = " ".join(node_command(name, process.namespace, folder.parameter_file(process))[1:])
             assert [other for other in processes if other in line] == [name]
             assert "secret" not in line
     finally:

@@ -1,6 +1,6 @@
 import pytest
 
-from water_wall_ros.output.display.monitors import Monitor, choose_monitor, sockets_at
+from water_wall_ros.output.display.monitors import Monitor, choose_monitor, monitors_of
 
 MONITORS = [
     Monitor(('Built-in 14"', "eDP-1"), (0, 0), (1920, 1200)),
@@ -17,11 +17,20 @@ def test_monitor_is_found_by_index_socket_or_model(wanted, index):
 
 
 def test_mirrored_outputs_keep_their_sockets():
-    listing = """Monitors: 3
- 0: +*eDP-1 1920/309x1080/174+0+0  eDP-1
- 1: +HDMI-1 1920/1600x1080/900+0+0  HDMI-1
- 2: +DP-2 1280/1600x720/900+0+0  DP-2
-"""
-    assert sockets_at((0, 0), (1920, 1080), listing) == ["eDP-1", "HDMI-1"]
-    assert sockets_at((0, 0), (1280, 720), listing) == ["DP-2"]
-    assert sockets_at((1920, 0), (1280, 720), listing) == []
+    sizes = {"eDP-1": (1920, 1080), "HDMI-1": (1920, 1080), "DP-2": (1280, 720)}
+    listed = [Monitor((name,), (0, 0), size) for name, size in sizes.items()]
+
+    def names(position, size):
+        (monitor,) = monitors_of(Monitor(("model",), position, size), listed)
+        return monitor.names
+
+    assert names((0, 0), (1920, 1080)) == ("model", "eDP-1", "HDMI-1")
+    assert names((0, 0), (1280, 720)) == ("model", "DP-2")
+    assert names((1920, 0), (1280, 720)) == ("model",)
+
+
+def test_divided_output_is_its_parts_from_left_to_right():
+    right, left = (Monitor((name,), (x, 0), (1920, 1080), True) for name, x in (("right", 1920), ("left", 0)))
+    assert monitors_of(Monitor(("splitter",), (0, 0), (3840, 1080)), [right, left]) == [left, right]
+    laptop = Monitor(("laptop",), (3840, 0), (1920, 1080))
+    assert monitors_of(laptop, [right, left]) == [laptop]

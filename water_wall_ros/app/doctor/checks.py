@@ -30,7 +30,7 @@ def checks_for(site: Site) -> dict[str, Check]:
         "scene": ("physics", files.check_scene),
         "playlist": ("show", files.check_playlist),
         "camera": ("hand_tracker", _camera),
-        "display": ("renderer", lambda site: check_display(site.settings("renderer", DisplaySettings))),
+        "display": ("renderer", lambda site: check_display(*_displays(site))),
         "graphics": ("renderer", lambda site: check_graphics(site.settings("renderer", RenderSettings))),
         "picture": ("renderer", files.check_picture),
         "model": ("hand_tracker", files.check_model),
@@ -60,6 +60,10 @@ def findings_of(check: Check) -> Iterator[Finding]:
         yield failure(error)
     except OSError as error:
         yield fail(f"{error.filename}: {error.strerror}", "run this as the user who runs the wall")
+
+
+def _displays(site: Site) -> list[DisplaySettings]:
+    return [site.settings(node, DisplaySettings) for node in site.renderers]
 
 
 def _camera(site: Site) -> Iterable[Finding]:

@@ -7,8 +7,8 @@ from water_wall_ros.app.doctor.findings import Finding, fail, note, ok
 from water_wall_ros.app.doctor.site import Site
 from water_wall_ros.app.graph.checks import check_physics, check_renderer, check_show
 from water_wall_ros.errors import WallError
-from water_wall_ros.output.settings import DisplaySettings
-from water_wall_ros.output.warp import load_warp, warp_path
+from water_wall_ros.output.settings import DisplaySettings, warp_path
+from water_wall_ros.output.warp import load_warp
 from water_wall_ros.rewards.desk import Desk
 from water_wall_ros.rewards.evidence import SITE_KEY_FILE, read_site_key
 from water_wall_ros.rewards.keys import PRIVATE_KEY_FILE, PUBLIC_KEY_FILE, ensure_keys, has_signed
@@ -101,10 +101,13 @@ def check_calibration(site: Site) -> Iterator[Finding]:
 
 
 def check_alignment(site: Site) -> Iterator[Finding]:
-    path = warp_path(site.settings("renderer", DisplaySettings).projector_file, site.full_name("renderer"))
-    yield ok(
-        "the picture is not warped" if load_warp(path).is_identity else f"the picture is warped by {path}"
-    )
+    for node in site.renderers:
+        display = site.settings(node, DisplaySettings)
+        path = warp_path(display.projector_file, site.full_name(node))
+        picture = f"the picture on {display.display}" if display.seams else "the picture"
+        yield ok(
+            f"{picture} is not warped" if load_warp(path).is_identity else f"{picture} is warped by {path}"
+        )
 
 
 def check_keys(site: Site) -> Iterator[Finding]:

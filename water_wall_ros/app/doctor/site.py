@@ -14,7 +14,8 @@ class Site:
         self.arguments = arguments
         self.running: list[Report] = []  # from this wall's nodes that are up
         self.namespace = plan.absolute(arguments.namespace)
-        self.processes = {process.name: process for process in plan.processes_for(arguments)}
+        self.processes = {process.label: process for process in plan.processes_for(arguments)}
+        self.renderers = [label for label, process in self.processes.items() if process.name == "renderer"]
 
     def runs(self, node: str) -> bool:
         return node in self.processes
@@ -27,7 +28,7 @@ class Site:
         return kind.among(self.values(node))
 
     def full_name(self, node: str) -> str:
-        return plan.absolute(self.processes[node].namespace, node)
+        return plan.absolute(self.processes[node].namespace, self.processes[node].name)
 
     @property
     def driver_topic(self) -> str:

@@ -32,8 +32,11 @@ class Arguments(Settings):
     image_topic: str = setting("", "Another driver's Image or CompressedImage topic. Implies camera:=none.")
     model: str = setting("", "The hand model: full (the default), lite, or a HandLandmarker .task file.")
     display: str = setting(
-        "", "auto (the default), window, none, or a monitor's index or name for full screen."
+        "",
+        "auto (the default), window, none, or a monitor's index or name for full screen. "
+        "For projectors side by side, list several from left to right, with commas between.",
     )
+    overlap: str = setting("", "How far those projectors overlap, as a share of the wall's width, like 0.1.")
     resolution: str = setting("", "Like 1920x1080. The default is the monitor's, else 1280x720.")
     scene: str = setting("", "A shipped scene's name, or a scene file.")
     params: str = setting("", "The site's parameter file.")

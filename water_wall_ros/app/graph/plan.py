@@ -2,23 +2,27 @@
 
 import re
 import socket
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
 
 from water_wall_ros.app.graph import topics
 from water_wall_ros.app.graph.arguments import Arguments
+from water_wall_ros.app.graph.checks import Values
+from water_wall_ros.app.graph.projectors import filming, shares
 from water_wall_ros.app.graph.roles import ROLES, Role
 from water_wall_ros.app.graph.site_file import Section, read_site_file, values_for
 from water_wall_ros.base.files.paths import user_path
 from water_wall_ros.errors import WallError
+from water_wall_ros.output.settings import DisplaySettings, warp_path
 
 
 @dataclass(frozen=True)
 class Process:
     role: Role
     namespace: str  # absolute
-    parameters: dict[str, Any]
-    remappings: dict[str, str] = field(default_factory=dict)
+    parameters: Values
+    remappings: dict[str, str]
+    station: str
+    label: str  # its name, but for a row's further renderers
 
     @property
     def name(self) -> str:
@@ -56,7 +60,8 @@ def processes_for(arguments: Arguments) -> list[Process]:
                     process.parameters.setdefault(name, graph[lender][name])
     here = (process for process in processes if process.role.part in (None, *arguments.parts))
     started = [process for process in here if process.role.wanted(arguments, graph)]
-    nodes = (f"{station}/{item.name}".lstrip("/") if item.role.per_station else item.name for item in started)
+    started = [process for item in started for process in _for_each_monitor(item, arguments, sections)]
+    nodes = (f"{item.station}/{item.name}".lstrip("/") for item in started)
     graph["console"]["expected_nodes"] = tuple(
         dict.fromkeys((*graph["console"].get("expected_nodes", ()), *nodes))
     )
@@ -66,26 +71,56 @@ def processes_for(arguments: Arguments) -> list[Process]:
 def _station(arguments: Arguments) -> str:
     if arguments.station or "physics" in arguments.parts:
         return arguments.station
-    name = re.sub(r"[^A-Za-z0-9]+", "_", socket.gethostname().partition(".")[0]).strip("_")
-    return name if name[:1].isalpha() else f"host_{name}"
+    return _ros_name(socket.gethostname().partition(".")[0], "host")
+
+
+def _ros_name(text: str, noun: str) -> str:
+    name = re.sub(r"[^A-Za-z0-9]+", "_", text).strip("_")
+    return name if name[:1].isalpha() else f"{noun}_{name}"
 
 
 def _process(role: Role, arguments: Arguments, station: str, sections: list[Section]) -> Process:
-    namespace = absolute(arguments.namespace, station if role.per_station else "")
+    own_station = station if role.per_station else ""
     given = {name: value for name, value in role.given(arguments, station).items() if value != ""}
-    values = values_for(sections, role, absolute(namespace, role.name)) | given
-    parameters: dict[str, Any] = {
-        "use_sim_time": arguments.use_sim_time or values.get("use_sim_time") is True
-    }
+    values = values_for(sections, role, absolute(arguments.namespace, own_station, role.name)) | given
+    return _checked(role, arguments, own_station, values, role.name)
+
+
+def _checked(role: Role, arguments: Arguments, station: str, values: Values, label: str) -> Process:
+    parameters: Values = {"use_sim_time": arguments.use_sim_time or values.get("use_sim_time") is True}
     # Other nodes borrow from physics and the renderer, wherever those run.
     if role.part in (None, "physics", "projector", *arguments.parts):
         for kind in role.settings:
             try:
                 settings = kind.among(values)
             except WallError as error:
-                raise WallError(f"{role.name}: {error}") from None
+                raise WallError(f"{label}: {error}") from None
             parameters |= {name: getattr(settings, name) for name in kind.definitions() if name in values}
     shared = (topic.name for topic in topics.ALL if not topic.per_station and not topic.name.startswith("/"))
-    remapped = namespace != absolute(arguments.namespace)
-    remappings = {name: absolute(arguments.namespace, name) for name in shared} if remapped else {}
-    return Process(role, namespace, parameters, remappings)
+    remappings = {name: absolute(arguments.namespace, name) for name in shared} if station else {}
+    return Process(role, absolute(arguments.namespace, station), parameters, remappings, station, label)
+
+
+def _for_each_monitor(whole: Process, arguments: Arguments, sections: list[Section]) -> list[Process]:
+    """Several renderers in place of one whose `display` is a list. The first keeps the usual name.
+
+    A projector's alignment and its section of the site's file go by its monitor, wherever that stands.
+    """
+    if whole.name != "renderer" or len((row := DisplaySettings.among(whole.parameters)).monitors) == 1:
+        return [whole]
+    names = [_ros_name(monitor.lower(), "monitor") for monitor in row.monitors]
+    if len(set(names)) < len(names):
+        raise WallError(f"display '{row.display}' names a monitor twice; use sockets, as in HDMI-1,HDMI-2")
+    sections = [item for item in sections if not item.applies_to(absolute(whole.namespace, whole.name))]
+    renderers: list[Process] = []
+    for name, share in (*zip(names, shares(row), strict=True), *[("film", filming(row))] * bool(row.video)):
+        station = "_".join(filter(None, (whole.station, name)))
+        own = values_for(sections, whole.role, node := absolute(arguments.namespace, station, whole.name))
+        if common := own.keys() & {"display", "overlap"}:
+            raise WallError(f"{node}: '{min(common)}' is for all the projectors; set it under 'renderer'")
+        if row.projector_file and "projector_file" not in own and name in names:
+            raise WallError(f"projectors cannot share a 'projector_file'; remove it, or give {node} its own")
+        values = whole.parameters | share | {"projector_file": str(warp_path("", node))} | own
+        station, label = (station, f"{name}.renderer") if renderers else (whole.station, whole.label)
+        renderers.append(_checked(whole.role, arguments, station, values, label))
+    return renderers

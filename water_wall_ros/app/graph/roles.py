@@ -123,6 +123,7 @@ ROLES = (
         settings=(DisplaySettings, RenderSettings),
         given=lambda arguments, station: {
             "display": arguments.display,
+            "overlap": arguments.overlap and number("overlap", arguments.overlap),
             "resolution": arguments.resolution,
             "language": arguments.language,
             "video": arguments.video,

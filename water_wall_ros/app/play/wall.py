@@ -16,10 +16,9 @@ from water_wall_ros.base.model.snapshot import Snapshot
 from water_wall_ros.base.threads import BRISK_SWITCH_S
 from water_wall_ros.errors import WallError
 from water_wall_ros.output.display.presenter import Presenter
-from water_wall_ros.output.settings import DisplaySettings, RenderSettings
+from water_wall_ros.output.settings import DisplaySettings, RenderSettings, warp_path
 from water_wall_ros.output.sound.loudspeaker import Loudspeaker
 from water_wall_ros.output.sound.settings import SoundSettings
-from water_wall_ros.output.warp import warp_path
 from water_wall_ros.scene.venue import VenueSettings
 from water_wall_ros.sim.live import LiveSimulation
 from water_wall_ros.sim.simulation import Rules

@@ -8,8 +8,12 @@ from contextlib import suppress
 import psutil
 
 LAUNCHER_PID = "WATER_WALL_LAUNCHER_PID"
+# What the launcher calls this process, and names its files in the run folder by.
+LABEL = "WATER_WALL_LABEL"
 # Names the file in which a node says why it cannot start.
 REFUSAL_FILE = "WATER_WALL_REFUSAL_FILE"
+# The launch arguments from `ros2 launch`, as JSON. It would log a command line, with a camera's password.
+ARGUMENTS = "WATER_WALL_ARGUMENTS"
 # Names the site's parameter file, which the launcher has read and will need at its next start.
 SITE_FILE = "WATER_WALL_SITE_FILE"
 

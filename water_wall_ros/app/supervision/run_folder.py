@@ -12,7 +12,7 @@ import yaml
 
 from water_wall_ros.app.graph.network import PROFILE, network_environment
 from water_wall_ros.app.graph.plan import Process
-from water_wall_ros.app.supervision.launcher import LAUNCHER_PID, REFUSAL_FILE, SITE_FILE
+from water_wall_ros.app.supervision.launcher import LABEL, LAUNCHER_PID, REFUSAL_FILE, SITE_FILE
 from water_wall_ros.app.supervision.notices import leave_notice, notice_file
 from water_wall_ros.app.supervision.shared_memory import SEGMENT_MB, remove_dead_segments
 from water_wall_ros.base.files.paths import ensure_private_folder, user_path
@@ -36,7 +36,7 @@ class RunFolder:
         self._ensure()
         values = {name: as_parameter(value) for name, value in process.parameters.items()}
         data = parameter_text(values | {"run_folder": str(self.path)}).encode()
-        path = self.path / f"{process.name}.yaml"
+        path = self.path / f"{process.label}.yaml"
         if not path.is_file() or path.read_bytes() != data:
             path.write_bytes(data)
             if path in self._written:
@@ -56,7 +56,8 @@ class RunFolder:
         variables = self._environment | {LAUNCHER_PID: str(os.getpid())}
         if process:
             self._ensure()
-            variables |= {REFUSAL_FILE: str(notice_file(self.path, process.name)), SITE_FILE: self._site_file}
+            variables |= {LABEL: process.label, SITE_FILE: self._site_file}
+            variables[REFUSAL_FILE] = str(notice_file(self.path, process.label))
             if self._has_our_profile:
                 variables[SEGMENT_MB] = str(process.segment_mb)
         return variables

@@ -56,7 +56,7 @@ def node_child(
         return fork(lambda: become(command), folder.environment(process))
 
     delay_s = process.role.start_delay_s
-    return Child(process.name, start, start_at=time.monotonic() + delay_s, backoff=Backoff(delay_s))
+    return Child(process.label, start, start_at=time.monotonic() + delay_s, backoff=Backoff(delay_s))
 
 
 def companion_child(name: str, command: list[str], folder: RunFolder) -> Child:

@@ -21,8 +21,7 @@ from water_wall_ros.nodes.shell.process import run_node
 from water_wall_ros.nodes.shell.rest import RESTING, Rest
 from water_wall_ros.output.display.presenter import REMEDIES, Presenter
 from water_wall_ros.output.display.screen import check_screen
-from water_wall_ros.output.settings import DisplaySettings, RenderSettings
-from water_wall_ros.output.warp import warp_path
+from water_wall_ros.output.settings import DisplaySettings, RenderSettings, warp_path
 
 _RESTING_FRAME_S = 0.2
 _MAX_PENDING_CALLS = 16

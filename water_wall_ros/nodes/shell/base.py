@@ -1,5 +1,6 @@
 """What all nodes share: parameters, topics, timers, diagnostics and a heartbeat."""
 
+import os
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -19,6 +20,7 @@ from std_msgs.msg import Header
 from water_wall_ros.app.graph import topics
 from water_wall_ros.app.graph.settings import NodeSettings
 from water_wall_ros.app.supervision.heartbeat import Heartbeat, Watcher
+from water_wall_ros.app.supervision.launcher import LABEL
 from water_wall_ros.app.supervision.restarts import FINISHED_FILE
 from water_wall_ros.app.supervision.shared_memory import fitted_profile
 from water_wall_ros.base.settings import S
@@ -60,7 +62,7 @@ class WallNode(Node):
         self.parameters = Parameters(self)
         folder = self.settings(NodeSettings).run_folder
         self.run_folder = Path(folder) if folder else None
-        self.heartbeat = Heartbeat(self.run_folder, name) if self.run_folder else None
+        self.heartbeat = Heartbeat(self.run_folder, os.getenv(LABEL, name)) if self.run_folder else None
         self._watcher = Watcher(self.run_folder) if self.run_folder else None
         self._warned: dict[str, float] = {}
         self.faults = Faults(self.warn)

@@ -9,7 +9,7 @@ from rclpy.type_support import check_for_type_support
 
 from water_wall_ros.app.graph import topics
 from water_wall_ros.app.graph.roles import Role
-from water_wall_ros.base.heap import release_code, trim_heap, tune_heap
+from water_wall_ros.base.heap import trim_heap, tune_heap
 
 _OF_ALL_NODES = ("water_wall_ros.nodes.shell.process", "water_wall_ros.nodes.convert.common")
 
@@ -23,4 +23,3 @@ def load_shared(roles: Iterable[Role]) -> None:
     for kind in (GetParameters, *(interface.type for interface in topics.ALL)):
         check_for_type_support(kind)
     trim_heap()
-    release_code()

@@ -71,5 +71,4 @@ class Aligner:
         )
 
     def _use(self, warp: ProjectorWarp) -> None:
-        old = self.projection
-        self.projection, self._card = Projection(old.wall_size, old.size, old.display, warp), None
+        self.projection, self._card = self.projection.with_warp(warp), None

@@ -2,8 +2,8 @@
 
 import ctypes
 import re
-import subprocess
 from collections.abc import Sequence
+from ctypes import c_char_p, c_int, c_ulong, c_void_p
 from typing import NamedTuple
 
 from water_wall_ros.output.sdl import pygame, sdl
@@ -13,36 +13,65 @@ class Monitor(NamedTuple):
     names: tuple[str, ...]  # its model, and its socket (like HDMI-1) where that is known
     position: tuple[int, int]
     size: tuple[int, int]
+    is_part: bool = False  # of one output, which `xrandr --setmonitor` has divided, as for a splitter
 
 
-def list_monitors(with_sockets: bool = False) -> list[Monitor]:
-    """pygame's display must be initialised. Asking for sockets runs `xrandr`, which is slow."""
-    sdl.SDL_GetDisplayName.restype = ctypes.c_char_p
-    listing = _xrandr_listing() if with_sockets and pygame.display.get_driver() == "x11" else ""
+class _RandrMonitor(ctypes.Structure):
+    """`XRRMonitorInfo`."""
+
+    _fields_ = (
+        ("name", c_ulong),
+        *((name, c_int) for name in ("primary", "automatic", "noutput", "x", "y", "width", "height")),
+        ("millimetres", c_int * 2),
+        ("outputs", c_void_p),
+    )
+
+
+def list_monitors() -> list[Monitor]:
+    """pygame's display must be initialised."""
+    sdl.SDL_GetDisplayName.restype = c_char_p
+    listed = _randr_monitors() if pygame.display.get_driver() == "x11" else []
     monitors = []
     for index in range(pygame.display.get_num_displays()):
-        bounds = (ctypes.c_int * 4)()
-        sdl.SDL_GetDisplayBounds(index, bounds)
+        sdl.SDL_GetDisplayBounds(index, bounds := (c_int * 4)())
         x, y, width, height = bounds
         model = (sdl.SDL_GetDisplayName(index) or b"").decode(errors="replace")
-        names = tuple(dict.fromkeys(filter(None, (model, *sockets_at((x, y), (width, height), listing)))))
-        monitors.append(Monitor(names, (x, y), (width, height)))
+        monitors += monitors_of(Monitor((model,), (x, y), (width, height)), listed)
     return monitors
 
 
-def _xrandr_listing() -> str:
+def monitors_of(output: Monitor, listed: Sequence[Monitor]) -> list[Monitor]:
+    """Its parts, or else itself with its sockets. Mirrored outputs are told apart by their sizes."""
+    area = pygame.Rect(output.position, output.size)
+    parts = [item for item in listed if item.is_part and area.contains(item.position, item.size)]
+    if any(part.size != output.size for part in parts):
+        return sorted(parts, key=lambda part: part.position)
+    here = [item for item in listed if item.position == output.position]
+    alike = [item for item in here if item.size == output.size]
+    names = (name for item in (output, *(alike or here)) for name in item.names if name)
+    return [output._replace(names=tuple(dict.fromkeys(names)))]
+
+
+def _randr_monitors() -> list[Monitor]:
+    """What `xrandr --listmonitors` shows. SDL knows neither sockets nor parts."""
     try:
-        return subprocess.run(["xrandr", "--listmonitors"], capture_output=True, text=True, timeout=2).stdout
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
-
-
-def sockets_at(position: tuple[int, int], size: tuple[int, int], listing: str) -> list[str]:
-    """Mirrored outputs share a position, and are told apart by their sizes where those differ."""
-    found = re.findall(r"(\d+)/\d+x(\d+)/\d+\+(-?\d+)\+(-?\d+) +(.+)", listing)
-    here = [((int(w), int(h)), names) for w, h, x, y, names in found if (int(x), int(y)) == position]
-    alike = [item for item in here if item[0] == size]
-    return [name for _, names in alike or here for name in names.split()]
+        x11, randr = ctypes.CDLL("libX11.so.6"), ctypes.CDLL("libXrandr.so.2")
+    except OSError:
+        return []
+    x11.XOpenDisplay.restype = x11.XGetAtomName.restype = c_void_p
+    x11.XDefaultRootWindow.restype, randr.XRRGetMonitors.restype = c_ulong, ctypes.POINTER(_RandrMonitor)
+    if not (server := c_void_p(x11.XOpenDisplay(None))):
+        return []
+    count, monitors = c_int(), []
+    found = randr.XRRGetMonitors(server, c_ulong(x11.XDefaultRootWindow(server)), True, ctypes.byref(count))
+    for item in found[: max(count.value, 0)]:
+        name = c_void_p(x11.XGetAtomName(server, c_ulong(item.name)))
+        names = (ctypes.string_at(name).decode(errors="replace"),)
+        monitors.append(Monitor(names, (item.x, item.y), (item.width, item.height), not item.automatic))
+        x11.XFree(name)
+    randr.XRRFreeMonitors(found)
+    x11.XCloseDisplay(server)
+    return monitors
 
 
 def choose_monitor(wanted: str, monitors: Sequence[Monitor]) -> int | None:

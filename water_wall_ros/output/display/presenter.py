@@ -64,7 +64,7 @@ class Presenter:
     ) -> None:
         self._display, self._layout = display, Layout()
         self._pictures = Pictures(look, warp_file, run_folder)
-        self.graphics = Graphics(look.graphics, run_folder and run_folder / "renderer.gpu")
+        self.graphics = Graphics(look.graphics, run_folder and run_folder / f"{warp_file.stem}.gpu")
         self._touch = TouchInput(display.buttons)
         self._gpu: Gpu | None = None  # that the pictures were made with
         self._aligner: Aligner | None = None

@@ -11,13 +11,15 @@ from water_wall_ros.output.display.monitors import Monitor, choose_monitor, desc
 from water_wall_ros.output.display.window import Window, connect
 from water_wall_ros.output.gpu.device import GpuError
 from water_wall_ros.output.sdl import pygame
-from water_wall_ros.output.settings import DEFAULT_SIZE, DisplaySettings
+from water_wall_ros.output.settings import DEFAULT_SIZE, MODES, DisplaySettings
 
 LOOK_EVERY_S = 2.0
 
 
 def check_screen(settings: DisplaySettings) -> None:
     """For a start. A screen that goes later is waited for."""
+    if len(settings.monitors) > 1:
+        raise WallError("a renderer fills one monitor; for several, use `water-wall start` or a launch file")
     if settings.display.strip().lower() == "window" and not connect():
         raise WallError(Phrase("display 'window': there is no screen; set DISPLAY, or use display:=none"))
 
@@ -32,9 +34,9 @@ class Screen:
         self._wanted, self._resolution = settings.display.strip(), settings.size
         self._size = self._resolution or DEFAULT_SIZE
         self._mode = self._wanted.lower()
-        self.follows_monitor = self._mode not in ("auto", "window", "none")
+        self.follows_monitor = self._mode not in MODES
         self._next_look = -float("inf")
-        self._monitors: object = None
+        self._monitor: Monitor | None = None  # that the window fills
         # While there is no monitor at all, SDL 2.32 crashes on closing a full-screen window. It waits here.
         self._stranded: Window | None = None
 
@@ -58,7 +60,8 @@ class Screen:
             pygame.event.get()  # which is how SDL hears of a monitor
             if not pygame.display.get_num_displays():
                 return
-            self.window, self._stranded, self._monitors, self.problem = self._stranded, None, None, ""
+            self.window, self._stranded, self.problem = self._stranded, None, ""
+            self._monitor = Monitor((), (0, 0), (0, 0))  # like no real one, so that the window is made anew
         if self.follows_monitor:
             self._fill_monitor()
         elif not self.window:
@@ -80,19 +83,22 @@ class Screen:
             self.problem = Phrase("Waiting for the monitor '{name}'; none is switched on", name=self._wanted)
 
     def _fill_monitor(self) -> None:
-        if self.window and list_monitors() == self._monitors:
+        if self.window and self._find(list_monitors()) == self._monitor:  # others may come and go
             return
         self._close_window()
-        monitors = list_monitors(with_sockets=True) if connect() else []
-        index = choose_monitor(self._wanted, monitors)
-        if index is None:
+        monitors = list_monitors() if connect() else []
+        self._monitor = self._find(monitors)
+        if self._monitor:
+            self.window, self.problem = self._new_window(self._monitor), ""
+        else:
             found = Phrase("there is no screen yet")
             if monitors:
                 found = Phrase("there is only {monitors}", monitors=describe(monitors))
             self.problem = Phrase("Waiting for the monitor '{name}'; {found}", name=self._wanted, found=found)
-        else:
-            self.window, self.problem = self._new_window(monitors[index]), ""
-            self._monitors = list_monitors()
+
+    def _find(self, monitors: list[Monitor]) -> Monitor | None:
+        index = choose_monitor(self._wanted, monitors)
+        return None if index is None else monitors[index]
 
     def _new_window(self, monitor: Monitor | None = None) -> Window:
         try:

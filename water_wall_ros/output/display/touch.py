@@ -62,7 +62,7 @@ class TouchInput:
     def handle(self, touch: Touch, projection: Projection, now: float) -> str | None:
         """Returns "undo", "redo" or "clear" when that button is pressed."""
         x, y = projection.to_wall(touch.pixel)[0].clip(-MAX_COORDINATE_M, MAX_COORDINATE_M).tolist()
-        place, shown = (x, y), self.buttons(now) is not None
+        place, shown = (_across_seams(x, projection), y), self.buttons(now) is not None
         if now - self._used_at > UNUSED_S:
             self._tool = "pen"
         self._used_at = now
@@ -125,3 +125,14 @@ class TouchInput:
 
     def _unreported_m(self, pointer: Pointer) -> float:
         return math.dist(pointer.tip, self._touches.down[pointer.id].tip)
+
+
+def _across_seams(x: float, projection: Projection) -> float:
+    """A drag stays with the window in which it began, and each monitor that it enters repeats an overlap."""
+    left, right = float(projection.low[0]), float(projection.high[0])
+    edge, way, blend = (right, 1, 2) if x > right else (left, -1, 0)
+    overlap = projection.display.blend[blend] * projection.wall_size[0]
+    if left <= x <= right or not overlap:
+        return x
+    crossed, rest = divmod(abs(x - edge), projection.frame_width_m)
+    return edge + way * (crossed * (projection.frame_width_m - overlap) + max(rest - overlap, 0.0))

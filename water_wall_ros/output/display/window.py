@@ -24,6 +24,7 @@ _HINTS = {
     "SDL_FRAMEBUFFER_ACCELERATION": "0",
     "SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS": "0",
     "SDL_MOUSE_FOCUS_CLICKTHROUGH": "1",
+    "SDL_MOUSE_AUTO_CAPTURE": "1",
     "SDL_TOUCH_MOUSE_EVENTS": "0",
     "SDL_MOUSE_TOUCH_EVENTS": "0",
 }
@@ -92,7 +93,11 @@ class Window:
             self._window = pygame.Window(
                 "Water wall", monitor.size, monitor.position, borderless=True, opengl=self.has_opengl
             )
-            self.toggle_full_screen()
+            if monitor.is_part:  # SDL would fill the whole output
+                self._window.always_on_top = self.full_screen = True
+                self.show_cursor(False)
+            else:
+                self.toggle_full_screen()
         else:
             self._window = pygame.Window(
                 "Water wall", self._frame_size, resizable=True, opengl=self.has_opengl
@@ -148,8 +153,12 @@ class Window:
                 self._held.add(event.key)
             elif event.type == pygame.KEYUP:
                 self._held.discard(event.key)
+            elif event.type == pygame.WINDOWFOCUSGAINED:  # SDL has let go of a drag, and would miss its end
+                sdl.SDL_CaptureMouse(False)  # which leaves it to automatic capture
             elif touch := self._touch(event):
                 yield touch
+        if any(pygame.mouse.get_pressed()) and (beyond := self._mouse_beyond()):
+            yield Touch(Phase.MOVE, None, beyond)
 
     def close(self) -> None:
         self._surface.close()
@@ -165,7 +174,15 @@ class Window:
             phase, erases = _BUTTON_PHASES[event.type], event.button == pygame.BUTTON_RIGHT
         else:
             return None
-        return Touch(phase, None, self._in_frame((event.pos[0] + 0.5, event.pos[1] + 0.5)), erases)
+        beyond = self._mouse_beyond() if phase == Phase.UP else None
+        return Touch(phase, None, beyond or self._in_frame((event.pos[0] + 0.5, event.pos[1] + 0.5)), erases)
+
+    def _mouse_beyond(self) -> Point2 | None:
+        """Where it has been dragged to on another monitor. Without the focus, events stop at the edge."""
+        if not self.full_screen or pygame.display.get_driver() != "x11":
+            return None
+        (x, y), area = pygame.mouse.get_pos(desktop=True), pygame.Rect(self._window.position, self.size)
+        return None if area.collidepoint(x, y) else self._in_frame((x - area.x + 0.5, y - area.y + 0.5))
 
     def _area(self) -> Any:
         return pygame.Rect((0, 0), self._frame_size).fit(pygame.Rect((0, 0), self.size))

@@ -58,7 +58,7 @@ def _mesh(flat: Projection, projection: Projection) -> tuple[bytes, bytes]:
     in_viewport = (wall - flat.low) / (flat.high - flat.low)
     if projection.warp.is_identity:  # pixel for pixel, which keeps text and codes sharp
         span = np.abs(projection.orientation) @ flat.size
-        pixels = (projection.size - span) // 2 + shares * span
+        pixels = np.floor(projection.share_to_pixels(np.full((1, 2), 0.5)) - span / 2 + 1e-6) + shares * span
         in_image = in_viewport * (1, -1) + (0, 1)
     else:
         pixels, in_image = projection.to_pixels(wall), flat.to_pixels(wall) / flat.size

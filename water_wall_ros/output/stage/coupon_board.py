@@ -1,10 +1,10 @@
 """Decides which coupons are on show, where, and for how long."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 
-from water_wall_ros.output.settings import RenderSettings
+from water_wall_ros.output.settings import DisplaySettings, RenderSettings
 from water_wall_ros.output.stage.view import CouponCard
 
 # Longer codes would have modules too small to scan. The wall's own have 122, and an address.
@@ -24,6 +24,14 @@ def coupon_places(wall_size: tuple[float, float], settings: RenderSettings) -> l
     pitch = _PITCH * settings.coupon_size * min(wall_size)
     count = max(int(wall_size[0] / pitch), 1)
     return [pitch / 2 + place * (wall_size[0] - pitch) / max(count - 1, 1) for place in range(count)]
+
+
+def places_on_seams(wall_size: tuple[float, float], look: RenderSettings, row: DisplaySettings) -> set[int]:
+    """Those whose code two projectors would share, so that it would not scan unless they agree exactly."""
+    places = coupon_places(wall_size, look)
+    reach = (row.overlap * wall_size[0] + look.coupon_size * min(wall_size)) / 2
+    inner = range(1, len(places) - 1)
+    return {at for at in inner for seam in row.seams if abs(places[at] - seam * wall_size[0]) < reach}
 
 
 class CouponBoard:
@@ -56,7 +64,7 @@ class CouponBoard:
     def knows(self, code: str) -> bool:
         return code in self.finished or any(card.code == code for card in (*self.waiting, *self.cards))
 
-    def advance(self, seconds: float, places: Sequence[float]) -> None:
+    def advance(self, seconds: float, places: Sequence[float], avoided: Set[int] = frozenset()) -> None:
         """`places` holds the x of each place."""
         self.finished.extend(
             card.code for card in self.cards if card.seconds_left <= seconds and not card.demo
@@ -70,16 +78,18 @@ class CouponBoard:
             self.waiting.appendleft(self._shown.pop(lost))
         queue, self.waiting = self.waiting, deque()
         for card in queue:
-            place = self._place_for(card, places)
+            place = self._place_for(card, places, avoided)
             if place is not None:
                 self._shown[place] = replace(card, place=place, age=0.0, seconds_left=self._seconds)
             elif not card.demo:
                 self.waiting.append(card)
 
-    def _place_for(self, card: CouponCard, places: Sequence[float]) -> int | None:
+    def _place_for(self, card: CouponCard, places: Sequence[float], avoided: Set[int]) -> int | None:
         x = card.origin[0] if card.origin else 0.0
         allowed = {0, len(places) - 1} if card.demo else range(len(places))
-        free = [place for place in allowed if self._yields(self._shown.get(place), card)]
+        free = [
+            place for place in allowed if place not in avoided and self._yields(self._shown.get(place), card)
+        ]
         return min(free, key=lambda place: (place in self._shown, abs(places[place] - x)), default=None)
 
     @staticmethod

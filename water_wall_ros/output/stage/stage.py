@@ -20,7 +20,12 @@ from water_wall_ros.base.model.snapshot import Snapshot
 from water_wall_ros.base.model.state import Layout, Packet, Stroke, Water
 from water_wall_ros.output.settings import DisplaySettings, RenderSettings
 from water_wall_ros.output.stage.contest import Contest
-from water_wall_ros.output.stage.coupon_board import MAX_CODE_BYTES, CouponBoard, coupon_places
+from water_wall_ros.output.stage.coupon_board import (
+    MAX_CODE_BYTES,
+    CouponBoard,
+    coupon_places,
+    places_on_seams,
+)
 from water_wall_ros.output.stage.playthings import GHOST_TIMEOUT_S, Playthings
 from water_wall_ros.output.stage.timeline import Timeline, blend_packets, blend_water
 from water_wall_ros.output.stage.view import BURST_S, Burst, CouponCard, Target, View
@@ -50,7 +55,7 @@ class Stage:
         self._colours: set[int] = set()
         self.contest = Contest()
         self.coupons = CouponBoard(display.coupon_seconds)
-        self._look, self._shows_ghost = look, display.idle_seconds > 0
+        self._look, self._display, self._shows_ghost = look, display, display.idle_seconds > 0
         self._camera_at = -math.inf
         self._now = self._last_visitor = self._water_at = self._packets_at = self._target_at = start
         self._water, self._packets = Timeline(blend_water), Timeline(blend_packets)
@@ -163,7 +168,8 @@ class Stage:
         if pointers or hidden or self.paused:
             self._last_visitor = self._now
         if not hidden:
-            self.coupons.advance(seconds, coupon_places(self.layout.size, self._look))
+            wall = self.layout.size, self._look
+            self.coupons.advance(seconds, coupon_places(*wall), places_on_seams(*wall, self._display))
         aged = [replace(burst, age=burst.age + seconds) for burst in self._bursts if burst.age < BURST_S]
         self._bursts = deque(aged, _MAX_BURSTS)
         idle = self._shows_ghost and self._now - self._last_visitor > GHOST_TIMEOUT_S
