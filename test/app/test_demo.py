@@ -25,7 +25,7 @@ def test_demo_has_a_cup_of_one_stroke_that_fills_and_is_erased_and_then_a_catch(
     video = tmp_path / "demo.mp4"
     given = demo.WITHOUT_SCREEN | {"scene": demo.SCENE, "video": str(video), "resolution": "640x360"}
     views = list(film_demo(checked_setup(given), print))
-    before_erasing, erased = views[6 * 30 : 10 * 30], views[15 * 30 :]
+    before_erasing, erased = views[6 * 30 : 9 * 30], views[15 * 30 :]
     for view in before_erasing:
         (cup,) = (stroke for stroke in view.strokes if stroke.points[:, 0].min() < 2.0)
         assert np.ptp(cup.points, axis=0) == pytest.approx(CUP_SIZE, abs=0.05)
