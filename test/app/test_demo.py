@@ -31,7 +31,7 @@ def test_demo_has_a_cup_of_one_stroke_that_fills_and_is_erased_and_then_a_catch(
         assert np.ptp(cup.points, axis=0) == pytest.approx(CUP_SIZE, abs=0.05)
         assert share_filled(view, load_scene(demo.SCENE).spacing) > 0.8
     assert not any(view.strokes for view in erased)
-    assert any(goal.reached for view in views for goal in view.goals)
+    assert any(goal.state.reached for view in views for goal in view.goals)
     assert views[-1].score >= 1 and views[-1].coupons
     assert sum(1 for _ in video_frames(video)) == len(views) == 600
 
