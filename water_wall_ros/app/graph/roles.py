@@ -147,7 +147,7 @@ ROLES = (
         prepare=checks.check_camera,
         segment_mb=_room_for_pictures,
         libraries=(_OPENCV,),
-        start_delay_s=1.5,
+        start_delay_s=0.5,
     ),
     Role(
         name="hand_tracker",
@@ -163,7 +163,7 @@ ROLES = (
         prepare=checks.check_hand_model,
         libraries=(_OPENCV,),
         segment_mb=lambda values: 4,
-        start_delay_s=1.5,
+        start_delay_s=0.5,
     ),
     Role(
         name="gesture",
@@ -171,7 +171,7 @@ ROLES = (
         part="sensing",
         settings=(GestureSettings,),
         prepare=checks.check_gesture,
-        start_delay_s=1.5,
+        start_delay_s=0.5,
     ),
     Role(
         name="body_tracker",
@@ -185,7 +185,7 @@ ROLES = (
         },
         wanted=lambda arguments, graph: graph["body_tracker"].get("bodies", True),
         libraries=(_OPENCV,),
-        start_delay_s=4.0,  # a video starts with its first reader, which should be the hand tracker
+        start_delay_s=3.0,  # a video starts with its first reader, which should be the hand tracker
     ),
     Role(
         name="rewards",
@@ -196,7 +196,7 @@ ROLES = (
         prepare=checks.check_rewards,
         libraries=(_CRYPTOGRAPHY,),
         wanted=lambda arguments, graph: graph["physics"].get("packets", True),
-        start_delay_s=4.0,
+        start_delay_s=1.5,
     ),
     Role(
         name="show",
@@ -214,19 +214,19 @@ ROLES = (
         settings=(SoundSettings,),
         given=lambda arguments, station: {"sound": arguments.sound and boolean("sound", arguments.sound)},
         wanted=lambda arguments, graph: graph["sound"].get("sound", True),
-        start_delay_s=6.0,  # after the console, which has the staff's volume
+        start_delay_s=3.5,  # after the console, which has the staff's volume
     ),
     Role(
         name="markers",
         title=Phrase("Markers for rviz"),
         part="physics",
-        start_delay_s=4.0,
+        start_delay_s=1.5,
     ),
     Role(
         name="watchdog",
         title=Phrase("Watchdog"),
         part=None,
-        start_delay_s=4.0,
+        start_delay_s=1.5,
     ),
     Role(
         name="console",
@@ -242,6 +242,6 @@ ROLES = (
         },
         prepare=checks.check_console,
         libraries=(_CRYPTOGRAPHY,),
-        start_delay_s=4.0,
+        start_delay_s=1.5,
     ),
 )

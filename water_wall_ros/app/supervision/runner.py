@@ -17,7 +17,7 @@ from water_wall_ros.app.supervision.restarts import STOP_TIMEOUT_S, Backoff, des
 from water_wall_ros.app.supervision.run_folder import RunFolder
 from water_wall_ros.app.supervision.signals import note_signals
 
-_POLL_S = 0.1
+_POLL_S = 0.25
 
 
 @dataclass
@@ -101,7 +101,7 @@ def _start(child: Child, now: float) -> None:
 def _status(process: psutil.Process, patience_s: float) -> int | None:
     """None while it runs."""
     with suppress(psutil.TimeoutExpired):
-        return int(process.wait(max(patience_s, 0)))
+        return process.wait(max(patience_s, 0))
     return None
 
 
