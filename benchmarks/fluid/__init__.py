@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from benchmarks.fluid import accuracy, logo, race, scaling
+from benchmarks.fluid import accuracy, logo, race, scaling, steps
 
-PARTS = ("speed", "scaling", "logo", "accuracy")
+PARTS = ("speed", "steps", "scaling", "logo", "accuracy")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +23,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FOLDER",
         help="the --target of `pip install pysplishsplash` (default: Python's own path)",
     )
+    parser.add_argument(
+        "--baseline", type=Path, metavar="FOLDER", help="another checkout, set up by its ./run, for `steps`"
+    )
     parser.add_argument("--logo", type=Path, metavar="FILE", help="time this picture instead of our seal")
     parser.add_argument(
         "--plot", type=Path, metavar="PNG", help="draw the dam-break front against experiment"
@@ -32,6 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.only in (None, "speed"):
         race.report(arguments.liquidfun, arguments.splishsplash, arguments.quick)
+    if arguments.only in (None, "steps"):
+        steps.report(arguments.baseline, arguments.quick)
     if arguments.only in (None, "scaling"):
         scaling.report(arguments.quick)
     if arguments.only in (None, "logo"):

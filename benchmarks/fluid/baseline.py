@@ -20,6 +20,9 @@ from water_wall_ros.sim.fluid.cost import substeps_for
 from water_wall_ros.sim.fluid.solids import outline
 from water_wall_ros.sim.fluid.sources import starting_water
 
+# A compiled list serves eight particles, and so holds most of those that are just out of reach.
+LISTED = 1.1
+
 
 def _depth(gap: Points) -> Points:
     return np.maximum(c.SOLID_RANGE - np.maximum(gap, c.SKIN), 0)
@@ -62,8 +65,9 @@ class NumpyFluid:
         self._slack, self._density = self._slack + appeared, self._density + appeared
         for substep in range(self._substeps):
             if substep % c.SUBSTEPS_PER_SORT == 0:
-                self._i, self._j = cKDTree(self._x.T).query_pairs(1.0, output_type="ndarray").T.copy()
-            self._substep(viscous=substep % c.SUBSTEPS_PER_VISCOSITY == 0)
+                self._i, self._j = cKDTree(self._x.T).query_pairs(LISTED, output_type="ndarray").T.copy()
+            due = substep % c.SUBSTEPS_PER_VISCOSITY == 0
+            self._substep(viscous=due * min(c.SUBSTEPS_PER_VISCOSITY, self._substeps - substep))
             self._movers += self._mover_speeds
         self._whip_foam()
 
@@ -75,20 +79,20 @@ class NumpyFluid:
         count = len(self.foam)
         return np.bincount(self._i, values, count) + sign * np.bincount(self._j, values, count)
 
-    def _substep(self, viscous: bool) -> None:
+    def _substep(self, viscous: int) -> None:
         dx = self._differences(self._x)
-        r = np.sqrt(dx[0] * dx[0] + dx[1] * dx[1])
-        closeness = np.maximum(1 - r, 0)
-        weight = closeness * closeness * closeness
+        closeness = np.maximum(1 - dx[0] * dx[0] - dx[1] * dx[1], 0)
+        cube = closeness * closeness * closeness
+        weight = 0.4 * cube + cube * cube * cube
         solid, still, away = self._solid_density()
         pressure = self._pressure(
-            (1 + self._sum(weight * closeness * (1 + 4 * r))) / c.REST_SUM + solid, solid
+            (2 + self._sum(closeness * cube * (1 + cube * cube))) / c.REST_SUM + solid, solid
         )
 
         push = 20 / c.REST_SUM * (pressure[self._i] + pressure[self._j])
-        push += c.CORE_STIFFNESS * np.maximum(weight - c.CORE_WEIGHT, 0)
         if viscous:
-            push -= c.VISCOSITY * c.SUBSTEPS_PER_VISCOSITY * (self._differences(self._v) * dx).sum(axis=0)
+            push += viscous * c.CORE_STIFFNESS * np.maximum(weight - c.CORE_WEIGHT, 0)
+            push -= viscous * c.VISCOSITY * (self._differences(self._v) * dx).sum(axis=0)
         v = self._v * (1 - c.FRICTION * still - c.FOAM_DRAG * self.foam * (pressure >= 0))
         v += [self._sum(component, -1.0) for component in push * weight * dx]
         v += np.maximum(pressure, 0) * away
@@ -130,7 +134,7 @@ class NumpyFluid:
         excess = density - 1 - slack
         excess += (excess >= 0) * c.SOUND_DAMPING * (density - self._density)
         self._density, self._slack = density, slack
-        return c.COURANT_NUMBER**2 * np.maximum(excess, -c.TENSION)
+        return c.COURANT_NUMBER**2 * np.maximum(excess, -c.TENSION) / np.maximum(density, 1) ** 2
 
     def _whip_foam(self) -> None:
         weight = np.maximum(1 - np.hypot(*self._differences(self._x)), 0)

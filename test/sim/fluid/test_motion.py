@@ -166,7 +166,9 @@ def test_fast_obstacle_through_a_pool_leaves_no_water_inside_it_and_no_explosion
 
 
 @pytest.mark.parametrize(
-    "shape", [Box((0.6, 0.0), (0.4, 0.3)), Circle((0.6, 0.05), 0.15)], ids=["box", "circle"]
+    "shape",
+    [Box((0.6, 0.0), (0.4, 0.3)), Circle((0.6, 0.05), 0.15), Circle((0.584, 0.05), 0.15)],
+    ids=["box", "circle", "circle over a column of particles"],
 )
 def test_obstacle_that_appears_across_the_floor_is_soon_dry(shape):
     fluid = make(tank())

@@ -106,5 +106,5 @@ def test_small_floats_do_not_tremble():
 @pytest.mark.parametrize("detail", [0.5, 1])
 def test_float_that_lies_flat_on_the_bottom_comes_up(detail):
     world = world_with(block(500, (0.4, 0.06)), detail=detail, **POOL)
-    assert not any(events.rescued for events in run(world, 4))
+    assert not any(events.rescued for events in run(world, 5))
     assert world.toys()[0].y > 0.25

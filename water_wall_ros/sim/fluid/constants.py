@@ -5,17 +5,15 @@ Figures in metres are for the default scene, where a radius is 38.4 mm and a sub
 a share of the density at rest.
 """
 
-import math
-
 # The kernel radius in particle spacings. It gives 18 neighbours; fewer make the water grainy and noisy.
 RADIUS_IN_SPACINGS = 2.4
 SPACING = 1 / RADIUS_IN_SPACINGS
 
 
 def _lattice_sum(rows: range) -> float:
-    """The kernel (1 - r)^4 (1 + 4 r), summed over some rows of a square lattice at rest."""
-    distances = [math.hypot(column, row) * SPACING for column in range(-2, 3) for row in rows]
-    return sum((1 - r) ** 4 * (1 + 4 * r) for r in distances if r < 1)
+    """The kernel, as `sph` has it, summed over some rows of a square lattice at rest."""
+    closenesses = [1 - (column**2 + row**2) * SPACING**2 for column in range(-2, 3) for row in rows]
+    return sum(q**4 + q**10 for q in closenesses if q > 0)
 
 
 REST_SUM = _lattice_sum(range(-2, 3))
@@ -49,9 +47,9 @@ MAX_NEIGHBOURS = 160
 MARGIN = 2.0
 
 # Damps shear. More makes syrup and slows the dam break; with less a pool never comes to rest.
-VISCOSITY = 0.14
-# It acts once in this many substeps, that many times as hard, which shortens the force loop by a third.
-SUBSTEPS_PER_VISCOSITY = 2
+VISCOSITY = 0.068
+# It and the core act once in this many substeps, that many times as hard, which halves the force loop.
+SUBSTEPS_PER_VISCOSITY = 4
 
 # Damps sound, which viscosity barely touches: pressure leads density by this many substeps.
 SOUND_DAMPING = 0.08
@@ -64,8 +62,13 @@ TENSION = 0.0003
 UNSTIRRED = -1.0
 
 # Particles closer than about 0.85 spacings push apart, so that tension cannot collapse a drop to a point.
-CORE_WEIGHT = 0.27
-CORE_STIFFNESS = 0.02
+CORE_WEIGHT = 0.57
+CORE_STIFFNESS = 0.005
+
+# Poured water that is thinner than this, and whose neighbours keep to within this of its speed, 0.7 m/s,
+# cannot come under pressure before the next sort. It falls freely.
+FALLING_DENSITY = 0.9
+FALLING_SPEED = 0.02
 
 # Over-density past this is stored as slack and exerts no pressure, which bounds every force.
 MAX_OVER_DENSITY = 0.12

@@ -27,6 +27,8 @@ FAR = 1e9
 TINY = 1e-12
 # Added to the squared distance to a side that is no way out. It outweighs any polygon under 7 m across.
 BLOCKED = 1e4
+# Water right under the middle of a round mover, and pressed to the floor, needs a side to leave by.
+NUDGE = 1e-4
 
 
 class Contact(NamedTuple):
@@ -100,7 +102,7 @@ def _corner(fixed: Solids, batch: Record, x: Lanes, y: Lanes, nearest: Contact, 
 
 
 @inlined
-def _edge_gaps(x: Lanes, y: Lanes, tank: Tank) -> tuple[Lanes, Lanes]:
+def edge_gaps(x: Lanes, y: Lanes, tank: Tank) -> tuple[Lanes, Lanes]:
     """The gaps to the nearest solid edge across, and to the nearest up or down."""
     return minimum(x - tank.left, tank.right - x), minimum(y - tank.bottom, tank.top - y)
 
@@ -119,7 +121,7 @@ def _body_contact(capsules: Records, first: int, x: Lanes, y: Lanes, tank: Tank)
         dx, dy, along = _offset(side, x, y)
         cost = dx * dx + dy * dy
         if is_polygon:
-            across, upright = _edge_gaps(x - dx, y - dy, tank)
+            across, upright = edge_gaps(x - dx, y - dy, tank)
             left = side.ex * dy - side.ey * dx
             cost += where(left < 0.0, 0.0, where(minimum(across, upright) < SKIN, BLOCKED, 0.0))
             leftness = minimum(left, leftness)
@@ -127,6 +129,7 @@ def _body_contact(capsules: Records, first: int, x: Lanes, y: Lanes, tank: Tank)
         out_x, out_y = where(nearer, dx, out_x), where(nearer, dy, out_y)
         vx = where(nearer, side.vax + along * side.vex, vx)
         vy = where(nearer, side.vay + along * side.vey, vy)
+    out_x += NUDGE
     distance = sqrt(out_x * out_x + out_y * out_y + TINY)
     if is_polygon:
         distance *= where(leftness < 0.0, 1.0, -1.0)
@@ -173,9 +176,11 @@ def find_contacts(
 ) -> None:
     """Fills the rows of `scratch` that describe solids. Those of a kind that is not near are left stale."""
     for batch in batches:
+        if batch.falling:
+            continue
         first, count = batch.first, batch.count
         x, y = load(particles, X, first), load(particles, Y, first)
-        gap_across, gap_upright = _edge_gaps(x, y, tank)
+        gap_across, gap_upright = edge_gaps(x, y, tank)
         across, push_x = _solid_density(gap_across)
         upright, push_y = _solid_density(gap_upright)
         push_x *= where(x - tank.left < tank.right - x, 1.0, -1.0)

@@ -3,9 +3,10 @@
 import numpy as np
 
 from water_wall_ros.base.kernels.compiling import stage
-from water_wall_ros.base.kernels.lanes import any_lane, load, maximum, minimum, pick, spread, sqrt, store
+from water_wall_ros.base.kernels.lanes import any_lane, load, maximum, minimum, spread, sqrt, store
 from water_wall_ros.sim.fluid import tables
-from water_wall_ros.sim.fluid.sph import neighbour
+from water_wall_ros.sim.fluid.abreast import repeated, summed, theirs
+from water_wall_ros.sim.fluid.sph import neighbour, own
 from water_wall_ros.sim.fluid.tables import BLUE, END, GREEN, RED, VX, VY, Pairs, Records, Table, X, Y
 
 # Neighbours mix once their velocities differ by this many metres a second. A pool at rest stays under it.
@@ -29,25 +30,26 @@ def mix_dye(
     """c_i += sum_j k_ij (c_j - c_i). Since k_ij = k_ji, each colour's total is kept."""
     for batch in batches:
         first = batch.first
-        x, y = load(particles, X, first), load(particles, Y, first)
-        vx, vy = load(particles, VX, first), load(particles, VY, first)
-        shares = red = green = blue = spread(0.0)
+        x, y = own(particles, X, first), own(particles, Y, first)
+        vx, vy = own(particles, VX, first), own(particles, VY, first)
+        shares = red = green = blue = repeated(spread(0.0))
         pair = np.intp(batch.first_pair)
         while neighbour(pairs, pair) != END:
             j = neighbour(pairs, pair)
             pair += 1
-            dvx, dvy = vx - pick(particles, VX, j), vy - pick(particles, VY, j)
+            dvx, dvy = vx - theirs(particles, VX, j), vy - theirs(particles, VY, j)
             if any_lane(calm * calm - (dvx * dvx + dvy * dvy) < 0.0):
-                dx, dy = x - pick(particles, X, j), y - pick(particles, Y, j)
+                dx, dy = x - theirs(particles, X, j), y - theirs(particles, Y, j)
                 share = minimum(gain * maximum(sqrt(dvx * dvx + dvy * dvy) - calm, 0.0), _MOST)
                 share *= maximum(1.0 - (dx * dx + dy * dy) * (1 / _RANGE**2), 0.0)
                 shares += share
-                red += share * pick(particles, RED, j)
-                green += share * pick(particles, GREEN, j)
-                blue += share * pick(particles, BLUE, j)
+                red += share * theirs(particles, RED, j)
+                green += share * theirs(particles, GREEN, j)
+                blue += share * theirs(particles, BLUE, j)
         for channel, gained in enumerate((red, green, blue)):
-            own = load(particles, RED + channel, first)
-            store(scratch, _SPARE[channel], first, batch.count, own + gained - shares * own)
+            before = load(particles, RED + channel, first)
+            after = before + summed(gained) - summed(shares) * before
+            store(scratch, _SPARE[channel], first, batch.count, after)
     for channel in range(3):
         for batch in batches:
             store(

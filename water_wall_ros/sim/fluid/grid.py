@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from water_wall_ros.base.kernels.compiling import inlined, stage
 from water_wall_ros.base.kernels.lanes import WIDTH, any_lane, lane_numbers, load, pick, where
 from water_wall_ros.base.system import private_pages
+from water_wall_ros.sim.fluid.abreast import ABREAST, PAIR_WIDTH, repeated, theirs
 from water_wall_ros.sim.fluid.constants import MARGIN, MAX_NEIGHBOURS
 from water_wall_ros.sim.fluid.tables import (
     BATCH,
@@ -28,6 +29,9 @@ from water_wall_ros.sim.fluid.tables import (
 )
 
 BINS_PER_RADIUS = 4
+
+# The room for one batch's list.
+MAX_PAIRS = MAX_NEIGHBOURS // ABREAST
 
 # The grid starts this far off the wall: an empty border round the water spares every test for its edge.
 ORIGIN = MARGIN + 2.0
@@ -55,8 +59,8 @@ def new_grid(tank: Tank, capacity: int) -> Grid:
 
 
 def new_pairs(grid: Grid) -> Pairs:
-    count = len(grid.batches) * MAX_NEIGHBOURS
-    return Pairs(_fresh_pages(count).view(np.uint32), _fresh_pages(count * WIDTH)[None])
+    count = len(grid.batches) * MAX_PAIRS
+    return Pairs(_fresh_pages(count).view(np.uint32), _fresh_pages(count * PAIR_WIDTH)[None])
 
 
 def _fresh_pages(count: int) -> NDArray[np.float32]:
@@ -139,9 +143,9 @@ def make_batches(grid: Grid, tank: Tank, fixed: Records, movers: Records) -> int
             made += 1
             count = min(WIDTH, row_end - first)
             first_bin, last_bin = np.intp(bins[order[first]]), np.intp(bins[order[first + count - 1]])
-            batch.first, batch.count = first, count
+            batch.first, batch.count, batch.falling = first, count, 0
             for run in range(3):
-                shift = (0, -tank.columns, tank.columns)[run]
+                shift = (run - 1) * tank.columns
                 batch.candidates[run, 0] = starts[np.uintp(first_bin + shift - BINS_PER_RADIUS)]
                 batch.candidates[run, 1] = starts[np.uintp(last_bin + shift + BINS_PER_RADIUS + 1)]
             fixed_run = _advance_run(fixed, fixed_run, first_bin, last_bin)
@@ -156,16 +160,17 @@ def list_neighbours(particles: Table, batches: Records, pairs: Pairs, first_pair
     """Keeps the candidates that are within a kernel radius of any lane, which is about two in three."""
     listed = first_pair
     for batch in batches:
-        x, y = load(particles, X, batch.first), load(particles, Y, batch.first)
+        x, y = repeated(load(particles, X, batch.first)), repeated(load(particles, Y, batch.first))
         # Lanes past the batch's count hold strangers, which must not lengthen its list.
-        reach = where(lane_numbers() < batch.count, 1.0, 0.0)
-        batch.first_pair, room = listed, listed + MAX_NEIGHBOURS - 1
+        reach = repeated(where(lane_numbers() < batch.count, 1.0, 0.0))
+        batch.first_pair, room, j = listed, listed + MAX_PAIRS - 1, 0
         for run in range(3):
-            j, end = np.intp(batch.candidates[run, 0]), np.intp(batch.candidates[run, 1])
+            # The last two abreast may have reached into this run, and none may count twice.
+            j, end = max(j, np.intp(batch.candidates[run, 0])), np.intp(batch.candidates[run, 1])
             while j < end and listed < room:
-                dx, dy = x - pick(particles, X, j), y - pick(particles, Y, j)
+                dx, dy = x - theirs(particles, X, j), y - theirs(particles, Y, j)
                 pairs.neighbour[np.uintp(listed)] = j
                 listed += any_lane(dx * dx + dy * dy < reach)
-                j += 1
+                j += ABREAST
         pairs.neighbour[np.uintp(listed)] = END
         listed += 1

@@ -242,7 +242,7 @@ def _make_room(x: float, y: float, spout: Record, particles: Table, grid: Grid, 
             for j in range(grid.starts[centre - BINS_PER_RADIUS], grid.starts[centre + BINS_PER_RADIUS + 1]):
                 r = min(math.hypot(particles[X, j] - x, particles[Y, j] - y), 1.0)
                 if easing:
-                    added = (1 - r) ** 4 * (1 + 4 * r) / REST_SUM
+                    added = ((1 - r * r) ** 4 + (1 - r * r) ** 10) / REST_SUM
                     particles[SLACK, j] += added
                     particles[DENSITY, j] += added
                 elif spout.pumps:

@@ -1,15 +1,17 @@
 """Smoothed-particle hydrodynamics: density, pressure, forces and foam.
 
-The kernel is Wendland's C2, W = (1 - r)^4 (1 + 4 r), with gradient -20 w r, where w = (1 - r)^3. Each loop
-holds a batch of eight particles in its lanes, and visits their neighbours one by one.
+The kernel is W = q^4 + q^10, where q = 1 - r^2, with gradient -20 w r, where w = 0.4 q^3 + q^9. It has the
+shape of Wendland's C2, but needs no square root. With a single power of q, particles under pressure would
+merge in twos. Each loop holds a batch of eight particles in its lanes, and visits their neighbours in turn.
 """
 
 import numpy as np
 
 from water_wall_ros.base.kernels.compiling import inlined, stage
 from water_wall_ros.base.kernels.lanes import (
-    WIDTH,
     Lanes,
+    any_lane,
+    lane_numbers,
     load,
     maximum,
     minimum,
@@ -20,8 +22,9 @@ from water_wall_ros.base.kernels.lanes import (
     where,
 )
 from water_wall_ros.sim.fluid import constants, tables
+from water_wall_ros.sim.fluid.abreast import PAIR_WIDTH, load_pairs, repeated, summed, theirs
 from water_wall_ros.sim.fluid.constants import CORE_STIFFNESS, CORE_WEIGHT, COURANT_NUMBER, REST_SUM
-from water_wall_ros.sim.fluid.contacts import TINY
+from water_wall_ros.sim.fluid.contacts import FAR, TINY, edge_gaps
 from water_wall_ros.sim.fluid.tables import (
     DENSITY,
     END,
@@ -33,12 +36,16 @@ from water_wall_ros.sim.fluid.tables import (
     Pairs,
     Records,
     Table,
+    Tank,
     X,
     Y,
 )
 
 # The factor in the kernel's gradient. Pressures are stored times this, to spare the inner loop a product.
 GRADIENT = 20 / REST_SUM
+
+# Water that is further than this from a solid edge cannot feel it before the next sort.
+EDGE_REACH = constants.SOLID_RANGE + constants.SUBSTEPS_PER_SORT * constants.MAX_SPEED
 
 
 @inlined
@@ -47,31 +54,43 @@ def neighbour(pairs: Pairs, pair: np.intp) -> np.intp:
 
 
 @inlined
-def _closeness(dx: Lanes, dy: Lanes) -> Lanes:
-    return maximum(1.0 - sqrt(dx * dx + dy * dy), 0.0)
+def own(table: Table, row: int, first: int) -> Lanes:
+    """A batch's numbers, laid out to meet its neighbours'."""
+    return repeated(load(table, row, first))
+
+
+@inlined
+def kernel_at(dx: Lanes, dy: Lanes) -> tuple[Lanes, Lanes]:
+    """W and w."""
+    closeness = maximum(1.0 - dx * dx - dy * dy, 0.0)
+    cube = closeness * closeness * closeness
+    weight = cube * (cube * cube + 0.4)
+    return closeness * (weight + 0.6 * cube), weight
 
 
 @stage
-def find_pressures(particles: Table, scratch: Table, batches: Records, pairs: Pairs) -> None:
-    """rho_i = sum_j W_ij + the solids' share, and P_i = c^2 (rho_i - 1 - slack_i), down to a slight tension.
+def find_pressures(particles: Table, scratch: Table, batches: Records, pairs: Pairs, viscous: bool) -> None:
+    """rho_i = sum_j W_ij + the solids' share, and P_i = c^2 (rho_i - 1 - slack_i) / rho_i^2.
 
+    Thin water has a slight tension. Without the division, sound in crowded water would outrun the substep.
     Slack is over-density that a particle puts up with. It takes whatever passes MAX_OVER_DENSITY and is
     given back slowly, so crushed water swells again instead of exploding.
     """
     for batch in batches:
+        if batch.falling and not viscous:
+            continue
         first, count = batch.first, batch.count
-        x, y = load(particles, X, first), load(particles, Y, first)
-        total = spread(0.0)
+        x, y = own(particles, X, first), own(particles, Y, first)
+        total = repeated(spread(0.0))
         pair = np.intp(batch.first_pair)
         while neighbour(pairs, pair) != END:
             j = neighbour(pairs, pair)
-            closeness = _closeness(x - pick(particles, X, j), y - pick(particles, Y, j))
-            weight = closeness * closeness * closeness
-            store(pairs.weight, 0, pair * WIDTH, WIDTH, weight)
-            total += weight * (closeness * (5.0 - 4.0 * closeness))
+            added, weight = kernel_at(x - theirs(particles, X, j), y - theirs(particles, Y, j))
+            store(pairs.weight, 0, pair * PAIR_WIDTH, PAIR_WIDTH, weight)
+            total += added
             pair += 1
         solid = load(scratch, tables.SOLID, first)
-        density = total * (1 / REST_SUM) + solid
+        density = summed(total) * (1 / REST_SUM) + solid
         slack = load(particles, SLACK, first)
         ease = constants.RELEASE_BELOW - (density - 1.0 - slack)
         slack -= minimum(maximum(ease, 0.0), constants.SLACK_RELEASE)
@@ -88,43 +107,79 @@ def find_pressures(particles: Table, scratch: Table, batches: Records, pairs: Pa
         excess = maximum(where(excess < 0.0, excess, excess + lead), least)
         store(particles, DENSITY, first, count, density)
         store(particles, SLACK, first, count, slack)
-        store(scratch, PRESSURE, first, count, (COURANT_NUMBER**2 * GRADIENT) * excess)
+        store(
+            scratch,
+            PRESSURE,
+            first,
+            count,
+            (COURANT_NUMBER**2 * GRADIENT) * excess / maximum(density * density, 1.0),
+        )
 
 
 @stage
 def find_velocities(
-    particles: Table, scratch: Table, batches: Records, pairs: Pairs, gravity: float, viscosity: float
+    particles: Table, scratch: Table, batches: Records, pairs: Pairs, gravity: float, viscous: int
 ) -> None:
     """a_i = sum_j (P_i + P_j + core(w_ij) - viscosity v_ij . r_ij) w_ij r_ij + P_i push_i + gravity.
 
     Each pair's forces are equal, opposite and along the line between them, which conserves momentum.
+    Viscosity and the core act for `viscous` substeps at once, which is mostly for none.
     """
+    viscosity, core = constants.VISCOSITY * viscous, CORE_STIFFNESS * viscous
     for batch in batches:
         first, count = batch.first, batch.count
-        x, y = load(particles, X, first), load(particles, Y, first)
-        vx, vy = load(particles, VX, first), load(particles, VY, first)
+        x, y = own(particles, X, first), own(particles, Y, first)
+        vx, vy = own(particles, VX, first), own(particles, VY, first)
         pressure = load(scratch, PRESSURE, first)
-        own = pressure - CORE_STIFFNESS * CORE_WEIGHT
-        ax = ay = spread(0.0)
+        own_push = repeated(pressure - core * CORE_WEIGHT)
+        ax = ay = repeated(spread(0.0))
         pair = np.intp(batch.first_pair)
-        while neighbour(pairs, pair) != END:
+        while (viscous or not batch.falling) and neighbour(pairs, pair) != END:
             j = neighbour(pairs, pair)
-            dx, dy = x - pick(particles, X, j), y - pick(particles, Y, j)
-            weight = load(pairs.weight, 0, pair * WIDTH)
-            push = own + pick(scratch, PRESSURE, j)
-            if viscosity > 0.0:
-                push -= viscosity * ((vx - pick(particles, VX, j)) * dx + (vy - pick(particles, VY, j)) * dy)
-            push = (push + CORE_STIFFNESS * maximum(weight, CORE_WEIGHT)) * weight
+            dx, dy = x - theirs(particles, X, j), y - theirs(particles, Y, j)
+            weight = load_pairs(pairs.weight, 0, pair * PAIR_WIDTH)
+            push = own_push + theirs(scratch, PRESSURE, j)
+            if viscous:
+                parting = (vx - theirs(particles, VX, j)) * dx + (vy - theirs(particles, VY, j)) * dy
+                push = push + core * maximum(weight, CORE_WEIGHT) - viscosity * parting
+            push *= weight
             ax += push * dx
             ay += push * dy
             pair += 1
         against_solids = maximum(pressure, 0.0) * (1 / GRADIENT)
         froth = where(pressure < 0.0, 0.0, maximum(load(particles, FOAM, first), 0.0))
         kept = 1.0 - constants.FRICTION * load(scratch, tables.GRIP, first) - constants.FOAM_DRAG * froth
-        vx = vx * kept + ax + against_solids * load(scratch, tables.PUSH_X, first)
-        vy = vy * kept + ay + against_solids * load(scratch, tables.PUSH_Y, first) - gravity
-        store(scratch, tables.NEXT_VX, first, count, vx)
-        store(scratch, tables.NEXT_VY, first, count, vy)
+        vx = load(particles, VX, first) * kept + against_solids * load(scratch, tables.PUSH_X, first)
+        vy = load(particles, VY, first) * kept + against_solids * load(scratch, tables.PUSH_Y, first)
+        store(scratch, tables.NEXT_VX, first, count, vx + summed(ax))
+        store(scratch, tables.NEXT_VY, first, count, vy + summed(ay) - gravity)
+
+
+@stage
+def mark_falling(particles: Table, batches: Records, pairs: Pairs, tank: Tank) -> None:
+    """Notes the batches on which only gravity and viscosity can act before the next sort.
+
+    No solid is near them, and all the water round them is unstirred, thin, and going their way.
+    """
+    for batch in batches:
+        first = batch.first
+        near_solid = batch.fixed[0] < batch.fixed[1] or batch.movers[0] < batch.movers[1]
+        if pick(particles, FOAM, first) >= 0 or near_solid or batch.near_figure or batch.rigid:
+            continue
+        across, upright = edge_gaps(load(particles, X, first), load(particles, Y, first), tank)
+        near_edge = where(lane_numbers() < batch.count, minimum(across, upright), FAR) < EDGE_REACH
+        vx, vy = own(particles, VX, first), own(particles, VY, first)
+        excess = repeated(where(near_edge, 1.0, 0.0))
+        pair = np.intp(batch.first_pair)
+        while neighbour(pairs, pair) != END:
+            j = neighbour(pairs, pair)
+            dvx, dvy = vx - theirs(particles, VX, j), vy - theirs(particles, VY, j)
+            dense = theirs(particles, DENSITY, j) - constants.FALLING_DENSITY
+            stirred = theirs(particles, FOAM, j) - constants.UNSTIRRED
+            worst = maximum(maximum(dense, stirred), dvx * dvx + dvy * dvy - constants.FALLING_SPEED**2)
+            excess = maximum(excess, worst * load_pairs(pairs.weight, 0, pair * PAIR_WIDTH))
+            pair += 1
+        batch.falling = not any_lane(0.0 - excess < 0.0)
 
 
 @stage
@@ -134,18 +189,19 @@ def whip_foam(
     """Foam grows where neighbours' velocities differ by more than `calm` (root mean square), and fades."""
     for batch in batches:
         first = batch.first
-        x, y = load(particles, X, first), load(particles, Y, first)
-        vx, vy = load(particles, VX, first), load(particles, VY, first)
-        weights, churn = spread(TINY), spread(0.0)
+        x, y = own(particles, X, first), own(particles, Y, first)
+        vx, vy = own(particles, VX, first), own(particles, VY, first)
+        weights = churn = repeated(spread(0.0))
         pair = np.intp(batch.first_pair)
         while neighbour(pairs, pair) != END:
             j = neighbour(pairs, pair)
-            weight = _closeness(x - pick(particles, X, j), y - pick(particles, Y, j))
-            dvx, dvy = vx - pick(particles, VX, j), vy - pick(particles, VY, j)
+            dx, dy = x - theirs(particles, X, j), y - theirs(particles, Y, j)
+            weight = maximum(1.0 - sqrt(dx * dx + dy * dy), 0.0)
+            dvx, dvy = vx - theirs(particles, VX, j), vy - theirs(particles, VY, j)
             weights += weight
             churn += weight * (dvx * dvx + dvy * dvy)
             pair += 1
-        born = minimum(gain * maximum(sqrt(churn / weights) - calm, 0.0), 1.0)
+        born = minimum(gain * maximum(sqrt(summed(churn) / (summed(weights) + TINY)) - calm, 0.0), 1.0)
         before = load(particles, FOAM, first)
         foam = maximum(before * kept - constants.FOAM_FLOOR, 0.0)
         unstirred = where(born < TINY, minimum(before, 0.0), 0.0)

@@ -11,21 +11,37 @@ from numba import config, prange, set_num_threads
 from water_wall_ros.base.kernels.compiling import inlined, kernel, stage
 from water_wall_ros.base.model.figures import Figures
 from water_wall_ros.sim.fluid.constants import (
-    MAX_NEIGHBOURS,
     SUBSTEPS_PER_SORT,
     SUBSTEPS_PER_VISCOSITY,
     TRAVEL_PER_SORT,
-    VISCOSITY,
 )
-from water_wall_ros.sim.fluid.contacts import advance_movers, find_contacts
+from water_wall_ros.sim.fluid.contacts import FAR, advance_movers, find_contacts
 from water_wall_ros.sim.fluid.dye import mix_dye
 from water_wall_ros.sim.fluid.figures import find_figures, mark_batches
-from water_wall_ros.sim.fluid.grid import Grid, copy_in_order, list_neighbours, make_batches, order_particles
+from water_wall_ros.sim.fluid.grid import (
+    MAX_PAIRS,
+    Grid,
+    copy_in_order,
+    list_neighbours,
+    make_batches,
+    order_particles,
+)
 from water_wall_ros.sim.fluid.motion import move_particles
 from water_wall_ros.sim.fluid.rigid import find_rigid, mark_rigid, move_rigid
 from water_wall_ros.sim.fluid.sources import advance_spouts, pour
-from water_wall_ros.sim.fluid.sph import find_pressures, find_velocities, whip_foam
-from water_wall_ros.sim.fluid.tables import DENSITY, SLACK, SOLID, Pairs, Records, Rigid, Solids, Table, Tank
+from water_wall_ros.sim.fluid.sph import find_pressures, find_velocities, mark_falling, whip_foam
+from water_wall_ros.sim.fluid.tables import (
+    DENSITY,
+    SLACK,
+    SOLID,
+    Pairs,
+    Records,
+    Rigid,
+    Solids,
+    Table,
+    Tank,
+    Y,
+)
 
 
 class Workspace(NamedTuple):
@@ -84,7 +100,7 @@ def _add_slack(
 def _share(batches: Records, thread: int, threads: int) -> tuple[Records, int]:
     """One thread's batches, and where its pairs begin."""
     first = len(batches) * thread // threads
-    return batches[first : len(batches) * (thread + 1) // threads], first * MAX_NEIGHBOURS
+    return batches[first : len(batches) * (thread + 1) // threads], first * MAX_PAIRS
 
 
 def _step(
@@ -121,11 +137,14 @@ def _step(
             )
             for thread in prange(threads):
                 copy_in_order(old, order, new, count * thread // threads, count * (thread + 1) // threads)
+            new[Y, count] = -FAR  # the last particle may be met abreast with what lies after it
             if substep == 0 and plan.solids_changed:
                 _add_slack(work, tank, progress, before[0], before[1], -1.0)
                 _add_slack(work, tank, progress, fixed, movers, 1.0)
             made = make_batches(grid, tank, fixed.spans, movers.spans)
         particles, batches = work.particles[progress.front], grid.batches[:made]
+        due = substep % SUBSTEPS_PER_VISCOSITY == 0
+        viscous = min(SUBSTEPS_PER_VISCOSITY, plan.substeps - substep) if due else 0
         for thread in prange(threads):
             share, first_pair = _share(batches, thread, threads)
             if age == 0:
@@ -137,12 +156,12 @@ def _step(
             find_figures(particles, scratch, share, figures, tank, (plan.substeps - substep) * tank.seconds)
             if any_rigid:
                 find_rigid(particles, scratch, share, rigid)
-            find_pressures(particles, scratch, share, pairs)
-        viscosity = VISCOSITY * SUBSTEPS_PER_VISCOSITY if substep % SUBSTEPS_PER_VISCOSITY == 0 else 0.0
+            find_pressures(particles, scratch, share, pairs, due)
         for thread in prange(threads):
-            find_velocities(
-                particles, scratch, _share(batches, thread, threads)[0], pairs, tank.gravity, viscosity
-            )
+            share = _share(batches, thread, threads)[0]
+            if age == 0:
+                mark_falling(particles, share, pairs, tank)
+            find_velocities(particles, scratch, share, pairs, tank.gravity, viscous)
         if any_rigid:
             move_rigid(particles, scratch, batches, rigid)
         longest = 0.0

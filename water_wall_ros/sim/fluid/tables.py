@@ -40,6 +40,7 @@ BATCH = np.dtype(
         ("movers", np.int32, (2,)),
         ("near_figure", np.int32),
         ("rigid", np.uint32),  # a bit for each body
+        ("falling", np.int32),  # whether it falls freely until the next sort
     ]
 )
 
@@ -101,7 +102,7 @@ class Pairs(NamedTuple):
     """Each batch's neighbours: the particles that are near any of its own."""
 
     neighbour: NDArray[np.uint32]
-    weight: Table  # one row, with WIDTH numbers a pair, which the density pass leaves for the force pass
+    weight: Table  # one row, with PAIR_WIDTH numbers a pair, which the density pass leaves for the force pass
 
 
 class Tank(NamedTuple):

@@ -1,0 +1,65 @@
+"""How a batch meets its neighbours: two abreast where a register holds sixteen numbers, and else singly.
+
+Each of the batch's particles then has two adjacent lanes, one for a listed neighbour and one for the particle
+after it in the table, so one load serves both. That takes 0.6 of the turns. With narrower registers a turn
+would cost double.
+"""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import config, types
+from numba.core.codegen import get_host_cpu_features
+
+from water_wall_ros.base.kernels.lanes import WIDTH, Vector, address, intrinsic
+
+# numba's cache is kept by processor too, so code compiled for one width never meets the other's tables.
+_FEATURES = config.CPU_FEATURES  # type: ignore[attr-defined]
+ABREAST = 2 if "+avx512f" in (get_host_cpu_features() if _FEATURES is None else _FEATURES) else 1
+PAIR_WIDTH = WIDTH * ABREAST
+
+_PAIRS = Vector(PAIR_WIDTH)
+
+
+def _shuffled(builder: Any, vector: Any, places: list[int]) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.VectorType(ir.IntType(32), len(places))(places))
+
+
+def _loaded(context: Any, builder: Any, signature: Any, values: Any, count: int) -> Any:
+    first = address(context, builder, signature, values)
+    return builder.load(builder.bitcast(first, Vector(count).floats.as_pointer()), align=4)
+
+
+@intrinsic
+def repeated(_: Any, lanes: Any) -> Any:
+    """Each particle's number in each of its lanes."""
+    places = [place // ABREAST for place in range(PAIR_WIDTH)]
+    return _PAIRS(lanes), lambda _, builder, __, values: _shuffled(builder, values[0], places)
+
+
+@intrinsic
+def summed(_: Any, pairs: Any) -> Any:
+    """The sum of each particle's lanes."""
+
+    def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        parts = [_shuffled(builder, values[0], list(range(k, PAIR_WIDTH, ABREAST))) for k in range(ABREAST)]
+        return builder.fadd(*parts) if ABREAST > 1 else parts[0]
+
+    return Vector(WIDTH)(pairs), generate
+
+
+@intrinsic
+def theirs(_: Any, table: Any, row: Any, first: Any) -> Any:
+    """`table[row, first : first + ABREAST]`, once for each particle."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        numbers = _loaded(context, builder, signature, values, ABREAST)
+        return _shuffled(builder, numbers, list(range(ABREAST)) * WIDTH)
+
+    return _PAIRS(table, types.intp, types.intp), generate
+
+
+@intrinsic
+def load_pairs(_: Any, table: Any, row: Any, first: Any) -> Any:
+    """`table[row, first : first + PAIR_WIDTH]`."""
+    return _PAIRS(table, types.intp, types.intp), lambda *call: _loaded(*call, PAIR_WIDTH)
