@@ -90,6 +90,8 @@ class BodyTrackerNode(WallNode):
             self.faults.clear("model")
         if (scene := self._scene.newest()) and are_lengths(scene.width, scene.height):
             self._wall_size = (scene.width, scene.height)
+        if self._images.topic == self.resolve_topic_name(topics.IMAGE.name, only_expand=True):
+            self._images.prefer(topics.SMALL_IMAGE.name)  # it spares both ends three quarters of the copying
         self._calibration.poll()  # the gesture node reports a bad file
 
     def _look(self) -> None:

@@ -13,7 +13,7 @@ from water_wall_ros.nodes.convert.common import serialize_image
 from water_wall_ros.nodes.shell.base import Health, Level, WallNode
 from water_wall_ros.nodes.shell.process import run_node
 from water_wall_ros.nodes.shell.rest import RESTING, Rest
-from water_wall_ros.sensing.camera.encodings import RgbImage
+from water_wall_ros.sensing.camera.encodings import RgbImage, halved
 from water_wall_ros.sensing.camera.lens import SUPERVISION_PERIOD_S, Lens, Player, as_set
 from water_wall_ros.sensing.camera.live_feed import StuckReadError
 from water_wall_ros.sensing.camera.settings import CameraSettings
@@ -30,6 +30,7 @@ class CameraNode(WallNode):
         self._settings = self.settings(CameraSettings, partial(setattr, self, "_settings"))
         self._rest = Rest(self)
         self._images, self._info = self.publisher(topics.IMAGE), self.publisher(topics.CAMERA_INFO)
+        self._small = self.publisher(topics.SMALL_IMAGE)
         self._newest: tuple[RgbImage, Header] | None = None
         self._arrival = self.create_guard_condition(self._publish_newest, self.loop_group)
         self._frames, self._resolution = Meter(window_s=1.0), ""
@@ -82,7 +83,7 @@ class CameraNode(WallNode):
     def _play(self) -> None:
         """A show stands still while nobody watches, so the tracker sees it from its first frame."""
         before, self._played_at = self._played_at, self.seconds()
-        watched = self._images.get_subscription_count() or self._info.get_subscription_count()
+        watched = any(topic.get_subscription_count() for topic in (self._images, self._small, self._info))
         if not self._lens.player:
             self._playing.cancel()
         elif watched and self._played_at > before and not self._rest.resting:  # simulated time can jump back
@@ -104,6 +105,8 @@ class CameraNode(WallNode):
         self._resolution = f"{picture.shape[1]}x{picture.shape[0]}"
         if self._images.get_subscription_count():
             self._images.publish(serialize_image(picture, header))
+        if self._small.get_subscription_count():
+            self._small.publish(serialize_image(halved(picture), header))
         if self._info.get_subscription_count():
             self._info.publish(camera_info(picture, header, settings.field_of_view, settings.rotation))
 

@@ -27,8 +27,8 @@ class Kind(Enum):
 # A camera's stages, earliest first.
 STAGES = (Kind.IMAGES, Kind.HANDS, Kind.POINTERS)
 
-# Pictures that the wall makes, which no camera saw.
-_DRAWN = (topics.ANNOTATED.name, topics.PREVIEW.name)
+# Pictures that the wall makes, which are not a camera's own.
+_DRAWN = (topics.SMALL_IMAGE.name, topics.ANNOTATED.name, topics.PREVIEW.name)
 
 
 @dataclass(frozen=True)

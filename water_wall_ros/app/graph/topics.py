@@ -49,6 +49,7 @@ _IMAGE = "sensor_msgs/msg/Image"
 IMAGE_TYPES = (_IMAGE, "sensor_msgs/msg/CompressedImage")
 
 IMAGE = _newest("camera/image_raw", _IMAGE, "Camera frames.", True)
+SMALL_IMAGE = _newest("camera/image_raw/small", _IMAGE, "Each frame, halved for `body_tracker`.", True)
 CAMERA_INFO = _newest("camera/camera_info", "sensor_msgs/msg/CameraInfo", "Sent with each frame.", True)
 ANNOTATED = _newest("camera/annotated", _IMAGE, "A small picture with skeletons, while subscribed.", True)
 PEOPLE = _newest(

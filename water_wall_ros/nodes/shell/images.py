@@ -45,7 +45,7 @@ class ImageSource:
             ) from None
         self.problem = ""  # when the topic carries something else
         self._node, self._parameter, self._name, self._on_image = node, parameter, name, on_image
-        self._rest = rest
+        self._rest, self._own_name = rest, name
         self._subscription: Subscription | None = None
         self._inbox: Inbox | None = None
         self._type = topics.IMAGE_TYPES[0]
@@ -57,6 +57,12 @@ class ImageSource:
         image = self._inbox.newest() if self._inbox else None
         self._flowing |= image is not None
         return image
+
+    def prefer(self, name: str) -> None:
+        """Follows that topic in place of its own, if it has a publisher now."""
+        if (name := name if self._node.count_publishers(name) else self._own_name) != self._name:
+            self._name, self._flowing = name, False
+            self._unsubscribe()
 
     def _deliver(self, image: Any) -> None:
         assert self._on_image

@@ -64,8 +64,10 @@ class SilhouetteMaker:
             down = joints[0] - knuckles
             start, end = np.rint([knuckles, joints[0] + ARM_LENGTH * down]).astype(int).tolist()
             cv2.line(arms, start, end, (1,), min(max(round(ARM_WIDTH * math.hypot(*down)), 3), len(people)))
-        _, labels = cv2.connectedComponents((people > 0).view(np.uint8))
-        return np.where(np.isin(labels, np.unique(labels[arms > 0])), people // 2, people)
+        count, labels = cv2.connectedComponents((people > 0).view(np.uint8))
+        owners = np.zeros(count, np.uint8)
+        owners[labels[arms > 0]] = 1
+        return np.asarray(people >> owners.take(np.asarray(labels, np.int32)), np.uint8)  # halves theirs
 
 
 def _places_in_image(

@@ -12,7 +12,7 @@ from water_wall_ros.sensing.bodies.depth import upright_within
 from water_wall_ros.sensing.bodies.model import ensure_body_model
 from water_wall_ros.sensing.bodies.settings import BodySettings
 from water_wall_ros.sensing.bodies.stillness import Stillness
-from water_wall_ros.sensing.camera.encodings import RgbImage
+from water_wall_ros.sensing.camera.encodings import RgbImage, halved
 from water_wall_ros.sensing.camera.inference import Inference
 from water_wall_ros.sensing.camera.light import balanced
 
@@ -66,7 +66,7 @@ class BodyTracker:
     def see(self, pixels: NDArray[Any], seconds: float) -> None:
         """Brings `people` up to date, from colours or from metres. `seconds` may repeat or run backwards."""
         if self._network:
-            self._see_colours(self._network, pixels, seconds)
+            self._see_colours(self._network, halved(pixels), seconds)
         else:
             self._see_depth(pixels, seconds)
 
@@ -126,26 +126,26 @@ class BodyTracker:
         share = STEADY_SHARE + (1 - STEADY_SHARE) * moving if self.count else 1.0
         self._confidence += share * (confidence - self._confidence)
 
-        inside = self._confidence > 0.5
-        count, labels = cv2.connectedComponents(inside.view(np.uint8), connectivity=8)
-        owners = labels[inside]
-        areas = np.maximum(np.bincount(owners, minlength=count), 1)
+        count, labels, boxes, _ = cv2.connectedComponentsWithStats((self._confidence > 0.5).view(np.uint8))
         scenery = cv2.resize(self._stillness.scenery().view(np.uint8), size, interpolation=cv2.INTER_NEAREST)
-        sure, known, lively, dead = (
-            np.bincount(owners, values[inside], count) / areas
-            for values in (self._confidence, self.people >= SOLID_LEVEL, moving, scenery)
-        )
-        kept = sure > np.select([known > 0.2, lively > 0.05], [STAYING, ENTERING], ENTERING_STILL)
-        kept &= (areas >= self.settings.min_body_size * inside.size) & (dead < SCENERY_SHARE)
+        measures = (self._confidence, (self.people >= SOLID_LEVEL).view(np.uint8), moving, scenery)
+        kept, self.count = np.zeros_like(self.people), 0
+        for label in range(1, count):
+            if boxes[label, cv2.CC_STAT_AREA] < self.settings.min_body_size * kept.size:
+                continue
+            figure = (labels == label).view(np.uint8)
+            sure, known, lively, dead = (cv2.mean(values, figure)[0] for values in measures)
+            least = STAYING if known > 0.2 else ENTERING if lively > 0.05 else ENTERING_STILL
+            if sure > least and dead < SCENERY_SHARE:
+                kept, self.count = kept | figure, self.count + 1
         # The ramp just outside a figure stays, since it places the outline between pixels.
-        near = cv2.dilate(kept.view(np.uint8).take(np.asarray(labels, np.int32)), np.ones((3, 3), np.uint8))
+        near = cv2.dilate(kept, np.ones((3, 3), np.uint8))
         ramp = np.clip(cv2.GaussianBlur(self._confidence, (3, 3), 0.7) * 510 - 127, 0, 255)
-        self.people, self.count = np.asarray(ramp.astype(np.uint8) * near, np.uint8), int(kept.sum())
+        self.people = np.asarray(ramp.astype(np.uint8) * near, np.uint8)
 
 
 def _segmented(network: Inference, rgb: RgbImage) -> Field:
     """From 0 to 1, that a person is at each pixel of the picture, stretched to `NETWORK_SIZE`."""
-    # Halving is the one averaging that OpenCV does quickly.
     twice = cv2.resize(rgb, (2 * NETWORK_SIZE[0], 2 * NETWORK_SIZE[1]))
     small = cv2.resize(twice, NETWORK_SIZE, interpolation=cv2.INTER_AREA)
     return network.run(balanced(np.asarray(small, np.uint8)))[0][..., 0]

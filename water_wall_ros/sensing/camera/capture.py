@@ -54,7 +54,7 @@ class Capture:
             with suppress(cv2.error), c_warnings_silenced():
                 success, pixels = self._video.retrieve()
                 if success:
-                    return cast(RgbImage, cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB))
+                    return cast(RgbImage, cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB, pixels))
         return None
 
     def close(self) -> None:

@@ -18,6 +18,9 @@ Warn = Callable[[str], object]
 # Above an 8K frame's 33 million. A compressed header that claims more is refused before it is unpacked.
 MAX_PIXELS = 40_000_000
 
+# People are found as well in a picture whose longer side is under this.
+SMALL_SIDE = 1024
+
 # ROS names a Bayer pattern by its top left corner, and OpenCV by the second row's second and third cells.
 _BAYER = {
     "rggb": cv2.COLOR_BayerBG2RGB,
@@ -157,6 +160,13 @@ def decode_compressed(format: str, data: Any) -> RgbImage:
     if pixels.shape[2] == 4:
         return _converted(pixels, cv2.COLOR_BGRA2RGB)
     return _converted(pixels, None if "compressed rgb" in format else cv2.COLOR_BGR2RGB)
+
+
+def halved(rgb: RgbImage) -> RgbImage:
+    """As often as makes it small. Halving is the one averaging that OpenCV does quickly."""
+    while max(rgb.shape) >= SMALL_SIDE:
+        rgb = np.asarray(cv2.resize(rgb, [max(side // 2, 1) for side in rgb.shape[1::-1]]), np.uint8)
+    return rgb
 
 
 def _holds_compressed(raw: NDArray[np.uint8], width: int, height: int) -> bool:

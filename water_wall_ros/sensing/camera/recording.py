@@ -81,7 +81,7 @@ class Recording:
     def retrieve(self) -> RgbImage:
         stretch = min(max(float(self._stream.sample_aspect_ratio or 1), 0.25), 4.0)  # a pixel's shape
         width = max(round(self._frame.width * stretch), 1)
-        picture = self._converter.reformat(self._frame, width, format="rgb24").to_ndarray()
+        picture = self._converter.reformat(self._frame, width, format="rgb24", threads=1).to_ndarray()
         if self._matrix:
             picture = _as_displayed(picture, self._matrix)
         return np.ascontiguousarray(picture, np.uint8)

@@ -21,13 +21,15 @@ CHANGED_LEVELS = (5, 14)
 MOVED_S = 0.5
 
 # A lead's side: as a multiple of the width of what it shows, and its limits as shares of the image's longer
-# side. In the least, a child's palm at 3.5 m is as large as MediaPipe needs.
+# side. In the least, a child's palm at 3.5 m is as large as the network needs.
 LEAD_MARGIN = 1.5
 LEAST_SIDE, GREATEST_SIDE = 0.18, 0.42
 # Figures that have merged into a row are searched in parts of this side.
 ROW_SIDE = 0.28
 # This share of a figure's lead lies above its head.
 HEADROOM = 0.15
+
+_AROUND = np.ones((3, 3), np.uint8)
 
 
 class Changes:
@@ -37,6 +39,7 @@ class Changes:
         self._longer = max(1.0, aspect)
         self._size = [max(round(THUMBNAIL_SIDE * part / self._longer), 1) for part in (1, aspect)]
         self._thumbnail: NDArray[np.uint8] | None = None
+        self.news_at = -math.inf  # when something last changed by more than the shift of an edge
         self._moved_at = np.full(self._size[::-1], -math.inf)
 
     def note(self, rgb: NDArray[np.uint8], hands: Sequence[Sighting], now: float) -> NDArray[np.float64]:
@@ -47,18 +50,23 @@ class Changes:
         grey = np.asarray(cv2.resize(sampled, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
         before, self._thumbnail = self._thumbnail, grey
         if before is None:
+            self.news_at = now
             return np.argwhere(np.ones_like(grey))[:, ::-1] / width
         known = np.zeros_like(grey)
         cover(known, limbs(hands), width)
         levels = np.clip(CHANGED_SHARE * int(grey.max()), *CHANGED_LEVELS)
         changed = (cv2.absdiff(grey, before) > levels) & (known == 0)
         self._moved_at[changed] = now
+        # Someone who sways, or a camera that shakes, only brings each pixel what its neighbours had.
+        beyond = cv2.absdiff(grey, np.clip(grey, cv2.erode(before, _AROUND), cv2.dilate(before, _AROUND)))
+        if np.count_nonzero(changed & (beyond > levels)) >= CHANGED_PIXELS:
+            self.news_at = now
         return np.argwhere(changed)[:, ::-1] / width
 
     def leads(self, now: float) -> list[Crop]:
         """A crop for each patch of movement that fits in one. The latest come first."""
         moved = now - self._moved_at < MOVED_S
-        joined = cv2.dilate(moved.view(np.uint8), np.ones((3, 3), np.uint8))
+        joined = cv2.dilate(moved.view(np.uint8), _AROUND)
         _, labels, boxes, _ = cv2.connectedComponentsWithStats(joined)
         found = []
         for label, (left, top, width, height) in enumerate(boxes[1:, :4] / self._size[0], 1):

@@ -13,7 +13,7 @@ from water_wall_ros.sensing.hands.leads import CHANGED_PIXELS, Changes, figure_l
 from water_wall_ros.sensing.hands.settings import TrackerSettings
 from water_wall_ros.sensing.hands.sighting import Sighting
 
-# MediaPipe finds nine palms in ten that are this share of the picture that it is shown.
+# The network finds nine palms in ten that are this share of the picture that it is shown.
 EASY_PALM_SHARE = 0.07
 # A tile's side and its least overlap with the next, as shares of the image's longer side: 3 x 2 at 16:9.
 TILE_SIDE = 0.37
@@ -27,8 +27,10 @@ STILL_TURN_BESIDE_HAND_S = 0.32
 WHOLE_EAGER_S = 0.13  # no hand is followed, and something stirs
 WHOLE_S = 0.28
 WHOLE_STILL_S = 0.9  # a hand is followed, and nothing else stirs
-# How long the picture counts as stirring after a change.
+# How long the picture counts as stirring after a change. Beside a hand, its owner's swaying does not count.
 STIRRING_S = 1.0
+# A picture that has not changed for this long has been searched all over, and is searched only so often.
+RESTING_S, RESTING_TURN_S = 4.0, 1.0
 
 # A lead that was searched this long ago is as good as new.
 LEAD_MEMORY_S = 1.0
@@ -95,7 +97,9 @@ class SearchPlan:
         if hands and elapsed < self._turn_s:
             return None
         self._note_changes(rgb, hands, now)
-        stirring = now - self._changed_at < STIRRING_S
+        stirring = now - (self._changes.news_at if hands else self._changed_at) < STIRRING_S
+        if now - self._changed_at > RESTING_S and elapsed < RESTING_TURN_S:
+            return None
         if not stirring and elapsed < (STILL_TURN_BESIDE_HAND_S if hands else STILL_TURN_S):
             return None
         view = self._whole if self._whole_is_due(bool(hands), stirring, now) else self._far_view(people, now)

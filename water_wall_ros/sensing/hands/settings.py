@@ -40,7 +40,7 @@ class TrackerSettings(Settings):
     )
     far_search: bool = setting(True, "Also search parts of the image enlarged, for far hands.", live=True)
     carry_time: float = setting(
-        0.08,
+        0.16,
         "How long a hand that keeps its shape is moved by optical flow before the network looks again. "
         "0 runs the network in every frame.",
         unit="s",
