@@ -18,7 +18,7 @@ from benchmarks.hands.contenders import FIXED_CLOSE, KINDS, Ours, Plain, both, f
 from benchmarks.hands.people.manifest import PEOPLE_VARIABLE
 from benchmarks.hands.scoring import Score, score_clip
 from benchmarks.hands.table import heading, row
-from water_wall_ros.sensing.hands.hand import pinch_gap
+from water_wall_ros.sensing.hands.hand import posture_of
 from water_wall_ros.sensing.hands.settings import GestureSettings
 
 PARTS = ("grips", "hover", "far", "cost", "cores", "identity", "strangers", "bystanders")
@@ -124,7 +124,11 @@ def _hover(trials: int) -> None:
     heading(f"A noisy gap at the closing threshold for {hover.SECONDS} s, {trials} trials", "most changes")
     row("target", "", "<= 1")
     rules = (
-        (Ours, lambda hand: pinch_gap(hand, (stage.WIDTH, stage.HEIGHT)), GestureSettings().pinch_close),
+        (
+            Ours,
+            lambda hand: posture_of(hand.pixels((stage.WIDTH, stage.HEIGHT))).pinch_gap,
+            GestureSettings().pinch_close,
+        ),
         (Plain, fixed_gap, FIXED_CLOSE),
     )
     for kind, gap, threshold in rules:

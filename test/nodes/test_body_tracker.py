@@ -81,6 +81,8 @@ def test_without_its_model_it_says_so_and_starts_once_the_file_is_copied_in(wall
 
     wall.until(passer_by, "the passer-by stands on the left of the wall")
     assert wall.health("body_tracker")[0].level == b"\0"
+    readers = (topics.IMAGE.name, topics.SMALL_IMAGE.name)
+    wall.until(lambda: list(map(wall.probe.count_subscribers, readers)) == [0, 1], "it takes small images")
 
 
 def test_it_sees_as_the_hands_do_and_is_not_started_when_off(tmp_path):

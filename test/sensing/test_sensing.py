@@ -61,7 +61,7 @@ def test_hands_go_on_without_the_depth_images_that_the_site_asks_for():
 
 @pytest.mark.parametrize(
     ("thresholds", "looks"),
-    [({}, 3), ({"pinch_close": 0.48, "pinch_open": 0.6}, 9)],
+    [({}, 2), ({"pinch_close": 0.48, "pinch_open": 0.6}, 9)],
     ids=["default", "site's"],
 )
 def test_hand_is_not_carried_while_it_is_near_one_of_the_sites_thresholds(thresholds, looks, monkeypatch):

@@ -48,10 +48,10 @@ def test_blank_picture_carries_nothing():
 
 
 @pytest.mark.usefixtures("hand_model_folder")
-def test_still_hand_is_looked_at_in_every_third_frame_and_is_gone_when_it_goes():
+def test_still_hand_is_looked_at_in_every_fifth_frame_and_is_gone_when_it_goes():
     frames, looks = track([picture(joints())] * 72 + [picture()])
     assert [len(frame.hands) for frame in frames] == [1] * 72 + [0]
-    assert 32 <= looks <= 38  # twelve of them while it settles
+    assert 24 <= looks <= 28  # twelve of them while it settles
 
 
 @pytest.mark.usefixtures("hand_model_folder")

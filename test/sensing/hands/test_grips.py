@@ -10,7 +10,7 @@ from benchmarks.hands.scoring import read_grips
 from water_wall_ros.base.model.pointers import Grip
 from water_wall_ros.errors import WallError
 from water_wall_ros.sensing.hands.grips import GripTrigger
-from water_wall_ros.sensing.hands.hand import fist_ratio, pinch_gap, posture_of
+from water_wall_ros.sensing.hands.hand import posture_of
 from water_wall_ros.sensing.hands.settings import GestureSettings
 
 OPEN, PINCH, FIST = Grip
@@ -37,8 +37,8 @@ def curled_pinch():
 def test_measures_do_not_depend_on_size_place_roll_side_or_image_shape(pose):
     tall = (480, 800)
     other = as_hand(joints(0.2, 0.7, 0.02, tall, roll=2.0, left=True, **pose), image=tall)
-    for measure in (pinch_gap, fist_ratio):
-        assert measure(other, tall) == pytest.approx(measure(hand(**pose), SIZE), abs=1e-3)
+    one, usual = posture_of(other.pixels(tall)), posture_of(hand(**pose).pixels(SIZE))
+    assert (one.pinch_gap, one.fist_ratio) == pytest.approx((usual.pinch_gap, usual.fist_ratio), abs=1e-3)
 
 
 @pytest.mark.parametrize("closed", [hand(pinch=1), curled_pinch()], ids=["fingers out", "fingers curled"])
@@ -58,7 +58,7 @@ def test_ring_of_all_fingers_on_the_thumb_draws_though_it_is_as_short_as_a_fist(
     finger = [(0.0, 1.0), (0.25, 1.3), (0.5, 1.2), (0.62, 0.95)]
     side_on = np.array([(0, 0), *thumb, *finger * 4]) * (64, -64) + (300, 250)
     ring = as_hand(np.column_stack([side_on, np.zeros(21)]))
-    assert fist_ratio(ring, SIZE) < 1.18
+    assert posture_of(ring.pixels(SIZE)).fist_ratio < 1.18
     assert phases([ring] * 8) == [OPEN, PINCH]
 
 
@@ -102,7 +102,7 @@ def test_touching_fingertips_count_though_their_depths_differ():
 @pytest.mark.parametrize("seed", range(5))
 def test_noisy_gap_at_the_closing_threshold_changes_state_once(seed):
     frames = hover.hovering(
-        lambda one: pinch_gap(one, (stage.WIDTH, stage.HEIGHT)), DEFAULTS.pinch_close, seed
+        lambda one: posture_of(one.pixels((stage.WIDTH, stage.HEIGHT))).pinch_gap, DEFAULTS.pinch_close, seed
     )
     assert hover.changes(read_grips(frames)) == 1
 

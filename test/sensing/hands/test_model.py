@@ -89,7 +89,8 @@ def test_model_that_is_there_needs_no_pip(site_folder, monkeypatch):
     assert ensure_model().parent == site_folder
 
 
-def test_bad_model_files_are_named_with_their_cause(tmp_path):
+def test_bad_model_files_are_named_with_their_cause(tmp_path, monkeypatch):
+    monkeypatch.setattr("water_wall_ros.sensing.hands.model.MAX_BUNDLE_BYTES", 900)
     hollow = dict.fromkeys(BUNDLE_MEMBERS, b"....TFL3....")
     (tmp_path / "page.task").write_text("<html>Not found</html>")
     causes = {
@@ -97,7 +98,9 @@ def test_bad_model_files_are_named_with_their_cause(tmp_path):
         tmp_path: "directory",
         tmp_path / "page.task": "not a model bundle",
         write_zip(tmp_path / "face.task", {"face.tflite": b""}): "holds no hand_detector",
-        write_zip(tmp_path / "packed.task", hollow, zipfile.ZIP_DEFLATED): "compressed",
+        write_zip(
+            tmp_path / "huge.task", hollow | {"more": bytes(1000)}, zipfile.ZIP_DEFLATED
+        ): "larger than",
         write_zip(tmp_path / "text.task", dict.fromkeys(BUNDLE_MEMBERS, b"words")): "not a TensorFlow",
     }
     for path, cause in causes.items():
@@ -105,3 +108,12 @@ def test_bad_model_files_are_named_with_their_cause(tmp_path):
             ensure_model(str(path))
     with pytest.raises(WallError, match="LiteRT cannot run it"):
         Landmarker(ensure_model(str(write_zip(tmp_path / "hollow.task", hollow))))
+
+
+def test_networks_of_another_kind_are_refused_at_the_start(site_folder, tmp_path):
+    with zipfile.ZipFile(ensure_model()) as bundle:
+        palms, joints = map(bundle.read, BUNDLE_MEMBERS)
+    for pair in ((joints, palms), (palms, palms), (palms, ensure_body_model().read_bytes())):
+        path = write_zip(tmp_path / "odd.task", dict(zip(BUNDLE_MEMBERS, pair, strict=True)))
+        with pytest.raises(WallError, match=r"odd\.task: LiteRT cannot run it"):
+            Landmarker(ensure_model(str(path)))

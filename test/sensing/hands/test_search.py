@@ -51,6 +51,25 @@ def test_still_empty_room_is_searched_rarely_until_something_stirs():
     assert any(crop and crop.side < 1 and holds(crop, 0.9, 0.8 * ASPECT) for crop in crops[100:109])
 
 
+def test_room_that_has_long_been_still_is_searched_once_a_second_and_at_once_when_a_hand_comes():
+    crops = searches([picture()] * 8 * FPS + [picture(joints(0.9, 0.8, 0.028))] * 3)
+    assert sum(map(bool, crops[5 * FPS : 8 * FPS])) == 3
+    assert all(crops[8 * FPS :])
+
+
+def test_someone_who_sways_beside_a_hand_is_searched_slowly_until_they_raise_a_hand():
+    def swaying(number, *hands):
+        frame, left = picture(*hands), 380 + round(6 * np.sin(number / 5))
+        frame[80:, left : left + 90] = 220
+        return frame
+
+    raised = joints(0.82, 0.4, 0.028)
+    crops = searches([*map(swaying, range(120)), *(swaying(n, raised) for n in range(120, 132))], FOLLOWED)
+    assert sum(map(bool, crops[60:120])) == 6
+    assert sum(map(bool, crops[120:])) == 4
+    assert any(crop and crop.side < 0.5 and holds(crop, 0.82, 0.4 * ASPECT, 0.03) for crop in crops[120:])
+
+
 @pytest.mark.parametrize("rate", [3, 8, 11])
 def test_slow_camera_still_searches_every_tile(rate):
     plan = SearchPlan(TrackerSettings(), ASPECT)

@@ -114,7 +114,7 @@ ROLES = (
         },
         prepare=checks.check_physics,
         segment_mb=lambda values: 8,
-        libraries=(_NUMBA,),
+        libraries=(_NUMBA, _OPENCV),
     ),
     Role(
         name="renderer",

@@ -76,9 +76,7 @@ class Crowd:
         return reduce(_united, each) if each else NOBODY
 
     def _work_on(self, source: _Source, now: float) -> None:
-        levels = outlines.resampled(
-            np.require(source.mask, requirements=("C", "W")), self._rows, self._columns
-        )
+        levels = outlines.resampled(source.mask, self._rows, self._columns)
         distance = outlines.signed_distance(levels, self._least_level, FIGURE_REACH_M / self._cell + 1)
         gap_s = max(now - source.since, SHORTEST_GAP_S)
         source.moving = gap_s < LONGEST_GAP_S and not np.array_equal(levels, source.figures.level)

@@ -5,6 +5,7 @@ Grids have their bottom row first, and lengths are in cells.
 
 import math
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -23,22 +24,31 @@ STILL_WEIGHT = 0.5
 FAINT_WEIGHT = 0.05
 
 
-@compiled
 def resampled(mask: Levels, rows: int, columns: int) -> Levels:
-    """Takes a mask of any size, top row first. A finer one is averaged at four places in each cell."""
-    if mask.shape == (rows, columns):
-        return mask[::-1].copy()
-    levels = np.empty((rows, columns), np.uint8)
-    across, down = mask.shape[1] / columns, mask.shape[0] / rows
-    places = 2 if across > 1.2 or down > 1.2 else 1
-    for row in range(rows):
-        for column in range(columns):
-            total = 0.0
-            for place in range(places * places):
-                x, y = column + (place % places + 0.5) / places, row + (place // places + 0.5) / places
-                total += sample(mask, x * across, y * down)[0]
-            levels[rows - 1 - row, column] = int(total / (places * places) + 0.5)
-    return levels
+    """Takes a mask of any size, top row first. A finer one is averaged."""
+    finer = mask.shape[0] > rows and mask.shape[1] > columns
+    levels = cv2.resize(mask, (columns, rows), interpolation=cv2.INTER_AREA if finer else cv2.INTER_LINEAR)
+    return np.array(levels[::-1], np.uint8, order="C")
+
+
+def signed_distance(levels: Levels, least_inside: int, reach: float) -> Field:
+    """Negative inside, and at most `reach`. A figure that meets the grid's edge goes on beyond it."""
+    return _smoothed(_rough_distance(levels, least_inside, reach), 1)
+
+
+def displacement(old: Field, new: Field, farthest: float) -> tuple[Field, Field]:
+    """How far the figures near each cell have moved, across and up. What is over `farthest` has jumped."""
+    across, up, weights = (_smoothed(sums, SMOOTHINGS) for sums in _summed_moves(old, new, farthest))
+    fine = (cv2.resize(sums / (weights + FAINT_WEIGHT), None, fx=COARSE, fy=COARSE) for sums in (across, up))
+    across, up = (np.ascontiguousarray(moves[: len(new), : new.shape[1]], np.float32) for moves in fine)
+    return across, up
+
+
+def _smoothed(grid: Field, times: int) -> Field:
+    """By (1, 2, 1) / 4 each way."""
+    for _ in range(times):
+        grid = np.asarray(cv2.GaussianBlur(grid, (3, 3), 0, borderType=cv2.BORDER_REPLICATE), np.float32)
+    return grid
 
 
 @inlined
@@ -48,11 +58,8 @@ def _crossing(own: float, one: float, other: float) -> float:
 
 
 @compiled
-def signed_distance(levels: Levels, least_inside: int, reach: float) -> Field:
-    """Negative inside, and at most `reach`. A figure that meets the grid's edge goes on beyond it.
-
-    Cells beside the outline get their distance from the levels, and a chamfer transform carries it outward.
-    """
+def _rough_distance(levels: Levels, least_inside: int, reach: float) -> Field:
+    """Cells beside the outline get their distance from the levels, and a chamfer transform carries it on."""
     rows, columns = levels.shape
     edge = least_inside - 0.5
     far = np.full((rows + 2, columns + 2), reach, np.float32)
@@ -72,7 +79,7 @@ def signed_distance(levels: Levels, least_inside: int, reach: float) -> Field:
     for row in range(rows):
         for column in range(columns):
             distance[row, column] = far[row + 1, column + 1] * (-1 if levels[row, column] > edge else 1)
-    return _smoothed(distance)
+    return distance
 
 
 @compiled
@@ -93,26 +100,8 @@ def _chamfer(far: Field) -> None:
 
 
 @compiled
-def _smoothed(grid: Field) -> Field:
-    """By (1, 2, 1) / 4 each way."""
-    rows, columns = grid.shape
-    upright, both = np.empty_like(grid), np.empty_like(grid)
-    two, sixteenth = np.float32(2), np.float32(1 / 16)
-    for row in range(rows):
-        below, above = grid[max(row - 1, 0)], grid[min(row + 1, rows - 1)]
-        for column in range(columns):
-            upright[row, column] = below[column] + two * grid[row, column] + above[column]
-        line, own = upright[row], both[row, 1:-1]
-        left, middle, right = line[:-2], line[1:-1], line[2:]
-        for column in range(columns - 2):
-            own[column] = (left[column] + two * middle[column] + right[column]) * sixteenth
-        both[row, 0], both[row, -1] = line[0] / 4, line[-1] / 4
-    return both
-
-
-@compiled
-def displacement(old: Field, new: Field, farthest: float) -> tuple[Field, Field]:
-    """How far the figures near each cell have moved, across and up. What is over `farthest` has jumped.
+def _summed_moves(old: Field, new: Field, farthest: float) -> Field:
+    """On the coarse grid: the outline's weighted moves across and up, and their weights.
 
     A piece of new outline came from the nearest old surface, and a piece of old outline went to the nearest
     new one. Both point the way of travel even when an arm has moved by more than its thickness.
@@ -129,33 +118,7 @@ def displacement(old: Field, new: Field, farthest: float) -> tuple[Field, Field]
                 sums[0, row // COARSE, column // COARSE] += scale * across
                 sums[1, row // COARSE, column // COARSE] += scale * up
                 sums[2, row // COARSE, column // COARSE] += weight
-    across_sum, up_sum, weights = sums[0], sums[1], sums[2]
-    for _ in range(SMOOTHINGS):
-        across_sum, up_sum, weights = _smoothed(across_sum), _smoothed(up_sum), _smoothed(weights)
-    return _mean(across_sum, weights, rows, columns), _mean(up_sum, weights, rows, columns)
-
-
-@compiled
-def _mean(sums: Field, weights: Field, rows: int, columns: int) -> Field:
-    """On the fine grid."""
-    coarse, wide = np.empty_like(sums), np.empty((len(sums), columns), np.float32)
-    for row in range(len(sums)):
-        for column in range(coarse.shape[1]):
-            coarse[row, column] = sums[row, column] / (weights[row, column] + FAINT_WEIGHT)
-    for row in range(len(sums)):
-        for column in range(columns):
-            wide[row, column] = sample(coarse, (column + 0.5) / COARSE, row + 0.5)[0]
-    fine = np.empty((rows, columns), np.float32)
-    for row in range(rows):
-        place = max((row + 0.5) / COARSE - 0.5, 0.0)
-        below, above, share = (
-            wide[int(place)],
-            wide[min(int(place) + 1, len(wide) - 1)],
-            np.float32(place % 1),
-        )
-        for column in range(columns):
-            fine[row, column] = below[column] + share * (above[column] - below[column])
-    return fine
+    return sums
 
 
 @compiled

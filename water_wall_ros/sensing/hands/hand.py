@@ -88,8 +88,8 @@ def palm_length(points: NDArray[np.float64]) -> float:
 class Posture:
     """What grips are judged by. Lengths are in palm lengths."""
 
-    pinch_gap: float
-    fist_ratio: float
+    pinch_gap: float  # from the thumb's tip to the index's last bone
+    fist_ratio: float  # wrist to tip of the straightest finger, with its knuckle at 1: about 1.9 when open
     index_reach: float  # how much farther from the wrist the index tip is than its knuckle
     distinct: bool  # the index alone bends toward the thumb, which only a pinch does
     middle_reach: float
@@ -127,13 +127,3 @@ def posture_of(joints: NDArray[np.float64]) -> Posture:
         ring=area,
         thumb_out=max(min(heights), -max(heights)),
     )
-
-
-def pinch_gap(hand: Hand, size: Size) -> float:
-    """Thumb tip to the index's last bone, in palm lengths: what `pinch_close` and `pinch_open` limit."""
-    return posture_of(hand.pixels(size)).pinch_gap
-
-
-def fist_ratio(hand: Hand, size: Size) -> float:
-    """Wrist to tip of the straightest finger, with its knuckle at 1: about 1.9 when open, 1 in a fist."""
-    return posture_of(hand.pixels(size)).fist_ratio

@@ -1,6 +1,7 @@
 """Finds MediaPipe's hand model, and fetches it on first use."""
 
 import zipfile
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -63,18 +64,16 @@ def _is_stock(model: str) -> bool:
 def _fault(path: Path) -> str:
     """What is wrong with a bundle, or nothing."""
     try:
-        if path.stat().st_size > MAX_BUNDLE_BYTES:
-            return Phrase("larger than the limit of {limit} bytes", limit=f"{MAX_BUNDLE_BYTES:,}")
         with zipfile.ZipFile(path) as bundle:
+            if sum(member.file_size for member in bundle.infolist()) > MAX_BUNDLE_BYTES:
+                return Phrase("larger than the limit of {limit} bytes", limit=f"{MAX_BUNDLE_BYTES:,}")
             for name in BUNDLE_MEMBERS:
                 if name not in bundle.namelist():
                     return Phrase("holds no {name}", name=name)
-                if bundle.getinfo(name).compress_type != zipfile.ZIP_STORED:
-                    return Phrase("is compressed (pack it with zip -0)")
                 if bundle.read(name)[4:8] != b"TFL3":
                     return Phrase("its {name} is not a TensorFlow Lite network", name=name)
     except OSError as error:
         return system_cause(error)
-    except zipfile.BadZipFile:
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):  # the last for a password
         return Phrase("not a model bundle, or damaged")
     return ""

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from water_wall_ros.base.model.pointers import Grip
-from water_wall_ros.sensing.hands.hand import HandFrame, fist_ratio, pinch_gap
+from water_wall_ros.sensing.hands.hand import HandFrame, posture_of
 from water_wall_ros.sensing.hands.settings import GestureSettings
 
 MAX_HANDS = 16
@@ -32,9 +32,9 @@ class Gauges:
             {
                 "id": hand.id,
                 "grip": _GRIP_NAMES.get(self._grips.get(hand.id, Grip.OPEN), "open"),
-                "pinch": [round(pinch_gap(hand, size), 2), limits["pinch_close"], limits["pinch_open"]],
-                "fist": [round(fist_ratio(hand, size), 2), limits["fist_close"], limits["fist_open"]],
+                "pinch": [round(posture.pinch_gap, 2), limits["pinch_close"], limits["pinch_open"]],
+                "fist": [round(posture.fist_ratio, 2), limits["fist_close"], limits["fist_open"]],
             }
             for hand in self.frame.hands[:MAX_HANDS]
-            if np.isfinite(hand.landmarks).all()
+            if np.isfinite(hand.landmarks).all() and (posture := posture_of(hand.pixels(size)))
         ]
