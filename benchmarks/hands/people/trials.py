@@ -22,7 +22,7 @@ FPS = 24
 # A still is judged in the last of these frames, 0.42 s after it appears.
 SHOWN_FRAMES = 11
 # Slow frames of an empty room come first, for long enough that the last hand loses its id.
-EMPTY_FRAMES, EMPTY_S = FEWEST_MISSES, 0.5
+EMPTY_FRAMES, EMPTY_FRAME_S = FEWEST_MISSES + 1, 0.25
 
 
 class Station:
@@ -67,7 +67,7 @@ def show_stills(
             )
             frame, engaged_s, hand = still.frame(metres, place), math.inf, None
             for _ in range(EMPTY_FRAMES):
-                station.see(light(empty_frame()), seconds := seconds + EMPTY_S / EMPTY_FRAMES)
+                station.see(light(empty_frame()), seconds := seconds + EMPTY_FRAME_S)
             for number in range(SHOWN_FRAMES):
                 station.see(light(frame), seconds := seconds + 1 / FPS)
                 hand = hand_at(station.hands, place, 1.5 * palm_pixels(metres))
