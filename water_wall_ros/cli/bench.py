@@ -15,6 +15,7 @@ NAMES = (
     "bodies",
     "render",
     "toys",
+    "scenes",
     "catching",
     "rewards",
     "phones",
