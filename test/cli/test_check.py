@@ -92,6 +92,21 @@ def test_a_wheel_must_turn_either_untouched_or_once_solved(check):
     assert check(STREAM + wheel + goal + "solution: [[[0.2, 0.8], [0.6, 0.55]]]")[0] == []
 
 
+def test_a_float_that_falls_off_the_wall_is_lost(check):
+    [sentence], _ = check(STREAM + "toys: [{float: {name: raft, centre: [0.8, 0.5], size: [0.2, 0.1]}}]")
+    assert sentence.startswith("The toy 'raft' is lost")
+
+
+def test_a_float_that_a_leaking_pond_leaves_aground_is_jammed(check):
+    pond = """
+water: [{min: [0.52, 0.12], max: [1.08, 0.4]}]
+obstacles: [{line: [[0.5, 0.5], [0.5, 0.16]]}, {line: [[0.5, 0.1], [1.1, 0.1], [1.1, 0.5]]}]
+toys: [{float: {name: raft, centre: [0.85, 0.41], size: [0.2, 0.1]}}]
+"""
+    [sentence], _ = check(STREAM + pond)
+    assert sentence.startswith("The toy 'raft' is jammed")
+
+
 def test_the_walls_size_can_be_given(check):
     assert check(STREAM, "--size", "2.4", "1.2")[1]["size"] == [2.4, 1.2]
 

@@ -287,8 +287,8 @@ class World:
         pushers = self._toys.pushers([*(hand_outline(move, scale) for move in open_hands), *self.movers])
         self._toys.load(self._fluid, figures)
         self._fluid.step(movers, figures, self._toys.motion, pushers)
-        events.knocks = self._toys.knocks()
-        events.rescued = self._toys.rescue([move.after.palm[:2] for move in self.pointers], figures)
+        hands = [move.after.palm[:2] for move in self.pointers]
+        events.knocks, events.rescued = self._toys.settle(hands, figures)
 
     def _expire(self, now: float) -> _Report:
         self._obstacles.expire(now)

@@ -203,3 +203,4 @@ def test_boxed_in_emitter_stops_without_building_pressure(edges):
     assert inside(water, box).all()
     assert 400 < fluid.count < 1.1 * 0.4 * 0.38 / Scene.spacing**2
     assert speeds(water).max() < 4
+    assert np.mean([rms_speed(run(fluid, 0.1)) for _ in range(10)]) < 0.3

@@ -16,6 +16,8 @@ from water_wall_ros.sim.world import Events, Inputs, World
 
 # Untouched, a scene plays until it has settled, within these times.
 SHORTEST_S, LONGEST_S = 12.0, 300.0
+# With a float it plays for at least this long, in which one can drift to a bank and be found aground.
+DRIFTING_S = 30.0
 # A solution has as long as its ink lasts, up to this.
 LONGEST_SOLUTION_S = 120.0
 STEPS_A_LOOK = 15
@@ -95,8 +97,10 @@ class Trial:
 
 
 def play_untouched(world: World, watcher: Watcher | None = None) -> Trial:
+    shortest = SHORTEST_S if all(toy.is_hinged for toy in world.scene.scenery.toys) else DRIFTING_S
+
     def is_over(trial: Trial) -> bool:
-        return trial.seconds >= LONGEST_S or (trial.seconds >= SHORTEST_S and trial.is_settled)
+        return trial.seconds >= LONGEST_S or (trial.seconds >= shortest and trial.is_settled)
 
     return _play(world, iter(()), is_over, watcher)
 
@@ -122,7 +126,7 @@ def _play(
     while len(trial.looks) < 2 or not (trial.flooded or is_over(trial)):
         for _ in range(STEPS_A_LOOK):
             events = world.step(next(inputs, None))
-            for rescue in getattr(events, "rescued", ()):
+            for rescue in events.rescued:
                 trial.rescues.setdefault(rescue.name, (rescue.cause, world.seconds - started))
             if watcher:
                 watcher(events)

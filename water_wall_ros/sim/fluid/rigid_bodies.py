@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from water_wall_ros.base.kernels.compiling import compiled
 from water_wall_ros.base.kernels.lanes import WIDTH
@@ -28,7 +28,7 @@ _STANDOFF = 0.12 * SPACING
 # A pusher gives a body at most this acceleration, in m/s2, so that it cannot crush one through a line.
 _STRENGTH = 300.0
 # The radius of a solid edge. It is thick, so that nothing that starts in it comes out at the back.
-_EDGE = 30.0
+_EDGE_M = 1.0
 # Room for each body's pairs of parts, and for its rows.
 _ROOM = 1024
 
@@ -133,16 +133,13 @@ class RigidBodies:
         if pushers or fixed is not self._listed:
             self._list_parts(fixed, pushers)
             self._listed = None if pushers else fixed
-        self._table()[:] = motion / self._units
-        self.rigid = self.rigid._replace(
-            pairs=self._pairs[: pair_up(self.rigid, self._pairs, self._substeps)]
-        )
+        np.divide(motion, self._units, out=self._table)
+        count = pair_up(self.rigid, self._pairs, self._substeps)
+        if count != len(self.rigid.pairs):
+            self.rigid = self.rigid._replace(pairs=self._pairs[:count])
 
     def end_step(self, motion: Floats) -> None:
-        motion[:] = self._table() * self._units
-
-    def _table(self) -> Floats:
-        return self.rigid.bodies.view(np.float64).reshape(len(self.rigid.bodies), -1)[:, : len(self._units)]
+        np.multiply(self._table, self._units, out=motion)
 
     def _list_parts(self, fixed: Records, pushers: Sequence[Pusher]) -> None:
         tank, count = self._tank, len(self.rigid.bodies)
@@ -151,19 +148,16 @@ class RigidBodies:
         way = np.reshape([pusher.velocity for pusher in pushers], (-1, 2)).T * STEP_S / tank.metres
         (moving["x"], moving["y"]), (moving["vx"], moving["vy"]) = -way, way / self._substeps
         moving["strength"] = _STRENGTH * tank.seconds**2 / tank.metres
+        self._table = solids.view(np.float64).reshape(len(solids), -1)[:count, : len(self._units)]
 
         owned = [*self._parts, *enumerate((pusher.part for pusher in pushers), count + 1)]
+        owned += [(count, edge) for edge in _edges(tank)]
         starts = fixed["ax"] + 1j * fixed["ay"]
-        ends = np.concatenate(
-            [_edges(tank), np.column_stack([starts, starts + (fixed["ex"] + 1j * fixed["ey"])])]
-        )
-        parts = np.zeros(len(owned) + len(ends), PART)
-        parts[: len(owned)] = [
-            (body, 0, len(part.corners), part.radius / tank.metres) for body, part in owned
-        ]
-        rest = parts[len(owned) :]
-        rest["body"], rest["count"], rest["radius"] = count, 2, _EDGE
-        rest["radius"][len(rest) - len(fixed) :] = fixed["radius"]
+        ends = np.column_stack([starts, starts + fixed["ex"] + 1j * fixed["ey"]])
+        parts = np.zeros(len(owned) + len(fixed), PART)
+        head, rest = np.split(parts, [len(owned)])
+        head[:] = [(body, 0, len(part.corners), part.radius / tank.metres) for body, part in owned]
+        rest["body"], rest["count"], rest["radius"] = count, 2, fixed["radius"]
         parts["first"] = np.cumsum(parts["count"]) - parts["count"]
         rest["count"] -= ends[:, 0] == ends[:, 1]
         own = [complex(*corner) / tank.metres for _, part in owned for corner in part.corners]
@@ -171,13 +165,11 @@ class RigidBodies:
         self.rigid = self.rigid._replace(bodies=solids[:count], solids=solids, parts=parts, corners=corners)
 
 
-def _edges(tank: Tank) -> NDArray[np.complex128]:
-    """The two ends of each that is solid."""
-    left, right, bottom, top = -_EDGE, tank.width + _EDGE, -_EDGE * 1j, (tank.height + _EDGE) * 1j
-    corners = np.array([(left, left), (right, right), (left, right), (left, right)]) + np.array(
-        [(bottom, top), (bottom, top), (bottom, bottom), (top, top)]
-    )
-    return corners[np.abs([tank.left, tank.right, tank.bottom, tank.top]) < FAR]
+def _edges(tank: Tank) -> list[Part]:
+    low, right, top = -_EDGE_M, tank.width * tank.metres + _EDGE_M, tank.height * tank.metres + _EDGE_M
+    sides = pairwise([(low, top), (low, low), (right, low), (right, top), (low, top)])
+    places = tank.left, tank.bottom, tank.right, tank.top
+    return [Part(side, _EDGE_M) for side, place in zip(sides, places, strict=True) if abs(place) < FAR]
 
 
 @compiled

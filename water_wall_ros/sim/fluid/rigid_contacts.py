@@ -106,9 +106,11 @@ def pair_up(rigid: Rigid, pairs: NDArray[np.int32], substeps: int) -> int:
         first, end = int(body.first_part), int(body.end_part)
         for other_index in range(len(rigid.parts) if body.carried else end, len(rigid.parts)):
             other = rigid.parts[other_index]
-            way = _way_from(rigid.corners, other, complex(body.x, body.y))
+            owner, centre = rigid.solids[other.body], complex(body.x, body.y)
+            way, apart = _way_from(rigid.corners, other, centre), centre - complex(owner.x, owner.y)
             reach = body.reach + other.radius + 2 * fastest * substeps + 1.0
-            if (other.count > 2 or _dot(way, way) < reach**2) and not rigid.solids[other.body].carried:
+            may_be_inside = owner.strength > 0 or _dot(apart, apart) < owner.reach**2
+            if (may_be_inside or _dot(way, way) < reach**2) and not owner.carried:
                 for part in range(first, min(end, first + len(pairs) - count)):
                     pairs[count, 0], pairs[count, 1] = part, other_index
                     count += 1

@@ -52,7 +52,7 @@ SPOUT = np.dtype(
 )
 
 # An emitter waits while a particle is nearer than this, so that it builds up no pressure when boxed in.
-ROOM = 0.7 * SPACING
+ROOM = 0.9 * SPACING
 # A fountain pours into water until that bears this over-density, as it does about 2 m down.
 PUMP_OVER_DENSITY = 0.022
 
@@ -118,22 +118,18 @@ def make_spouts(scene: Scene, substep_s: float, rng: np.random.Generator) -> Rec
     for emitter in scene.emitters:
         at, width = ((emitter.start + emitter.end) / 2, y), emitter.end - emitter.start
         nozzle = Fountain(at, width, -math.pi / 2, emitter.speed, emitter.dye)
-        narrowing = min(NARROWING * scene.gravity / emitter.speed, MAX_NARROWING)
-        made.append(_spouts_of(nozzle, narrowing, scene, substep_s, rng))
+        made.append(_spouts_of(nozzle, scene, substep_s, rng))
     for fountain in scene.fountains:
         inside = np.clip(fountain.at, scene.spacing / 2, np.subtract(scene.size, scene.spacing / 2))
-        made.append(_spouts_of(replace(fountain, at=tuple(inside)), 0.0, scene, substep_s, rng))
+        made.append(_spouts_of(replace(fountain, at=tuple(inside)), scene, substep_s, rng))
         made[-1]["pumps"] = 1.0
         places = np.column_stack([made[-1]["x"], made[-1]["y"]]) / scale
         made[-1] = made[-1][((places > 0) & (places < scene.size)).all(axis=1)]
     spouts = np.concatenate(made)
-
     return spouts[_clear_of_obstacles(np.column_stack([spouts["x"], spouts["y"]]) / scale, scene)]
 
 
-def _spouts_of(
-    nozzle: Fountain, narrowing: float, scene: Scene, substep_s: float, rng: np.random.Generator
-) -> Records:
+def _spouts_of(nozzle: Fountain, scene: Scene, substep_s: float, rng: np.random.Generator) -> Records:
     """Columns stand closer than a spacing, so that they span the width, and their particles further apart."""
     scale, width = 1 / (scene.spacing * RADIUS_IN_SPACINGS), nozzle.width / scene.spacing
     columns = math.ceil(0.99 * width)
@@ -148,6 +144,7 @@ def _spouts_of(
     if columns > STREAM_COLUMNS:
         _make_sheet(spouts, rng)
     else:
+        narrowing = min(NARROWING * max(-dy, 0.0) * scene.gravity / nozzle.speed, MAX_NARROWING)
         _make_stream(spouts, offsets, narrowing * substep_s * width / columns)
     return spouts
 

@@ -7,6 +7,9 @@ from water_wall_ros.base.model.state import STEP_S
 from water_wall_ros.base.model.toys import Kind, Rescue, Toy
 from water_wall_ros.sim.fluid.rigid_bodies import WATER_DENSITY, Body, Motion
 
+STEPS_A_LOOK = 6
+_LOOK_S = STEPS_A_LOOK * STEP_S
+
 # A toy is lost after this long off the wall, or sooner if far off, and jammed after this long in one place.
 AWAY_S, STUCK_S = 1.5, 6.0
 # It takes this many times as long while anybody is at the wall, who may have meant it.
@@ -28,17 +31,17 @@ class Keeper:
         self.way_home: list[tuple[float, float, float]] = []  # x, y and angle for each step, the last first
 
     def look(self, motion: Motion, in_a_wheel: bool, played_with: bool, visitors: bool) -> Rescue | None:
-        """Call it in each step in which the toy is not on its way home."""
+        """Call it every `STEPS_A_LOOK`, unless the toy is on its way home."""
         (x, y, angle), reach, (width, height) = motion[:3], self._body.reach, self._wall
         # Where it has gone out of sight, if it has.
         edge = min(max(x, -reach), width + reach), min(max(y, -reach), height + reach)
-        self._away_s = 0.0 if edge == (x, y) else self._away_s + STEP_S
+        self._away_s = 0.0 if edge == (x, y) else self._away_s + _LOOK_S
         if played_with or math.dist((x, y), self._stuck_at) > reach:
             self._stuck_s, self._stuck_at = 0.0, (x, y)
         elif self._is_stuck(motion) or in_a_wheel:
-            self._stuck_s += STEP_S / (PATIENCE if visitors else 1.0)
+            self._stuck_s += _LOOK_S / (PATIENCE if visitors else 1.0)
         else:
-            self._stuck_s = max(self._stuck_s - 6 * STEP_S, 0.0)
+            self._stuck_s = max(self._stuck_s - 6 * _LOOK_S, 0.0)
         if self._away_s < AWAY_S and math.dist(edge, (x, y)) < 4 * height and self._stuck_s < STUCK_S:
             return None
         rescue = Rescue(self._toy.name, "lost" if self._away_s else "jammed")
@@ -53,12 +56,13 @@ class Keeper:
             floats = (
                 self._toy.density < WATER_DENSITY and motion.wet and motion.borne <= _AGROUND * self._weight
             )
-            self._afloat_s = self._afloat_s + STEP_S if floats else 0.0
+            self._afloat_s = self._afloat_s + _LOOK_S if floats else 0.0
         return self._afloat_s >= _AFLOAT_S and motion.borne > _AGROUND * self._weight
 
     def _set_off(self, start: tuple[float, float, float]) -> None:
         home = (*self._body.start, round(start[2] / math.tau) * math.tau)
         steps = round(_CARRYING_S * (1 + math.dist(start[:2], home[:2]) / self._wall[1]) / STEP_S)
+        self.way_home = []
         for step in range(steps + 1):
             left = math.sin(math.pi / 2 * step / steps) ** 2
             x, y, angle = (end + (begin - end) * left for begin, end in zip(start, home, strict=True))

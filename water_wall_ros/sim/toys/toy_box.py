@@ -17,7 +17,7 @@ from water_wall_ros.sim.fluid.rigid_bodies import Motion, Pusher
 from water_wall_ros.sim.toys.build import build, convex_parts
 from water_wall_ros.sim.toys.floats import Nudge
 from water_wall_ros.sim.toys.hinges import HINGES
-from water_wall_ros.sim.toys.keeper import Keeper
+from water_wall_ros.sim.toys.keeper import STEPS_A_LOOK, Keeper
 from water_wall_ros.sim.toys.people import nearest_cell, shove
 
 _FEELERS = 24
@@ -33,23 +33,25 @@ class _Piece:
         self.feelers = shapely.get_coordinates(feelers) @ (1, 1j)
         self.hinge = HINGES[toy.kind](toy, self.body.inertia, scene.gravity) if toy.is_hinged else None
         self.nudge = Nudge(self.body, toy.density, scene.gravity)
+        self.motion = Motion(*self.body.start)  # as the last step left it
         self.keeper = Keeper(toy, self.body, scene.size, scene.gravity)
 
 
 class ToyBox:
-    """Call `load`, let the water move `motion`, and then call `knocks` and `rescue`."""
+    """Call `load`, let the water move `motion`, and then call `settle`."""
 
     def __init__(self, scene: Scene) -> None:
-        self._gravity = scene.gravity
+        self._gravity, self._steps = scene.gravity, 0
         self._pieces = [_Piece(toy, scene) for toy in scene.scenery.toys]
         self.bodies = [piece.body for piece in self._pieces]
-        self.motion = np.array([Motion(*body.start) for body in self.bodies])
+        self.motion = np.array([piece.motion for piece in self._pieces])
         self._wheels = sum(1 << n for n, toy in enumerate(scene.scenery.toys) if toy.kind is Kind.WHEEL)
         self._fixed = 1 << len(self.bodies)
 
     def states(self) -> list[ToyState]:
         states = []
-        for piece, (x, y, angle, vx, vy, spin, *_) in self._moving():
+        for piece in self._pieces:
+            x, y, angle, vx, vy, spin = piece.motion[:6]
             arm = complex(*piece.offset) * complex(math.cos(angle), math.sin(angle))
             velocity = vx + spin * arm.imag, vy - spin * arm.real
             states.append(ToyState(piece.toy.name, x - arm.real, y - arm.imag, angle, *velocity, spin))
@@ -58,7 +60,7 @@ class ToyBox:
     def pushers(self, movers: Sequence[Mover]) -> list[Pusher]:
         """The parts of the movers that are near a toy. One that has jumped stands still."""
         pushers = []
-        discs = [(motion.x, motion.y, piece.body.reach + _NEAR) for piece, motion in self._moving()]
+        discs = [(*piece.motion[:2], piece.body.reach + _NEAR) for piece in self._pieces]
         for mover in movers:
             before, after = (np.array(shape.points) for shape in (mover.before, mover.after))
             radius = mover.after.radius if isinstance(mover.after, Circle | Line) else 0.0
@@ -70,9 +72,11 @@ class ToyBox:
         return pushers
 
     def load(self, fluid: Fluid, figures: Figures) -> None:
-        for row, (piece, motion) in zip(self.motion, self._moving(), strict=True):
-            if piece.keeper.way_home:
-                row[:] = Motion(*row[:3], *((piece.keeper.way_home.pop() - row[:3]) / STEP_S), carried=1.0)
+        for row, piece in zip(self.motion, self._pieces, strict=True):
+            motion, way = piece.motion, piece.keeper.way_home
+            if len(way) > 1:
+                place = way.pop()
+                row[:] = Motion(*place, *(np.subtract(way[-1], place) / STEP_S), carried=1.0)
                 continue
             lift = twist = settling = 0.0
             if piece.hinge:
@@ -86,29 +90,25 @@ class ToyBox:
             if len(figures.distance):
                 row[3:6] += shove(piece.body, motion, piece.feelers, figures)
 
-    def knocks(self) -> list[float]:
-        """The x of each toy that has made a noise."""
-        return [
-            motion.x for piece, motion in self._moving() if piece.hinge and piece.hinge.knocked(motion.angle)
-        ]
+    def settle(self, hands: Sequence[Point2], figures: Figures) -> tuple[list[float], list[Rescue]]:
+        """Returns the x of each toy that has made a noise, and those that it has sent home."""
+        self._steps += 1
+        knocks, rescues = [], []
+        for piece, row in zip(self._pieces, self.motion.tolist(), strict=True):
+            piece.motion = motion = Motion(*row)
+            if piece.hinge and piece.hinge.knocked(motion.angle):
+                knocks.append(motion.x)
+            if self._steps % STEPS_A_LOOK == 0 and not motion.carried:
+                rescues.append(self._look(piece, hands, figures))
+        return knocks, [rescue for rescue in rescues if rescue]
 
-    def rescue(self, hands: Sequence[Point2], figures: Figures) -> list[Rescue]:
-        """Sends home the toys that are lost or jammed."""
-        rescues, people = [], len(figures.distance) > 0
-        for row, (piece, motion) in zip(self.motion, self._moving(), strict=True):
-            if motion.carried:
-                continue
-            touched, place = int(motion.touched), motion[:2]
-            played_with = touched >= 2 * self._fixed
-            played_with |= any(math.dist(hand, place) < piece.body.reach + _NEAR for hand in hands)
-            if people and (touched or piece.hinge):
-                _, cell = nearest_cell(piece.feelers * np.exp(1j * motion.angle) + complex(*place), figures)
-                played_with |= figures.distance[cell] < min(_NEAR, figures.reach / 2)
-            in_a_wheel = not piece.hinge and touched & self._wheels > 0
-            if rescue := piece.keeper.look(motion, in_a_wheel, played_with, people or bool(hands)):
-                rescues.append(rescue)
-                row[:3] = piece.keeper.way_home.pop()
-        return rescues
-
-    def _moving(self) -> list[tuple[_Piece, Motion]]:
-        return list(zip(self._pieces, map(Motion._make, self.motion.tolist()), strict=True))
+    def _look(self, piece: _Piece, hands: Sequence[Point2], figures: Figures) -> Rescue | None:
+        motion, people = piece.motion, len(figures.distance) > 0
+        touched, place = int(motion.touched), motion[:2]
+        played_with = touched >= 2 * self._fixed
+        played_with |= any(math.dist(hand, place) < piece.body.reach + _NEAR for hand in hands)
+        if people:
+            _, cell = nearest_cell(piece.feelers * np.exp(1j * motion.angle) + complex(*place), figures)
+            played_with |= figures.distance[cell] < min(_NEAR, figures.reach / 2)
+        in_a_wheel = not piece.hinge and touched & self._wheels > 0
+        return piece.keeper.look(motion, in_a_wheel, played_with, people or bool(hands))
