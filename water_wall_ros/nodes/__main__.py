@@ -4,14 +4,12 @@ import signal
 import sys
 from importlib import import_module
 
-from water_wall_ros.app.supervision.launcher import end_with_launcher
 from water_wall_ros.base.threads import forgo_thread_pools
 
 
 def start(name: str) -> int:
     # Imports take seconds, and a Ctrl-C in them would print a traceback.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    end_with_launcher()
     forgo_thread_pools()
     return int(import_module(f"water_wall_ros.nodes.{name}").main())
 

@@ -6,11 +6,15 @@ import numpy as np
 import pytest
 from support.render import pool, software_gpu
 
+from water_wall_ros.app.doctor.display import check_display
+from water_wall_ros.app.doctor.findings import Verdict
 from water_wall_ros.app.graph.arguments import parse_arguments
 from water_wall_ros.app.graph.plan import processes_for
 from water_wall_ros.app.play.setup import Setup
 from water_wall_ros.base.model.state import Layout
 from water_wall_ros.errors import WallError
+from water_wall_ros.output.display.monitors import Monitor
+from water_wall_ros.output.display.touch import Phase, Touch, TouchInput
 from water_wall_ros.output.picture import Picture
 from water_wall_ros.output.projection import Projection
 from water_wall_ros.output.settings import DisplaySettings, RenderSettings
@@ -91,6 +95,36 @@ def test_video_is_of_the_whole_wall_and_its_renderer_ends_the_show(start):
 def test_mistake_is_named(start, display, site, cause):
     with pytest.raises(WallError, match=cause):
         start(display, site)
+
+
+@pytest.mark.parametrize("written", ["0,1", "[0, 1]", "0, 1"])
+def test_site_file_may_hold_the_list(start, written):
+    assert [item.display for item in displays(start("", f"renderer:\n  display: {written}"))] == ["0", "1"]
+
+
+def test_doctor_looks_for_each_monitor_and_sees_when_two_are_one(start, monkeypatch):
+    mirrored = Monitor(("HDMI-1", "HDMI-2"), (0, 0), (1280, 720))
+    monkeypatch.setattr("water_wall_ros.app.doctor.display.connect", lambda: True)
+    monkeypatch.setattr("water_wall_ros.app.doctor.display.list_monitors", lambda: [mirrored])
+    findings = check_display(*displays(start("HDMI-1,HDMI-2,DP-1")))
+    assert [item.verdict for item in findings] == [Verdict.OK, Verdict.FAIL, Verdict.FAIL]
+
+
+def test_drag_into_other_monitors_never_runs_back_and_ends_where_their_own_touch_would(start):
+    row = [
+        Projection((8.64, 1.8), (1280, 720), item) for item in displays(start("0,1,2", overlap=str(1 / 18)))
+    ]
+
+    def places(projection, pixels):
+        touch, found = TouchInput("never"), []
+        for pixel in pixels:
+            touch.handle(Touch(Phase.MOVE if found else Phase.DOWN, None, (pixel, 300)), projection, 0.0)
+            found.append(touch.take_reports(0.0)[-1][0].tip[0])
+        return found
+
+    rightward, leftward = places(row[0], range(600, 3201, 50)), places(row[2], range(600, -2001, -50))
+    assert min(np.diff(rightward)) >= 0 >= max(np.diff(leftward))
+    assert [rightward[-1], leftward[-1]] == pytest.approx([*places(row[2], [640]), *places(row[0], [560])])
 
 
 def test_play_refuses_a_row(start):

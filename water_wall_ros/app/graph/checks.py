@@ -38,7 +38,7 @@ T = TypeVar("T")
 
 
 def _apart(check: Callable[[Values], T]) -> Callable[[Values], T]:
-    """Runs it in a process of its own, or the launcher would carry OpenCV, SDL or numba for months."""
+    """Runs it in a process of its own, or every node would inherit the threads and screens that it opens."""
 
     @wraps(check)
     def run(values: Values) -> T:

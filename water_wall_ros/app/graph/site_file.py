@@ -88,6 +88,8 @@ def _sections(mapping: Any, prefix: str, depth: int) -> Iterator[Section]:
                 )
             )
         section = Section(pattern, {str(name).lower(): value for name, value in content.items()})
+        if isinstance(monitors := section.values.get("display"), list):
+            section.values["display"] = ",".join(map(str, monitors))
         _check_names(section)
         yield section
 

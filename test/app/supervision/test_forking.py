@@ -1,0 +1,35 @@
+import subprocess
+import sys
+
+import pytest
+
+LAUNCHER = """
+import os, sys, tempfile
+from water_wall_ros.app.supervision.forking import fork
+
+def work():
+    global kept
+    kept = tempfile.TemporaryDirectory(dir=sys.argv[1])
+    {ending}
+
+try:
+    print(int(fork(work, dict(STATUS="7")).wait()))
+finally:
+    print("tidied")
+"""
+
+
+@pytest.mark.parametrize(
+    ("ending", "status", "said"),
+    [
+        ("return int(os.environ['STATUS'])", "7", ""),
+        ("raise SystemExit('no server')", "1", "no server"),
+        ("raise KeyError('bug')", "1", "Traceback"),
+    ],
+)
+def test_copy_ends_like_a_program_and_leaves_the_launchers_clean_up_alone(tmp_path, ending, status, said):
+    command = [sys.executable, "-c", LAUNCHER.format(ending=ending), tmp_path]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert done.stdout.split() == [status, "tidied"]
+    assert done.stderr.startswith(said)
+    assert not list(tmp_path.iterdir())
