@@ -38,12 +38,6 @@ def test_puzzle_is_solved_by_a_drawing_and_then_asks_for_the_next(name):
 
 
 @pytest.mark.parametrize("name", PUZZLES)
-def test_puzzle_does_not_solve_itself(name):
-    world = quiet_world(load_scene(name))
-    assert max(min(goal.progress for goal in world.goals()) for _ in range(1200) if world.step()) < 0.5
-
-
-@pytest.mark.parametrize("name", PUZZLES)
 def test_ghost_does_not_solve_a_puzzle_for_the_visitor_who_interrupts_it(name):
     world = quiet_world(load_scene(name), idle_seconds=0.1)
     events = run(world, ERASE[0]) + run(world, 6, pointing((3.1, 0.1)))

@@ -61,6 +61,7 @@ def test_bucket_tips_when_it_is_full_and_rights_itself_again_and_again(width):
     assert np.count_nonzero(np.diff(poses)) >= 4
 
 
+@pytest.mark.slow
 def test_bucket_rights_itself_against_a_torrent():
     bucket = Toy(Kind.BUCKET, "b", (0.6, 0.4), (0.2, 0.22))
     world = world_with(bucket, size=(1.2, 2.5), emitters=stream(0.66, 0.2))

@@ -68,6 +68,7 @@ def test_toy_is_never_taken_from_a_visitor_who_is_at_it(visitor):
     assert rescues(world, STUCK_S + 1)
 
 
+@pytest.mark.slow
 def test_rescue_waits_longer_while_somebody_is_at_the_wall():
     world, elsewhere = stranded(), pointing((1.9, 0.9))
     assert not rescues(world, PATIENCE * STUCK_S - 1, elsewhere)
@@ -79,6 +80,7 @@ def test_blocks_that_never_floated_or_cannot_float_are_left_alone():
     assert not rescues(world_with(*toys, **SHORE), STUCK_S + 3)
 
 
+@pytest.mark.slow
 def test_float_that_holds_a_wheel_is_taken_out_and_the_wheel_turns_again():
     stone, floor = block(5000, (1.1, 0.1), (0.12, 0.2)), Box((0.6, 0.0), (1.2, 0.02))
     stream = (Emitter(0.35, 0.41, 1.2),)

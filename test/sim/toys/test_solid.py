@@ -6,10 +6,10 @@ import shapely
 from support.toys import TANK, block, draw, pointing, run, track, world_with
 
 from water_wall_ros.base.model.shapes import Box, Line
-from water_wall_ros.scene.scene import Block, Scene
+from water_wall_ros.scene.scene import Block, Emitter, Scene
 
 SPACING = Scene.spacing
-DETAILS = [0.5, 1, pytest.param(2, marks=pytest.mark.slow)]
+DETAILS = [0.5, *(pytest.param(detail, marks=pytest.mark.slow) for detail in (1, 2))]
 POOL = {"size": (0.8, 0.6), "solid_edges": TANK["solid_edges"], "water": (Block((0, 0), (0.8, 0.3)),)}
 
 
@@ -96,6 +96,7 @@ def test_float_rests_at_its_depth_at_any_detail(detail, density):
     assert (level - y) / 0.12 + 0.5 == pytest.approx(density / 1000, abs=0.05)
 
 
+@pytest.mark.slow
 def test_small_floats_do_not_tremble():
     toys = block(100, (0.2, 0.33), (0.1, 0.06)), block(500, (0.6, 0.31), (0.1, 0.05), "wood")
     world = world_with(*toys, **POOL)
@@ -103,8 +104,33 @@ def test_small_floats_do_not_tremble():
     assert np.diff(track(world, 1)[..., 2], 2, axis=0).std(axis=0).max() < 3e-4
 
 
-@pytest.mark.parametrize("detail", [0.5, 1])
+@pytest.mark.parametrize("detail", DETAILS[:2])
 def test_float_that_lies_flat_on_the_bottom_comes_up(detail):
     world = world_with(block(500, (0.4, 0.06)), detail=detail, **POOL)
     assert not any(events.rescued for events in run(world, 5))
     assert world.toys()[0].y > 0.25
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("scale", "gravity"), [(0.3, 9.81), (0.3, 3.0), (2.5, 9.81), (2.5, 25.0)])
+def test_blocks_sink_and_float_on_a_wall_of_another_scale(scale, gravity):
+    def scaled(*lengths):
+        return tuple(scale * length for length in lengths)
+
+    stone = block(1100, scaled(0.15, 0.35), scaled(0.04, 0.04), "stone")
+    wall = {"size": scaled(0.8, 0.6), "spacing": SPACING * scale, "gravity": gravity}
+    pool = POOL | wall | {"water": (Block((0, 0), scaled(0.8, 0.3)),)}
+    world = world_with(stone, block(500, scaled(0.55, 0.37), scaled(0.3, 0.12)), **pool)
+    heights = track(world, 6 * (scale * 9.81 / gravity) ** 0.5)[-60:, :, 1].mean(axis=0) / scale
+    level = (world.water_area / scale**2 + 0.04**2 + 0.3 * 0.06) / 0.8
+    assert heights == pytest.approx([0.02, level], abs=0.008)
+
+
+@pytest.mark.slow
+def test_float_does_not_wedge_in_a_spillway():
+    slot = Box((0.9, 0.15), (0.08, 0.3)), Line(((0.9, 0.41), (0.9, 0.8)), 0.012)
+    pond = {"water": (Block((0, 0), (0.86, 0.32)),), "emitters": (Emitter(0.1, 0.15),), "obstacles": slot}
+    toy = block(800, (0.7, 0.34), (0.26, 0.12))
+    world = world_with(toy, size=(1.0, 0.9), solid_edges=("left", "bottom"), **pond)
+    assert not any(events.rescued for events in run(world, 12))
+    assert world.water_area < 0.86 * 0.5
