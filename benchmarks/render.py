@@ -119,6 +119,7 @@ class _GpuDrawer:
 
     def __call__(self, view: View) -> None:
         assert isinstance(self._picture.canvas, GpuCanvas)
+        self._gpu.catch_up()
         with self._gpu.timed():
             self._picture.paint(view, for_projector=True)
             self._picture.canvas.project(self._screen)
@@ -202,7 +203,7 @@ def _busy(quiet: View) -> View:
 def _contenders(layout: Layout, size: tuple[int, int], quiet: View) -> dict[str, tuple[Draw, View]]:
     def ours(coarseness: int = 0, warp: ProjectorWarp | None = None) -> Draw:
         picture = Picture(layout, size, RenderSettings(), warp=warp)
-        picture.set_coarseness(coarseness)
+        picture.coarseness = coarseness
         picture.warm_up()
         return partial(picture.draw, reuse=True)
 

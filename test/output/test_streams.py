@@ -47,8 +47,11 @@ def test_three_centimetre_stream_is_drawn_all_the_way_down(gpu, detail, coarsene
     layout, waters = moments(detail)
     left_part = DisplaySettings(viewport=(0, 0, 0.375, 1))
     picture = Picture(layout, (480, 720), RenderSettings(), left_part, gpu=gpu)
-    picture.set_coarseness(coarseness)
+    picture.coarseness = coarseness
     dry = picture.draw(View())
     for water in waters:
-        fall = difference(picture.draw(View(water=water)), dry)[:560, 300:340]
+        # Nothing is drawn ahead of the last particle that has hit nothing, or it would pierce ink.
+        lowest = water.y[(abs(water.x - 0.8) < 0.05) & (water.vy < -3) & (water.foam < 0.1)].min()
+        fall = difference(picture.draw(View(water=water)), dry)[: round(720 - 400 * lowest), 300:340]
+        assert len(fall) > 440
         assert (fall.max(axis=1) > 20).mean() > 0.95

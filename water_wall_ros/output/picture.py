@@ -1,5 +1,7 @@
 """Draws the wall, with no window and no ROS. The same view always gives the same pixels."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,7 +11,6 @@ from water_wall_ros.base.model.rounds import Phase
 from water_wall_ros.base.model.state import Layout, Water
 from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.errors import WallError
-from water_wall_ros.output.canvas import Canvas
 from water_wall_ros.output.cpu.canvas import CpuCanvas
 from water_wall_ros.output.cpu.figures import CpuFigures
 from water_wall_ros.output.cpu.water import CpuWater
@@ -34,13 +35,16 @@ from water_wall_ros.output.projection import Projection
 from water_wall_ros.output.settings import DisplaySettings, RenderSettings, parse_colour
 from water_wall_ros.output.stage.look import with_scenery
 from water_wall_ros.output.stage.timeline import blend_water
-from water_wall_ros.output.stage.view import Burst, CouponCard, View
+from water_wall_ros.output.stage.view import Burst, CouponCard, View, is_same
 from water_wall_ros.output.warp import ProjectorWarp
 
-# The kernels paint eight pixels at a time.
+# The kernels paint up to this many pixels at a time.
 MIN_SIDE = 16
 # Each back end can draw the water this many steps coarser than its best.
 COARSEST = 2
+
+# The water looks the same at any detail: as it does with this many particles across a square wall.
+_USUAL_ACROSS = 150
 
 _BLACK = (0, 0, 0)
 # In a crowded round, more showers of coins than this would hide the packets.
@@ -74,13 +78,23 @@ class Picture:
         scenery = layout.scenery
         settings = with_scenery(settings, scenery)
         self.projection = Projection(layout.size, size, display, warp)
-        self.canvas, self._water, self._figures = _back_end(gpu, self.projection, layout.spacing, settings)
+        self.canvas = canvas = GpuCanvas(gpu, self.projection) if gpu else CpuCanvas(self.projection)
+        self._obstacle_colour, lit = map(parse_colour, (settings.obstacle_colour, settings.body_colour))
+        self._obstacles = obstacle_layer(canvas, layout, self._obstacle_colour)
+        self._water: CpuWater | GpuWater
+        self._figures: CpuFigures | GpuFigures
+        if isinstance(canvas, GpuCanvas):
+            self._water, self._figures = GpuWater(canvas, settings), GpuFigures(canvas, lit)
+            canvas.gpu.check()
+        else:
+            self._water, self._figures = CpuWater(canvas, settings, self._obstacles), CpuFigures(canvas, lit)
         self.writer = Writer(settings)
-        self._settings, self._coarseness = settings, 0
+        self._settings, self.layout = settings, layout
+        self.coarseness = 0  # of the water, up to `COARSEST`
+        self._fitted = 0.0, 0  # the spacing and coarseness that the water is ready for
+        self._painted: object = None
         self._ink = InkPainter(self.canvas, settings, scenery.scale)
         self._cursors = CursorPainter(self.canvas, settings.eraser_radius, scenery.scale)
-        self._obstacle_colour = parse_colour(settings.obstacle_colour)
-        self._obstacles = obstacle_layer(self.canvas, layout, self._obstacle_colour)
         self._toys = ToyPainter(self.canvas, scenery.toys, scenery.grain or layout.spacing)
         self.packets = PacketPainter(self.canvas, settings.packet_picture)
         self._coupons = CouponPainter(self.canvas, self.writer, settings)
@@ -88,12 +102,6 @@ class Picture:
         self._captions = [
             line for item in scenery.captions for line in caption_lines(self.canvas, self.writer, item)
         ]
-
-    def set_coarseness(self, coarseness: int) -> None:
-        """Of the water, from 0 to `COARSEST`."""
-        if coarseness != self._coarseness:
-            self._coarseness = coarseness
-            self._water.set_coarseness(coarseness)
 
     def draw(self, view: View, *, for_projector: bool = False, reuse: bool = False) -> NDArray[np.uint8]:
         """Returns a (height, width, 4) BGRA image, which is opaque.
@@ -104,8 +112,11 @@ class Picture:
         self.paint(view, for_projector=for_projector)
         return self.canvas.image() if reuse else self.canvas.image().copy()
 
-    def paint(self, view: View, *, for_projector: bool = False) -> None:
-        """Leaves the frame on the canvas."""
+    def paint(self, view: View, *, for_projector: bool = False) -> bool:
+        """Leaves the frame on the canvas. False if that frame was there already."""
+        before, self._painted = self._painted, (view.blank or view, for_projector, self.coarseness)
+        if is_same(self._painted, before):
+            return False
         if view.blank:
             self.canvas.fill(_BLACK)
         elif view.target:
@@ -113,6 +124,7 @@ class Picture:
         else:
             self._paint_play(view, for_projector)
         self.canvas.finish()
+        return True
 
     def warm_up(self) -> None:
         """Compiles or loads every kernel now, so that no later frame has to."""
@@ -131,6 +143,11 @@ class Picture:
 
     def _paint_play(self, view: View, for_projector: bool) -> None:
         canvas, settings = self.canvas, self._settings
+        spacing = view.spacing or self.layout.spacing
+        if self._fitted != (spacing, self.coarseness):
+            self._fitted = spacing, self.coarseness
+            bulk = spacing * _USUAL_ACROSS / math.sqrt(math.prod(self.layout.size))
+            self._water.fit(spacing, min(max(bulk, 0.5), 2.0), self.coarseness)
         self._water.paint(view.water, view.seconds)
         if len(view.figures.distance):
             self._figures.paint(view.figures)
@@ -163,16 +180,3 @@ class Picture:
         if view.buttons:
             paint_buttons(canvas, view.buttons)
         self._coupons.paint(view.coupons, for_projector)
-
-
-def _back_end(
-    gpu: Gpu | None, projection: Projection, spacing: float, settings: RenderSettings
-) -> tuple[Canvas, CpuWater | GpuWater, CpuFigures | GpuFigures]:
-    colour = parse_colour(settings.body_colour)
-    if gpu:
-        flat = GpuCanvas(gpu, projection)
-        parts = flat, GpuWater(flat, spacing, settings), GpuFigures(flat, colour)
-        gpu.check()
-        return parts
-    canvas = CpuCanvas(projection)
-    return canvas, CpuWater(canvas, spacing, settings), CpuFigures(canvas, colour)

@@ -23,7 +23,7 @@ def wet(picture, water):
 @pytest.mark.parametrize("coarseness", range(len(DETAILS)))
 def test_uneven_particles_make_one_body_with_a_level_surface_in_the_right_place(coarseness):
     picture = Picture(Layout(), (1280, 720), RenderSettings())
-    picture.set_coarseness(coarseness)
+    picture.coarseness = coarseness
     body = wet(picture, pool(top=0.6))[:, 380:900]
     surface = body.argmax(axis=0)
     assert np.ptp(surface) <= 2 + coarseness
@@ -99,7 +99,7 @@ def test_wild_particles_at_odd_sizes_are_drawn_without_harm(size, layout):
     values[:, :500] = rng.choice([np.nan, np.inf, -np.inf, 1e30, 0.0, 0.05], (5, 500))
     picture = Picture(layout, size, RenderSettings())
     for coarseness in range(len(DETAILS)):
-        picture.set_coarseness(coarseness)
+        picture.coarseness = coarseness
         image = picture.draw(View(water=water_at(*values)))
         assert image.shape == (size[1], size[0], 4)
         assert (image[..., 3] == 255).all()

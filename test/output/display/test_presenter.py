@@ -1,11 +1,15 @@
 import string
+import time
 
 import numpy as np
 import pytest
 from PIL import Image
-from support.render import pool, read_codes, video_frames
+from support.render import pool, read_codes, software_gpu, video_frames
 
+from water_wall_ros.base.model.pointers import Grip, Pointer, PointerFrame
+from water_wall_ros.base.model.state import Stroke
 from water_wall_ros.output.display.presenter import Presenter
+from water_wall_ros.output.gpu.opengl import moderngl
 from water_wall_ros.output.sdl import pygame
 from water_wall_ros.output.settings import DisplaySettings, RenderSettings
 from water_wall_ros.output.warp import SQUARE, ProjectorWarp, load_warp, save_warp
@@ -115,3 +119,42 @@ def test_damaged_backdrop_and_warp_give_way_to_their_copies_until_they_are_mende
     assert (blue, warped, problems.count("last good copy")) == (200, True, 2)
     save((0, 0, 100))
     assert shown(show) == (100, True, "")
+
+
+@pytest.mark.parametrize("state", ["paused", "blank"])
+def test_still_wall_is_neither_painted_nor_shown_again_until_something_changes(present, monkeypatch, state):
+    show, painted, shown = present(), [], []
+    monkeypatch.setattr(show.picture.canvas, "finish", lambda: painted.append(1))
+    monkeypatch.setattr(show.screen.window, "show", shown.append)
+    show.stage.add_water(pool())
+    show.stage.set_ink([Stroke(0, np.array([(1, 1), (2, 1)], np.float32), 0.01, 9.0)])
+    setattr(show.stage, state, True)
+    for _ in range(40):
+        show.draw(show.last_frame + 0.02)
+    assert (len(painted), len(shown)) == (1, 2)
+    show.stage.blank = False
+    show.stage.set_pointers(PointerFrame("touch", (Pointer(0, Grip.OPEN, (1, 1, 0), (1, 1, 0)),)))
+    show.draw(show.last_frame + 0.02)
+    assert (len(painted), len(shown)) == (2, 3)
+
+
+def test_gpu_s_time_is_read_two_frames_late_and_the_wait_is_not_counted_as_drawing(monkeypatch, tmp_path):
+    with software_gpu():
+        pass
+    display = DisplaySettings(display="none", resolution="160x90")
+    show = Presenter(RenderSettings(graphics="gpu"), display, tmp_path / "warp.yaml")
+    issued, ages, clock, begin = [], [], time.perf_counter, moderngl.Query.__enter__
+
+    def read_slowly(query):
+        ages.append(issued[::-1].index(query) + 1 if query in issued else None)
+        return 7_000_000
+
+    monkeypatch.setattr(moderngl.Query, "__enter__", lambda query: issued.append(query) or begin(query))
+    monkeypatch.setattr(moderngl.Query, "elapsed", property(read_slowly))
+    monkeypatch.setattr(time, "perf_counter", lambda: clock() + 1000 * len(ages))
+    for _ in range(5):
+        show.draw(show.last_frame + 0.02)
+    figures = show.figures(show.last_frame)
+    show.close()
+    assert ages == [None, None, 2, 2, 2]
+    assert figures["gpu_ms"] == pytest.approx(7) and figures["draw_ms"] < 1000e3

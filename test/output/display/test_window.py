@@ -29,3 +29,13 @@ def test_held_key_is_told_from_a_new_press(window):
     for kind in (pygame.KEYDOWN, pygame.KEYDOWN, pygame.KEYUP, pygame.KEYDOWN):
         pygame.event.post(pygame.Event(kind, key=pygame.K_ESCAPE, mod=0))
     assert list(window.events()) == [Key("escape"), Key("escape", repeat=True), Key("escape")]
+
+
+@pytest.mark.parametrize("size", [(400, 100), (100, 50)])
+def test_frame_is_shown_in_its_colours_between_black_bars(window, size):
+    frame = CpuCanvas(Projection((2.0, 1.0), size))
+    frame.fill((200, 100, 50))
+    window.show(frame)
+    surface = window._window.get_surface()
+    assert surface.get_at((200, 50))[:3] == (200, 100, 50)
+    assert surface.get_at((90, 50))[:3] == ((200, 100, 50) if size == window.size else (0, 0, 0))

@@ -32,7 +32,7 @@ def stream(width, speed=1.2):
 
 @pytest.mark.parametrize("coarseness", range(COARSEST, -1, -1))
 def test_thin_stream_and_every_lone_drop_are_seen(picture, coarseness):
-    picture.set_coarseness(coarseness)
+    picture.coarseness = coarseness
     for width in (0.03, 0.01):
         assert (change(picture, stream(width))[:525].max(axis=1) > 20).mean() > 0.95
     x, y = np.meshgrid(np.arange(16) * 0.2 + 0.1, np.arange(9) * 0.2 + 0.1)

@@ -36,10 +36,11 @@ class StageFeed:
         self._layouts = Layouts()
         self._camera_stamps: dict[str, float] = {}
         handlers: dict[topics.Topic, Callable[[Any], None]] = {
+            # First, so that a new spacing, which is sent before its water, is never taken a frame after it.
+            topics.WATER: lambda message: stage.add_water(water_from_message(message)),
             topics.SCENERY: self._on_scenery,
             topics.SCENE: self._on_scene,
             topics.WALL_STATE: self._on_wall_state,
-            topics.WATER: lambda message: stage.add_water(water_from_message(message)),
             topics.TOYS: lambda message: stage.playthings.add_toys(toys_from_message(message)),
             topics.GOALS: lambda message: stage.playthings.set_goals(goals_from_message(message)),
             topics.GHOST: lambda message: stage.playthings.set_ghost(ghost_from_message(message)),

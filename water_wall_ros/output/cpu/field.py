@@ -24,9 +24,10 @@ from water_wall_ros.base.kernels.lanes import (
     maximum,
     minimum,
     pick,
+    spread,
     sqrt,
 )
-from water_wall_ros.output.cpu.pixel_lanes import fraction, mix, put, saturate
+from water_wall_ros.output.cpu.pixel_lanes import doubled, fraction, mix, put, saturate, within
 
 Grid = NDArray[np.float32]
 
@@ -47,6 +48,13 @@ _NEIGHBOURHOOD = 1.35
 REACH = 9
 # Particles nearer than this to the grid's edge are left out. It covers the reach, the pull and a row's lanes.
 BORDER = REACH + 3 + WIDTH
+# Cells beyond each side of the frame, so that water just outside a viewport still shapes what is inside.
+MARGIN = BORDER + 12
+
+# How far in from its edge the water takes to darken, and how far its mist spreads, in usual spacings.
+_DEPTH, _MIST = 4.0, 1.9
+# The crowd where there is no water, which keeps its logarithm finite.
+_EMPTY = 1e-4
 
 # The kernel (1 - r^2/R^2)^2 has the variance R^2/8 and the integral pi R^2/3.
 _RADIUS_SQUARED = 8.0
@@ -59,29 +67,33 @@ _STRIDE = 7
 
 
 class Fields:
-    """`density` is 1 inside the water. `foam` and `ripple` are weighted by it."""
+    """`density` is 1 inside the water. `foam` and `ripple` are weighted by it. The others are coarse."""
 
-    def __init__(self, shape: tuple[int, int], spacing: float) -> None:
-        """`shape` is in cells, and a multiple of COARSE. `spacing` is the particles', in cells."""
-        self._spacing = spacing
+    def __init__(self, shape: tuple[int, int], spacing: float, bulk: float = 1.0) -> None:
+        """`shape` is in cells, and a multiple of COARSE. `spacing`, in cells, is `bulk` times the usual."""
+        self._spacing, self._bulk = spacing, bulk
         self._blur = max(_NEIGHBOURHOOD * spacing / COARSE, 0.9)
+        usual = spacing / (bulk * COARSE)
+        self._crowd_taps, self._depth_taps, self._mist_taps = (
+            cv2.getGaussianKernel(2 * math.ceil(2.3 * blur) + 1, blur).ravel().astype(np.float32)
+            for blur in np.clip([self._blur, _DEPTH * usual, _MIST * usual * max(bulk, 1.0)], 0.5, 5.0)
+        )
         self._planes: Grid = np.zeros((3, *shape), np.float32)
         self.density, self.foam, self.ripple = self._planes
-        self._counts: Grid = np.zeros((2, shape[0] // COARSE, shape[1] // COARSE), np.float32)
-        self._count, self.air = self._counts
-        self.crowd, self._logarithm = self._count.copy(), self._count.copy()  # on the coarse grid
-        self._moments: Grid = np.zeros((5, *self._count.shape), np.float32)
+        coarse = np.full((11, shape[0] // COARSE, shape[1] // COARSE), _EMPTY, np.float32)
+        self.depth, self.mist, self._count, self._air, self._crowd, self._spare = coarse[:6]
+        self._moments = coarse[6:]
 
     def update(self, particles: Grid, count: int, drawn: int) -> None:
         """Takes a table with a lane to spare. Past `drawn`, particles only count as neighbours."""
-        self._counts.fill(0)
-        _count(particles, count, (self._spacing / COARSE) ** 2, self._count, self.air)
-        side = 2 * math.ceil(2.5 * self._blur) + 1
-        cv2.GaussianBlur(self._count, (side, side), self._blur, dst=self.crowd)
-        cv2.log(self.crowd + np.float32(1e-4), self._logarithm)
-        _measure(self.crowd, self._logarithm, self._blur**2 + 1 / 6, self._moments)
+        _count(particles, count, (self._spacing / COARSE) ** 2, self._count, self._air)
+        _blur(self._count, self._crowd_taps, self._spare, self._crowd)
+        _blur(self._air, self._mist_taps, self._spare, self.mist)
+        cv2.log(self._crowd, self._air)
+        _measure(self._crowd, self._air, self._blur**2 + 1 / 6, self._moments, self._count)
+        _blur(self._count, self._depth_taps, self._spare, self.depth)
         ellipses = np.empty((_RIPPLE + 1, drawn + WIDTH), np.float32)
-        _shape(particles, drawn, self.crowd, self._moments, self._spacing, ellipses)
+        _shape(particles, drawn, self._crowd, self._moments, self._spacing, self._bulk, ellipses)
         self._planes.fill(0)
         _spread(particles, ellipses, drawn, self.density, self.foam, self.ripple)
 
@@ -100,6 +112,9 @@ def _coarse(place: Any) -> Any:
 
 @picture_kernel
 def _count(particles: Grid, count: int, weight: float, counts: Grid, air: Grid) -> None:
+    for row in range(counts.shape[0]):
+        for column in range(counts.shape[1]):
+            counts[row, column], air[row, column] = _EMPTY, 0.0
     for index in range(count):
         if _on_grid(particles, index, counts.shape[0] * COARSE, counts.shape[1] * COARSE):
             x, y = _coarse(particles[X, index]), _coarse(particles[Y, index])
@@ -121,12 +136,27 @@ def _share_out(grid: Grid, x: Any, y: Any, amount: Any) -> None:
 
 
 @picture_kernel
-def _measure(crowd: Grid, log: Grid, variance: float, moments: Grid) -> None:
+def _blur(source: Grid, taps: Grid, spare: Grid, target: Grid) -> None:
+    """Down and then across. Each grid is taken as one long row, since its margins are empty."""
+    for before, after, step in ((source, spare, source.shape[1]), (spare, target, 1)):
+        reach = len(taps) // 2 * step
+        for first in range(0, source.size - 2 * reach - 2 * WIDTH, 2 * WIDTH):
+            one = other = spread(0.0)
+            for tap in range(len(taps)):
+                one += taps[tap] * load(before, 0, first + tap * step)
+                other += taps[tap] * load(before, 0, first + tap * step + WIDTH)
+            put(after, 0, first + reach, one)
+            put(after, 0, first + reach + WIDTH, other)
+
+
+@picture_kernel
+def _measure(crowd: Grid, log: Grid, variance: float, moments: Grid, body: Grid) -> None:
     """The neighbours' mean offset (x, y) and covariance (xx, xy, yy) at each coarse node, in cells."""
     s, area = variance, variance * COARSE * COARSE
     for i in range(1, crowd.shape[0] - 1):
         for j in range(1, crowd.shape[1] - WIDTH, WIDTH):
-            if any_lane(0.0 - load(crowd, i, j) < 0.0):
+            put(body, i, j, minimum(1.5 * load(crowd, i, j), 1.0))
+            if any_lane(0.0 - load(crowd, i, j) < -2 * _EMPTY):
                 left, right, twice = load(log, i, j - 1), load(log, i, j + 1), load(log, i, j) * 2.0
                 up, down = load(log, i - 1, j), load(log, i + 1, j)
                 twist = load(log, i + 1, j + 1) + load(log, i - 1, j - 1)
@@ -148,17 +178,22 @@ def sample(grid: Grid, row: Lanes, column: Lanes) -> Lanes:
 
 
 @inlined
-def _within(value: Lanes, limit: Any) -> Lanes:
-    return minimum(maximum(value, 0.0 - limit), limit)
+def enlarged(grid: Grid, row: int, first: int) -> Lanes:
+    """A coarse grid's values at a lane's worth of fine nodes. `first` must be even."""
+    near, left = row >> 1, (first >> 1) - 1
+    nodes = mix(load(grid, near, left), load(grid, near + 2 * (row & 1) - 1, left), 0.25)
+    return 0.5 * doubled(nodes, 2) + 0.25 * (doubled(nodes, 1) + doubled(nodes, 3))
 
 
 @picture_kernel
-def _shape(particles: Grid, count: int, crowds: Grid, moments: Grid, spacing: float, ellipses: Grid) -> None:
+def _shape(
+    particles: Grid, count: int, crowds: Grid, moments: Grid, spacing: float, bulk: float, ellipses: Grid
+) -> None:
     area = spacing * spacing
     least = max(0.24 * area, 0.6)  # the variance of a lone drop; any less shimmers on the grid
-    thinned = min(
-        0.9 * max(1.2 / spacing - 1.0, 0.0), 1.0
-    )  # a grid coarser than the particles spreads them too far
+    # A grid coarser than the particles spreads them too far.
+    thinned = min(0.9 * max(1.2 / spacing - 1.0, 0.0), 1.0)
+    coarse = min(max(1.8 * bulk - 1.0, 0.0), 1.0)
     for first in range(0, count, WIDTH):
         x, y, foam = load(particles, X, first), load(particles, Y, first), load(particles, FOAM, first)
         column = minimum(maximum(_coarse(x), 0.0), crowds.shape[1] - 2)
@@ -168,25 +203,31 @@ def _shape(particles: Grid, count: int, crowds: Grid, moments: Grid, spacing: fl
         xx = yy = crowd * 0.0 + (least + 0.2 * area)
         xy = crowd * 0.0
         # Deep inside, small discs fill the water just as well, and cost less.
-        outer = saturate((0.92 - crowd) * 4.0)
+        outer, thread = saturate((0.92 - crowd) * 4.0), xy
         if any_lane(crowd < 0.92):
-            # Drawing particles toward their neighbours irons out sheets and surfaces.
-            pull = 0.6 * outer * (1.0 - crowd)
-            x += _within(pull * sample(moments[0], row, column), 2.0)
-            y += _within(pull * sample(moments[1], row, column), 2.0)
             near_xx, near_yy = sample(moments[2], row, column), sample(moments[4], row, column)
-            xy = 0.8 * outer * _within(sample(moments[3], row, column), sqrt(maximum(near_xx * near_yy, 0.0)))
-            xx, yy = mix(xx, least + 0.8 * near_xx, outer), mix(yy, least + 0.8 * near_yy, outer)
+            # A stream's particles draw apart as they fall, the more if they are large. This joins them.
+            poured = saturate(3.0 * load(particles, AIR, first) - 0.3) * saturate(1.2 - 4.0 * foam)
+            thread = coarse * poured * outer * saturate(4.2 - (near_xx + near_yy) * (1.2 / area))
+            # Drawing particles toward their neighbours irons out sheets and surfaces.
+            pull = 0.6 * outer * (1.0 - crowd) + 0.5 * thread
+            x += within(pull * sample(moments[0], row, column), 2.0)
+            y += within(pull * sample(moments[1], row, column), 2.0)
+            shaped = outer * (0.8 - 0.65 * thread)
+            xy = shaped * within(sample(moments[3], row, column), sqrt(maximum(near_xx * near_yy, 0.0)))
+            xx, yy = mix(xx, least, outer) + shaped * near_xx, mix(yy, least, outer) + shaped * near_yy
         dx, dy = load(particles, SMEAR_X, first), load(particles, SMEAR_Y, first)
-        speed = sqrt(dx * dx + dy * dy) * (1 / spacing)
+        speed = sqrt(dx * dx + dy * dy) * (bulk / spacing)
         eased = 1.0 / sqrt(1.0 + 0.25 * speed * speed)
-        dx, dy = dx * eased, dy * eased
+        stretch = eased * max(bulk, 1.0) * (1.0 + thread)
+        dx, dy = dx * stretch, dy * stretch
         xx, xy, yy = xx + dx * dx, xy + dx * dy, yy + dy * dy
         inverse = 1.0 / (xx * yy - xy * xy)
 
         # Thin water is made heavier, to stay above the surface's level. Lone drops are left to the spray.
         mass = area * 3 / (math.pi * _RADIUS_SQUARED) * sqrt(inverse)
-        mass *= (1.0 + thinned * (1.0 - crowd)) / (0.7 + 0.3 * crowd) * saturate(crowd * 7.0 - 1.0)
+        mass *= (1.0 + (thinned + 0.5 * thread) * (1.0 - crowd)) / (0.7 + 0.3 * crowd)
+        mass *= saturate(crowd * (7.0 + 7.0 * thread) - 1.0)
         stir = saturate(speed * 1.6 + foam * 3.0 - 0.15) + 0.9 * speed * eased * (1.0 - foam)
         put(ellipses, _CENTRE_X, first, x)
         put(ellipses, _CENTRE_Y, first, y)

@@ -1,22 +1,22 @@
 """Draws people as softly lit figures, from the distance to their outlines alone."""
 
 import math
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from water_wall_ros.base.kernels.compiling import picture_kernel
-from water_wall_ros.base.kernels.lanes import WIDTH, lane_numbers, where
+from water_wall_ros.base.kernels.lanes import WIDTH, lane_numbers, load, maximum, minimum, where
 from water_wall_ros.base.model.figures import NOBODY, Figures
 from water_wall_ros.output.cpu.canvas import CpuCanvas
-from water_wall_ros.output.cpu.field import Grid
+from water_wall_ros.output.cpu.field import Grid, sample
 from water_wall_ros.output.cpu.pixel_lanes import (
     colour_in,
     load_pixels,
     mix,
     mix_colours,
+    prefetch,
+    put,
     saturate,
     store_pixels,
 )
@@ -36,26 +36,34 @@ class CpuFigures:
     def __init__(self, canvas: CpuCanvas, colour: Colour) -> None:
         self._frame, projection = canvas.frame, canvas.projection
         columns, rows = (math.ceil(side / WIDTH) + 1 for side in projection.size)
-        pixels = WIDTH * np.stack(np.meshgrid(np.arange(columns), np.arange(rows)), axis=-1) + 0.5
+        across = np.arange(math.ceil(columns / WIDTH) * WIDTH)
+        pixels = WIDTH * np.stack(np.meshgrid(across, np.arange(rows)), axis=-1) + 0.5
         shares = np.nan_to_num(projection.to_wall(pixels)) / projection.wall_size
-        self._shares = shares.reshape(rows, columns, 2).clip(-1, 2).astype(np.float32)
+        self._shares = np.ascontiguousarray(shares.clip(-1, 2).T.reshape(2, rows, -1), np.float32)
+        self._distance, self._strength = np.empty_like(self._shares)
         self._scale = projection.scale
         lit = np.array(colour, np.float32)
         self._colours = np.array([lit * (0.55, 0.42, 0.85), lit, 255 - 0.3 * (255 - lit)], np.float32)
         self._levels = NOBODY.level
-        self._places = self._strength = NOBODY.distance
 
     def paint(self, figures: Figures) -> None:
-        if figures.level.shape != self._levels.shape:
-            self._places = self._shares * np.array(figures.level.shape[::-1], np.float32) - np.float32(0.5)
         if figures.level is not self._levels:
             self._levels = figures.level
-            self._strength = _FAINT + (1 - _FAINT) * self._at_nodes(cv2.blur(near_solid(figures), (3, 3)))
-        _paint(self._frame, self._at_nodes(figures.distance), self._strength, self._colours, self._scale)
+            _at_nodes(
+                np.asarray(cv2.blur(near_solid(figures), (3, 3)), np.float32), self._shares, self._strength
+            )
+        _at_nodes(np.ascontiguousarray(figures.distance, np.float32), self._shares, self._distance)
+        _paint(self._frame, self._distance, self._strength, self._colours, self._scale)
 
-    def _at_nodes(self, grid: NDArray[Any]) -> Grid:
-        found = cv2.remap(grid, self._places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        return np.asarray(found, np.float32)
+
+@picture_kernel
+def _at_nodes(grid: Grid, shares: Grid, found: Grid) -> None:
+    rows, columns = grid.shape
+    for row in range(found.shape[0]):
+        for first in range(0, found.shape[1], WIDTH):
+            x = minimum(maximum(load(shares[0], row, first) * columns - 0.5, 0.0), columns - 1.001)
+            y = minimum(maximum(load(shares[1], row, first) * rows - 0.5, 0.0), rows - 1.001)
+            put(found, row, first, sample(grid, y, x))
 
 
 @picture_kernel
@@ -63,7 +71,7 @@ def _paint(frame: Pixels, distance: Grid, strength: Grid, colours: Grid, pixels_
     height, width = frame.shape
     shade, lit, bright = colour_in(colours, 0), colour_in(colours, 1), colour_in(colours, 2)
     for row in range(distance.shape[0] - 1):
-        for column in range(distance.shape[1] - 1):
+        for column in range((width + WIDTH - 1) // WIDTH):
             a, b = distance[row, column], distance[row, column + 1]
             c, d = distance[row + 1, column], distance[row + 1, column + 1]
             if min(a, b, c, d) > _GLOW_M:
@@ -71,8 +79,10 @@ def _paint(frame: Pixels, distance: Grid, strength: Grid, colours: Grid, pixels_
             x = min(column * WIDTH, width - WIDTH)
             across = (lane_numbers() + (x - column * WIDTH)) * (1 / WIDTH)
             upper, lower = mix(a, b, across), mix(c, d, across)
-            opacity = where(across < 0.0, 0.0, strength[row, column])
+            opacity = where(across < 0.0, 0.0, _FAINT + (1 - _FAINT) * strength[row, column])
             rows = range(row * WIDTH, min((row + 1) * WIDTH, height))
+            for y in rows:
+                prefetch(frame, y + WIDTH, x)
             if max(a, b, c, d) < -_LIT_M:
                 for y in rows:
                     store_pixels(

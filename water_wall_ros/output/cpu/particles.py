@@ -5,14 +5,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.base.kernels.compiling import inlined, picture_kernel
-from water_wall_ros.base.kernels.lanes import WIDTH
+from water_wall_ros.base.kernels.compiling import inlined, kernel, picture_kernel
+from water_wall_ros.base.kernels.lanes import WIDTH, load, maximum, minimum, spread
 from water_wall_ros.base.model.limits import MAX_COORDINATE_M
 from water_wall_ros.base.model.state import Water
-from water_wall_ros.output.cpu import field
-from water_wall_ros.output.cpu.field import Grid
-from water_wall_ros.output.cpu.shading import Sheet
-from water_wall_ros.output.projection import Projection
+from water_wall_ros.output.cpu.canvas import CpuCanvas
+from water_wall_ros.output.cpu.field import (
+    AIR,
+    FOAM,
+    LUCK,
+    MARGIN,
+    PARTICLE_ROWS,
+    SHUTTER_S,
+    SMEAR_X,
+    SMEAR_Y,
+    Grid,
+    X,
+    Y,
+)
+from water_wall_ros.output.cpu.pixel_lanes import put, saturate, within
 
 # Water is mirrored in the wall's edges, so a pool on the floor or a stream at the top shows no rim there.
 # This many spacings of the image are drawn, and this many count toward the depth.
@@ -24,60 +35,52 @@ _LONGEST_SMEAR = 16.0
 _VEILING_M_S = 3.6
 
 
-def particle_table(water: Water, spacing: float, projection: Projection, sheet: Sheet) -> tuple[Grid, int]:
-    """The table that `Fields` takes, with a lane to spare, and how many of its particles are to be drawn."""
-    values = np.array(water[:5], np.float32)
-    np.fmin(np.fmax(values, -2 * MAX_COORDINATE_M, out=values), 2 * MAX_COORDINATE_M, out=values)
-    room = 2 * len(water.x)
-    ends, owners = np.empty((room, 2, 2)), np.empty(room, np.uint32)
-    width, height = map(float, projection.wall_size)
-    drawn, count = _with_images(values, width, height, float(spacing), ends, owners)
-    table = np.zeros((field.PARTICLE_ROWS, count + WIDTH), np.float32)
-    _tabulate(projection.to_pixels(ends[:count]), owners, values, np.array(water.id, np.uint32), sheet, table)
-    return table, drawn
+def particle_table(water: Water, spacing: float, canvas: CpuCanvas, cell: int) -> tuple[Grid, int, int]:
+    """The table that `Fields` takes, how many particles it holds, and how many of them are to be drawn."""
+    real, matrix = len(water.x), canvas.matrix
+    table = np.empty((PARTICLE_ROWS, 2 * real + WIDTH), np.float32)
+    for row, values in enumerate(water[:5]):
+        table[row, :real] = values
+    width, height = map(float, canvas.projection.wall_size)
+    drawn, count = _complete(table, np.ascontiguousarray(water.id, np.uint32), width, height, float(spacing))
+    if not canvas.projection.warp.is_identity:
+        places, smears = table[X : Y + 1, :count].T, table[SMEAR_X : SMEAR_Y + 1, :count].T
+        places[:], smears[:] = map(canvas.projection.to_pixels, (places, places + smears))
+        smears -= places
+    _onto_grid(table, count, matrix / cell)
+    return table, count, drawn
 
 
-@picture_kernel
-def _with_images(
-    values: Grid, width: float, height: float, spacing: float, ends: NDArray[Any], owners: NDArray[np.uint32]
+@kernel
+def _complete(
+    table: Grid, ids: NDArray[np.uint32], width: float, height: float, spacing: float
 ) -> tuple[int, int]:
-    """Lists where each particle is and where its smear ends, and then the same for the mirror images."""
-    count = drawn = 0
-    for index in range(values.shape[1]):
-        count = _add(values, index, (1.0, 0.0, 1.0, 0.0), ends, owners, count)
+    """Makes the numbers finite, turns velocities into smears, and adds mirror images and an empty lane."""
+    count = drawn = real = len(ids)
+    for first in range(0, real, WIDTH):
+        foam = saturate(load(table, FOAM, first))
+        put(table, FOAM, first, foam)
+        falling = minimum(maximum(load(table, SMEAR_Y, first) * (-1 / _VEILING_M_S) - 0.1, 0.0), 2.0)
+        put(table, AIR, first, maximum(0.55 * foam, falling))
+        for row in range(FOAM):
+            finite = within(load(table, row, first), 2 * MAX_COORDINATE_M)
+            put(table, row, first, finite * (1.0 if row <= Y else SHUTTER_S))
+    for index in range(real):
+        table[LUCK, index] = _scramble(ids[index])
     for near, far in ((0.0, _DRAWN * spacing), (_DRAWN * spacing, _COUNTED * spacing)):
         drawn = count
-        for index in range(values.shape[1]):
-            x, y = values[0, index], values[1, index]
-            if near <= min(y, height - y) < far:
-                count = _add(
-                    values, index, (1.0, 0.0, -1.0, 2 * height * (2 * y > height)), ends, owners, count
-                )
-            if near <= min(x, width - x) < far:
-                count = _add(
-                    values, index, (-1.0, 2 * width * (2 * x > width), 1.0, 0.0), ends, owners, count
-                )
+        for axis, side in ((Y, height), (X, width)):
+            for index in range(real):
+                place = table[axis, index]
+                if near <= min(place, side - place) < far and count < 2 * real:
+                    for row in range(PARTICLE_ROWS):
+                        table[row, count] = table[row, index]
+                    table[axis, count] = 2 * side * (2 * place > side) - place
+                    table[SMEAR_X + axis, count] *= -1
+                    count += 1
+    for row in range(PARTICLE_ROWS):
+        put(table, row, count, spread(0.0))
     return drawn, count
-
-
-@inlined
-def _add(
-    values: Grid,
-    index: int,
-    mirror: tuple[float, ...],
-    ends: NDArray[Any],
-    owners: NDArray[np.uint32],
-    count: int,
-) -> int:
-    """`mirror` is a factor and an offset for x, and the same for y."""
-    if count == len(owners):
-        return count
-    for axis in range(2):
-        factor, offset = mirror[2 * axis], mirror[2 * axis + 1]
-        ends[count, 0, axis] = factor * values[axis, index] + offset
-        ends[count, 1, axis] = ends[count, 0, axis] + factor * field.SHUTTER_S * values[2 + axis, index]
-    owners[count] = index
-    return count + 1
 
 
 @inlined
@@ -89,21 +92,11 @@ def _scramble(number: Any) -> float:
 
 
 @picture_kernel
-def _tabulate(
-    pixels: NDArray[Any],
-    owners: NDArray[np.uint32],
-    values: Grid,
-    ids: NDArray[np.uint32],
-    sheet: Sheet,
-    table: Grid,
-) -> None:
-    per_cell = 1 / sheet.cell
-    for index in range(len(pixels) // 2):
+def _onto_grid(table: Grid, count: int, matrix: NDArray[np.float64]) -> None:
+    for first in range(0, count, WIDTH):
+        x, y = load(table, X, first), load(table, Y, first)
+        dx, dy = load(table, SMEAR_X, first), load(table, SMEAR_Y, first)
         for axis in range(2):
-            place, smear = pixels[2 * index, axis], pixels[2 * index + 1, axis] - pixels[2 * index, axis]
-            table[field.X + axis, index] = place * per_cell + sheet.margin
-            table[field.SMEAR_X + axis, index] = min(max(smear * per_cell, -_LONGEST_SMEAR), _LONGEST_SMEAR)
-        foam = table[field.FOAM, index] = min(max(values[4, owners[index]], 0.0), 1.0)
-        falling = min(max(-values[3, owners[index]] / _VEILING_M_S - 0.1, 0.0), 2.0)
-        table[field.AIR, index] = max(0.55 * foam, falling)
-        table[field.LUCK, index] = _scramble(ids[owners[index]])
+            a, b, offset = matrix[axis, 0], matrix[axis, 1], matrix[axis, 2] + MARGIN
+            put(table, X + axis, first, a * x + b * y + offset)
+            put(table, SMEAR_X + axis, first, within(a * dx + b * dy, _LONGEST_SMEAR))

@@ -1,20 +1,20 @@
-"""Adds to the fluid's eight-lane floats what pictures need: pixels, and a few helpers."""
+"""Adds to the fluid's lanes what pictures need: pixels, and a few helpers."""
 
 from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
+from numba.core import cgutils, config
+from numba.core.codegen import get_host_cpu_features
 
 from water_wall_ros.base.kernels.compiling import inlined
 from water_wall_ros.base.kernels.lanes import (
-    FLOATS,
     WIDTH,
-    WORDS,
     Lanes,
+    Vector,
+    address,
     gather,
     intrinsic,
-    lane_numbers,
     maximum,
     minimum,
     pick,
@@ -25,22 +25,54 @@ from water_wall_ros.base.kernels.lanes import (
 Rgb = tuple[Lanes, Lanes, Lanes]
 Rgba = tuple[Lanes, Lanes, Lanes, Lanes]
 
+# The pixels of water that are shaded at once: as many as fit in a register.
+SPAN = 2 * WIDTH if "+avx512f" in (config.CPU_FEATURES or get_host_cpu_features()) else WIDTH  # type: ignore[attr-defined]
+# Refraction moves this many pixels of a row alike. One load then does for all of them.
+RUN = 4
+
+_WORD = ir.IntType(32)
 _SHIFTS = (16, 8, 0, 24)
 
 
-def _words(value: int) -> Any:
-    return WORDS([value] * WIDTH)
+def _words(values: list[int]) -> Any:
+    return ir.VectorType(_WORD, len(values))(values)
+
+
+def _load(builder: Any, place: Any, kind: Any, count: int) -> Any:
+    return builder.load(builder.bitcast(place, ir.VectorType(kind, count).as_pointer()), align=4)
 
 
 def _unpack(context: Any, builder: Any, signature: Any, pixels: Any) -> Any:
-    channels = [builder.and_(builder.lshr(pixels, _words(shift)), _words(0xFF)) for shift in _SHIFTS]
-    return context.make_tuple(builder, signature.return_type, [builder.sitofp(c, FLOATS) for c in channels])
+    count = pixels.type.count
+    parts = (builder.and_(builder.lshr(pixels, _words([n] * count)), _words([0xFF] * count)) for n in _SHIFTS)
+    channels = [builder.sitofp(part, Vector(count).floats) for part in parts]
+    return context.make_tuple(builder, signature.return_type, channels)
 
 
-def _pixels_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    image = context.make_array(signature.args[0])(context, builder, values[0])
-    first = cgutils.get_item_pointer(context, builder, signature.args[0], image, values[1:3])
-    return builder.bitcast(first, WORDS.as_pointer())
+def _pixel_loader(count: int) -> Any:
+    @intrinsic
+    def load_them(_: Any, image: Any, row: Any, first: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            pixels = _load(builder, address(context, builder, signature, values), _WORD, count)
+            return _unpack(context, builder, signature, pixels)
+
+        return types.UniTuple(Vector(count), 4)(image, types.intp, types.intp), generate
+
+    return load_them
+
+
+# The colours of so many pixels, from `image[row, first]` on.
+load_pixels, load_pixel_span = _pixel_loader(WIDTH), _pixel_loader(SPAN)
+
+
+@intrinsic
+def load_span(_: Any, table: Any, row: Any, first: Any) -> Any:
+    """`table[row, first : first + SPAN]`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _load(builder, address(context, builder, signature, values), ir.FloatType(), SPAN)
+
+    return Vector(SPAN)(table, types.intp, types.intp), generate
 
 
 @intrinsic
@@ -52,18 +84,26 @@ def look_up_pixels(_: Any, image: Any, rows: Any, columns: Any) -> Any:
 
 
 @intrinsic
-def _load_pixels(_: Any, image: Any, row: Any, first: Any, example: Any) -> Any:
+def load_moved(_: Any, image: Any, row: Any, first: Any, moves: Any) -> Any:
+    """A span of pixels, each averaged with the one below it.
+
+    Each run comes from as many pixels further on in memory as its middle lane of `moves` says.
+    """
+
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        pixels = builder.load(_pixels_at(context, builder, signature, values), align=4)
-        return _unpack(context, builder, signature, pixels)
+        steps, halves = builder.fptosi(values[3], ir.VectorType(_WORD, SPAN)), []
+        for line in (values[1], builder.add(values[1], values[1].type(1))):
+            start, runs = address(context, builder, signature, (values[0], line, values[2])), []
+            for column in range(0, SPAN, RUN):
+                place = builder.gep(start, [builder.extract_element(steps, _WORD(column + RUN // 2))])
+                runs.append(_load(builder, builder.gep(place, [_WORD(column)]), _WORD, RUN))
+            while len(runs) > 1:
+                both = _words(list(range(2 * runs[0].type.count)))
+                runs = [builder.shuffle_vector(*two, both) for two in zip(runs[::2], runs[1::2], strict=True)]
+            halves.append(builder.and_(builder.lshr(runs[0], _words([1] * SPAN)), _words([0x7F7F7F] * SPAN)))
+        return _unpack(context, builder, signature, builder.add(*halves))
 
-    return types.UniTuple(example, 4)(image, types.intp, types.intp, example), generate
-
-
-@inlined
-def load_pixels(image: Any, row: int, first: int) -> Rgba:
-    """The colours of `image[row, first : first + WIDTH]`."""
-    return _load_pixels(image, row, first, lane_numbers())
+    return types.UniTuple(moves, 4)(image, types.intp, types.intp, moves), generate
 
 
 @intrinsic
@@ -71,24 +111,53 @@ def store_pixels(_: Any, image: Any, row: Any, first: Any, colours: Any) -> Any:
     """Writes opaque pixels. The colours must lie within 0 to 255."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        pixels = _words(-(2**24))
+        pixels = _words([-(2**24)] * colours.dtype.width)
         for shift, channel in zip(_SHIFTS[:3], cgutils.unpack_tuple(builder, values[3]), strict=False):
-            pixels = builder.or_(pixels, builder.shl(builder.fptosi(channel, WORDS), _words(shift)))
-        builder.store(pixels, _pixels_at(context, builder, signature, values), align=4)
+            whole = builder.fptosi(channel, pixels.type)
+            pixels = builder.or_(pixels, builder.shl(whole, _words([shift] * pixels.type.count)))
+        place = address(context, builder, signature, values)
+        builder.store(pixels, builder.bitcast(place, pixels.type.as_pointer()), align=4)
 
     return types.void(image, types.intp, types.intp, colours), generate
 
 
 @intrinsic
-def fraction(_: Any, lanes: Any) -> Any:
-    """What is left above the whole number below. Rounding can make it exactly 1."""
-
+def floor(_: Any, lanes: Any) -> Any:
     def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        kind = ir.FunctionType(FLOATS, [FLOATS])
-        floor = cgutils.get_or_insert_function(builder.module, kind, f"llvm.floor.v{WIDTH}f32")
-        return builder.fsub(values[0], builder.call(floor, values))
+        kind, name = ir.FunctionType(lanes.floats, [lanes.floats]), f"llvm.floor.v{lanes.width}f32"
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
 
     return lanes(lanes), generate
+
+
+@intrinsic
+def prefetch(_: Any, image: Any, row: Any, column: Any) -> Any:
+    """Has a pixel and its neighbours in the row brought to the cache. It may lie outside the image."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        place = builder.bitcast(address(context, builder, signature, values), _WORD.as_pointer())
+        kind = ir.FunctionType(ir.VoidType(), [place.type, _WORD, _WORD, _WORD])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [place, _WORD(0), _WORD(2), _WORD(1)])  # to read, and keep a while, as data
+
+    return types.void(image, types.intp, types.intp), generate
+
+
+@intrinsic
+def doubled(_: Any, lanes: Any, shift: Any) -> Any:
+    """Lane k gets the value of lane (k + `shift`) // 2. The shift must be a constant."""
+
+    def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        picks = _words([(k + shift.literal_value) // 2 for k in range(WIDTH)])
+        return builder.shuffle_vector(values[0], values[0], picks)
+
+    return (lanes(lanes, shift), generate) if isinstance(shift, types.IntegerLiteral) else None
+
+
+@inlined
+def fraction(lanes: Lanes) -> Lanes:
+    """What is left above the whole number below. Rounding can make it exactly 1."""
+    return lanes - floor(lanes)
 
 
 @inlined
@@ -105,6 +174,11 @@ def colour_in(table: Any, row: int) -> tuple[float, float, float]:
 def saturate(lanes: Lanes) -> Lanes:
     """Keeps within 0 to 1. A NaN becomes 0."""
     return minimum(maximum(lanes, 0.0), 1.0)
+
+
+@inlined
+def within(lanes: Lanes, limit: Any) -> Lanes:
+    return minimum(maximum(lanes, 0.0 - limit), limit)
 
 
 @inlined

@@ -1,4 +1,4 @@
-"""The water's colour at each node of the grid, in a scene with dye."""
+"""The water's colour at each node of the coarse grid, in a scene with dye."""
 
 from typing import Any
 
@@ -16,19 +16,18 @@ _SHARP, _WIDE = 0.7, 3.0
 
 def spread_dye(particles: Grid, dye: NDArray[np.uint8], tints: Grid) -> None:
     """Fills the three planes of `tints`. `dye` has a row for each of the table's first particles."""
-    sums = np.zeros((tints.shape[1] // COARSE, tints.shape[2] // COARSE, 4), np.float32)
+    sums = np.zeros((*tints.shape[1:], 4), np.float32)
     _add_up(particles, np.ascontiguousarray(dye), sums)
     blurred: Any = cv2.GaussianBlur(sums, (3, 3), _SHARP)
     cv2.scaleAdd(cv2.GaussianBlur(sums, (13, 13), _WIDE), 0.05, blurred, dst=blurred)
-    planes = np.empty((3, *sums.shape[:2]), np.float32)
-    _average(blurred, planes)
-    for plane, tint in zip(planes, tints, strict=True):
-        cv2.resize(plane, tint.shape[::-1], dst=tint)
+    _average(blurred, tints)
 
 
 @inlined
 def nearest(grid: NDArray[Any], x: Any, y: Any) -> Any:
-    return grid[int(min(max(y, 0), grid.shape[0] - 1)), int(min(max(x, 0), grid.shape[1] - 1))]
+    """Of a coarse grid, at a place on the fine one."""
+    row, column = min(max(y / COARSE, 0), grid.shape[0] - 1), min(max(x / COARSE, 0), grid.shape[1] - 1)
+    return grid[np.uintp(row), np.uintp(column)]
 
 
 @inlined

@@ -13,7 +13,7 @@ from water_wall_ros.output.display.video import VideoWriter
 from water_wall_ros.output.gpu.device import GpuError
 from water_wall_ros.output.picture import Picture
 from water_wall_ros.output.settings import DEFAULT_SIZE, DisplaySettings, RenderSettings
-from water_wall_ros.output.stage.view import View
+from water_wall_ros.output.stage.view import View, is_same_scene
 
 
 class Film:
@@ -21,7 +21,7 @@ class Film:
         self._size = DisplaySettings(resolution=resolution).size or DEFAULT_SIZE
         self._look = look
         self._writer = VideoWriter(path, self._size, fps)
-        self._set: tuple[Layout, Picture] | None = None
+        self._picture: Picture | None = None
         self._graphics = Graphics(look.graphics)
 
     def hear(self, sounds: Sounds) -> None:
@@ -32,7 +32,7 @@ class Film:
             image = self._draw(layout, view)
         except GpuError as error:
             self._graphics.give_up(error)
-            self._set = None
+            self._picture = None
             image = self._draw(layout, view)
         self._writer.write(image)
 
@@ -43,6 +43,6 @@ class Film:
         self._writer.close()
 
     def _draw(self, layout: Layout, view: View) -> NDArray[np.uint8]:
-        if self._set is None or self._set[0] != layout:
-            self._set = layout, Picture(layout, self._size, self._look, gpu=self._graphics.gpu())
-        return self._set[1].draw(view, reuse=True)
+        if not (self._picture and is_same_scene(self._picture.layout, layout)):
+            self._picture = Picture(layout, self._size, self._look, gpu=self._graphics.gpu())
+        return self._picture.draw(view, reuse=True)

@@ -30,7 +30,7 @@ from water_wall_ros.output.gpu.device import Gpu, GpuError
 from water_wall_ros.output.picture import COARSEST, MIN_SIDE, Picture
 from water_wall_ros.output.settings import DisplaySettings, RenderSettings
 from water_wall_ros.output.stage.stage import Stage
-from water_wall_ros.output.stage.view import View
+from water_wall_ros.output.stage.view import View, is_same_scene
 
 # The preview's longer side, in pixels.
 PREVIEW_SIDE = 640
@@ -50,6 +50,8 @@ _LONGEST_FRAME_S = 0.25
 _CLOCK_PAUSE_S = 0.25
 # A stamp that is older than this, or in the future, is on another machine's clock or from a recording.
 _OLDEST_STAMP_S = 2.0
+# A picture that stands still is shown again this often, in case its window was covered or resized.
+_STILL_FRAME_S = 0.5
 _COMMANDS = {"escape": "quit", "close": "quit", "c": "clear", "z": "undo", "y": "redo", "g": "start_round"}
 
 
@@ -84,7 +86,7 @@ class Presenter:
         self._fineness = Ladder(COARSEST, COARSEST)
         self._draws, self._camera_ages = Meter(), Meter(window_s=5.0)
         self.last_frame = self._next_preview = self._clock_ticked = time.perf_counter()
-        self._clock = 0.0
+        self._clock = self._last_shown = 0.0
         self._started: float | None = None  # when the first water was drawn
         self._frames = 0
 
@@ -136,22 +138,26 @@ class Presenter:
         if clock != self._clock or not clock:
             self._clock, self._clock_ticked = clock, now
         self._fit(now)
+        if self._gpu:
+            self._gpu.catch_up()
         began, used = time.perf_counter(), time.thread_time()
         step_s = self._pacer.step(min(elapsed, _LONGEST_FRAME_S))
         view = self.stage.show(step_s if now - self._clock_ticked < _CLOCK_PAUSE_S else 0.0)
         if resting:
             view = replace(view, blank=True)
+        is_new, buttons = True, self._touch.buttons(now)
         if not self._aligner:
-            with_buttons = replace(view, buttons=self._touch.buttons(now))
+            whole = replace(view, buttons=buttons) if buttons else view
             with self._gpu.timed() if self._gpu else nullcontext():
-                self.picture.paint(with_buttons, for_projector=self.screen.window is not None)
+                is_new = self.picture.paint(whole, for_projector=self.screen.window is not None)
         draw_s = time.perf_counter() - began
         self._draws.add(now, draw_s)
         self._gauge.add(draw_s, time.thread_time() - used)
         if self._gauge.is_due(now):
             self._judge(now, excused or self.seconds_shown < SETTLING_S)
-        if self.screen.window:
+        if self.screen.window and (is_new or now - self._last_shown > _STILL_FRAME_S):
             self.screen.window.show(self._frame())
+            self._last_shown = now
         if self._started is None and (view.water is not None or resting):
             self._started = now
         return view
@@ -258,10 +264,10 @@ class Presenter:
             self._aligner = None
         resized = self.screen.size != self.picture.projection.size
         outdated = self.graphics.gpu() is not self._gpu or self._pictures.try_again()
-        if resized or outdated or self.stage.layout != self._layout:
-            self._layout = self.stage.layout
+        before, self._layout = self._layout, self.stage.layout
+        if resized or outdated or not is_same_scene(before, self._layout):
             self._make_pictures()
-        self.picture.set_coarseness(self._coarseness)
+        self.picture.coarseness = self._coarseness
 
     def _make_pictures(self) -> None:
         self._gpu, self._preview, self._aligner = self.graphics.gpu(), None, None

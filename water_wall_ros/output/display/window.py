@@ -7,6 +7,8 @@ import os
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import cv2
+
 from water_wall_ros.base.model.shapes import Point2
 from water_wall_ros.base.system import has_gpu_device
 from water_wall_ros.output.canvas import Canvas
@@ -79,12 +81,13 @@ class Window:
         self.has_opengl = bool(graphics.device)
         self._held: set[int] = set()
         self._frame_size = size
-        self._surface: _CopiedSurface | _OpenGlSurface
+        self._surface: _PlainSurface | _CopiedSurface | _OpenGlSurface
         if self.has_opengl:
             self._open_for_opengl(graphics, monitor)
         else:
             self._open(monitor)
-            self._surface = _CopiedSurface(self._window, has_gpu_device() and not graphics.problem)
+            accelerated = has_gpu_device() and not graphics.problem
+            self._surface = (_CopiedSurface if accelerated else _PlainSurface)(self._window)
         pygame.display.set_allow_screensaver(False)
         pygame.key.set_repeat(350, 30)
 
@@ -193,13 +196,40 @@ class Window:
         return (point[0] - area.x) * zoom, (point[1] - area.y) * zoom
 
 
-class _CopiedSurface:
-    """SDL copies each frame from memory."""
+class _PlainSurface:
+    """With no GPU, each frame goes straight into the window's memory. A texture would cost a second copy."""
 
-    def __init__(self, window: pygame.Window, accelerated: bool) -> None:
-        self.waits_for_monitor = accelerated
+    waits_for_monitor = False
+
+    def __init__(self, window: pygame.Window) -> None:
         self._window = window
-        self._renderer = video.Renderer(window, accelerated=-1 if accelerated else 0, vsync=accelerated)
+        window.get_surface().fill("black")
+        window.flip()
+
+    def show(self, frame: Canvas, area: Any) -> None:
+        surface = self._window.get_surface()
+        if area.size != surface.get_size():
+            surface.fill("black")
+        if area := area.clip(surface.get_rect()):
+            image = frame.image() if area.size == frame.size else cv2.resize(frame.image(), area.size)
+            if surface.get_bitsize() == 32 and surface.get_shifts()[:3] == (16, 8, 0):
+                pygame.surfarray.pixels2d(surface.subsurface(area)).T[:] = image.view("u4")[..., 0]
+            else:
+                surface.blit(pygame.image.frombuffer(image.data, area.size, "BGRA"), area)
+        self._window.flip()
+
+    def close(self) -> None:
+        pass
+
+
+class _CopiedSurface:
+    """SDL copies each frame from memory to the GPU."""
+
+    waits_for_monitor = True
+
+    def __init__(self, window: pygame.Window) -> None:
+        self._window = window
+        self._renderer = video.Renderer(window, accelerated=-1, vsync=True)
         self._texture = video.Texture(self._renderer, window.size, streaming=True, scale_quality=1)
         self._renderer.draw_color = "black"
         self._renderer.clear()

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from importlib.resources import files
 from types import SimpleNamespace
 from typing import Any, cast
@@ -21,7 +20,7 @@ SAMPLERS = ("image", "table", "backdrop", "crowd", "spread", "swirl", "haze", "b
 _ONE, _ONE_MINUS_SRC_ALPHA = 0x0001, 0x0303  # OpenGL's own numbers
 PREMULTIPLIED, ADDITIVE = (_ONE, _ONE_MINUS_SRC_ALPHA), (_ONE, _ONE)
 
-# Timing is read this many frames late, when it needs no wait. No more can then pile up in the driver.
+# Timing is read this many frames late, when it seldom needs a wait. No more can then pile up in the driver.
 _FRAMES_IN_FLIGHT = 2
 
 _SHADERS = files(__package__) / "shaders"
@@ -44,7 +43,7 @@ class Gpu:
         context.enable_only(moderngl.BLEND)
         self._programs: dict[tuple[str, str], moderngl.Program] = {}
         self._headless = context.screen is None
-        self._timings: deque[moderngl.Query] = deque()
+        self._timings = deque(context.query(time=True) for _ in range(_FRAMES_IN_FLIGHT))
         self.busy_s = 0.0  # with a recent frame
 
     @classmethod
@@ -94,17 +93,14 @@ class Gpu:
     def target(self, size: Sequence[int], kind: str = "f1", layers: int = 1) -> moderngl.Framebuffer:
         return self.context.framebuffer([self.texture(size, 4, kind) for _ in range(layers)])
 
-    @contextmanager
-    def timed(self) -> Iterator[None]:
-        """For the drawing of one frame."""
-        if len(self._timings) < _FRAMES_IN_FLIGHT:
-            timing = self.context.query(time=True)
-        else:
-            timing = self._timings.popleft()
-            self.busy_s = timing.elapsed * 1e-9
-        self._timings.append(timing)
-        with timing:
-            yield
+    def timed(self) -> moderngl.Query:
+        """A context for the drawing of one frame. It never waits."""
+        self._timings.rotate(-1)
+        return self._timings[-1]
+
+    def catch_up(self) -> None:
+        """Reads the oldest frame's time. OpenGL waits here if the GPU has yet to finish that frame."""
+        self.busy_s = self._timings[0].elapsed * 1e-9
 
     def check(self) -> None:
         """Raises if a call has failed since the last check. It makes a threaded driver wait."""

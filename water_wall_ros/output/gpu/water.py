@@ -25,8 +25,8 @@ from water_wall_ros.output.settings import RenderSettings, parse_colour
 # to a particle's width, and the specks that a particle may carry.
 DETAILS = ((1.0, 8.0, 16), (0.7, 5.0, 10), (0.5, 3.5, 6))
 
-# In particles' widths: a cell of the coarse grid, and how far both grids reach beyond the frame, which is
-# as far as `haze` looks. Neighbouring projectors then agree.
+# A cell of the coarse grid, in particles' widths. In usual ones, how far both grids reach beyond the frame,
+# which is as far as `haze` looks. Neighbouring projectors then agree.
 _COARSE_CELL, _MARGIN = 0.9, 36.0
 # Particles that are fewer pixels apart are drawn this wide, or they would fall between the cells.
 _LEAST_GRAIN_PX = 2.0
@@ -38,9 +38,9 @@ _WHOLE = ("id", "rgb")
 
 
 class GpuWater:
-    def __init__(self, canvas: GpuCanvas, spacing: float, settings: RenderSettings) -> None:
+    def __init__(self, canvas: GpuCanvas, settings: RenderSettings) -> None:
         self._gpu = gpu = canvas.gpu
-        self._target, self._projection, self._spacing = canvas.target, canvas.projection, spacing
+        self._target, self._projection = canvas.target, canvas.projection
         self._colours = [parse_colour(text) for text in (settings.water_colour, settings.deep_water_colour)]
         self._backdrop = gpu.texture_of(paint_backdrop(canvas.projection, settings, 0))
         self._backdrop.build_mipmaps()
@@ -52,21 +52,21 @@ class GpuWater:
             self._for_each_particle, ("crowd", "body", "specks")
         )
         self._haze_pass, self._water_pass, self._copy_pass = map(gpu.whole_target, ("haze", "water", "copy"))
-        self.set_coarseness(0)
 
-    def set_coarseness(self, coarseness: int) -> None:
-        """Chooses among `DETAILS`."""
+    def fit(self, spacing: float, bulk: float, coarseness: int) -> None:
+        """To particles that are `bulk` times the usual spacing apart, and one of `DETAILS`."""
         gpu, projection = self._gpu, self._projection
         resolution, cells_a_grain, self._specks = DETAILS[coarseness]
         pixel = 1 / (projection.scale * resolution)
-        grain = max(self._spacing, _LEAST_GRAIN_PX * pixel)
+        grain = max(spacing, _LEAST_GRAIN_PX * pixel)
+        usual = max(spacing / bulk, _LEAST_GRAIN_PX * pixel)
         cell = max(grain / cells_a_grain, pixel)
         top_left, bottom_right = projection.to_wall([(0, 0), projection.size])
         # The cells are counted from the wall's corner, so that they are the same in every viewport.
         cells_in_one = max(round(_COARSE_CELL * grain / cell), 1)
         coarse_cell = cells_in_one * cell
-        first = np.floor(np.maximum(projection.low - _MARGIN * grain, -2 * grain) / coarse_cell)
-        high = np.minimum(projection.high + _MARGIN * grain, np.add(projection.wall_size, 2 * grain))
+        first = np.floor(np.maximum(projection.low - _MARGIN * usual, -2 * grain) / coarse_cell)
+        high = np.minimum(projection.high + _MARGIN * usual, np.add(projection.wall_size, 2 * grain))
         counts = np.ceil(high / coarse_cell - first).astype(int)
         low, extent = first * coarse_cell, counts * coarse_cell
 
@@ -79,8 +79,8 @@ class GpuWater:
             *(part / 255 for colour in self._colours for part in (*colour, 255)),
             *(*top_left, *(bottom_right - top_left)),
             *(*low, *extent),
-            *(*projection.wall_size, self._spacing, grain),
-            *(pixel, cell, 0.0, 0.0),
+            *(*projection.wall_size, spacing, grain),
+            *(pixel, cell, usual, 0.0),
         ]
         self._block = gpu.context.buffer(np.array(block, np.float32))
 

@@ -28,13 +28,16 @@ from water_wall_ros.output.stage.coupon_board import (
 )
 from water_wall_ros.output.stage.playthings import GHOST_TIMEOUT_S, Playthings
 from water_wall_ros.output.stage.timeline import Timeline, blend_packets, blend_water
-from water_wall_ros.output.stage.view import BURST_S, Burst, CouponCard, Target, View
+from water_wall_ros.output.stage.view import BURST_S, Burst, CouponCard, Target, View, is_same_scene
 
 # After this long without water, physics counts as lost, and the last water drops off the wall.
 PHYSICS_TIMEOUT_S = 1.5
 
 # A wall that has heard from no camera for this long is taken to have none.
 CAMERA_TIMEOUT_S = 600.0
+
+# Water is of a new spacing by this many steps after the news, whatever its number.
+_LATEST_STEP = 6
 
 _MAX_BURSTS = 16
 _GRAVITY = 4.0
@@ -49,6 +52,8 @@ class Stage:
 
     def __init__(self, look: RenderSettings, display: DisplaySettings, start: float = 0.0) -> None:
         self._layout, self.playthings = Layout(), Playthings()
+        self._spacing, self._particles = self._layout.spacing, 0  # of the water on show
+        self._steps_since_layout, self._played_s = 0, start
         self._crowd = Crowd(self.layout.size, SHOWN_LEVEL)
         self.paused = self.blank = False
         self.most_particles = self.strokes_seen = self.catches = 0
@@ -72,7 +77,9 @@ class Stage:
 
     @layout.setter
     def layout(self, layout: Layout) -> None:
-        self._layout, self.playthings = layout, Playthings()
+        if not self._is_new_detail(layout):
+            self.playthings, self._spacing = Playthings(), layout.spacing
+        self._layout, self._steps_since_layout = layout, 0
 
     @property
     def physics_lost(self) -> bool:
@@ -80,8 +87,9 @@ class Stage:
 
     def take(self, snapshot: Snapshot) -> None:
         if snapshot.layout is not self.layout:
+            if not self._is_new_detail(snapshot.layout):
+                self.set_ink([])
             self.layout = snapshot.layout
-            self.set_ink([])
         self.add_water(snapshot.water)
         self.add_packets(snapshot.packets, snapshot.score)
         self.contest.set_round(snapshot.round)
@@ -96,6 +104,7 @@ class Stage:
     def add_water(self, water: Water) -> None:
         self._water.add(water)
         self._water_at = self._now
+        self._steps_since_layout += 1
         self.most_particles = max(self.most_particles, len(water.x))
 
     def add_packets(self, packets: Sequence[Packet], score: int) -> None:
@@ -165,6 +174,7 @@ class Stage:
             self._water_at, self._packets_at = self._water_at + seconds, self._packets_at + seconds
         else:
             self._ink_age += seconds
+            self._played_s += seconds
         if pointers or hidden or self.paused:
             self._last_visitor = self._now
         if not hidden:
@@ -174,7 +184,7 @@ class Stage:
         self._bursts = deque(aged, _MAX_BURSTS)
         idle = self._shows_ghost and self._now - self._last_visitor > GHOST_TIMEOUT_S
         return View(
-            seconds=self._now,
+            seconds=self._played_s,
             water=water,
             strokes=[
                 Stroke(s.id, s.points, s.radius, s.seconds_left - self._ink_age, s.colour)
@@ -197,7 +207,20 @@ class Stage:
             by_touch=self._now - self._camera_at > CAMERA_TIMEOUT_S,
             target=self._target,
             blank=self.blank,
+            spacing=self._spacing_of(0 if water is None else len(water.x)),
         )
+
+    def _is_new_detail(self, layout: Layout) -> bool:
+        return layout.spacing != self._layout.spacing and is_same_scene(layout, self._layout)
+
+    def _spacing_of(self, particles: int) -> float:
+        """A new spacing is announced before its water is on show, and that is known by its number."""
+        expected = self._particles * (self._spacing / self._layout.spacing) ** 2
+        has_come = abs(particles - expected) <= abs(particles - self._particles)
+        if has_come or self._steps_since_layout > _LATEST_STEP:
+            self._spacing = self._layout.spacing
+        self._particles = particles
+        return self._spacing
 
     def _shown_water(self) -> Water | None:
         water, lost_for = self._water.now(), self._now - self._water_at - PHYSICS_TIMEOUT_S

@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, is_dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from water_wall_ros.base.model.figures import NOBODY, Figures
 from water_wall_ros.base.model.ghost import Ghost
 from water_wall_ros.base.model.pointers import Pointer
 from water_wall_ros.base.model.rounds import Round
 from water_wall_ros.base.model.shapes import Point2, Shape
-from water_wall_ros.base.model.state import Packet, Stroke, Water
+from water_wall_ros.base.model.state import Layout, Packet, Stroke, Water
 from water_wall_ros.base.model.text import Text
 from water_wall_ros.base.model.toys import GoalState, ToyState
 
@@ -91,3 +93,20 @@ class View:
     by_touch: bool = False  # the wall has no camera
     target: Target | None = None  # shown in place of all else
     blank: bool = False
+    spacing: float = 0.0  # of the water's particles; 0 means that of the picture's layout
+
+
+def is_same(one: Any, other: Any) -> bool:
+    """Of views and their parts. Arrays are never changed in place, so they are compared by identity."""
+    if one is other or type(one) is not type(other) or isinstance(one, np.ndarray):
+        return one is other
+    if is_dataclass(one):
+        one, other = list(vars(one).values()), list(vars(other).values())
+    if isinstance(one, list | tuple):
+        return len(one) == len(other) and all(map(is_same, one, other))
+    return bool(one == other)
+
+
+def is_same_scene(one: Layout, other: Layout) -> bool:
+    """At whatever detail."""
+    return one is other or replace(one, spacing=other.spacing) == other

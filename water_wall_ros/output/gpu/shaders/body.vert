@@ -27,7 +27,7 @@ mat2 cholesky(vec3 variance) {
 
 // Radians a grain, for a wave whose length is from `shortest` to `longest` grains, but that the grid can hold.
 float wave_number(float shortest, float longest, float chance) {
-    return TAU / max(shortest * pow(longest / shortest, chance), (2.6 + chance) * cell / grain);
+    return TAU / max(sqrt(usual_grain / grain) * shortest * pow(longest / shortest, chance), (2.6 + chance) * cell / grain);
 }
 
 void main() {

@@ -12,11 +12,11 @@ in vec2 share;
 out vec4 blurred;
 
 const int TAPS = 8;
-// In grains.
+// In usual grains.
 const float STEP = 1.5, MIST_RISE = 3.0, OVERHEAD_STEP = 2.0;
 
 vec2 source_at(vec2 grains) {
-    vec2 value = texture(image, share + grains * grain / grid_extent).xy;
+    vec2 value = texture(image, share + grains * usual_grain / grid_extent).xy;
     return upright ? value : vec2(min(1.2 * value.x, 1.0), value.y * fade(0.5, 1.0, value.x));
 }
 

@@ -12,6 +12,7 @@ layout(std140) uniform Wall {
     float grain;        // the width that a particle is drawn with: its spacing, unless pixels are coarser
     float pixel;
     float cell;         // of the fine grid
+    float usual_grain;  // what is measured in this looks the same at any detail
 };
 
 const float PI = 3.14159265, TAU = 2.0 * PI;
