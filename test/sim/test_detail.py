@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from support.fluid import cup, inside, rms_speed, tank
 
+from water_wall_ros.base.model.scenery import Scenery
 from water_wall_ros.base.model.shapes import Line
 from water_wall_ros.base.model.state import Stroke
+from water_wall_ros.base.model.toys import Kind, Toy
 from water_wall_ros.scene.file import load_scene
 from water_wall_ros.scene.scene import EDGES, Block, Scene
 from water_wall_ros.sim.fluid.settings import FluidSettings
@@ -71,7 +73,7 @@ def test_cup_keeps_its_own_water_and_each_pool_its_dye():
         water = run(world, 0.2)
         assert (water.y > 0.45).sum() * world.spacing**2 == pytest.approx(held, rel=0.05)
         assert set(water.rgb[water.y > 0.45]) == {0x0000FF}
-        assert np.median(water.rgb[water.y < 0.1]) == 0xFF0000
+        assert water.dye()[water.y < 0.1].mean(axis=0) == pytest.approx([255, 0, 0], abs=10)  # some splashed
 
 
 @pytest.mark.parametrize("detail", [0.5, 0.85])
@@ -89,6 +91,20 @@ def test_all_but_the_particles_carries_over_and_those_that_stay_keep_their_ids(d
     assert np.hypot(after.x[new] - before.x[old], after.y[new] - before.y[old]).mean() < 0.5 * world.spacing
     assert after.vy[new] == pytest.approx(before.vy[old], abs=1e-4)
     assert np.array_equal(after.foam[new], before.foam[old])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("before", "after"), [(1.0, 0.7), (0.6, 0.85)])
+def test_floats_ride_through_a_change(before, after):
+    raft = Toy(Kind.FLOAT, "raft", (0.3, 0.3), (0.24, 0.1))
+    stone = Toy(Kind.FLOAT, "stone", (0.8, 0.06), (0.1, 0.1), density=2500.0)
+    world = world_of(tank(scenery=Scenery(toys=(raft, stone))), before)
+    run(world, 4)
+    heights = [toy.y for toy in world.toys()]
+    world.set_detail(after)
+    for _ in range(15):
+        run(world, 0.1)
+        assert [toy.y for toy in world.toys()] == pytest.approx(heights, abs=0.015)
 
 
 def test_dry_wall_and_one_at_the_sites_limit_change_too():

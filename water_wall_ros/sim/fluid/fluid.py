@@ -16,7 +16,7 @@ from water_wall_ros.sim.fluid.contacts import FAR
 from water_wall_ros.sim.fluid.cost import at_detail, capacity_for, check_room, substeps_for, threads_for
 from water_wall_ros.sim.fluid.grid import grid_shape, new_grid, new_pairs
 from water_wall_ros.sim.fluid.probes import sum_within
-from water_wall_ros.sim.fluid.rigid_bodies import Body, Pusher, RigidBodies
+from water_wall_ros.sim.fluid.rigid_bodies import Body, Motion, Pusher, RigidBodies
 from water_wall_ros.sim.fluid.settings import FluidSettings
 from water_wall_ros.sim.fluid.solids import FixedSolids, Floats, moving_solids
 from water_wall_ros.sim.fluid.sources import SWAY_M_S, make_spouts, starting_water
@@ -120,7 +120,7 @@ class Fluid:
         self._particles[:] = table
         self._particles[[VX, VY]], self._ids[:] = 0.0, np.arange(self.count)
         self._before = self._fixed, self._moving(())
-        still = None if motion is None else motion * (np.arange(motion.shape[1]) < 3)
+        still = None if motion is None else np.array([Motion(*row[:3], carried=1.0) for row in motion])
         plan = self._plan(flow=0.0, solids_changed=False)._replace(substeps=resampling.SUBSTEPS_A_ROUND)
         for momentum in np.linspace(resampling.MOMENTUM, 0.0, resampling.ROUNDS):
             self._advance(plan, self._before, NOBODY, still)
