@@ -1,8 +1,9 @@
 """Reads a site's file whole, up to a limit. `kind` names the file in errors, as in "scene file"."""
 
 import re
-from contextlib import suppress
 from pathlib import Path
+
+import chardet
 
 from water_wall_ros.base.causes import system_cause
 from water_wall_ros.base.phrase import Phrase
@@ -37,10 +38,6 @@ def read_text(path: Path, kind: str, limit: int) -> str:
 
 def decode_text(data: bytes) -> str:
     """Raises `UnicodeDecodeError` for what is not text."""
-    with suppress(UnicodeDecodeError):
-        return data.decode("utf-8-sig")
-    import chardet  # only now, since its models would keep 22 MB for as long as the process lives
-
     # English words would outvote the rest: given the whole of a short GBK file, chardet misreads one in
     # eight, and not one in fifty. charset_normalizer misreads some valid UTF-8, such as `currency: €`.
     telling = b" ".join(word for word in data.split() if not word.isascii())

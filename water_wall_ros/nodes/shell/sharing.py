@@ -9,6 +9,7 @@ from rclpy.type_support import check_for_type_support
 
 from water_wall_ros.app.graph import topics
 from water_wall_ros.app.graph.roles import Role
+from water_wall_ros.base.files.reading import decode_text
 from water_wall_ros.base.heap import trim_heap, tune_heap
 
 _OF_ALL_NODES = ("water_wall_ros.nodes.shell.process", "water_wall_ros.nodes.convert.common")
@@ -22,4 +23,5 @@ def load_shared(roles: Iterable[Role]) -> None:
         import_module(name)
     for kind in (GetParameters, *(interface.type for interface in topics.ALL)):
         check_for_type_support(kind)
+    decode_text("水墙".encode())  # loads the detector's tables, which take 26 MB
     trim_heap()
