@@ -56,7 +56,7 @@ def test_puzzle_is_the_same_puzzle_at_another_scale(number, size):
     assert (fitted.gravity, fitted.spacing) == (own.gravity, pytest.approx(own.spacing * fitted.growth))
     for old, new in zip(own.emitters + own.fountains, fitted.emitters + fitted.fountains, strict=True):
         assert new.speed == pytest.approx(old.speed * math.sqrt(fitted.growth))
-    assert substeps_for(fitted) == pytest.approx(substeps_for(own) / math.sqrt(fitted.growth), abs=1)
+    assert substeps_for(fitted) == pytest.approx(substeps_for(own) / math.sqrt(fitted.growth), rel=0.12)
 
 
 def test_parts_with_water_of_their_own_spread_over_a_wide_wall():
@@ -181,6 +181,7 @@ def test_pen_and_packets_follow_the_wall_whatever_size_the_scene_was_made_for():
 def test_scene_without_a_wall_size_is_left_as_it_is():
     scene = Scene(size=(6.0, 2.5), emitters=(Emitter(1, 2),))
     assert replace(fit_scene(scene, scene.size), scenery=scene.scenery) == scene
+    assert substeps_for(fit_scene(scene, scene.size)) == substeps_for(scene)
     assert load_scene("garden").scenery.scale == 1
 
 

@@ -38,7 +38,8 @@ def levels_are_equal(world, trial):
     _, lip = lines[0].coords[-2]
     below = lip - 0.1 * growth
     across = shapely.LineString([(0, below), (world.scene.size[0], below)])
-    sides = np.sort(shapely.get_coordinates(shapely.intersection(lines, across))[:, 0]).reshape(-1, 2)
+    sides = np.sort(shapely.get_coordinates(shapely.intersection(lines, across))[:, 0])
+    borders = [sides[0], *sides[1:-1].reshape(-1, 2).mean(axis=1), sides[-1]]  # halfway between vessels
 
     def level(water, left, right):
         """Twice as far above `below` as the middle of the water there."""
@@ -46,7 +47,7 @@ def levels_are_equal(world, trial):
         ys = water.y[is_calm & (left < water.x) & (water.x < right) & (water.y > below)]
         return 2 * np.median(ys) - below
 
-    levels = np.mean([[level(water, *pair) for pair in sides] for water in waters(world)], axis=0)
+    levels = np.mean([[level(water, *pair) for pair in pairwise(borders)] for water in waters(world)], axis=0)
     heights = (levels - lip) / growth
     assert len(heights) >= 4
     assert np.ptp(heights) < 0.04, heights

@@ -50,8 +50,8 @@ def substeps_for(scene: Scene) -> int:
         return scene.substeps
     # With little gravity it is hands that set the speeds, so the count stops falling.
     weight = max(math.sqrt(scene.gravity / Scene.gravity), 0.5)
-    # The water of a scene that was fitted to a larger wall is deeper, and falls farther.
-    weight *= math.sqrt(scene.growth)
+    # Water is deeper and falls farther as the fit enlarges a scene, and less so on a small wall.
+    weight *= math.sqrt(min(scene.growth, scene.scenery.scale))
     return max(math.ceil(DEFAULT_SUBSTEPS * weight * Scene.spacing / scene.spacing - 1e-6), 2)
 
 
