@@ -1,7 +1,7 @@
 """Fetches the networks that read a camera's images, all at once.
 
-MediaPipe 0.10.32 ships none. Google's 0.10.21 wheel holds them (Apache-2.0), and an uncompressed zip of two
-is a `HandLandmarker` bundle. The wheel is only unpacked, never installed or run.
+Google's MediaPipe 0.10.21 wheel holds them (Apache-2.0), and a zip of two is a `HandLandmarker` bundle.
+The wheel is only unpacked, never installed or run.
 """
 
 import hashlib
