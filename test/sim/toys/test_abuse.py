@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support.toys import block, quiet_world, run, wheel, world_with
+from support.toys import TANK, block, draw, quiet_world, run, track, wheel, world_with
 
 from water_wall_ros.base.model.figures import Silhouette
 from water_wall_ros.base.model.pointers import Grip, Pointer, PointerFrame
@@ -76,3 +76,19 @@ def test_toys_are_fitted_to_the_narrowest_walls(size):
     world = quiet_world(load_scene("mill", VenueSettings(wall_size=size)))
     run(world, 0.3)
     assert_sound(world)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_toys_that_are_scribbled_over_do_not_shake(seed):
+    world = world_with(wheel((0.4, 0.7)), block(500, (0.9, 0.42)), detail=0.5, **TANK)
+    draw(world, np.random.default_rng(seed).uniform((0.1, 0.3), (1.15, 0.95), (14, 2)))
+    run(world, 1)
+    assert np.abs(np.diff(track(world, 0.5)[..., :3], 2, axis=0)).mean() < 3e-4
+
+
+@pytest.mark.slow
+def test_dense_scribble_on_one_toy_leaves_the_others_solid():
+    world = world_with(wheel((0.4, 0.6)), block(centre=(1.0, 0.1)), size=(1.2, 1.0), solid_edges=("bottom",))
+    draw(world, np.random.default_rng(0).uniform((0.15, 0.35), (0.65, 0.85), (90, 2)))
+    assert len(world.ink_capsules()) > 500
+    assert world.toys()[1].y == pytest.approx(0.06, abs=0.002)

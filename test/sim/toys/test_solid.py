@@ -7,6 +7,7 @@ from support.toys import TANK, block, draw, pointing, run, track, world_with
 
 from water_wall_ros.base.model.shapes import Box, Line
 from water_wall_ros.scene.scene import Block, Emitter, Scene
+from water_wall_ros.sim.world import Command
 
 SPACING = Scene.spacing
 DETAILS = [0.5, *(pytest.param(detail, marks=pytest.mark.slow) for detail in (1, 2))]
@@ -134,3 +135,12 @@ def test_float_does_not_wedge_in_a_spillway():
     world = world_with(toy, size=(1.0, 0.9), solid_edges=("left", "bottom"), **pond)
     assert not any(events.rescued for events in run(world, 12))
     assert world.water_area < 0.86 * 0.5
+
+
+def test_float_that_ink_held_under_rises_no_faster_than_its_buoyancy_makes_it():
+    world = world_with(block(500, (0.4, 0.1), (0.2, 0.08)), detail=0.5, **POOL)
+    draw(world, [(0.1, 0.2), (0.7, 0.2)])
+    run(world, 4)
+    assert 0.148 - world.spacing < world.toys()[0].y < 0.15
+    world.command(Command.CLEAR)
+    assert track(world, 1.5)[:, 0, 4].max() < 0.8

@@ -120,7 +120,9 @@ class Fluid:
         self._particles[:] = table
         self._particles[[VX, VY]], self._ids[:] = 0.0, np.arange(self.count)
         self._before = self._fixed, self._moving(())
-        still = None if motion is None else np.array([Motion(*row[:3], carried=1.0) for row in motion])
+        still = (
+            None if motion is None else np.array([Motion(*row[:3])._replace(carried=1.0) for row in motion])
+        )
         plan = self._plan(flow=0.0, solids_changed=False)._replace(substeps=resampling.SUBSTEPS_A_ROUND)
         for momentum in np.linspace(resampling.MOMENTUM, 0.0, resampling.ROUNDS):
             self._advance(plan, self._before, NOBODY, still)

@@ -29,8 +29,8 @@ _STANDOFF = 0.12 * SPACING
 _STRENGTH = 300.0
 # The radius of a solid edge. It is thick, so that nothing that starts in it comes out at the back.
 _EDGE_M = 1.0
-# Room for each body's pairs of parts, and for its rows.
-_ROOM = 1024
+# Room for each body's pairs of parts. Past it, the body ignores the newest ink, which bounds a step's time.
+_ROOM = 2048
 
 
 class Part(NamedTuple):
@@ -78,6 +78,7 @@ class Motion(NamedTuple):
     carried: float = 0.0  # 1 while it keeps its speed, and passes in front of other solids
     wet: float = 0.0  # the mass of the water that clings to it
     borne: float = 0.0  # the sum of the forces with which solids pressed on it
+    propped: float = 0.0  # the upward part of those forces
     touched: float = 0.0  # a bit for each body, then one for fixed solids, and one for pushers
 
 
@@ -87,10 +88,8 @@ class RigidBodies:
         mass = WATER_DENSITY * (SPACING * length) ** 2
         speed, force = length / time, mass * length / time**2
         self._tank, self._substeps = tank, round(STEP_S / time)
-        moves = (length, length, 1, speed, speed, 1 / time)
-        self._units = np.array(
-            Motion(*moves, force, force, force * length, speed, 1, mass, force * time / STEP_S, 1)
-        )
+        moves, push = (length, length, 1, speed, speed, 1 / time), force / self._substeps
+        self._units = np.array(Motion(*moves, force, force, force * length, speed, 1, mass, push, push, 1))
         records, planes = np.zeros(len(bodies) + 1, RIGID), [np.zeros((3, 0, 1), np.float32)]
         self._parts: list[tuple[int, Part]] = []
         for index, (record, body) in enumerate(zip(records, bodies, strict=False)):
@@ -115,7 +114,7 @@ class RigidBodies:
             planes.append(_nearest_planes(xs, ys, sides))
         widest = max(grid.shape[2] for grid in planes)
         padded = [np.pad(grid, ((0, 0), (0, 0), (0, widest - grid.shape[2]))) for grid in planes]
-        self._pairs = np.zeros((_ROOM * len(bodies), 2), np.int32)
+        self._pairs = np.zeros((_ROOM * len(bodies), 2), np.int64)
         self._listed: Records | None = None  # the fixed capsules, if `rigid` has their parts and no pusher's
         self.rigid = Rigid(
             bodies=records[:-1],
@@ -125,7 +124,7 @@ class RigidBodies:
             parts=np.zeros(0, PART),
             corners=np.zeros((2, 0), np.complex128),
             pairs=self._pairs,
-            rows=np.zeros(len(self._pairs), ROW),
+            rows=np.zeros(4 * len(self._pairs), ROW),
         )
 
     def start_step(self, motion: Floats, fixed: Records, pushers: Sequence[Pusher]) -> None:

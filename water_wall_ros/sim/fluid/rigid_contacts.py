@@ -28,8 +28,10 @@ ROW = np.dtype(
 
 # Parts meet from this gap, which they close in a substep at 5 m/s.
 _MEETING = 0.15
-# An overlap past the slop shrinks by this share in a substep, but at no more than 0.3 m/s.
-_SLOP, _MENDING, _ESCAPE = 0.02 * SPACING, 0.05, 0.008
+# An overlap past the slop shrinks by this share in a substep, but at no more than 0.15 m/s.
+_SLOP, _MENDING, _ESCAPE = 0.02 * SPACING, 0.02, 0.004
+# A deeper overlap than this was drawn there. It pushes with ten weights at most, or scribbles shake toys.
+_DRAWN, _DRAWN_PUSH = 0.4 * SPACING, 0.003
 # A contact yields like a spring. A body pinched between two solids would else gather impulse for ever.
 _SOFTNESS = 0.004
 # The rows are solved until no speed changes by more than this, or for this many visits to a row in all.
@@ -94,7 +96,7 @@ def _place(rigid: Rigid) -> None:
 
 
 @kernel
-def pair_up(rigid: Rigid, pairs: NDArray[np.int32], substeps: int) -> int:
+def pair_up(rigid: Rigid, pairs: NDArray[np.int64], substeps: int) -> int:
     """Lists the parts that may meet in a step, with a body's part first, and counts them."""
     count, fastest = 0, 0.0
     for body in rigid.solids:
@@ -102,8 +104,9 @@ def pair_up(rigid: Rigid, pairs: NDArray[np.int32], substeps: int) -> int:
         fastest = max(fastest, math.hypot(body.vx, body.vy) + abs(body.spin) * body.reach)
     _place(rigid)
     for body in rigid.bodies:
-        body.borne = body.touched = 0.0
+        body.borne = body.propped = body.touched = 0.0
         first, end = int(body.first_part), int(body.end_part)
+        room = count + len(pairs) // len(rigid.bodies)
         for other_index in range(len(rigid.parts) if body.carried else end, len(rigid.parts)):
             other = rigid.parts[other_index]
             owner, centre = rigid.solids[other.body], complex(body.x, body.y)
@@ -111,7 +114,7 @@ def pair_up(rigid: Rigid, pairs: NDArray[np.int32], substeps: int) -> int:
             reach = body.reach + other.radius + 2 * fastest * substeps + 1.0
             may_be_inside = owner.strength > 0 or _dot(apart, apart) < owner.reach**2
             if (may_be_inside or _dot(way, way) < reach**2) and not owner.carried:
-                for part in range(first, min(end, first + len(pairs) - count)):
+                for part in range(first, min(end, first + room - count)):
                     pairs[count, 0], pairs[count, 1] = part, other_index
                     count += 1
     return count
@@ -146,6 +149,8 @@ def _touch(
         key, arms = (corner << 32) + 2 * pair[1] + index, (_dot(from_a, way), _dot(from_b, way))
         _set_row(rigid.rows[count + index], key, (part.body, other.body), way, arms)
     rigid.rows[count].target, rigid.rows[count + 1].grip = _least_speed(gap), max(a.grip, b.grip)
+    if gap < -_DRAWN:
+        rigid.rows[count].most = _DRAWN_PUSH * max(a.heft, a.wet, b.heft, b.wet)
     for body, partner, number in ((a, b, other.body), (b, a, part.body)):
         body.burden = max(body.burden, _BURDEN * partner.heft, partner.burden / 2)
         body.touched = np.int64(body.touched) | 1 << min(number, len(rigid.bodies) + 1)
@@ -169,7 +174,7 @@ def find_rows(rigid: Rigid) -> int:
                 rigid.rows[count].target = _least_speed(gap * body.reach)
                 count += 1
     for index in range(len(rigid.pairs)):
-        a, b = np.int64(rigid.pairs[index, 0]), np.int64(rigid.pairs[index, 1])
+        a, b = rigid.pairs[index, 0], rigid.pairs[index, 1]
         first, second = rigid.parts[a], rigid.parts[b]
         beyond, normal, corner = _separation(corners, second, first)
         if beyond > first.radius + second.radius + _MEETING:
@@ -224,5 +229,6 @@ def solve_rows(solids: Records, rows: Records) -> None:
         if largest < _SETTLED:
             break
     for row in rows:
-        for body in (solids[row.a], solids[row.b]):
+        for body, up in ((solids[row.a], row.way.imag), (solids[row.b], -row.way.imag)):
             body.borne += 0.0 if row.grip else row.impulse
+            body.propped += row.impulse * up

@@ -60,7 +60,7 @@ RIGID = np.dtype(
         (name, np.float64)
         for names in (
             ("x", "y", "angle", "vx", "vy", "spin", "load_x", "load_y", "load_twist"),
-            ("settling", "carried", "wet", "borne", "touched", "cos", "sin"),
+            ("settling", "carried", "wet", "borne", "propped", "touched", "cos", "sin"),
             ("mass", "inertia", "reach", "least_angle", "most_angle", "wet_grip", "first_part", "end_part"),
             ("heft", "burden"),  # the mass that a push meets, and the least that it is to give way with
             ("per_mass", "per_inertia", "grip"),  # in this substep
@@ -94,7 +94,7 @@ class Rigid(NamedTuple):
     solids: Records  # the same bodies, then one for all that is fixed, and then one for each pusher
     parts: Records
     corners: NDArray[np.complex128]
-    pairs: NDArray[np.int32]
+    pairs: NDArray[np.int64]
     rows: Records
 
 

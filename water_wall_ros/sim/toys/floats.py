@@ -17,7 +17,7 @@ from water_wall_ros.sim.fluid.rigid_bodies import WATER_DENSITY, Body, Motion
 _STALLED, _SINKING = 0.05, 0.25
 # The help then grows by this many times the float's buoyancy in a second, up to a limit.
 _GROWTH, _MOST = 4.0, 20.0
-# Otherwise this share of it is left after a step.
+# Otherwise this share of it is left after a step, and none once the float is well under way.
 _KEPT = 0.85
 _STEPS_A_LOOK = 6
 
@@ -37,8 +37,11 @@ class Nudge:
         sinks, stalled = self._share > 1, motion.wet > 0 and abs(motion.vy) < self._stalled
         if self._share < 1 and stalled and self._steps % _STEPS_A_LOOK == 0:
             self._too_deep = self._is_too_deep(motion, fluid)
-        held = not motion.touched if sinks else self._too_deep and not pressed
-        self._help = min(self._help + _GROWTH * STEP_S, _MOST) if stalled and held else self._help * _KEPT
+        held = not motion.touched if sinks else self._too_deep and not pressed and motion.propped >= 0
+        if stalled and held:
+            self._help = min(self._help + _GROWTH * STEP_S, _MOST)
+        else:
+            self._help *= _KEPT if abs(motion.vy) < 3 * self._stalled else 0.0
         settles = sinks or (self._too_deep and pressed)
         return self._help * (-self._buoyancy if sinks else self._buoyancy), settles * _STALLED * self._fall
 

@@ -76,7 +76,7 @@ class ToyBox:
             motion, way = piece.motion, piece.keeper.way_home
             if len(way) > 1:
                 place = way.pop()
-                row[:] = Motion(*place, *(np.subtract(way[-1], place) / STEP_S), carried=1.0)
+                row[:] = Motion(*place, *(np.subtract(way[-1], place) / STEP_S))._replace(carried=1.0)
                 continue
             lift = twist = settling = 0.0
             if piece.hinge:
