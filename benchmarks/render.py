@@ -57,10 +57,15 @@ def run(arguments: argparse.Namespace) -> int:
     layout, cup, steps = _simulate(arguments.scene, 20 if arguments.quick else 120)
     quiet = View(strokes=[cup], pointers=[_hand(1.0)])
     print(f"{layout.name}, {len(steps[-1].x):,} particles, one thread")
-    sizes = [(1280, 720)] if arguments.quick else [(1280, 720), (1920, 1080)]
+    sizes = [(1280, 720)] if arguments.quick else [(640, 360), (1280, 720), (1920, 1080)]
     if arguments.against:
         for size in sizes:
-            _report(size, _race_checkouts(arguments.against, (arguments.scene, size, cup.points), steps))
+            _report(
+                size,
+                _race_checkouts(
+                    arguments.against, (arguments.scene, size, cup.points, _hand(1.0).joints), steps
+                ),
+            )
         return 0
     if arguments.only != "gpu":
         print("\nThe CPU back end. Interpolation is included.")

@@ -17,8 +17,8 @@ Layer: TypeAlias = Any
 
 WHITE = (255, 255, 255)
 
-# Longer segments are cut up, in metres, so that they bend with the mesh and have small bounding boxes.
-_LONGEST_SEGMENT, _LONGEST_BENT_SEGMENT = 0.25, 0.08
+# Under a warp, longer segments are cut up, in metres, so that they bend with it.
+_LONGEST_SEGMENT = 0.08
 _MOST_PIECES = 256
 
 # The two ends of each of an arc's segments, as shares of it.
@@ -105,9 +105,9 @@ class Canvas(Protocol):
         self.lines([centre[:2], centre[:2]], pen, opacity)
 
     def place(self, segments: ArrayLike) -> NDArray[np.float64]:
-        """The same lines as short segments in pixels."""
-        longest = _LONGEST_BENT_SEGMENT if self.projection.warp.is_bent else _LONGEST_SEGMENT
-        short = _cut_up(finite(segments).reshape(-1, 2, 2), longest)
+        """The same lines in pixels."""
+        lines = finite(segments).reshape(-1, 2, 2)
+        short = lines if self.projection.warp.is_identity else _cut_up(lines)
         return self.projection.to_pixels(short).reshape(-1, 2, 2)
 
 
@@ -115,11 +115,9 @@ def finite(values: ArrayLike) -> NDArray[np.float64]:
     return np.fmin(np.fmax(np.asarray(values, np.float64), -_FARTHEST), _FARTHEST)
 
 
-def _cut_up(segments: NDArray[np.float64], longest: float) -> NDArray[np.float64]:
+def _cut_up(segments: NDArray[np.float64]) -> NDArray[np.float64]:
     spans = segments[:, 1] - segments[:, 0]
-    if np.abs(spans).max(initial=0.0) <= longest:
-        return segments
-    counts = np.clip(np.ceil(np.abs(spans).max(axis=1) / longest), 1, _MOST_PIECES).astype(np.intp)
+    counts = np.clip(np.ceil(np.abs(spans).max(axis=1) / _LONGEST_SEGMENT), 1, _MOST_PIECES).astype(np.intp)
     owner = np.repeat(np.arange(len(segments)), counts)
     piece = np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
     shares = (piece[:, None] + [0, 1]) / counts[owner, None]

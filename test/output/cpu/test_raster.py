@@ -15,8 +15,8 @@ def test_traced_layer_holds_the_distance_to_the_nearest_segment(seed):
     segments = np.random.default_rng(seed).uniform(-20, 100, (6, 4))
     segments[0, 2:] = segments[0, :2]
     tracer, brush = raster.Tracer((83, 61)), np.arange(FAR + 1, dtype=np.uint32)
-    tracer.trace(segments[::-1] + 7, np.eye(2, 3), 9.0, brush)  # must leave nothing behind
-    layer = tracer.trace(segments / 2 - 1, np.array([(2.0, 0, 2), (0, 2, 2)]), 9.0, brush)
+    tracer.trace(segments[::-1] + 7, 9.0, brush)  # must leave nothing behind
+    layer = tracer.trace(segments, 9.0, brush)
 
     points = np.indices((61, 83))[::-1].reshape(2, -1).T[:, None] + 0.5 - segments[:, :2]
     spans = segments[:, 2:] - segments[:, :2]

@@ -21,24 +21,14 @@ class CpuCanvas(Canvas):
         self.projection, self.scale, self.size = projection, projection.scale, projection.size
         self._runs, self.frame = raster.new_runs(projection.size, np.uint32(0))
         self._tracer = raster.Tracer(projection.size)
-        # From the wall to pixels. Under a warp it does nothing, and points must be placed first.
-        origin, *units = projection.to_pixels([(0, 0), (1, 0), (0, 1)])
-        self.matrix = (
-            np.column_stack([*(units - origin), origin]) if projection.warp.is_identity else np.eye(2, 3)
-        )
 
     def fill(self, colour: Colour) -> None:
         red, green, blue = colour
         self.frame.fill(0xFF << 24 | red << 16 | green << 8 | blue)
 
     def trace(self, segments: ArrayLike, pen: Pen) -> Layer:
-        placed = finite(segments) if self.projection.warp.is_identity else self.place(segments)
-        return self._tracer.trace(
-            np.ascontiguousarray(placed).reshape(-1, 4),
-            self.matrix,
-            pen.reach(self.scale),
-            _brush(pen, self.scale),
-        )
+        placed = self.place(segments).reshape(-1, 4)
+        return self._tracer.trace(placed, pen.reach(self.scale), _brush(pen, self.scale))
 
     def keep(self, image: Pixels) -> Layer:
         return raster.layer_of(image)

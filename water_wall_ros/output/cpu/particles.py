@@ -9,7 +9,6 @@ from water_wall_ros.base.kernels.compiling import inlined, kernel, picture_kerne
 from water_wall_ros.base.kernels.lanes import WIDTH, load, maximum, minimum, spread
 from water_wall_ros.base.model.limits import MAX_COORDINATE_M
 from water_wall_ros.base.model.state import Water
-from water_wall_ros.output.cpu.canvas import CpuCanvas
 from water_wall_ros.output.cpu.field import (
     AIR,
     FOAM,
@@ -24,6 +23,7 @@ from water_wall_ros.output.cpu.field import (
     Y,
 )
 from water_wall_ros.output.cpu.pixel_lanes import put, saturate, within
+from water_wall_ros.output.projection import Projection
 
 # Water is mirrored in the wall's edges, so a pool on the floor or a stream at the top shows no rim there.
 # This many spacings of the image are drawn, and this many count toward the depth.
@@ -34,18 +34,23 @@ _LONGEST_SMEAR = 16.0
 # Water that falls this fast clouds as foam does. It thins as it gains speed, so a sheet stays an even veil.
 _VEILING_M_S = 3.6
 
+_BASIS = np.eye(3, 2, -1)
 
-def particle_table(water: Water, spacing: float, canvas: CpuCanvas, cell: int) -> tuple[Grid, int, int]:
+
+def particle_table(water: Water, spacing: float, projection: Projection, cell: int) -> tuple[Grid, int, int]:
     """The table that `Fields` takes, how many particles it holds, and how many of them are to be drawn."""
-    real, matrix = len(water.x), canvas.matrix
+    real, matrix = len(water.x), np.eye(2, 3)
     table = np.empty((PARTICLE_ROWS, 2 * real + WIDTH), np.float32)
     for row, values in enumerate(water[:5]):
         table[row, :real] = values
-    width, height = map(float, canvas.projection.wall_size)
+    width, height = map(float, projection.wall_size)
     drawn, count = _complete(table, np.ascontiguousarray(water.id, np.uint32), width, height, float(spacing))
-    if not canvas.projection.warp.is_identity:
+    if projection.warp.is_identity:
+        origin, across, up = projection.to_pixels(_BASIS)
+        matrix[:, 0], matrix[:, 1], matrix[:, 2] = across - origin, up - origin, origin
+    else:
         places, smears = table[X : Y + 1, :count].T, table[SMEAR_X : SMEAR_Y + 1, :count].T
-        places[:], smears[:] = map(canvas.projection.to_pixels, (places, places + smears))
+        places[:], smears[:] = map(projection.to_pixels, (places, places + smears))
         smears -= places
     _onto_grid(table, count, matrix / cell)
     return table, count, drawn

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.base.kernels.compiling import compiled, inlined, picture_kernel
+from water_wall_ros.base.kernels.compiling import inlined, picture_kernel
 from water_wall_ros.base.kernels.lanes import WIDTH, Lanes, any_lane, lane_numbers, maximum, minimum, where
 from water_wall_ros.output.cpu.pixel_lanes import (
     Rgba,
@@ -56,12 +56,13 @@ class Tracer:
         runs, self._levels = new_runs(size, np.uint8(FAR))
         self._words = runs.view(np.uint64).ravel()  # a run's eight levels as one number
 
-    def trace(
-        self, segments: NDArray[np.float64], matrix: NDArray[np.float64], reach: float, brush: Pixels
-    ) -> Layer:
-        """Colours what is near (n, 4) segments, which `matrix` takes to pixels. `brush` ends at `reach`."""
-        box = _mark(segments, matrix, reach, self._levels)
-        return Layer(*_colour_in(self._words, self._levels.shape[1], box, brush))
+    def trace(self, segments: NDArray[np.float64], reach: float, brush: Pixels) -> Layer:
+        """Colours what is near (n, 4) segments. `brush` runs from the line out to `reach`."""
+        first, end = _mark(segments, reach, self._levels)
+        runs = (self._words[first:end] != _ALL_FAR).nonzero()[0] + first
+        colours = np.empty((len(runs), WIDTH), np.uint32)
+        _colour_in(self._words, runs, brush, colours)
+        return Layer(runs, colours)
 
 
 @inlined
@@ -70,30 +71,21 @@ def _covered(a: float, b: float, reach: float, size: int) -> tuple[int, int]:
 
 
 @picture_kernel
-def _mark(
-    segments: NDArray[np.float64], matrix: NDArray[np.float64], reach: float, levels: NDArray[np.uint8]
-) -> tuple[int, int, int, int]:
-    """Lowers each level to its distance from the nearest segment. Returns the rows and columns changed."""
+def _mark(segments: NDArray[np.float64], reach: float, levels: NDArray[np.uint8]) -> tuple[int, int]:
+    """Lowers each level to its distance from the nearest segment. Returns the range of runs changed."""
     height, width = levels.shape
-    top, bottom, left, right = height, 0, width, 0
+    top, bottom = height, 0
     for index in range(len(segments)):
-        x0, y0 = _mapped(matrix, segments[index, 0], segments[index, 1])
-        x1, y1 = _mapped(matrix, segments[index, 2], segments[index, 3])
+        x0, y0, x1, y1 = segments[index, 0], segments[index, 1], segments[index, 2], segments[index, 3]
         first_row, end_row = _covered(y0, y1, reach, height)
         first, end = _covered(x0, x1, reach, width)
-        top, bottom, left, right = (
-            min(top, first_row),
-            max(bottom, end_row),
-            min(left, first),
-            max(right, end),
-        )
+        top, bottom = min(top, first_row), max(bottom, end_row)
         dx, dy = np.float32(x1 - x0), np.float32(y1 - y0)
         inverse, gain = np.float32(1.0 / max(float(dx * dx + dy * dy), 1e-6)), np.float32(FAR / reach)
         for row in range(first_row, end_row):
             y = np.float32(row + 0.5 - y0)
             if abs(dy) > 2 * reach:  # only a part of it is near this row
-                low = min(max(float((y - reach) / dy), 0.0), 1.0) * (x1 - x0)
-                high = min(max(float((y + reach) / dy), 0.0), 1.0) * (x1 - x0)
+                low, high = float((y - reach) / dy) * (x1 - x0), float((y + reach) / dy) * (x1 - x0)
                 first, end = _covered(x0 + low, x0 + high, reach, width)
             # Whole lanes, as far as the frame allows, leave the compiler no slow remainder.
             line = levels[row, first : first + (end - first + WIDTH - 1) // WIDTH * WIDTH]
@@ -103,35 +95,16 @@ def _mark(
                 off_x, off_y = x - along * dx, y - along * dy
                 level = math.sqrt(off_x * off_x + off_y * off_y) * gain
                 line[column] = np.int32(min(level, np.float32(line[column])))
-    return top, bottom, left, right
+    return top * width // WIDTH, (bottom * width + WIDTH - 1) // WIDTH
 
 
-@inlined
-def _mapped(matrix: NDArray[np.float64], x: float, y: float) -> tuple[float, float]:
-    return matrix[0, 0] * x + matrix[0, 1] * y + matrix[0, 2], matrix[1, 0] * x + matrix[1, 1] * y + matrix[
-        1, 2
-    ]
-
-
-@compiled
-def _colour_in(
-    words: NDArray[np.uint64], width: int, box: tuple[int, ...], brush: Pixels
-) -> tuple[Any, Pixels]:
-    """Lists the runs in the box that are marked, looks each level up, and leaves it FAR again."""
-    top, bottom, left, right = box
-    runs = np.empty(max(bottom - top, 0) * (max(right - left, 0) // WIDTH + 2), np.intp)
-    count = end = 0
-    for row in range(top, bottom):
-        first, end = max((row * width + left) // WIDTH, end), (row * width + right + WIDTH - 1) // WIDTH
-        for run in range(first, end):
-            runs[count] = run
-            count += words[run] != _ALL_FAR
-    colours = np.empty((count, WIDTH), np.uint32)
-    for index in range(count):
+@picture_kernel
+def _colour_in(words: NDArray[np.uint64], runs: NDArray[np.intp], brush: Pixels, colours: Pixels) -> None:
+    """Looks each level up, and leaves it FAR again."""
+    for index in range(len(runs)):
         word, words[runs[index]] = words[runs[index]], _ALL_FAR
         for lane in range(WIDTH):
             colours[index, lane] = brush[word >> np.uint64(8 * lane) & np.uint64(0xFF)]
-    return runs[:count].copy(), colours
 
 
 @inlined

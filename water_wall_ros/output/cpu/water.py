@@ -31,7 +31,7 @@ _GRAIN_M = 0.018
 
 class CpuWater:
     def __init__(self, canvas: CpuCanvas, settings: RenderSettings, obstacles: Layer) -> None:
-        self._canvas, self._frame = canvas, canvas.frame
+        self._frame = canvas.frame
         self._projection = projection = canvas.projection
         self._bend = math.ceil(_REFRACTION_M * min(projection.scale, max(projection.size)))
         self._backdrop = paint_backdrop(projection, settings, self._bend + 1)
@@ -71,18 +71,8 @@ class CpuWater:
         grain = min(spacing_m / max(bulk, math.sqrt(bulk)), _GRAIN_M) * self._projection.scale
         colours = self._speck_colours[self._backdrop[y + self._bend, x + self._bend] >> 8 & 0xFF]
         sparkle, body = pack(self._colours[[shading.SPARKLE, shading.MISTY]], np.ones(2)).tolist()
-        self._spray = Spray(
-            cell,
-            spacing,
-            grain,
-            (up_x, up_y),
-            colours,
-            sparkle,
-            body,
-            fields.mist,
-            share * bulk**1.5,
-            new_specks(),
-        )
+        sizes = cell, spacing, grain, (up_x, up_y)
+        self._spray = Spray(*sizes, colours, sparkle, body, fields.mist, share * bulk**1.5, new_specks())
         self._look = shading.Look(
             colours=self._colours,
             caustics=shading.caustic_tile(),
@@ -99,7 +89,7 @@ class CpuWater:
             border = self._bend + 1
             self._frame[:] = self._backdrop[border:-border, border:-border]
             return
-        particles, count, drawn = particle_table(water, self._spacing, self._canvas, self._sheet.cell)
+        particles, count, drawn = particle_table(water, self._spacing, self._projection, self._sheet.cell)
         self._fields.update(particles, count, drawn)
         self._look.phases[:] = _TURNS_A_SECOND * seconds % 1.0
         shading.raise_surface(self._surface)

@@ -16,7 +16,7 @@ from water_wall_ros.output.canvas import Canvas, Pen, finite
 from water_wall_ros.output.cpu.canvas import CpuCanvas
 from water_wall_ros.output.gpu.device import PREMULTIPLIED, Gpu, bind, draw_into, texture_in
 from water_wall_ros.output.gpu.opengl import moderngl
-from water_wall_ros.output.gpu.tiles import QUAD_FLOATS, Table, adjust_quads, sort_into_tiles
+from water_wall_ros.output.gpu.tiles import FIRST_SEGMENT, OPACITY, QUAD_FLOATS, Table, sort_into_tiles
 from water_wall_ros.output.gpu.warp import Warp, flattened
 from water_wall_ros.output.pixels import Pixels
 from water_wall_ros.output.projection import Projection
@@ -168,6 +168,7 @@ def _table(layers: Sequence[Quads], opacities: Sequence[float]) -> Table:
     texels = np.empty((math.ceil(end / _TABLE_WIDTH) * _TABLE_WIDTH, 4), np.float32)
     rows = np.concatenate(quads, out=texels[:start].reshape(-1, QUAD_FLOATS))
     np.concatenate(segments, out=texels[start:end])
-    uses = list(zip(map(len, quads), map(len, segments), opacities, strict=True))
-    adjust_quads(rows, np.array(uses, np.float64), start)
+    counts, firsts = list(map(len, quads)), np.cumsum([start, *map(len, segments[:-1])])
+    rows[:, FIRST_SEGMENT] += np.repeat(firsts, counts)
+    rows[:, OPACITY] *= np.repeat(np.minimum(opacities, 1.0), counts)
     return texels

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.base.kernels.compiling import compiled, inlined, kernel, stage
+from water_wall_ros.base.kernels.compiling import compiled, inlined, stage
 from water_wall_ros.geometry.segments import point_segment_distance
 
 Table = NDArray[np.float32]
@@ -13,7 +13,7 @@ Table = NDArray[np.float32]
 # The floats that describe one quad to the shaders. A tile's first four are its left, its top, the index of
 # its first segment and their number.
 QUAD_FLOATS = 12
-_FIRST_SEGMENT, _OPACITY = 2, 7
+FIRST_SEGMENT, OPACITY = 2, 7
 
 
 @compiled
@@ -36,18 +36,6 @@ def sort_into_tiles(
     listed = np.empty((total, 4), np.float32)
     _deal(segments, reach, side, columns, counts, listed)
     return quads[:used].copy(), listed
-
-
-@kernel
-def adjust_quads(quads: Table, layers: NDArray[np.float64], first_segment: int) -> None:
-    """For a frame's table. A row of `layers` is one's numbers of quads and of segments, and its opacity."""
-    quad = 0
-    for layer in range(len(layers)):
-        for _ in range(int(layers[layer, 0])):
-            quads[quad, _FIRST_SEGMENT] += first_segment
-            quads[quad, _OPACITY] *= min(layers[layer, 2], 1.0)
-            quad += 1
-        first_segment += int(layers[layer, 1])
 
 
 @stage

@@ -1,6 +1,7 @@
 """The idle show: a ghost hand pinches to draw, erases and catches. With no camera, a finger draws."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -55,6 +56,7 @@ def _closed(seconds: float, act: tuple[float, float], lead: float) -> float:
     return ramp(seconds, act[0] - lead, act[0]) - ramp(seconds, act[1] + 0.1, act[1] + 0.6)
 
 
+@lru_cache(maxsize=4)  # a pose is mostly held, and costs as much as painting the hand
 def _joints(unit: float, pinch: float = 0.0, fist: float = 0.0) -> np.ndarray:
     joints = pose_hand((0, 0), _PALM_LENGTH * unit, pinch=pinch, fist=fist, roll=-0.2, left=True)
     return joints[:, :2] * (1, -1)
@@ -77,7 +79,7 @@ def _hand(seconds: float, place: np.ndarray, unit: float) -> tuple[Pointer, np.n
 
 
 def _finger(seconds: float, place: np.ndarray, unit: float) -> tuple[Pointer, np.ndarray]:
-    joints = _joints(unit, fist=1.0)
+    joints = _joints(unit, fist=1.0).copy()
     joints[_INDEX_FINGER] = _joints(unit)[_INDEX_FINGER]
     pressed = _closed(seconds, DRAW, 0.6) + _closed(seconds, _HOLD, 0.35)
     tip = (place[0], place[1], 0.0)

@@ -177,7 +177,7 @@ class Stage:
             self._played_s += seconds
         if pointers or hidden or self.paused:
             self._last_visitor = self._now
-        if not hidden:
+        if not hidden and (self.coupons.cards or self.coupons.waiting):
             wall = self.layout.size, self._look
             self.coupons.advance(seconds, coupon_places(*wall), places_on_seams(*wall, self._display))
         aged = [replace(burst, age=burst.age + seconds) for burst in self._bursts if burst.age < BURST_S]
