@@ -88,7 +88,15 @@ def test_computer_that_is_busy_every_few_minutes_does_not_hunt():
 def test_detail_comes_back_when_the_other_program_has_gone():
     chooser = started()
     assert run(chooser, 60, cores=0.5, water=0.3)[-1] == 0.5
-    assert run(chooser, 300, cores=2, water=0.3)[-1] == 1
+    assert run(chooser, 300, cores=2, water=0.3)[-1] == 1.2
+
+
+def test_uneven_seconds_do_not_keep_a_computer_with_room_from_rising():
+    chooser = started()
+    for busy, waiting in [(0.2, 0.04), (0.28, 0.1), (0.22, 0.05), (0.45, 0.2)] * 10:
+        chooser.hear("hand_tracker", HANDS, Load(1.0, 0.4, 0.1))
+        chooser.judge(Load(1.0, busy, waiting))
+    assert chooser.detail > 1
 
 
 def test_level_is_remembered_for_the_next_start_and_for_other_scenes():

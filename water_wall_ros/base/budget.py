@@ -29,7 +29,7 @@ _FAR_SHORT = 0.6
 # One that waits for a core for less than this share of the time is neither helped nor hurt by the others.
 _WAITING = 0.05
 # Finer water must leave its own steps within this share of the time, since visitors' pools add to them,
-_AT_EASE = 0.5
+_AT_EASE = 0.55
 # and another stage within this share, even if that one had to wait for all the added work.
 _UNHARMED = 0.7
 # Water that takes less than this share of a core is not spoilt for the few frames that a level would free.
@@ -110,8 +110,9 @@ def judge_detail(water: Load, others: Iterable[tuple[str, Load]], growth: float)
         if any(kept < _FAR_SHORT for _, kept in short):
             return Verdict(2)
         return Verdict(int(own > _WORTH_FRAMES or any(stage != PICTURE for stage, _ in short)))
-    fits = all(load.busy + own * (growth - 1) < _UNHARMED for _, load in rivals)
-    return Verdict(0, fits and water.busy * growth < _AT_EASE)
+    added = own * (growth - 1)
+    fits = all(load.busy + added < _UNHARMED for _, load in rivals)
+    return Verdict(0, fits and water.busy + added < _AT_EASE)
 
 
 def judge_coarseness(picture: Load, gpu_share: float) -> Verdict:
@@ -138,7 +139,7 @@ class Ladder:
         """Call it once a period. True when the level has changed."""
         self._held += 1
         self._strain = min(max(self._strain + (1 if verdict.shortfall else -1), 0), _PATIENCE)
-        self._calm = self._calm + 1 if verdict.has_room else max(self._calm - _PATIENCE, 0)
+        self._calm = self._calm + 1 if verdict.has_room else max(self._calm - 1 - self._strain, 0)
         if self._held > _LONGEST_WAIT:
             self._waits.pop(self.level, None)
         if self._strain == _PATIENCE and self.level:
