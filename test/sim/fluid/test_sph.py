@@ -53,23 +53,23 @@ def paddle(step):
 
 
 @pytest.mark.parametrize(
-    ("lines", "movers"),
-    [([(0.02, 0.3), (0.3, 0.12), (0.6, 0.3)], lambda step: []), (None, paddle)],
+    ("lines", "movers", "steps"),
+    [([(0.02, 0.3), (0.3, 0.12), (0.6, 0.3)], lambda step: [], 9), (None, paddle, 7)],
     ids=["ink", "mover"],
 )
-def test_compiled_solver_agrees_with_plain_numpy_among_solids(lines, movers):
+def test_compiled_solver_agrees_with_plain_numpy_among_solids(lines, movers, steps):
     scene = Scene(size=(0.8, 0.8), solid_edges=EDGES, water=(Block((0.2, 0.24), (0.4, 0.5)),))
     fluid, oracle, untouched = make(scene), NumpyFluid(scene), NumpyFluid(scene)
     for solver in (fluid, oracle) if lines else ():
         solver.set_ink(ink(lines))
-    for step in range(9):
+    for step in range(steps):
         fluid.step(movers(step))
         oracle.step(movers(step))
         untouched.step()
     assert np.abs(oracle.points() - untouched.points()).max() > 2 * scene.spacing
-    # An impact magnifies rounding in a few particles.
+    # An impact magnifies rounding, which then doubles with every step.
     errors = np.hypot(*(positions(fluid) - oracle.points()[fluid.water().id]).T) / scene.spacing
-    assert np.percentile(errors, 90) < 0.2
+    assert np.percentile(errors, 90) < 0.1
 
 
 def test_free_water_falls_as_newton_says():
@@ -111,3 +111,24 @@ def test_pool_stays_level_at_other_settings(fields):
     water = run(fluid, 2)
     assert water.y.mean() == pytest.approx(0.16, rel=0.04)
     assert rms_speed(water) < 0.05
+
+
+def test_water_that_falls_freely_feels_what_it_lands_on():
+    """A thin sheet skips most substeps in the air. Late pressure would show as crowding, or as spray."""
+    fluid = make(Scene(size=(1, 1.8), solid_edges=("bottom",), emitters=(Emitter(0.1, 0.9, 1.2),)))
+    run(fluid, 0.4)
+    assert fluid._work.grid.batches["falling"].sum() > 0.7 * fluid.count / 8
+    for _ in range(60):
+        water = run(fluid, 1 / 60)
+        assert compression(positions(fluid), Scene.spacing) < 0.01
+        assert water.y[water.vy > 0].max(initial=0) < 1.2
+
+
+def test_crowded_water_comes_to_rest():
+    """As under 4 m of water. Sound is faster there, and must still not outrun the substep."""
+    fluid = make(Scene(size=(0.32, 0.32), solid_edges=EDGES, water=(Block((0, 0), (0.32, 0.32)),)))
+    for top in np.linspace(0.32, 0.302, 30):
+        fluid.step([Mover(*(Line(((-1, y + 0.1), (1, y + 0.1)), 0.1) for y in (top + 0.0006, top)))])
+    lid = Line(((-1, 0.402), (1, 0.402)), 0.1)
+    assert rms_speed(run(fluid, 2, [Mover(lid, lid)])) < 0.05
+    assert compression(positions(fluid), Scene.spacing) > 0.02

@@ -31,8 +31,9 @@ MAX_SPEED = 0.4
 JUMP_SPEED = 0.75 * MAX_SPEED
 JUMP_M_S = 10.0
 
-# Solids are listed for the particles within this distance of them at the last sort.
-REACH = 1.0
+# Solids are listed for the particles within this distance of them at the last sort. With less, the
+# splashes of a stream from the top of the wall would call for a fifth sort in every other step.
+REACH = 1.15
 
 # Neighbours are found again after this many substeps. With more, colliding water meets unseen and gains
 # energy. Among solids they are found sooner, once any particle's next move could end out of REACH.

@@ -18,7 +18,15 @@ from water_wall_ros.base.kernels.lanes import (
     where,
 )
 from water_wall_ros.sim.fluid import tables
-from water_wall_ros.sim.fluid.constants import CORNER_GAIN, SKIN, SOLID_DENSITY, SOLID_RANGE
+from water_wall_ros.sim.fluid.constants import (
+    CORNER_GAIN,
+    MAX_SPEED,
+    REACH,
+    SKIN,
+    SOLID_DENSITY,
+    SOLID_RANGE,
+    SUBSTEPS_PER_SORT,
+)
 from water_wall_ros.sim.fluid.tables import Record, Records, Solids, Table, Tank, X, Y
 
 # The gap to a solid that is not there.
@@ -29,6 +37,8 @@ TINY = 1e-12
 BLOCKED = 1e4
 # Water right under the middle of a round mover, and pressed to the floor, needs a side to leave by.
 NUDGE = 1e-4
+# Water that is further than this from a solid edge cannot feel it before the next sort.
+EDGE_REACH = SOLID_RANGE + SUBSTEPS_PER_SORT * MAX_SPEED
 
 
 class Contact(NamedTuple):
@@ -102,7 +112,7 @@ def _corner(fixed: Solids, batch: Record, x: Lanes, y: Lanes, nearest: Contact, 
 
 
 @inlined
-def edge_gaps(x: Lanes, y: Lanes, tank: Tank) -> tuple[Lanes, Lanes]:
+def _edge_gaps(x: Lanes, y: Lanes, tank: Tank) -> tuple[Lanes, Lanes]:
     """The gaps to the nearest solid edge across, and to the nearest up or down."""
     return minimum(x - tank.left, tank.right - x), minimum(y - tank.bottom, tank.top - y)
 
@@ -121,7 +131,7 @@ def _body_contact(capsules: Records, first: int, x: Lanes, y: Lanes, tank: Tank)
         dx, dy, along = _offset(side, x, y)
         cost = dx * dx + dy * dy
         if is_polygon:
-            across, upright = edge_gaps(x - dx, y - dy, tank)
+            across, upright = _edge_gaps(x - dx, y - dy, tank)
             left = side.ex * dy - side.ey * dx
             cost += where(left < 0.0, 0.0, where(minimum(across, upright) < SKIN, BLOCKED, 0.0))
             leftness = minimum(left, leftness)
@@ -174,13 +184,16 @@ def _store_contact(scratch: Table, gap_row: int, batch: Record, contact: Contact
 def find_contacts(
     particles: Table, scratch: Table, batches: Records, fixed: Solids, movers: Solids, tank: Tank
 ) -> None:
-    """Fills the rows of `scratch` that describe solids. Those of a kind that is not near are left stale."""
+    """Fills the rows of `scratch` that describe solids. Those of a kind that is not near are left stale.
+
+    It also notes the batches that are clear. Their rows then stand as they are until the next sort.
+    """
     for batch in batches:
-        if batch.falling:
+        if batch.clear:
             continue
         first, count = batch.first, batch.count
         x, y = load(particles, X, first), load(particles, Y, first)
-        gap_across, gap_upright = edge_gaps(x, y, tank)
+        gap_across, gap_upright = _edge_gaps(x, y, tank)
         across, push_x = _solid_density(gap_across)
         upright, push_y = _solid_density(gap_upright)
         push_x *= where(x - tank.left < tank.right - x, 1.0, -1.0)
@@ -189,6 +202,8 @@ def find_contacts(
         if batch.fixed[0] < batch.fixed[1]:
             contact, clearance, felt_spans = _nearest_fixed(fixed, batch, x, y)
             _store_contact(scratch, tables.FIXED_GAP, batch, contact, clearance)
+            if not any_lane(contact.gap < REACH):  # as good as not listed, until the next sort
+                batch.fixed[1] = batch.fixed[0]
             if felt_spans:
                 felt = _with_solid(
                     _with_solid(felt, contact), _corner(fixed, batch, x, y, contact, felt_spans)
@@ -201,6 +216,9 @@ def find_contacts(
         store(scratch, tables.SOLID, first, count, felt.density)
         store(scratch, tables.PUSH_X, first, count, felt.push_x)
         store(scratch, tables.PUSH_Y, first, count, felt.push_y)
+        near_capsule = batch.fixed[0] < batch.fixed[1] or batch.movers[0] < batch.movers[1]
+        near_edge = any_lane(minimum(gap_across, gap_upright) < EDGE_REACH)
+        batch.clear = not (near_capsule or near_edge or batch.near_figure or batch.rigid)
 
 
 @stage

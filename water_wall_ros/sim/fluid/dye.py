@@ -52,10 +52,5 @@ def mix_dye(
             store(scratch, _SPARE[channel], first, batch.count, after)
     for channel in range(3):
         for batch in batches:
-            store(
-                particles,
-                RED + channel,
-                batch.first,
-                batch.count,
-                load(scratch, _SPARE[channel], batch.first),
-            )
+            first, spare = batch.first, _SPARE[channel]
+            store(particles, RED + channel, first, batch.count, load(scratch, spare, first))

@@ -18,8 +18,7 @@ def mark_batches(particles: Table, batches: Records, figures: Figures, tank: Tan
     across, up = tank.metres / figures.cell_width, tank.metres / figures.cell_height
     reach = (REACH + SOLID_RANGE) * tank.metres + figures.cell_width
     for batch in batches:
-        batch.near_figure = 0
-        for i in range(batch.first, batch.first + batch.count if len(figures.distance) else 0):
+        for i in range(batch.first, batch.first + batch.count):
             column, row = pick(particles, X, i) * across, pick(particles, Y, i) * up
             if nearest(figures.distance, column, row) < reach:
                 batch.near_figure = 1

@@ -11,27 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.base.kernels.compiling import inlined, stage
-from water_wall_ros.base.kernels.lanes import WIDTH, any_lane, lane_numbers, load, pick, where
+from water_wall_ros.base.kernels.lanes import WIDTH, pick
 from water_wall_ros.base.system import private_pages
-from water_wall_ros.sim.fluid.abreast import ABREAST, PAIR_WIDTH, repeated, theirs
 from water_wall_ros.sim.fluid.constants import MARGIN, MAX_NEIGHBOURS
-from water_wall_ros.sim.fluid.tables import (
-    BATCH,
-    END,
-    PARTICLE_ROWS,
-    Pairs,
-    Record,
-    Records,
-    Table,
-    Tank,
-    X,
-    Y,
-)
+from water_wall_ros.sim.fluid.tables import BATCH, PARTICLE_ROWS, Pairs, Record, Records, Table, Tank, X, Y
 
 BINS_PER_RADIUS = 4
-
-# The room for one batch's list.
-MAX_PAIRS = MAX_NEIGHBOURS // ABREAST
 
 # The grid starts this far off the wall: an empty border round the water spares every test for its edge.
 ORIGIN = MARGIN + 2.0
@@ -59,8 +44,8 @@ def new_grid(tank: Tank, capacity: int) -> Grid:
 
 
 def new_pairs(grid: Grid) -> Pairs:
-    count = len(grid.batches) * MAX_PAIRS
-    return Pairs(_fresh_pages(count).view(np.uint32), _fresh_pages(count * PAIR_WIDTH)[None])
+    count = len(grid.batches) * MAX_NEIGHBOURS
+    return Pairs(_fresh_pages(count).view(np.uint32), _fresh_pages(count * WIDTH)[None])
 
 
 def _fresh_pages(count: int) -> NDArray[np.float32]:
@@ -143,7 +128,8 @@ def make_batches(grid: Grid, tank: Tank, fixed: Records, movers: Records) -> int
             made += 1
             count = min(WIDTH, row_end - first)
             first_bin, last_bin = np.intp(bins[order[first]]), np.intp(bins[order[first + count - 1]])
-            batch.first, batch.count, batch.falling = first, count, 0
+            batch.first, batch.count = first, count
+            batch.near_figure = batch.clear = batch.falling = 0
             for run in range(3):
                 shift = (run - 1) * tank.columns
                 batch.candidates[run, 0] = starts[np.uintp(first_bin + shift - BINS_PER_RADIUS)]
@@ -153,24 +139,3 @@ def make_batches(grid: Grid, tank: Tank, fixed: Records, movers: Records) -> int
             batch.fixed[0], batch.fixed[1] = fixed_run
             batch.movers[0], batch.movers[1] = mover_run
     return made
-
-
-@stage
-def list_neighbours(particles: Table, batches: Records, pairs: Pairs, first_pair: int) -> None:
-    """Keeps the candidates that are within a kernel radius of any lane, which is about two in three."""
-    listed = first_pair
-    for batch in batches:
-        x, y = repeated(load(particles, X, batch.first)), repeated(load(particles, Y, batch.first))
-        # Lanes past the batch's count hold strangers, which must not lengthen its list.
-        reach = repeated(where(lane_numbers() < batch.count, 1.0, 0.0))
-        batch.first_pair, room, j = listed, listed + MAX_PAIRS - 1, 0
-        for run in range(3):
-            # The last two abreast may have reached into this run, and none may count twice.
-            j, end = max(j, np.intp(batch.candidates[run, 0])), np.intp(batch.candidates[run, 1])
-            while j < end and listed < room:
-                dx, dy = x - theirs(particles, X, j), y - theirs(particles, Y, j)
-                pairs.neighbour[np.uintp(listed)] = j
-                listed += any_lane(dx * dx + dy * dy < reach)
-                j += ABREAST
-        pairs.neighbour[np.uintp(listed)] = END
-        listed += 1

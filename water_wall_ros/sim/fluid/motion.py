@@ -80,10 +80,17 @@ def _meet_figure(velocity: Vector, particles: Table, scratch: Table, first: int)
 
 
 @inlined
-def _within_edges(vector: Vector, x: Lanes, y: Lanes, tank: Tank) -> tuple[Vector, Lanes]:
-    """`vector` cut short at the solid edges and at the top speed, and its length."""
+def _within_edges(vector: Vector, x: Lanes, y: Lanes, tank: Tank) -> Vector:
+    """`vector` cut short at the solid edges."""
     dx = minimum(maximum(vector[0], minimum(tank.left + SKIN - x, 0.0)), maximum(tank.right - SKIN - x, 0.0))
     dy = minimum(maximum(vector[1], minimum(tank.bottom + SKIN - y, 0.0)), maximum(tank.top - SKIN - y, 0.0))
+    return dx, dy
+
+
+@inlined
+def _within_top_speed(vector: Vector) -> tuple[Vector, Lanes]:
+    """`vector` cut short at the top speed, and its length."""
+    dx, dy = vector
     length = sqrt(dx * dx + dy * dy + TINY)
     if not any_lane(spread(MAX_SPEED) < length):
         return (dx, dy), length
@@ -137,34 +144,34 @@ def move_particles(
         first, count = batch.first, batch.count
         x, y = load(particles, X, first), load(particles, Y, first)
         velocity = move = load(scratch, tables.NEXT_VX, first), load(scratch, tables.NEXT_VY, first)
-        if batch.near_figure:
-            velocity, move = _meet_figure(velocity, particles, scratch, first)
-        if batch.rigid:
-            contact = _load_contact(scratch, tables.RIGID_GAP, first)
-            speed = load(scratch, tables.RIGID_SPEED, first)
-            velocity, move = _collide(velocity, move, contact, speed, spread(RIGID_ESCAPE))
-        if batch.movers[0] < batch.movers[1]:
-            contact = _load_contact(scratch, tables.MOVER_GAP, first)
-            speed = load(scratch, tables.MOVER_SPEED, first)
-            velocity, move = _collide(velocity, move, contact, speed, spread(MAX_SPEED))
-        near_fixed = batch.fixed[0] < batch.fixed[1]
-        if near_fixed:
-            contact = _load_contact(scratch, tables.FIXED_GAP, first)
-            velocity, move = _collide(velocity, move, contact, spread(0.0), spread(SEEP_SPEED))
-            kept = where(contact.gap < 0.9 * SKIN, 1 - BURIED_DRAG, 1.0)
-            velocity = velocity[0] * kept, velocity[1] * kept
-        velocity, length = _within_edges(velocity, x, y, tank)
-        if near_fixed or batch.near_figure or batch.rigid or batch.movers[0] < batch.movers[1]:
-            move, length = _within_edges(move, x, y, tank)
-        else:
+        if batch.clear:
+            velocity, length = _within_top_speed(velocity)
             move = velocity
+        else:
+            if batch.near_figure:
+                velocity, move = _meet_figure(velocity, particles, scratch, first)
+            if batch.rigid:
+                contact = _load_contact(scratch, tables.RIGID_GAP, first)
+                speed = load(scratch, tables.RIGID_SPEED, first)
+                velocity, move = _collide(velocity, move, contact, speed, spread(RIGID_ESCAPE))
+            if batch.movers[0] < batch.movers[1]:
+                contact = _load_contact(scratch, tables.MOVER_GAP, first)
+                speed = load(scratch, tables.MOVER_SPEED, first)
+                velocity, move = _collide(velocity, move, contact, speed, spread(MAX_SPEED))
+            if batch.fixed[0] < batch.fixed[1]:
+                contact = _load_contact(scratch, tables.FIXED_GAP, first)
+                velocity, move = _collide(velocity, move, contact, spread(0.0), spread(SEEP_SPEED))
+                kept = where(contact.gap < 0.9 * SKIN, 1 - BURIED_DRAG, 1.0)
+                velocity = velocity[0] * kept, velocity[1] * kept
+            velocity, _ = _within_top_speed(_within_edges(velocity, x, y, tank))
+            move, length = _within_top_speed(_within_edges(move, x, y, tank))
         longest = maximum(where(lane_numbers() < count, length, 0.0), longest)
         store(particles, X, first, count, x + move[0])
         store(particles, Y, first, count, y + move[1])
         store(particles, VX, first, count, velocity[0])
         store(particles, VY, first, count, velocity[1])
         room = load(scratch, tables.CLEARANCE, first) - length
-        if near_fixed and any_lane(room < GUARD):
+        if batch.fixed[0] < batch.fixed[1] and any_lane(room < GUARD):
             for k in range(count):
                 i = first + k
                 start = lane(x, k) + 0.0, lane(y, k) + 0.0

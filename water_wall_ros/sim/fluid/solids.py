@@ -20,6 +20,8 @@ Segment = tuple[float, float, float, float, float]  # ax, ay, bx, by, radius
 # A capsule that reaches further than this many kernel radii from the wall is a mistake, and is left out.
 _FURTHEST = 1e6
 
+_NONE = Solids(np.zeros(0, CAPSULE), np.zeros(0, SPAN))
+
 
 def outline(shape: Obstacle) -> list[Segment]:
     """A shape as capsules. Those of a box or a polygon are its sides, anticlockwise and of no thickness."""
@@ -72,7 +74,7 @@ def moving_solids(movers: Sequence[Mover], scale: float, substeps: int, tank: Ta
         goals += after
         sides += [1] * len(after) if isinstance(mover.after, Circle | Line) else [len(after)]
     if not rows:
-        return Solids(np.zeros(0, CAPSULE), np.zeros(0, SPAN))
+        return _NONE
     capsules = np.zeros(len(rows), CAPSULE)
     bounds = np.empty((len(sides), 5))
     _set_moving(np.array(rows) * scale, np.array(goals) * scale, np.array(sides), substeps, capsules, bounds)

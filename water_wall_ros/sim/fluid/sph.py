@@ -9,6 +9,7 @@ import numpy as np
 
 from water_wall_ros.base.kernels.compiling import inlined, stage
 from water_wall_ros.base.kernels.lanes import (
+    WIDTH,
     Lanes,
     any_lane,
     lane_numbers,
@@ -22,30 +23,13 @@ from water_wall_ros.base.kernels.lanes import (
     where,
 )
 from water_wall_ros.sim.fluid import constants, tables
-from water_wall_ros.sim.fluid.abreast import PAIR_WIDTH, load_pairs, repeated, summed, theirs
+from water_wall_ros.sim.fluid.abreast import ABREAST, repeated, stow, stowed, summed, theirs
 from water_wall_ros.sim.fluid.constants import CORE_STIFFNESS, CORE_WEIGHT, COURANT_NUMBER, REST_SUM
-from water_wall_ros.sim.fluid.contacts import FAR, TINY, edge_gaps
-from water_wall_ros.sim.fluid.tables import (
-    DENSITY,
-    END,
-    FOAM,
-    PRESSURE,
-    SLACK,
-    VX,
-    VY,
-    Pairs,
-    Records,
-    Table,
-    Tank,
-    X,
-    Y,
-)
+from water_wall_ros.sim.fluid.contacts import FAR, TINY
+from water_wall_ros.sim.fluid.tables import DENSITY, END, FOAM, PRESSURE, VX, VY, Pairs, Records, Table, X, Y
 
 # The factor in the kernel's gradient. Pressures are stored times this, to spare the inner loop a product.
 GRADIENT = 20 / REST_SUM
-
-# Water that is further than this from a solid edge cannot feel it before the next sort.
-EDGE_REACH = constants.SOLID_RANGE + constants.SUBSTEPS_PER_SORT * constants.MAX_SPEED
 
 
 @inlined
@@ -60,16 +44,55 @@ def own(table: Table, row: int, first: int) -> Lanes:
 
 
 @inlined
-def kernel_at(dx: Lanes, dy: Lanes) -> tuple[Lanes, Lanes]:
-    """W and w."""
+def _meet(particles: Table, x: Lanes, y: Lanes, j: np.intp, pairs: Pairs, pair: np.intp) -> Lanes:
+    """Returns W, and leaves w for the force pass."""
+    dx, dy = x - theirs(particles, X, j), y - theirs(particles, Y, j)
     closeness = maximum(1.0 - dx * dx - dy * dy, 0.0)
     cube = closeness * closeness * closeness
     weight = cube * (cube * cube + 0.4)
-    return closeness * (weight + 0.6 * cube), weight
+    stow(pairs.weight, 0, pair * WIDTH, weight)
+    return closeness * (weight + 0.6 * cube)
 
 
 @stage
-def find_pressures(particles: Table, scratch: Table, batches: Records, pairs: Pairs, viscous: bool) -> None:
+def list_neighbours(particles: Table, scratch: Table, batches: Records, pairs: Pairs, listed: int) -> None:
+    """`sum_kernels` over all candidates. Those that reach any lane, about two in three, are listed."""
+    for batch in batches:
+        x, y = own(particles, X, batch.first), own(particles, Y, batch.first)
+        # Lanes past the batch's count hold strangers, which must not lengthen its list.
+        least, total = repeated(where(lane_numbers() < batch.count, 0.0, FAR)), repeated(spread(0.0))
+        batch.first_pair, room = listed, listed + constants.MAX_NEIGHBOURS // ABREAST - 1
+        j = np.intp(0)
+        for run in range(3):
+            # The last two abreast may have reached into this run, and none may count twice.
+            j, end = max(j, np.intp(batch.candidates[run, 0])), np.intp(batch.candidates[run, 1])
+            while j < end and listed < room:
+                added = _meet(particles, x, y, j, pairs, listed)
+                pairs.neighbour[np.uintp(listed)] = j
+                listed += any_lane(least < added)
+                total += added
+                j += ABREAST
+        pairs.neighbour[np.uintp(listed)] = END
+        listed += 1
+        store(scratch, tables.KERNELS, batch.first, batch.count, summed(total))
+
+
+@stage
+def sum_kernels(particles: Table, scratch: Table, batches: Records, pairs: Pairs, viscous: bool) -> None:
+    """sum_j W_ij. Water that falls freely needs its weights only for viscosity."""
+    for batch in batches:
+        if viscous or not batch.falling:
+            x, y = own(particles, X, batch.first), own(particles, Y, batch.first)
+            total = repeated(spread(0.0))
+            pair = np.intp(batch.first_pair)
+            while neighbour(pairs, pair) != END:
+                total += _meet(particles, x, y, neighbour(pairs, pair), pairs, pair)
+                pair += 1
+            store(scratch, tables.KERNELS, batch.first, batch.count, summed(total))
+
+
+@stage
+def find_pressures(particles: Table, scratch: Table, batches: Records) -> None:
     """rho_i = sum_j W_ij + the solids' share, and P_i = c^2 (rho_i - 1 - slack_i) / rho_i^2.
 
     Thin water has a slight tension. Without the division, sound in crowded water would outrun the substep.
@@ -77,21 +100,12 @@ def find_pressures(particles: Table, scratch: Table, batches: Records, pairs: Pa
     given back slowly, so crushed water swells again instead of exploding.
     """
     for batch in batches:
-        if batch.falling and not viscous:
+        if batch.falling:
             continue
         first, count = batch.first, batch.count
-        x, y = own(particles, X, first), own(particles, Y, first)
-        total = repeated(spread(0.0))
-        pair = np.intp(batch.first_pair)
-        while neighbour(pairs, pair) != END:
-            j = neighbour(pairs, pair)
-            added, weight = kernel_at(x - theirs(particles, X, j), y - theirs(particles, Y, j))
-            store(pairs.weight, 0, pair * PAIR_WIDTH, PAIR_WIDTH, weight)
-            total += added
-            pair += 1
         solid = load(scratch, tables.SOLID, first)
-        density = summed(total) * (1 / REST_SUM) + solid
-        slack = load(particles, SLACK, first)
+        density = load(scratch, tables.KERNELS, first) * (1 / REST_SUM) + solid
+        slack = load(particles, tables.SLACK, first)
         ease = constants.RELEASE_BELOW - (density - 1.0 - slack)
         slack -= minimum(maximum(ease, 0.0), constants.SLACK_RELEASE)
         most = where(
@@ -106,14 +120,9 @@ def find_pressures(particles: Table, scratch: Table, batches: Records, pairs: Pa
         least = where(load(particles, FOAM, first) < 0.0, 0.0, -constants.TENSION)
         excess = maximum(where(excess < 0.0, excess, excess + lead), least)
         store(particles, DENSITY, first, count, density)
-        store(particles, SLACK, first, count, slack)
-        store(
-            scratch,
-            PRESSURE,
-            first,
-            count,
-            (COURANT_NUMBER**2 * GRADIENT) * excess / maximum(density * density, 1.0),
-        )
+        store(particles, tables.SLACK, first, count, slack)
+        stiffness = COURANT_NUMBER**2 * GRADIENT / maximum(density * density, 1.0)
+        store(scratch, PRESSURE, first, count, stiffness * excess)
 
 
 @stage
@@ -137,7 +146,7 @@ def find_velocities(
         while (viscous or not batch.falling) and neighbour(pairs, pair) != END:
             j = neighbour(pairs, pair)
             dx, dy = x - theirs(particles, X, j), y - theirs(particles, Y, j)
-            weight = load_pairs(pairs.weight, 0, pair * PAIR_WIDTH)
+            weight = stowed(pairs.weight, 0, pair * WIDTH)
             push = own_push + theirs(scratch, PRESSURE, j)
             if viscous:
                 parting = (vx - theirs(particles, VX, j)) * dx + (vy - theirs(particles, VY, j)) * dy
@@ -156,20 +165,17 @@ def find_velocities(
 
 
 @stage
-def mark_falling(particles: Table, batches: Records, pairs: Pairs, tank: Tank) -> None:
+def mark_falling(particles: Table, batches: Records, pairs: Pairs) -> None:
     """Notes the batches on which only gravity and viscosity can act before the next sort.
 
     No solid is near them, and all the water round them is unstirred, thin, and going their way.
     """
     for batch in batches:
         first = batch.first
-        near_solid = batch.fixed[0] < batch.fixed[1] or batch.movers[0] < batch.movers[1]
-        if pick(particles, FOAM, first) >= 0 or near_solid or batch.near_figure or batch.rigid:
+        if not batch.clear or pick(particles, FOAM, first) >= 0:
             continue
-        across, upright = edge_gaps(load(particles, X, first), load(particles, Y, first), tank)
-        near_edge = where(lane_numbers() < batch.count, minimum(across, upright), FAR) < EDGE_REACH
         vx, vy = own(particles, VX, first), own(particles, VY, first)
-        excess = repeated(where(near_edge, 1.0, 0.0))
+        excess = repeated(spread(0.0))
         pair = np.intp(batch.first_pair)
         while neighbour(pairs, pair) != END:
             j = neighbour(pairs, pair)
@@ -177,7 +183,7 @@ def mark_falling(particles: Table, batches: Records, pairs: Pairs, tank: Tank) -
             dense = theirs(particles, DENSITY, j) - constants.FALLING_DENSITY
             stirred = theirs(particles, FOAM, j) - constants.UNSTIRRED
             worst = maximum(maximum(dense, stirred), dvx * dvx + dvy * dvy - constants.FALLING_SPEED**2)
-            excess = maximum(excess, worst * load_pairs(pairs.weight, 0, pair * PAIR_WIDTH))
+            excess = maximum(excess, worst * stowed(pairs.weight, 0, pair * WIDTH))
             pair += 1
         batch.falling = not any_lane(0.0 - excess < 0.0)
 

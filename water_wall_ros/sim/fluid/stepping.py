@@ -1,6 +1,7 @@
 """One step of the solver: the order of its stages, and how threads share them."""
 
 import os
+import time
 from collections.abc import Callable
 from functools import cache
 from types import FunctionType
@@ -10,7 +11,9 @@ from numba import config, prange, set_num_threads
 
 from water_wall_ros.base.kernels.compiling import inlined, kernel, stage
 from water_wall_ros.base.model.figures import Figures
+from water_wall_ros.sim.fluid import sph
 from water_wall_ros.sim.fluid.constants import (
+    MAX_NEIGHBOURS,
     SUBSTEPS_PER_SORT,
     SUBSTEPS_PER_VISCOSITY,
     TRAVEL_PER_SORT,
@@ -18,18 +21,10 @@ from water_wall_ros.sim.fluid.constants import (
 from water_wall_ros.sim.fluid.contacts import FAR, advance_movers, find_contacts
 from water_wall_ros.sim.fluid.dye import mix_dye
 from water_wall_ros.sim.fluid.figures import find_figures, mark_batches
-from water_wall_ros.sim.fluid.grid import (
-    MAX_PAIRS,
-    Grid,
-    copy_in_order,
-    list_neighbours,
-    make_batches,
-    order_particles,
-)
+from water_wall_ros.sim.fluid.grid import Grid, copy_in_order, make_batches, order_particles
 from water_wall_ros.sim.fluid.motion import move_particles
 from water_wall_ros.sim.fluid.rigid import find_rigid, mark_rigid, move_rigid
 from water_wall_ros.sim.fluid.sources import advance_spouts, pour
-from water_wall_ros.sim.fluid.sph import find_pressures, find_velocities, mark_falling, whip_foam
 from water_wall_ros.sim.fluid.tables import (
     DENSITY,
     SLACK,
@@ -42,6 +37,12 @@ from water_wall_ros.sim.fluid.tables import (
     Tank,
     Y,
 )
+
+# One thread would take at least this many times as long as each of several works.
+LEAST_SPEEDUP = 1.4
+# Once several have lost this long against that, they may spend only this share of the time on trying again.
+PATIENCE_S = 0.02
+RETRY_SHARE = 0.02
 
 
 class Workspace(NamedTuple):
@@ -100,7 +101,7 @@ def _add_slack(
 def _share(batches: Records, thread: int, threads: int) -> tuple[Records, int]:
     """One thread's batches, and where its pairs begin."""
     first = len(batches) * thread // threads
-    return batches[first : len(batches) * (thread + 1) // threads], first * MAX_PAIRS
+    return batches[first : len(batches) * (thread + 1) // threads], first * MAX_NEIGHBOURS
 
 
 def _step(
@@ -122,19 +123,15 @@ def _step(
     """
     _, scratch, grid, spouts, boxes = work
     threads = plan.threads
-    any_rigid = len(rigid.bodies) > 0
-    any_solids = any_rigid or len(fixed.spans) + len(movers.spans) + len(figures.distance) > 0
+    any_rigid, any_figures = len(rigid.bodies) > 0, len(figures.distance) > 0
+    any_solids = any_rigid or any_figures or len(fixed.spans) + len(movers.spans) > 0
     made, age, travel = 0, SUBSTEPS_PER_SORT, 0.0
     for substep in range(plan.substeps):
         if age == SUBSTEPS_PER_SORT or (any_solids and travel > TRAVEL_PER_SORT):
             age, travel = 0, 0.0
             progress = _order(work, tank, plan.flow, progress)
-            old, new, order, count = (
-                work.particles[1 - progress.front],
-                work.particles[progress.front],
-                grid.order,
-                progress.particles,
-            )
+            old, new = work.particles[1 - progress.front], work.particles[progress.front]
+            order, count = grid.order, progress.particles
             for thread in prange(threads):
                 copy_in_order(old, order, new, count * thread // threads, count * (thread + 1) // threads)
             new[Y, count] = -FAR  # the last particle may be met abreast with what lies after it
@@ -143,33 +140,36 @@ def _step(
                 _add_slack(work, tank, progress, fixed, movers, 1.0)
             made = make_batches(grid, tank, fixed.spans, movers.spans)
         particles, batches = work.particles[progress.front], grid.batches[:made]
+        seconds_left = (plan.substeps - substep) * tank.seconds
         due = substep % SUBSTEPS_PER_VISCOSITY == 0
         viscous = min(SUBSTEPS_PER_VISCOSITY, plan.substeps - substep) if due else 0
         for thread in prange(threads):
             share, first_pair = _share(batches, thread, threads)
-            if age == 0:
-                list_neighbours(particles, share, pairs, first_pair)
-                mark_batches(particles, share, figures, tank)
-                if any_rigid:
-                    mark_rigid(particles, share, rigid.bodies)
+            if any_figures:
+                if age == 0:
+                    mark_batches(particles, share, figures, tank)
+                find_figures(particles, scratch, share, figures, tank, seconds_left)
+            if any_rigid and age == 0:
+                mark_rigid(particles, share, rigid.bodies)
             find_contacts(particles, scratch, share, fixed, movers, tank)
-            find_figures(particles, scratch, share, figures, tank, (plan.substeps - substep) * tank.seconds)
             if any_rigid:
                 find_rigid(particles, scratch, share, rigid)
-            find_pressures(particles, scratch, share, pairs, due)
+            if age == 0:
+                sph.list_neighbours(particles, scratch, share, pairs, first_pair)
+            else:
+                sph.sum_kernels(particles, scratch, share, pairs, due)
+            sph.find_pressures(particles, scratch, share)
         for thread in prange(threads):
             share = _share(batches, thread, threads)[0]
             if age == 0:
-                mark_falling(particles, share, pairs, tank)
-            find_velocities(particles, scratch, share, pairs, tank.gravity, viscous)
+                sph.mark_falling(particles, share, pairs)
+            sph.find_velocities(particles, scratch, share, pairs, tank.gravity, viscous)
         if any_rigid:
             move_rigid(particles, scratch, batches, rigid)
         longest = 0.0
         for thread in prange(threads):
-            moved = move_particles(
-                particles, scratch, _share(batches, thread, threads)[0], fixed, boxes, tank
-            )
-            longest = max(longest, moved)
+            share = _share(batches, thread, threads)[0]
+            longest = max(longest, move_particles(particles, scratch, share, fixed, boxes, tank))
         age, travel = age + 1, travel + longest
         advance_movers(movers.capsules)
         advance_spouts(spouts)
@@ -178,19 +178,32 @@ def _step(
         mix_dye(particles, scratch, batches, pairs, plan.dye_calm, plan.dye_gain)
     for thread in prange(threads):
         share = _share(batches, thread, threads)[0]
-        whip_foam(particles, share, pairs, plan.foam_calm, plan.foam_gain, plan.foam_kept)
+        sph.whip_foam(particles, share, pairs, plan.foam_calm, plan.foam_gain, plan.foam_kept)
     return progress
 
 
+@cache
 def stepper(threads: int) -> Callable[..., Progress]:
     """The compiled step. The one for several threads is compiled only where it is asked for."""
-    if threads > 1:
-        # By default a waiting OpenMP thread spins for milliseconds, and starves the one that it waits for
-        # whenever the cores are busy.
-        os.environ.setdefault("GOMP_SPINCOUNT", "3000")
-        # Otherwise a thread on every core would join each wait.
-        set_num_threads(min(threads, config.NUMBA_NUM_THREADS))  # type: ignore[attr-defined]
-    return _compiled(threads > 1)
+    if threads == 1:
+        return _compiled(False)
+    # By default a waiting OpenMP thread spins for milliseconds, and starves the one that it waits for
+    # whenever the cores are busy.
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+    most, lost_s = min(threads, config.NUMBA_NUM_THREADS), 0.0  # type: ignore[attr-defined]
+
+    def step(*arguments: object) -> Progress:
+        """One thread takes all the shares while busy cores make several slower. The water is the same."""
+        nonlocal lost_s
+        alone, began, cpu = lost_s > PATIENCE_S, time.perf_counter(), time.thread_time()
+        set_num_threads(1 if alone else most)
+        progress = _compiled(True)(*arguments)
+        took, cpu = time.perf_counter() - began, time.thread_time() - cpu
+        lost_s += -RETRY_SHARE * took if alone else took - LEAST_SPEEDUP * cpu
+        lost_s = min(max(lost_s, 0.0), 2 * PATIENCE_S)
+        return progress
+
+    return step
 
 
 @cache

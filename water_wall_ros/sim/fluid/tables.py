@@ -24,6 +24,7 @@ RED, GREEN, BLUE = range(PARTICLE_ROWS, DYED_ROWS)
 # gradient, and GRIP is the part of it that stands still.
 SCRATCH_ROWS = 24
 PRESSURE, NEXT_VX, NEXT_VY, SOLID, PUSH_X, PUSH_Y, GRIP = range(7)
+KERNELS = NEXT_VX  # the sum of the kernel over the neighbours, until the forces are found
 FIXED_GAP, FIXED_NX, FIXED_NY, CLEARANCE = range(7, 11)
 MOVER_GAP, MOVER_NX, MOVER_NY, MOVER_SPEED = range(11, 15)
 FIGURE_GAP, FIGURE_NX, FIGURE_NY, FIGURE_SPEED = range(15, 19)
@@ -40,7 +41,8 @@ BATCH = np.dtype(
         ("movers", np.int32, (2,)),
         ("near_figure", np.int32),
         ("rigid", np.uint32),  # a bit for each body
-        ("falling", np.int32),  # whether it falls freely until the next sort
+        ("clear", np.int32),  # whether no solid or edge can reach it before the next sort
+        ("falling", np.int32),  # whether no pressure can either
     ]
 )
 
@@ -102,7 +104,7 @@ class Pairs(NamedTuple):
     """Each batch's neighbours: the particles that are near any of its own."""
 
     neighbour: NDArray[np.uint32]
-    weight: Table  # one row, with PAIR_WIDTH numbers a pair, which the density pass leaves for the force pass
+    weight: Table  # one row, with WIDTH numbers a pair, which the density pass leaves for the force pass
 
 
 class Tank(NamedTuple):
