@@ -108,7 +108,7 @@ def test_detail_follows_a_starved_picture_unless_the_site_has_chosen(file, tmp_p
         return simulation.world.detail
 
     monkeypatch.setattr("water_wall_ros.sim.detail.user_state_path", lambda *_, **__: tmp_path)
-    monkeypatch.setattr("water_wall_ros.sim.live.Gauge.take", lambda *_: Load())
+    monkeypatch.setattr("water_wall_ros.sim.live.Gauge.take", lambda *_: Load(busy=0.3))
     simulation = start(file)
     strokes = draw(simulation).strokes
     assert starve(simulation) == start(file).world.detail == 0.7
