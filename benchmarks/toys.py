@@ -51,8 +51,11 @@ def run(arguments: argparse.Namespace) -> int:
     for name, cost, count in zip(scenes, seconds, particles, strict=True):
         ratio = cost / seconds[0]
         print(f"{name:16}{count:9,.0f}{1e3 * cost:11.2f}{ratio:7.2f}{ratio * particles[0] / count:19.2f}")
-    listening, playing = _sound(load_scene("mill"), steps)
-    print(f"\nThe mill's sound, in cores: {listening:.4f} to sum it up, and {playing:.4f} to synthesise it.")
+    mill = load_scene("mill")
+    (bare, whole), _ = _race([replace(mill, scenery=replace(mill.scenery, toys=())), mill], steps)
+    print(f"\nThe mill takes {1e3 * whole:.2f} ms a step, {whole / bare:.2f} times as long as with no toys.")
+    listening, playing = _sound(mill, steps)
+    print(f"The mill's sound, in cores: {listening:.4f} to sum it up, and {playing:.4f} to synthesise it.")
     return 0
 
 
