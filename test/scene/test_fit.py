@@ -86,6 +86,13 @@ def test_floor_pond_and_curtain_reach_both_sides(size):
     assert crate.centre[1] - crate.size[1] / 2 == pytest.approx(floor.points[0][1])
 
 
+def test_curtain_of_two_colours_reaches_both_sides():
+    fitted = fit_scene(Scene(emitters=(Emitter(0, 1.6, dye="#ff0000"), Emitter(1.6, 3.2))), WIDE)
+    assert [end for each in fitted.emitters for end in (each.start, each.end)] == pytest.approx(
+        [0, 3.6, 3.6, 7.2]
+    )
+
+
 def test_scene_in_one_piece_from_edge_to_edge_keeps_its_slopes_and_reaches_the_edges():
     ramp, bank = Line(((0, 1.4), (1.7, 0.9)), 0.012), Polygon(((1.5, 0), (3.2, 0), (3.2, 0.5)))
     fitted = fit_scene(Scene(emitters=(Emitter(0, 0.06), Emitter(1, 1.1)), obstacles=(ramp, bank)), WIDE)

@@ -34,6 +34,8 @@ Rectangle = TypeVar("Rectangle", Block, Basin)
 
 # A scene with empty sides may lose them on a narrow wall, and so grow this much more than the pen does.
 _MOST_ZOOM = 1.25
+# As a share of the scene's width. A wider emitter is part of a curtain.
+_WIDEST_STREAM = 0.2
 # Longer ponds and curtains may take a scene up to this many particles. Past it, the particles grow instead.
 _PARTICLE_BUDGET = 12_000
 # The same for the places that a particle could be in, which the solver has to sort.
@@ -89,7 +91,9 @@ class _Fitting:
 
     def scene(self) -> Scene:
         scene, scenery, growth = self._scene, self._scene.scenery, self._growth
-        piped = [each for each in scene.emitters if self._is_piped and not self._is_sheet(each)]
+        piped = [
+            each for each in scene.emitters if self._is_piped and not is_broad(each.start, each.end, scene)
+        ]
         taps = [self._tap(emitter) for emitter in piped]
         captions = (
             replace(each, at=self._point(each.at), height=growth * each.height) for each in scenery.captions
@@ -127,14 +131,12 @@ class _Fitting:
     def _rectangle(self, rectangle: Rectangle) -> Rectangle:
         return replace(rectangle, min=self._point(rectangle.min), max=self._point(rectangle.max))
 
-    def _is_sheet(self, emitter: Emitter) -> bool:
-        return is_broad(emitter.start, emitter.end, self._scene)
-
     def _emitters(self, emitters: Iterable[Emitter]) -> Iterator[Emitter]:
         """A stream keeps its width, even where it starts in an edge that moves away."""
         for emitter in emitters:
             start, end = self._across(emitter.start), self._across(emitter.end)
-            if not self._is_sheet(emitter) and not math.isclose(end - start, self._width(emitter)):
+            is_stream = emitter.end - emitter.start < _WIDEST_STREAM * self._scene.size[0]
+            if is_stream and not math.isclose(end - start, self._width(emitter)):
                 middle, half = self._across((emitter.start + emitter.end) / 2), self._width(emitter) / 2
                 start, end = max(middle - half, 0.0), min(middle + half, self._size[0])
             yield replace(emitter, start=start, end=end, speed=self._speed(emitter.speed))
