@@ -39,8 +39,10 @@ def test_steel_takes_a_raft_down_to_the_floor_and_no_further(detail):
 @pytest.mark.parametrize("detail", DETAILS)
 def test_small_blocks_that_are_a_little_denser_than_water_sink(detail):
     kinds = [(0.04, 1100), (0.04, 1300), (0.06, 1100), (0.1, 1100)]
-    toys = [block(rho, (0.1 + 0.19 * n, 0.35), (side, side), f"b{n}") for n, (side, rho) in enumerate(kinds)]
-    world = world_with(*toys, detail=detail, **POOL)
+    toys = [block(rho, (0.2 + 0.4 * n, 0.35), (side, side), f"b{n}") for n, (side, rho) in enumerate(kinds)]
+    # It is wide, so that none lands on another.
+    pool = POOL | {"size": (1.6, 0.6), "water": (Block((0, 0), (1.6, 0.3)),)}
+    world = world_with(*toys, detail=detail, **pool)
     run(world, 6)
     assert [toy.y for toy in world.toys()] == pytest.approx([side / 2 for side, _ in kinds], abs=0.01)
 

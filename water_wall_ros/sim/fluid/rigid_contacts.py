@@ -35,7 +35,7 @@ _DRAWN, _DRAWN_PUSH = 0.4 * SPACING, 0.003
 # A contact yields like a spring. A body pinched between two solids would else gather impulse for ever.
 _SOFTNESS = 0.004
 # The rows are solved until no speed changes by more than this, or for this many visits to a row in all.
-_SETTLED, _MOST_VISITS = 1e-6, 3000
+_SETTLED, _MOST_VISITS = 2e-5, 3000
 # A body gives way as if it had at least this share of the mass of one that it touches. Foam could else not
 # stop falling gold within a spacing. Its weight stays its own.
 _BURDEN = 1 / 25

@@ -37,7 +37,10 @@ class Nudge:
         sinks, stalled = self._share > 1, motion.wet > 0 and abs(motion.vy) < self._stalled
         if self._share < 1 and stalled and self._steps % _STEPS_A_LOOK == 0:
             self._too_deep = self._is_too_deep(motion, fluid)
-        held = not motion.touched if sinks else self._too_deep and not pressed and motion.propped >= 0
+        if sinks:
+            held = motion.propped < (self._share - 1) * self._buoyancy / 2
+        else:
+            held = self._too_deep and not pressed and motion.propped >= 0
         if stalled and held:
             self._help = min(self._help + _GROWTH * STEP_S, _MOST)
         else:
