@@ -1,8 +1,11 @@
 import copy
+import itertools
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
+import numba
 import numpy as np
 import pytest
 from support.fluid import cup, ink, make, run, tank
@@ -12,6 +15,7 @@ from water_wall_ros.base.model.state import Basin
 from water_wall_ros.errors import WallError
 from water_wall_ros.scene.file import DEFAULT_SCENE, load_scene, shipped_scenes
 from water_wall_ros.scene.scene import Block, Emitter, Scene
+from water_wall_ros.sim.fluid import stepping
 from water_wall_ros.sim.fluid.cost import substeps_for
 
 FILLING = Scene(size=(1, 1), solid_edges=("left", "right", "bottom"), emitters=(Emitter(0.4, 0.6, 1.0),))
@@ -53,6 +57,18 @@ def test_threads_are_chosen_for_fine_water_where_there_are_cores_to_spare(
 @pytest.mark.slow
 def test_two_threads_give_the_same_state_as_one():
     assert same(play(1), play(1, threads=2))
+
+
+@pytest.mark.slow
+def test_threads_give_way_to_one_while_their_steps_are_held_up(monkeypatch):
+    fluid, clock, counts = make(tank(), threads=2), itertools.count(), []
+    monkeypatch.setattr(
+        stepping, "time", SimpleNamespace(perf_counter=lambda: 0.01 * next(clock), thread_time=float)
+    )
+    monkeypatch.setattr(stepping, "set_num_threads", counts.append)
+    run(fluid, 3)
+    assert counts.count(1) > 0.9 * len(counts)
+    assert min(2, numba.config.NUMBA_NUM_THREADS) in counts[10:]
 
 
 @pytest.mark.slow

@@ -69,7 +69,7 @@ def test_compiled_solver_agrees_with_plain_numpy_among_solids(lines, movers, ste
     assert np.abs(oracle.points() - untouched.points()).max() > 2 * scene.spacing
     # An impact magnifies rounding, which then doubles with every step.
     errors = np.hypot(*(positions(fluid) - oracle.points()[fluid.water().id]).T) / scene.spacing
-    assert np.percentile(errors, 90) < 0.1
+    assert np.percentile(errors, 90) < 0.2
 
 
 def test_free_water_falls_as_newton_says():

@@ -55,8 +55,9 @@ def _meet(particles: Table, x: Lanes, y: Lanes, j: np.intp, pairs: Pairs, pair: 
 
 
 @stage
-def list_neighbours(particles: Table, scratch: Table, batches: Records, pairs: Pairs, listed: int) -> None:
+def list_neighbours(particles: Table, scratch: Table, batches: Records, pairs: Pairs, start: int) -> None:
     """`sum_kernels` over all candidates. Those that reach any lane, about two in three, are listed."""
+    listed = np.intp(start)
     for batch in batches:
         x, y = own(particles, X, batch.first), own(particles, Y, batch.first)
         # Lanes past the batch's count hold strangers, which must not lengthen its list.

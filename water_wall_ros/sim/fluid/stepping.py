@@ -11,7 +11,7 @@ from numba import config, prange, set_num_threads
 
 from water_wall_ros.base.kernels.compiling import inlined, kernel, stage
 from water_wall_ros.base.model.figures import Figures
-from water_wall_ros.sim.fluid import sph
+from water_wall_ros.sim.fluid import sph, tables
 from water_wall_ros.sim.fluid.constants import (
     MAX_NEIGHBOURS,
     SUBSTEPS_PER_SORT,
@@ -25,20 +25,9 @@ from water_wall_ros.sim.fluid.grid import Grid, copy_in_order, make_batches, ord
 from water_wall_ros.sim.fluid.motion import move_particles
 from water_wall_ros.sim.fluid.rigid import find_rigid, mark_rigid, move_rigid
 from water_wall_ros.sim.fluid.sources import advance_spouts, pour
-from water_wall_ros.sim.fluid.tables import (
-    DENSITY,
-    SLACK,
-    SOLID,
-    Pairs,
-    Records,
-    Rigid,
-    Solids,
-    Table,
-    Tank,
-    Y,
-)
+from water_wall_ros.sim.fluid.tables import DENSITY, SLACK, SOLID, Pairs, Records, Rigid, Solids, Table, Tank
 
-# One thread would take at least this many times as long as each of several works.
+# Alone, a thread would take at least this many times the CPU time that it spends as one of several.
 LEAST_SPEEDUP = 1.4
 # Once several have lost this long against that, they may spend only this share of the time on trying again.
 PATIENCE_S = 0.02
@@ -134,7 +123,7 @@ def _step(
             order, count = grid.order, progress.particles
             for thread in prange(threads):
                 copy_in_order(old, order, new, count * thread // threads, count * (thread + 1) // threads)
-            new[Y, count] = -FAR  # the last particle may be met abreast with what lies after it
+            new[tables.Y, count] = -FAR  # the last particle may be met abreast with what lies after it
             if substep == 0 and plan.solids_changed:
                 _add_slack(work, tank, progress, before[0], before[1], -1.0)
                 _add_slack(work, tank, progress, fixed, movers, 1.0)
