@@ -31,8 +31,8 @@
   <exec_depend>tf2_ros</exec_depend>
   <exec_depend>tf2_ros_py</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
-  <!-- The Python libraries come from requirements-libraries.txt: Ubuntu has no MediaPipe or pygame-ce,
-       and a second OpenCV beside MediaPipe's would clash with it. -->
+  <!-- The Python libraries come from requirements-libraries.txt: Ubuntu has no LiteRT or pygame-ce,
+       and a second OpenCV beside pip's would clash with it. -->
 
   <member_of_group>rosidl_interface_packages</member_of_group>
 
