@@ -21,7 +21,7 @@ from benchmarks.hands.table import heading, row
 from water_wall_ros.sensing.hands.hand import posture_of
 from water_wall_ros.sensing.hands.settings import GestureSettings
 
-PARTS = ("grips", "hover", "far", "cost", "cores", "identity", "strangers", "bystanders")
+PARTS = ("grips", "hover", "far", "cost", "cores", "identity", "strangers", "bystanders", "signers")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -71,14 +71,14 @@ def run(arguments: argparse.Namespace) -> int:
         cores.two_hands(real[0] if real else stage.simulated_hand, 60 if quick else 300)
     if "identity" in parts:
         _identity(clips, 1 if quick else 10)
-    if {"strangers", "bystanders"} & set(parts):
+    if {"strangers", "bystanders", "signers"} & set(parts):
         _people(arguments)
     return 0
 
 
 def _people(arguments: argparse.Namespace) -> None:
     if not arguments.people:
-        print(f"\n{PEOPLE_VARIABLE} is not set, so strangers and bystanders are not scored.")
+        print(f"\n{PEOPLE_VARIABLE} is not set, so strangers, bystanders and signers are not scored.")
         return
     folder, quick = Path(arguments.people), arguments.quick
     if "strangers" in arguments.only:
@@ -86,6 +86,8 @@ def _people(arguments: argparse.Namespace) -> None:
         people.strangers(folder, arguments.part, cases, 2 if quick else arguments.most)
     if "bystanders" in arguments.only:
         people.bystanders(folder, arguments.part, arguments.rate, 20 if quick else 1)
+    if "signers" in arguments.only:
+        people.signers(folder, arguments.part, arguments.rate, 10 if quick else 1)
 
 
 def _share(part: float, whole: float) -> str:

@@ -85,6 +85,17 @@ def idle_footage(folder: Path, part: str) -> list[Footage]:
     ]
 
 
+def signs(folder: Path, part: str) -> list[tuple[Footage, bool]]:
+    """People who raise a hand and make one sign, each with whether the hand is then seen to be lowered.
+
+    The `activity` is the grip that the sign is: pinch, fist or none.
+    """
+    return [
+        (Footage(file, row["person"], row["meant"], float(row["fps"])), row["lowered"] == "yes")
+        for file, row in _listed("signs.csv", folder, part)
+    ]
+
+
 def _listed(name: str, folder: Path, part: str) -> Iterator[tuple[Path, dict[str, str]]]:
     with Path(__file__).with_name(name).open(encoding="utf-8", newline="") as listing:
         for row in csv.DictReader(listing):

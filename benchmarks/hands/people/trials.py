@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from benchmarks.hands.people.manifest import Still, empty_frame, palm_pixels
+from benchmarks.hands.people.manifest import Footage, Still, empty_frame, palm_pixels
 from benchmarks.hands.stage import HEIGHT, WIDTH, hand_at
 from water_wall_ros.base.model.pointers import Grip
 from water_wall_ros.sensing.bodies.settings import BodySettings
@@ -75,6 +75,15 @@ def show_stills(
                     engaged_s = min(engaged_s, number / FPS)
             outcomes.append(Outcome(still, station.grips.get(hand.id) if hand else None, engaged_s))
     return outcomes
+
+
+def play(footage: Footage, rate: float) -> tuple[Station, float]:
+    """A station that has seen it all, and the seconds that it lasts."""
+    with closing(Station()) as station:
+        seconds = 0.0
+        for seconds, frame in footage.frames(rate):
+            station.see(frame, seconds)
+    return station, seconds
 
 
 def starts(events: Iterable[GripEvent]) -> int:
