@@ -1,5 +1,7 @@
 """Posed joints, with no MediaPipe."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
@@ -83,6 +85,24 @@ def test_back_of_a_hand_counts_only_for_a_camera_behind_the_visitors(mirror):
 def test_passing_gesture_and_phantom_are_not_engaged():
     assert not any(engaged(([seen()] * 4 + [seen(**TALKING)] * 4) * 4))
     assert not any(engaged([seen(fist=1)] * FPS, real=False))
+
+
+def test_curled_hand_is_engaged_only_when_it_is_high_and_surely_a_hand():
+    assert not any(engaged([seen(y=0.8, fist=1)] * FPS, figure(0.2)))
+    assert not any(engaged([replace(seen(fist=1), presence=0.7)] * FPS))
+    assert engaged([replace(seen(), presence=0.7)] * 8 + [seen(y=0.8, fist=1)] * FPS, figure(0.2))[-1]
+
+
+def test_hand_that_relaxes_at_the_waist_with_its_thumb_on_its_fingers_starts_no_line():
+    def ring(**place):
+        points = seen(pinch=1, **place).points.copy()
+        points[9:] += np.tile(points[5:9] - points[5], (3, 1)) + points[9::4].repeat(4, axis=0) - points[9:]
+        return Sighting(points, "right")
+
+    raised, people = [seen()] * 8, figure(0.25)
+    assert not engaged(raised + [ring(y=0.8, turn=60)] * 4, people)[-1]
+    for meant in (ring(turn=60), ring(y=0.8), seen(y=0.8, turn=60, pinch=1)):
+        assert all(engaged(raised + [meant] * FPS, people)[7:])
 
 
 def test_hand_close_to_the_camera_may_point_any_way():

@@ -47,6 +47,15 @@ def test_open_hand_catches_nothing_until_it_closes():
     assert table.packet.state is PacketState.HELD
 
 
+def test_hand_that_has_closed_catches_before_its_grip_may_erase():
+    table = Table(gravity=0)
+    table.drop(1.6, 0.9)
+    table.step(replace(hand(1.6, 0.9, Grip.OPEN), closure=0.99))
+    assert table.packet.state is PacketState.FALLING
+    table.step(replace(hand(1.6, 0.9, Grip.OPEN), closure=1.0))
+    assert table.packet.state is PacketState.HELD
+
+
 def test_hand_in_front_of_the_wall_misses():
     table = Table()
     table.drop(1.6, 1.2)

@@ -45,6 +45,11 @@ class Pointer:
     joints: NDArray[np.float32] | None = None  # (21, 2), unsmoothed
 
     @property
+    def closed(self) -> bool:
+        """Whether it can catch. A hand that closes on its way down does so before its grip may erase."""
+        return self.grip != Grip.OPEN or self.closure >= 1.0
+
+    @property
     def skeleton(self) -> NDArray[np.float32] | None:
         """The joints as they are drawn and felt: an outsize hand shrinks about the point where it acts."""
         if self.joints is None:

@@ -7,7 +7,14 @@ from numpy.typing import NDArray
 
 from water_wall_ros.base.model.pointers import Grip
 from water_wall_ros.sensing.hands.grips import GripTrigger
-from water_wall_ros.sensing.hands.hand import INDEX_TIP, THUMB_TIP, palm_centre, palm_length
+from water_wall_ros.sensing.hands.hand import (
+    INDEX_TIP,
+    MIDDLE_KNUCKLE,
+    THUMB_TIP,
+    WRIST,
+    palm_centre,
+    palm_length,
+)
 from water_wall_ros.sensing.hands.settings import GestureSettings
 
 # The drawing point lies this share of the way from index tip to thumb tip, near where the two will meet.
@@ -22,6 +29,13 @@ MAX_LEAP_PALMS = 4.0
 # Cut-off of the filter on speed. The paper's 1 Hz is slow to notice that a stroke has begun.
 SPEED_CUTOFF_HZ = 2.0
 
+# In palm lengths a second. A held hand sways at up to 1.5, and a lowered one curls at 4 or more.
+DROPPING_SPEED = 2.0
+# A fist that closed while dropping is meant once it has stopped for the first time, or lasted the second,
+# with its knuckles this many palm lengths above its wrist. A lowered hand tips over within 0.3 s of curling.
+STOPPED_S, SWEEP_S = 0.15, 0.4
+UPRIGHT_PALMS = 0.35
+
 
 class OneEuro:
     """The One Euro filter (Casiez, Roussel and Vogel, 2012): steady when slow, and quick when fast.
@@ -32,13 +46,13 @@ class OneEuro:
     def __init__(self, start: NDArray[np.float64]) -> None:
         self.value = start
         self._sample = start
-        self._velocity = np.zeros_like(start)
+        self.velocity = np.zeros_like(start)
 
     def update(self, sample: NDArray[np.float64], elapsed: float, cutoff_hz: float, beta: float) -> None:
         """The cut-off rises by `beta` Hz for each unit a second of speed."""
         velocity = (sample - self._sample) / elapsed
-        self._velocity += _share(SPEED_CUTOFF_HZ, elapsed) * (velocity - self._velocity)
-        share = _share(cutoff_hz + beta * math.hypot(*self._velocity), elapsed)
+        self.velocity += _share(SPEED_CUTOFF_HZ, elapsed) * (velocity - self.velocity)
+        share = _share(cutoff_hz + beta * math.hypot(*self.velocity), elapsed)
         self.value, self._sample = self.value + share * (sample - self.value), sample
 
 
@@ -47,6 +61,8 @@ class Cursor:
 
     def __init__(self, points: NDArray[np.float64], now: float) -> None:
         self.trigger = GripTrigger()
+        self.grip = Grip.OPEN  # the trigger's, unless that is a fist that may not be meant
+        self._closed_at, self._dropped_at = math.inf, -math.inf
         self.seen_at, self.misses = now, 0
         self._raw_palm = palm_centre(points)
         self._palm = OneEuro(self._raw_palm)
@@ -70,7 +86,22 @@ class Cursor:
                 self._held_back += fingers_before - self._fingers.value
             else:
                 self._held_back *= remaining
+        self._judge(points, now)
         return np.array([self._palm.value + self._fingers.value + self._held_back, self._palm.value])
+
+    def _judge(self, points: NDArray[np.float64], now: float) -> None:
+        """Fingers curl as a hand comes down, so a fist that closes on the way down must prove itself."""
+        palm = palm_length(points)
+        if (fall := self._palm.velocity[1] / palm) > DROPPING_SPEED:
+            self._dropped_at = now
+        if self.trigger.grip is not Grip.FIST:
+            self.grip, self._closed_at = self.trigger.grip, math.inf
+        elif self.grip is not Grip.FIST:
+            self._closed_at = min(self._closed_at, now)
+            upright = points[WRIST, 1] - points[MIDDLE_KNUCKLE, 1] > UPRIGHT_PALMS * palm
+            kept = now - self._dropped_at > STOPPED_S or now - self._closed_at > SWEEP_S
+            meant = self._dropped_at < self._closed_at or fall < -DROPPING_SPEED or (upright and kept)
+            self.grip = Grip.FIST if meant else Grip.OPEN
 
     def _parting(self, remaining: float) -> bool:
         gap = self.trigger.gap

@@ -30,6 +30,8 @@ SQUARE_S = 0.15
 TURNED_S = 0.24
 # Unless it is square, and so may be waving, it must meanwhile stay within this many palm lengths.
 STEADY_PALMS = 0.8
+# A knee, a face or a hand round a cup passes for a curled hand. So that must be high, and seen this surely.
+CURLED_PRESENCE = 0.85
 
 # An engaged hand is at work while it points no lower than this, and does not show its back.
 WORKING_UPRIGHT = 0.35
@@ -76,8 +78,8 @@ class Intent:
         before = self._trigger.grip
         self._trigger.update(hand.posture, grips)
         if self.engaged:
-            self._keep(bearing, before, now)
-        elif self._held_up(hand, bearing, now):
+            self._keep(hand, bearing, before, now)
+        elif self._held_up(hand, bearing, now, grips):
             if not self._real and now >= self._try_at:
                 self._real = _is_spread(hand, bearing) or is_real(self._tries)
                 self._tries += 1
@@ -88,10 +90,12 @@ class Intent:
         elif self._raised_at <= now and not self._tries:
             self.active_at = now
 
-    def _held_up(self, hand: Sighting, bearing: Bearing, now: float) -> bool:
+    def _held_up(self, hand: Sighting, bearing: Bearing, now: float, grips: GestureSettings) -> bool:
         if now <= self._returning_until and _is_working(bearing, proven=False):
             return True
-        if not is_raised(bearing, self._trigger.shape):
+        doubtful = bearing.drop > RAISED_DROP or hand.presence < CURLED_PRESENCE
+        curled = hand.posture.fist_ratio < grips.fist_close
+        if (curled and doubtful) or not is_raised(bearing, self._trigger.shape):
             self._raised_at = math.inf
             return False
         palm, square = palm_centre(hand.points), _is_square(bearing)
@@ -99,10 +103,14 @@ class Intent:
             self._raised_at, self._anchor = now, palm
         return now - self._raised_at >= (SQUARE_S if square else TURNED_S)
 
-    def _keep(self, bearing: Bearing, before: Grip, now: float) -> None:
+    def _keep(self, hand: Sighting, bearing: Bearing, before: Grip, now: float) -> None:
         grip = self._trigger.grip
         if grip is before is not Grip.OPEN:
             working = bearing.upright >= HANGING_UPRIGHT
+        elif grip is Grip.PINCH and not (self._proven or hand.posture.distinct):
+            # The thumb of a hand that relaxes at the waist lies by its index finger.
+            shown = bearing.drop <= RAISED_DROP or bearing.facing >= TURNED_FACING
+            working = shown and _is_working(bearing, proven=False)
         else:
             working = _is_working(bearing, self._proven)
         if working or _is_near(bearing):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from water_wall_ros.base.model.catches import HOLD_S, Opened, acceleration_at
 from water_wall_ros.base.model.figures import NOBODY, Figures
-from water_wall_ros.base.model.pointers import Grip, Point3, Pointer, PointerFrame, PointerKey, PointerMove
+from water_wall_ros.base.model.pointers import Point3, Pointer, PointerFrame, PointerKey, PointerMove
 from water_wall_ros.base.model.rounds import Phase
 from water_wall_ros.base.model.shapes import Mover
 from water_wall_ros.base.model.state import STEP_S, Layout, Packet, PacketState
@@ -150,7 +150,7 @@ class PacketGame:
         """
         self._play_round(moves)
         self._rain(now)
-        closed = {move.key: move for move in moves if move.after.grip != Grip.OPEN}
+        closed = {move.key: move for move in moves if move.after.closed}
         self._let_go(closed)
         for key, move in closed.items():
             if key not in self._hands:
