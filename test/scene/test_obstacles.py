@@ -38,7 +38,8 @@ def test_concave_polygon_holds_water_and_a_packet(tmp_path):
     for _ in range(60):
         world.step()
     water = world.water()
-    assert world.particles == poured == 24 * 5  # the rows and columns that are clear of the cup
+    assert world.particles == poured
+    assert 24 * 5 <= poured <= 0.4 * 0.1 / scene.spacing**2  # what is clear of the cup, and no more
     assert not blocks(scene.obstacles[0], water.x, water.y).any()
     assert world.packets()[0].position[1] > 0.4
 

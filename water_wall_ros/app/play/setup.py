@@ -1,6 +1,7 @@
 """The parameters that the nodes would have been given."""
 
 from water_wall_ros.app.graph.plan import Process
+from water_wall_ros.base.phrase import Phrase
 from water_wall_ros.base.settings import S
 from water_wall_ros.errors import WallError
 
@@ -8,7 +9,9 @@ from water_wall_ros.errors import WallError
 class Setup:
     def __init__(self, processes: list[Process]) -> None:
         if sum(process.name == "renderer" for process in processes) > 1:
-            raise WallError("several projectors need nodes; use `water-wall start` where there is ROS")
+            raise WallError(
+                Phrase("several projectors need nodes; use `water-wall start` where there is ROS")
+            )
         self._processes = processes
 
     def runs(self, node: str) -> bool:

@@ -19,7 +19,9 @@ LOOK_EVERY_S = 2.0
 def check_screen(settings: DisplaySettings) -> None:
     """For a start. A screen that goes later is waited for."""
     if len(settings.monitors) > 1:
-        raise WallError("a renderer fills one monitor; for several, use `water-wall start` or a launch file")
+        raise WallError(
+            Phrase("a renderer fills one monitor; for several, use `water-wall start` or a launch file")
+        )
     if settings.display.strip().lower() == "window" and not connect():
         raise WallError(Phrase("display 'window': there is no screen; set DISPLAY, or use display:=none"))
 
