@@ -55,7 +55,7 @@ layouts:
       - wheel: {name: mill, centre: [0.9, 1.11], radius: 0.33}
       - wheel: {name: small, centre: [4.05, 1.15], radius: 0.26}
       - bucket: {name: tipper, centre: [2.93, 0.92], size: [0.2, 0.22]}
-      - float: {name: boat, centre: [1.7, 0.56], size: [0.4, 0.3], density: 300, file: boat.svg}
+      - float: {name: boat, centre: [0.7, 0.56], size: [0.4, 0.3], density: 300, file: boat.svg}
     basins:
       - {name: jar, min: [3.24, 1.11], max: [3.46, 1.31], goal: 0.7}
     solution:

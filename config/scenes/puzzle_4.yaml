@@ -6,6 +6,7 @@ start_again: puzzle_1
 emitters:
   - {from: 1.0, to: 1.2, speed: 1.2, dye: "#19b5ff"}
   - {from: 1.68, to: 1.78, speed: 1.2, dye: "#ff3d9a"}
+  - {from: 2.65, to: 2.75, speed: 1.2, dye: "#ffe11e"}
 obstacles:
   - line: [[1.48, 0.61], [1.48, 0.32], [1.54, 0.265], [1.669, 0.25]]
   - line: [[1.92, 0.61], [1.92, 0.32], [1.86, 0.265], [1.731, 0.25]]
@@ -21,6 +22,7 @@ layouts:
     emitters:
       - {from: 1.65, to: 1.85, speed: 1.2, dye: "#19b5ff"}
       - {from: 2.88, to: 2.98, speed: 1.2, dye: "#ff3d9a"}
+      - {from: 3.95, to: 4.05, speed: 1.2, dye: "#ffe11e"}
     obstacles:
       - line: [[2.68, 0.61], [2.68, 0.32], [2.74, 0.265], [2.869, 0.25]]
       - line: [[3.12, 0.61], [3.12, 0.32], [3.06, 0.265], [2.931, 0.25]]
@@ -34,6 +36,7 @@ layouts:
     emitters:
       - {from: 0.3, to: 0.5, speed: 1.2, dye: "#19b5ff"}
       - {from: 1.02, to: 1.12, speed: 1.2, dye: "#ff3d9a"}
+      - {from: 1.6, to: 1.7, speed: 1.2, dye: "#ffe11e"}
     obstacles:
       - line: [[0.83, 1.46], [0.83, 1.17], [0.89, 1.115], [1.019, 1.1]]
       - line: [[1.27, 1.46], [1.27, 1.17], [1.21, 1.115], [1.081, 1.1]]

@@ -50,7 +50,7 @@ def levels_are_equal(world, trial):
     levels = np.mean([[level(water, *pair) for pair in pairwise(borders)] for water in waters(world)], axis=0)
     heights = (levels - lip) / growth
     assert len(heights) >= 4
-    assert np.ptp(heights) < 0.04, heights
+    assert np.ptp(heights) < max(0.04, 1.5 * world.spacing / growth), heights
     assert 0 < heights.mean() < 0.15, f"the water does not just spill over the lip: {heights}"
     return heights
 

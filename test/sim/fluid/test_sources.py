@@ -21,6 +21,15 @@ def test_emitter_and_fountain_pour_the_same_area_at_any_spacing(spacing, width, 
         assert born * spacing**2 == pytest.approx(0.965 * width * speed * 1.5, rel=0.025)
 
 
+@pytest.mark.parametrize("detail", [0.5, 1, 2])
+def test_stream_narrows_and_sheet_does_not_at_any_detail(detail):
+    scene = Scene(size=(1.0, 0.6), emitters=(Emitter(0.1, 0.3, 1.2), Emitter(0.5, 0.9, 1.2)))
+    water = run(make(scene, detail=detail), 0.4)
+    low = water.x[water.y < 0.2]
+    assert np.ptp(low[low < 0.4]) < 0.8 * 0.2
+    assert np.ptp(low[low > 0.4]) > 0.9 * 0.4
+
+
 @pytest.mark.parametrize("spacing", SPACINGS)
 @pytest.mark.parametrize(
     "corners",

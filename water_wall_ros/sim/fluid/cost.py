@@ -35,7 +35,8 @@ def at_detail(scene: Scene, detail: float) -> Scene:
     finest = max(math.sqrt(max(area / MAX_WALL_PARTICLES, 1.1 * start / MAX_PARTICLES)), SPACING_RANGE[0])
     spacing = min(max(scene.spacing / detail, min(finest, scene.spacing)), SPACING_RANGE[1])
     substeps = scene.substeps and math.ceil(scene.substeps * scene.spacing / spacing - 1e-6)
-    return replace(scene, spacing=spacing, substeps=substeps)
+    scenery = replace(scene.scenery, grain=scene.spacing)
+    return replace(scene, spacing=spacing, substeps=substeps, scenery=scenery)
 
 
 def capacity_for(scene: Scene, settings: FluidSettings, spacing: float) -> int:

@@ -69,7 +69,7 @@ SWAY_M_S = 0.02
 # at most this much a second. With less it beads, and with more it jams.
 NARROWING = 0.25
 MAX_NARROWING = 2.2
-# An emitter of more columns than this is too wide to narrow, and pours a sheet.
+# An emitter of more columns than this, at the scene's own spacing, is too wide to narrow. It pours a sheet.
 STREAM_COLUMNS = 16
 # The spread of a sheet's columns' speeds, as a share. It keeps them from falling in step.
 SHEET_PLAY = 0.04
@@ -141,7 +141,7 @@ def _spouts_of(nozzle: Fountain, scene: Scene, substep_s: float, rng: np.random.
     spouts["x"], spouts["y"] = (x - dy * across) * scale, (y + dx * across) * scale
     spouts["pitch"], spouts["speed"] = pitch, min(nozzle.speed * scale * substep_s, MAX_SPEED)
     spouts["dye"] = colour_parts(nozzle.dye or scene.undyed_colour)
-    if columns > STREAM_COLUMNS:
+    if round(nozzle.width / (scene.scenery.grain or scene.spacing)) > STREAM_COLUMNS:
         _make_sheet(spouts, rng)
     else:
         narrowing = min(NARROWING * max(-dy, 0.0) * scene.gravity / nozzle.speed, MAX_NARROWING)
