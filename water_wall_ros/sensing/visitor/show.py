@@ -53,12 +53,13 @@ _MOVES = (
     Move(0.8, [(1.25, 1.1), (1.6, 1.18), (1.7, 1.15)]),
     *_drawn(_CUP, 0.55, 1.4),
     *_drawn(_RAMP, 0.55, 0.6),
-    Move(0.7, [(2.7, 0.9), (2.66, 0.55)]),
-    Move(1.3, [(2.62, 0.52)]),
+    # It waits for the jar to fill, well above the pond, where it could push the boat under.
+    Move(0.7, [(2.25, 1.2), (2.08, 1.15)]),
+    Move(1.3, [(2.05, 1.1)]),
     # The fist knocks the bottom out of the cup, and then clears up for the next loop.
-    Move(0.55, [(2.0, 0.6)]),
-    Move(0.25, [(2.0, 0.6)], Grip.FIST),
-    Move(1.1, [(1.8, 0.72), *_CUP[28::-1]], Grip.FIST),
+    Move(0.55, [(2.08, 0.9)]),
+    Move(0.25, [(2.08, 0.9)], Grip.FIST),
+    Move(1.1, [(1.85, 0.76), *_CUP[28::-1]], Grip.FIST),
     Move(0.9, [(1.8, 0.8), *_CUP[30:]], Grip.FIST),
     Move(0.45, _RAMP[:1], Grip.FIST),
     Move(0.45, _RAMP, Grip.FIST),
