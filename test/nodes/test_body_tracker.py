@@ -4,6 +4,7 @@ from array import array
 import cv2
 import numpy as np
 import pytest
+from rclpy.parameter import parameter_value_to_python
 from sensor_msgs.msg import Image
 from support import bags
 from support.figures import depth_room, mask_of, person, share_inside
@@ -15,6 +16,7 @@ from water_wall_ros.app.graph.plan import processes_for
 from water_wall_ros.cli.main import main
 from water_wall_ros.nodes.convert.figures import silhouette_from_message
 from water_wall_ros.nodes.convert.water import water_from_message
+from water_wall_ros.nodes.shell.calls import getter
 from water_wall_ros.sensing.camera.networks import body_model_path
 from water_wall_ros.sensing.visitor.drawing import backdrop
 from water_wall_ros.sensing.visitor.passer_by import draw_passer_by
@@ -25,6 +27,11 @@ DEPTH = topics.Topic("depth", "sensor_msgs/msg/Image", "")
 def depth_image(metres):
     data = array("B", (1000 * metres).astype("<u2").tobytes())
     return Image(height=225, width=400, encoding="16UC1", step=800, data=data)
+
+
+def parameter(wall, node, name):
+    service = getter(node)
+    return parameter_value_to_python(wall.call(service, service.type.Request(names=[name])).values[0])
 
 
 def test_depth_images_become_silhouettes_and_another_encoding_is_named(wall):
@@ -83,6 +90,22 @@ def test_without_its_model_it_says_so_and_starts_once_the_file_is_copied_in(wall
     assert wall.health("body_tracker")[0].level == b"\0"
     readers = (topics.IMAGE.name, topics.SMALL_IMAGE.name)
     wall.until(lambda: list(map(wall.probe.count_subscribers, readers)) == [0, 1], "it takes small images")
+
+
+@pytest.mark.slow
+def test_live_change_on_the_node_that_owns_a_setting_reaches_the_others(wall):
+    for name in ("hand_tracker", "gesture", "body_tracker"):
+        wall.start_node(name)
+    changes = {"hand_tracker": {"region": [0.2, 0.0, 1.0, 1.0]}, "gesture": {"mirror": False, "margin": 0.3}}
+    for owner, values in changes.items():
+        for name, value in values.items():
+            wall.set_parameter(owner, name, value)
+    wanted = changes["hand_tracker"] | changes["gesture"]
+    wall.until(
+        lambda: all(parameter(wall, "body_tracker", name) == value for name, value in wanted.items()),
+        "the body tracker follows",
+    )
+    wall.until(lambda: parameter(wall, "hand_tracker", "mirror") is False, "the hand tracker follows")
 
 
 def test_it_sees_as_the_hands_do_and_is_not_started_when_off(tmp_path):

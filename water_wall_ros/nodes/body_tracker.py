@@ -20,6 +20,7 @@ from water_wall_ros.nodes.convert.common import serialize_image
 from water_wall_ros.nodes.convert.figures import silhouette_to_message
 from water_wall_ros.nodes.convert.hands import hands_from_message
 from water_wall_ros.nodes.shell.base import Health, WallNode
+from water_wall_ros.nodes.shell.calls import Calls
 from water_wall_ros.nodes.shell.images import ImageSource
 from water_wall_ros.nodes.shell.process import run_node
 from water_wall_ros.nodes.shell.rest import RESTING, Rest
@@ -49,6 +50,7 @@ class BodyTrackerNode(WallNode):
         self._maker, self._wall_size = SilhouetteMaker(), Layout.size
         self._calibration = watch_calibration(view.calibration, view.source, self.run_folder)
         self._looks, self._image_at = Meter(SILENT_S), time.monotonic()
+        self._calls = Calls(self)
         self._upkeep()
         give_way(WATER)  # people only part the water
         if not self._tracker:
@@ -93,6 +95,9 @@ class BodyTrackerNode(WallNode):
         if self._images.topic == self.resolve_topic_name(topics.IMAGE.name, only_expand=True):
             self._images.prefer(topics.SMALL_IMAGE.name)  # it spares both ends three quarters of the copying
         self._calibration.poll()  # the gesture node reports a bad file
+        self._calls.expire()
+        self._calls.follow("hand_tracker", ["region"])
+        self._calls.follow("gesture", ["mirror", "margin"])
 
     def _look(self) -> None:
         started, now, tracker, view = time.monotonic(), self.seconds(), self._tracker, self._view

@@ -89,6 +89,7 @@ class HandTrackerNode(WallNode):
         self._calibration.poll()
         self._tracker.backs = may_see_backs(self._calibration.value, self._view.mirror)
         self._calls.expire()
+        self._calls.follow("gesture", ["mirror"])
         self._calls.read("gesture", GRIP_PARAMETERS, self._on_thresholds)
 
     def _on_thresholds(self, values: dict[str, Any]) -> None:

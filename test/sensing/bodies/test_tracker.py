@@ -4,8 +4,9 @@ import pytest
 from support.figures import depth_room
 
 from water_wall_ros.sensing.bodies.settings import BodySettings
-from water_wall_ros.sensing.bodies.stillness import SCENERY_S
+from water_wall_ros.sensing.bodies.stillness import FIRST_SCENERY_S, SCENERY_S
 from water_wall_ros.sensing.bodies.tracker import BodyTracker
+from water_wall_ros.sensing.hands.leads import figure_leads
 from water_wall_ros.sensing.visitor.drawing import backdrop
 from water_wall_ros.sensing.visitor.passer_by import draw_passer_by
 
@@ -52,6 +53,50 @@ def test_empty_room_shows_nobody(tracker, shape, level):
         assert not tracker.people.any()
 
 
+def family(seconds):
+    """Two adults and two children, far away and right across the width, who shift from foot to foot."""
+    frame = backdrop(640, 360)
+    for number, (x, scale) in enumerate(((50, 110.0), (230, 75.0), (400, 110.0), (590, 75.0))):
+        left = x - 0.65 * scale + 4 * np.sin(4 * seconds + number)
+        draw_passer_by(frame, np.array([[scale, 0, left], [0, -scale, 300]]), 6.5)
+    return frame
+
+
+def test_small_people_across_the_width_are_all_found_and_keep_steady(tracker):
+    tracker.see(backdrop(640, 360), 0.0)
+    areas = []
+    for seconds in np.arange(1.0, 3.0, 1 / 12):
+        tracker.see(family(seconds), seconds)
+        areas.append(np.count_nonzero(tracker.people >= 128))
+    assert tracker.count == 4
+    assert overlap(tracker.people, family(seconds)) > 0.65
+    assert min(areas[-8:]) > 0.85 * max(areas[-8:])
+
+
+def test_shape_that_has_not_moved_since_the_start_is_shown_but_not_for_long(tracker):
+    for seconds in np.arange(0, 1, 0.25):
+        tracker.see(room(6.5), seconds)
+    assert tracker.count == 1
+    tracker.see(room(6.5), FIRST_SCENERY_S + 1)
+    assert not tracker.people.any()
+
+
+@pytest.mark.parametrize(("flicker", "shake"), [(0.2, 0), (0, 4), (0.2, 4)])
+def test_flickering_light_and_a_shaking_camera_bring_no_poster_to_life(tracker, flicker, shake):
+    rng = np.random.default_rng(0)
+    tiles = cv2.resize(
+        rng.integers(0, 70, (12, 20, 3), np.uint8), (640, 360), interpolation=cv2.INTER_NEAREST
+    )
+    poster = np.where(room(6.5) == backdrop(640, 360), cv2.add(room(6.5), tiles), room(6.5))
+    for seconds in (*np.arange(0, 4, 0.25), FIRST_SCENERY_S + 1):
+        tracker.see(poster, seconds)
+    for seconds in FIRST_SCENERY_S + 2 + np.arange(24) / 12:
+        gain, *shift = rng.uniform(-1, 1, 3) * (flicker, shake, shake)
+        frame = np.roll(poster, np.rint(shift).astype(int), (0, 1))
+        tracker.see(cv2.convertScaleAbs(frame, alpha=1 + gain), seconds)
+        assert not tracker.people.any()
+
+
 def test_poster_fades_into_the_room_and_stays_there_after_someone_has_passed(tracker):
     for seconds, show_s in enumerate((5.9, 6.5, 6.5)):
         tracker.see(room(show_s), seconds)
@@ -72,3 +117,10 @@ def test_depth_shows_a_person_but_neither_floor_nor_wall(depth):
     truth = cv2.resize(depth_room(1.0, 0) - depth_room(None, 0), depth.people.shape[::-1]) < -0.3
     assert depth.count == 1
     assert (truth & (depth.people >= 128)).sum() / (truth | (depth.people >= 128)).sum() > 0.8
+
+
+def test_child_at_the_end_of_a_row_of_adults_is_searched_for_hands_at_their_own_height():
+    people = np.zeros((144, 256), bool)
+    people[20:130, 30:130] = people[80:130, 130:180] = True
+    *adults, child = figure_leads(people)
+    assert child.y - adults[0].y == pytest.approx(60 / 256)

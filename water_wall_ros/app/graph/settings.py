@@ -86,7 +86,7 @@ class HandViewSettings(Settings):
 
 @dataclass(frozen=True)
 class BodyViewSettings(Settings):
-    """How `body_tracker` sees the wall. The launcher copies these from `hand_tracker` and `gesture`."""
+    """How `body_tracker` sees the wall. It takes these from `hand_tracker` and `gesture`."""
 
     source: str = _like(TrackerSettings, "source")
     image_topic: str = _like(TrackerSettings, "image_topic")

@@ -59,6 +59,16 @@ class Calls:
 
         self.call(getter(node), unpack, names=list(names))
 
+    def follow(self, node: str, names: Sequence[str]) -> None:
+        """Takes that node's values for the parameters of the same names. Call it every second or so."""
+
+        def take(values: dict[str, Any]) -> None:
+            for name, value in values.items():
+                if value is not None and value != self._node.get_parameter(name).value:
+                    self._node.set_parameters([Parameter(name, value=value)])
+
+        self.read(node, names, take)
+
     def write(self, node: str, name: str, value: Any, done: Callable[[Reply], None]) -> None:
 
         def unpack(response: Any) -> None:

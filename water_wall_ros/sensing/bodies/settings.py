@@ -11,7 +11,7 @@ class BodySettings(Settings):
     bodies: bool = setting(True, "Whether people's silhouettes stand in the water.")
     body_rate: float = setting(
         12.0,
-        "How often people are looked for. Each look costs about half as much as following a hand.",
+        "How often people are looked for. A look at one person costs about half as much as following a hand.",
         unit="Hz",
         within=(5.0, 60.0),
     )

@@ -8,38 +8,31 @@ import numpy as np
 from numpy.typing import NDArray
 
 from water_wall_ros.base.model.figures import SOLID_LEVEL, Mask
+from water_wall_ros.sensing.bodies.crops import LIVELY_SHARE, STILL_AREA, Crops, resized
 from water_wall_ros.sensing.bodies.depth import upright_within
 from water_wall_ros.sensing.bodies.model import ensure_body_model
 from water_wall_ros.sensing.bodies.settings import BodySettings
-from water_wall_ros.sensing.bodies.stillness import Stillness
+from water_wall_ros.sensing.bodies.stillness import AROUND, Field, Flags, Stillness
 from water_wall_ros.sensing.camera.encodings import RgbImage, halved
 from water_wall_ros.sensing.camera.inference import Inference
-from water_wall_ros.sensing.camera.light import balanced
 
-Field = NDArray[np.float32]
-
-# The width and height that the network reads.
-NETWORK_SIZE = (256, 144)
 # The longer side of the mask, and how many times smaller the thumbnail is in which movement is judged.
 MASK_SIDE = 256
 THUMBNAIL_SHRINK = 4
 
-# The network sees a far person whole only when they fill more of its picture, even stretched. So it is shown
-# the columns that hold people or have just moved, with this share of the width to spare on each side,
-STRIP_MARGIN = 0.08
-# but never a strip narrower than this share of the image's height.
-NARROWEST_STRIP = 0.85
-STIRRING_S = 0.7
-STIRRING_PIXELS = 3
-# While nothing moves, the network is run only this often.
-RESTING_S = 0.5
-
-# The share of a new confidence that is taken where the picture has not moved. The rest is the last one.
-STEADY_SHARE = 0.3
-# The mean confidence that a figure needs: one that was there before, a new one, and a new one that is still.
-STAYING, ENTERING, ENTERING_STILL = 0.65, 0.85, 0.92
+# The share of a new confidence that is taken where the picture has not moved, and where it has.
+STEADY_SHARE, MOVING_SHARE = 0.3, 0.8
+# The mean confidence that a figure needs: one that was there before, and a new one.
+STAYING, ENTERING = 0.65, 0.8
+# This share of a new figure must be the shape that the search found, or this share must be alive. The network
+# seldom imagines the same person in two different crops.
+AGREEING, ALIVE = 0.5, 0.25
+# One that is not alive at all needs more of both confidence and likeness.
+ENTERING_STILL, ALIKE = 0.93, 0.85
+# A figure's trace fades by this factor at each look, so one that is missed for two looks is still followed.
+FADING = 0.75
 # A figure that is scenery in more than this share of its pixels is not a person.
-SCENERY_SHARE = 0.95
+SCENERY_SHARE = 0.96
 
 
 class BodyTracker:
@@ -51,9 +44,10 @@ class BodyTracker:
         self.count = 0  # of figures; people who touch are one
         self._network = None if settings.depth_topic else Inference(ensure_body_model().read_bytes())
         self._confidence: Field = np.zeros((1, 1), np.float32)
-        self._stillness = Stillness(self._confidence, 0.0)
-        self._strip = (0.0, 1.0)
-        self._now = self._due = self._looked_at = -math.inf
+        self._stillness = Stillness(self._confidence[..., None], 0.0)
+        self._trace = self.people  # the figures of the last few looks
+        self._crops: Crops | None = None
+        self._now = self._due = -math.inf
 
     def is_due(self, seconds: float) -> bool:
         """For a caller that has every frame: says yes `body_rate` times a second."""
@@ -71,18 +65,12 @@ class BodyTracker:
             self._see_depth(pixels, seconds)
 
     def _see_colours(self, network: Inference, rgb: RgbImage, seconds: float) -> None:
-        small = cv2.resize(rgb, _mask_size(rgb))
-        moved = self._note_movement(small, seconds)
-        if moved.sum() < STIRRING_PIXELS and seconds - self._looked_at < RESTING_S:
-            return
-        self._looked_at = seconds
-        height, width = small.shape[:2]
-        first, end = (round(share * width) for share in self._choose_strip(height / width))
-        scale = rgb.shape[1] / width
-        seen = _segmented(network, rgb[:, round(first * scale) : math.ceil(end * scale)])
-        confidence = np.zeros_like(self._confidence)
-        confidence[:, first:end] = cv2.resize(seen, (end - first, height))
-        self._settle(confidence, moved)
+        self._note_movement(cv2.resize(rgb, _mask_size(rgb)), seconds)
+        crops = self._crops = self._crops or Crops(network, self._stillness, self.people.shape)
+        followed = self._trace >= SOLID_LEVEL
+        newcomers = crops.search(rgb, followed, self.settings.min_body_size * followed.size, seconds)
+        if (confidence := crops.look(rgb, followed | newcomers, seconds)) is not None:
+            self._settle(confidence, newcomers)
 
     def _see_depth(self, metres: Field, seconds: float) -> None:
         near, far = self.settings.depth_near, self.settings.depth_far
@@ -90,65 +78,57 @@ class BodyTracker:
             cv2.resize(metres, _mask_size(metres), interpolation=cv2.INTER_NEAREST), np.float32
         )
         confidence = upright_within(small, near, far)
-        self._settle(confidence, self._note_movement(100 * small * confidence, seconds))
+        self._note_movement(100 * small * confidence, seconds)
+        self._settle(confidence, confidence > 0)
 
-    def _note_movement(self, small: NDArray[Any], seconds: float) -> NDArray[np.bool_]:
-        """Returns what has moved since the last look, as a thumbnail."""
+    def _note_movement(self, small: NDArray[Any], seconds: float) -> None:
         size = [max(side // THUMBNAIL_SHRINK, 1) for side in small.shape[1::-1]]
         thumbnail = np.atleast_3d(cv2.resize(small, size, interpolation=cv2.INTER_AREA)).astype(np.float32)
         if (shape := small.shape[:2]) != self._confidence.shape or seconds < self._now:
             self._confidence, self.people = np.zeros(shape, np.float32), np.zeros(shape, np.uint8)
-            self._stillness, self._looked_at, self.count = Stillness(thumbnail, seconds), -math.inf, 0
+            # Depth shows at once who is there, so its room starts empty.
+            self._stillness, self._trace = Stillness(thumbnail * bool(self._network), seconds), self.people
+            self._crops, self.count = None, 0
         self._now = seconds
-        self._stillness.note(thumbnail, seconds)
-        return self._stillness.moved_since(seconds)
+        self._stillness.note(thumbnail, cv2.resize(self.people, size) > 0, seconds)
 
-    def _choose_strip(self, aspect: float) -> tuple[float, float]:
-        """As shares of the width. It stays put while it will do, because each change shakes the outlines."""
-        stirring = self._stillness.moved_since(self._now - STIRRING_S).sum(axis=0) >= STIRRING_PIXELS
-        present = self.people.max(axis=0) >= SOLID_LEVEL
-        shares = [(np.flatnonzero(used) + 0.5) / len(used) for used in (stirring, present)]
-        if not len(wanted := np.concatenate(shares)):
-            self._strip = (0.0, 1.0)
-            return self._strip
-        low, high = max(wanted.min() - STRIP_MARGIN / 2, 0.0), min(wanted.max() + STRIP_MARGIN / 2, 1.0)
-        width = min(max(high - low + STRIP_MARGIN, NARROWEST_STRIP * aspect), 1.0)
-        left, right = self._strip
-        if not (left <= low and high <= right and right - left < 1.3 * width):
-            left = min(max((low + high - width) / 2, 0.0), 1.0 - width)
-            self._strip = (left, left + width)
-        return self._strip
-
-    def _settle(self, confidence: Field, moved: NDArray[np.bool_]) -> None:
-        """Blends the new confidence in, and keeps the figures that are large, sure and alive."""
-        size = confidence.shape[::-1]
-        moving = cv2.resize(cv2.dilate(moved.astype(np.float32), np.ones((3, 3), np.uint8)), size)
-        share = STEADY_SHARE + (1 - STEADY_SHARE) * moving if self.count else 1.0
-        self._confidence += share * (confidence - self._confidence)
-
-        count, labels, boxes, _ = cv2.connectedComponentsWithStats((self._confidence > 0.5).view(np.uint8))
-        scenery = cv2.resize(self._stillness.scenery().view(np.uint8), size, interpolation=cv2.INTER_NEAREST)
-        measures = (self._confidence, (self.people >= SOLID_LEVEL).view(np.uint8), moving, scenery)
-        kept, self.count = np.zeros_like(self.people), 0
-        for label in range(1, count):
-            if boxes[label, cv2.CC_STAT_AREA] < self.settings.min_body_size * kept.size:
-                continue
-            figure = (labels == label).view(np.uint8)
-            sure, known, lively, dead = (cv2.mean(values, figure)[0] for values in measures)
-            least = STAYING if known > 0.2 else ENTERING if lively > 0.05 else ENTERING_STILL
-            if sure > least and dead < SCENERY_SHARE:
-                kept, self.count = kept | figure, self.count + 1
+    def _settle(self, confidence: Field, newcomers: Flags) -> None:
+        """Blends the new confidence in, and makes `people` of it."""
+        stillness, before = self._stillness, self._trace >= SOLID_LEVEL
+        moved = cv2.dilate(stillness.moved_since(self._now).astype(np.float32), AROUND)
+        share = cv2.resize(STEADY_SHARE + (MOVING_SHARE - STEADY_SHARE) * moved, before.shape[::-1])
+        share[newcomers & ~before] = 1
+        self._confidence += (share if self.count else 1) * (confidence - self._confidence)
         # The ramp just outside a figure stays, since it places the outline between pixels.
-        near = cv2.dilate(kept, np.ones((3, 3), np.uint8))
-        ramp = np.clip(cv2.GaussianBlur(self._confidence, (3, 3), 0.7) * 510 - 127, 0, 255)
-        self.people = np.asarray(ramp.astype(np.uint8) * near, np.uint8)
+        near = cv2.dilate(self._figures(before, newcomers).view(np.uint8), AROUND)
+        smooth = cv2.GaussianBlur(self._confidence, (3, 3), 0.7)
+        self.people = np.asarray(
+            cv2.addWeighted(smooth, 510, smooth, 0, -127, dtype=cv2.CV_8U) * near, np.uint8
+        )
+        self._trace = np.maximum(self.people, cv2.convertScaleAbs(self._trace, alpha=FADING))
 
-
-def _segmented(network: Inference, rgb: RgbImage) -> Field:
-    """From 0 to 1, that a person is at each pixel of the picture, stretched to `NETWORK_SIZE`."""
-    twice = cv2.resize(rgb, (2 * NETWORK_SIZE[0], 2 * NETWORK_SIZE[1]))
-    small = cv2.resize(twice, NETWORK_SIZE, interpolation=cv2.INTER_AREA)
-    return network.run(balanced(np.asarray(small, np.uint8)))[0][..., 0]
+    def _figures(self, before: Flags, newcomers: Flags) -> Flags:
+        """The shapes that are large, sure and alive."""
+        stillness, inside = self._stillness, self._confidence > 0.5
+        count, labels = cv2.connectedComponents(inside.view(np.uint8))
+        lively, scenery = (resized(flags, inside.shape) for flags in (stillness.lively, stillness.scenery))
+        owners = labels.take(pixels := np.flatnonzero(inside))
+        areas = np.bincount(owners, minlength=count)
+        sure, known, agreed, alive, dead = (
+            np.bincount(owners, values.take(pixels), count) / np.maximum(areas, 1)
+            for values in (self._confidence, before, newcomers, lively, scenery)
+        )
+        entering = (sure > ENTERING) & ((agreed > AGREEING) | (alive > ALIVE))
+        if self._network:
+            entering &= alive > LIVELY_SHARE / 2
+        kept = np.where(known > 0.2, sure > STAYING, entering) & (dead < SCENERY_SHARE)
+        alike = agreed * areas > ALIKE * np.maximum(areas, max(newcomers.sum(), STILL_AREA * inside.size))
+        if self._network and (still := alike & (sure > ENTERING_STILL) & ~kept).any():
+            stillness.forget(resized(still.take(labels), stillness.scenery.shape))
+            kept |= still
+        kept &= areas >= self.settings.min_body_size * inside.size
+        self.count = int(kept.sum())
+        return np.asarray(kept.take(labels), bool)
 
 
 def _mask_size(image: NDArray[np.generic]) -> tuple[int, int]:

@@ -82,7 +82,7 @@ def figure_leads(people: NDArray[np.bool_]) -> list[Crop]:
     longer = max(people.shape) / people.shape[1]
     boxes = cv2.connectedComponentsWithStats(people.view(np.uint8))[2][1:, :4] / people.shape[1]
     crops = []
-    for left, top, width, _ in boxes.tolist():
+    for left, top, width, height in boxes.tolist():
         if width <= GREATEST_SIDE * longer:
             side = min(max(LEAD_MARGIN * width, LEAST_SIDE * longer), GREATEST_SIDE * longer)
             centres = [left + width / 2]
@@ -90,5 +90,9 @@ def figure_leads(people: NDArray[np.bool_]) -> list[Crop]:
             side = ROW_SIDE * longer
             count = math.ceil(LEAD_MARGIN * width / side)
             centres = np.linspace(left + side / 4, left + width - side / 4, count).tolist()
-        crops += [Crop(x, top + (0.5 - HEADROOM) * side, side) for x in centres]
+        for x in centres:  # in a row, a child's head is lower than the others
+            bounds = np.array([top, top + height, max(x - side / 4, left), x + side / 4]) * people.shape[1]
+            first, end, start, stop = np.rint(bounds).astype(int)
+            lower = people[first:end, start : stop + 1].any(axis=1).argmax() if len(centres) > 1 else 0
+            crops.append(Crop(x, top + int(lower) / people.shape[1] + (0.5 - HEADROOM) * side, side))
     return crops

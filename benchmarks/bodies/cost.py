@@ -1,16 +1,16 @@
-"""What people cost at 720p: one person, and six."""
+"""What people cost at 720p: nobody, one person, and six."""
 
-import argparse
 import time
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import islice
+from itertools import islice, repeat
 from pathlib import Path
 
 import cv2
 import numpy as np
 import psutil
 
+from benchmarks.bodies import manifest, trials
 from benchmarks.harness import Wall
 from benchmarks.scratch import scratch_wall
 from benchmarks.wall.graph import cpu_seconds
@@ -33,26 +33,28 @@ from water_wall_ros.sim.world import Inputs, World
 SIZE, RATE, CLIP_FRAMES = (1280, 720), 30, 120
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--clip", type=Path, help="of one person in the middle; the default is a drawn one")
-    parser.add_argument("--seconds", type=float, default=20.0)
-    parser.add_argument("--quick", action="store_true", help="measure for 4 s")
-
-
-def run(arguments: argparse.Namespace) -> int:
-    seconds = 4.0 if arguments.quick else arguments.seconds
+def report(clip: Path | None, folder: Path | None, seconds: float) -> None:
     print(f"{'cores':<8}{'tracking':>10}{'physics':>10}{'drawing':>10}{'all':>8}{'of the wall':>13}")
-    for people in (1, 6):
+    for people in (0, 1, 6):
         with scratch_wall() as wall:
             with VideoWriter(wall.folder / "people.mp4", SIZE, RATE) as video:
-                for frame in islice(_frames(arguments.clip), CLIP_FRAMES):
-                    video.write(np.ascontiguousarray((frame if people == 1 else _six_of(frame))[..., ::-1]))
+                for frame in islice(_footage(people, clip, folder), CLIP_FRAMES):
+                    video.write(np.ascontiguousarray(frame[..., ::-1]))
             tracking, silhouettes = _track(wall, seconds)
         physics, drawing = _stand_in_water(silhouettes)
         cover = np.mean([(item.mask >= 128).mean() for item in silhouettes.values()])
         total = tracking + physics + drawing
         print(f"{people:<8}{tracking:>10.3f}{physics:>10.3f}{drawing:>10.3f}{total:>8.3f}{cover:>13.0%}")
-    return 0
+
+
+def _footage(people: int, clip: Path | None, folder: Path | None) -> Iterator[RgbImage]:
+    if not people:
+        return repeat(backdrop(*SIZE))
+    if people == 1 or not folder:
+        return _frames(clip) if people == 1 else map(_six_of, _frames(clip))
+    room = np.asarray(cv2.resize(backdrop(*SIZE), trials.SIZE), np.uint8)
+    six = trials.abreast(list(islice(manifest.photos(folder, "adults"), people)), room, 4.0)
+    return (np.asarray(cv2.resize(frame, SIZE), np.uint8) for frame, _ in six)
 
 
 def _frames(clip: Path | None) -> Iterator[RgbImage]:

@@ -1,0 +1,56 @@
+"""How many people are found, how much else is solid, and how steady the figures are."""
+
+from pathlib import Path
+from statistics import fmean
+
+from benchmarks.bodies import manifest, trials
+from benchmarks.bodies.trials import Score
+
+ABREAST = 3
+# A group of photos, and how many stand abreast.
+CASES = (
+    ("adults", ABREAST),
+    ("adults", 6),
+    ("children", ABREAST),
+    ("seated", ABREAST),
+    ("wheelchairs", ABREAST),
+)
+
+
+def report(folder: Path) -> None:
+    print(f"{'':<36}" + "".join(f"{name:>9}" for name in ("found", "IoU", "false", "jumps", "CPU ms")))
+    rooms = [
+        trials.fitted(manifest.picture(root / row["path"])) for root, row in manifest.rows(folder, "rooms")
+    ]
+    for group, count in CASES:
+        photos = list(manifest.photos(folder, group))
+        for metres in (2.5, 4.0):
+            score = Score()
+            for turn, first in enumerate(range(0, len(photos) - count + 1, count)):
+                trials.show_photos(score, photos[first : first + count], rooms[turn % len(rooms)], metres)
+            print_row(f"{len(photos) // count * count} {group}, {count} abreast at {metres:g} m", score)
+    for name, flicker, shake in (
+        ("steady", 0, 0),
+        ("flickering", trials.FLICKER, 0),
+        ("shaking", 0, trials.SHAKE_PIXELS),
+    ):
+        score = Score()
+        for room in rooms:
+            trials.show_room(score, room, flicker, shake)
+        score.jumped.clear()
+        print_row(f"{len(rooms)} empty rooms, {name}", score)
+    for group in ("hand-held videos", "fixed videos"):
+        score, videos = Score(), list(manifest.rows(folder, group))
+        for root, row in videos:
+            trials.show_footage(score, manifest.looks(root, row))
+        print_row(f"{len(videos)} {group}", score)
+
+
+def print_row(case: str, score: Score) -> None:
+    milliseconds = [1000 * seconds for seconds in score.cpu_s]
+    columns = (score.found, score.overlap, score.false, score.jumped, milliseconds)
+    cells = (
+        format(fmean(values), form) if values else "-"
+        for values, form in zip(columns, (".0%", ".2f", ".2%", ".1%", ".1f"), strict=True)
+    )
+    print(f"{case:<36}" + "".join(f"{cell:>9}" for cell in cells), flush=True)
