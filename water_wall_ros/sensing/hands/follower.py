@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from water_wall_ros.base.model.pointers import Grip
 from water_wall_ros.sensing.hands.carrying import Keyframe
 from water_wall_ros.sensing.hands.crop import Crop
 from water_wall_ros.sensing.hands.grips import GripTrigger
@@ -15,6 +16,8 @@ from water_wall_ros.sensing.hands.sighting import Outlines, Sighting
 MOMENTUM = 0.6
 # Blur or grain can make the network doubt a hand for one look. After a look that was sure, this will do.
 SURE_PRESENCE, DOUBTFUL_PRESENCE = 0.8, 0.1
+# A distinct pinch is no phantom, so in poor light its line goes on for as long as this is reached.
+PINCH_PRESENCE = 0.15
 # After so long a hand may be half out of the aim, and misread. Unless the look is sure, it is sought anew.
 LATE_S = 0.2
 # Joints that are found this share of the aim's side off its centre, as after a late frame, are read again.
@@ -84,6 +87,8 @@ class Follower:
         centre, across = aim_at(self.hand)
         centre += MOMENTUM * self._velocity * elapsed
         least = DOUBTFUL_PRESENCE if self.hand.presence > SURE_PRESENCE else LEAST_PRESENCE
+        if self._trigger.shape is Grip.PINCH and self.hand.posture.distinct:
+            least = min(least, PINCH_PRESENCE)
         hand = self._landmarker.look(rgb, Aim(centre, across), SURE_PRESENCE if elapsed > LATE_S else least)
         if hand and abs((truer := aim_at(hand)).centre - centre) > MISAIMED * abs(across):
             return self._landmarker.look(rgb, truer)

@@ -18,6 +18,7 @@ from water_wall_ros.sensing.camera.networks import BUNDLE_MEMBERS
 from water_wall_ros.sensing.hands.crop import Crop, Cutting
 from water_wall_ros.sensing.hands.hand import WRIST
 from water_wall_ros.sensing.hands.sighting import Sighting
+from water_wall_ros.sensing.hands.streaks import unstreaked
 
 # The sides of the pictures that the networks read.
 PALM_PIXELS, HAND_PIXELS = 192, 224
@@ -116,7 +117,7 @@ class Landmarker:
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderMode=cv2.BORDER_REPLICATE,
         )
-        joints, (presence,), (rightness,) = self._joints.run(np.asarray(picture, np.uint8))[:3]
+        joints, (presence,), (rightness,) = self._joints.run(unstreaked(np.asarray(picture, np.uint8)))[:3]
         x, y, z = joints.reshape(21, 3).T.astype(np.float64)
         if not presence > least:
             return None
