@@ -1,5 +1,6 @@
 """How many people are found, how much else is solid, and how steady the figures are."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
@@ -48,7 +49,13 @@ def report(folder: Path) -> None:
 
 def print_row(case: str, score: Score) -> None:
     milliseconds = [1000 * seconds for seconds in score.cpu_s]
-    columns = (score.found, score.overlap, score.false, score.jumped, milliseconds)
+    columns: tuple[Sequence[float], ...] = (
+        score.found,
+        score.overlap,
+        score.false,
+        score.jumped,
+        milliseconds,
+    )
     cells = (
         format(fmean(values), form) if values else "-"
         for values, form in zip(columns, (".0%", ".2f", ".2%", ".1%", ".1f"), strict=True)

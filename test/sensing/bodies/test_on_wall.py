@@ -72,6 +72,16 @@ def test_hand_of_a_reshaped_figure_meets_its_cursor(size, columns):
         assert row.mean() < 0.7
 
 
+def test_row_of_six_shrinks_to_let_the_water_through_a_portrait_wall():
+    people, maker = np.zeros((144, 256), np.uint8), SilhouetteMaker()
+    for left in range(12, 250, 42):
+        people[50:120, left : left + 20] = 255
+    for look in range(24):
+        mask = maker.mask(people, default_map(WALLS[0], False, 0), WALLS[0], WHOLE, look / 12)
+    boxes = cv2.connectedComponentsWithStats((mask >= 128).view(np.uint8))[2][1:]
+    assert boxes[:, 2] / boxes[:, 3] == pytest.approx([20 / 70] * 6, rel=0.12)
+
+
 def test_people_who_touch_stay_in_their_places_on_a_portrait_wall():
     people, camera_map = np.zeros((144, 256), np.uint8), default_map(WALLS[0], False, 0)
     people[30:120, 80:96] = people[60:120, 130:142] = 255

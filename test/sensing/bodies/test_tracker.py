@@ -73,6 +73,13 @@ def test_small_people_across_the_width_are_all_found_and_keep_steady(tracker):
     assert min(areas[-8:]) > 0.85 * max(areas[-8:])
 
 
+def test_person_who_was_taken_for_the_room_stays_when_they_sway_back_into_place(tracker, monkeypatch):
+    monkeypatch.setattr("water_wall_ros.sensing.bodies.crops.FIRST_SEARCHES", 0)
+    for look, left in enumerate((0, 6, 12, 6, 12, 6, 12, 6, 0, 0)):
+        tracker.see(room(6.5, left), look / 12)
+    assert tracker.count == 1
+
+
 def test_shape_that_has_not_moved_since_the_start_is_shown_but_not_for_long(tracker):
     for seconds in np.arange(0, 1, 0.25):
         tracker.see(room(6.5), seconds)

@@ -28,6 +28,9 @@ MOST_COVER = 0.7
 MISSHAPEN = 0.05
 # People who touch are told apart by the dips in their height, smoothed over this share of it.
 SMOOTHING = 0.05
+# Widened figures would dam a narrow wall. So they shrink until they take this share of the image's width, and
+# go this share of the way there at each look.
+ROOMY, SHRINKING = 0.65, 0.15
 _CORRECTIONS = 8
 
 
@@ -37,6 +40,7 @@ class SilhouetteMaker:
     def __init__(self) -> None:
         self._hands: Sequence[NDArray[np.float32]] = ()
         self._hands_at = -math.inf
+        self._scale = 1.0
         self._mapped: tuple[object, ...] = ()
         self._places, self._widening = np.zeros((0, 0, 2), np.float32), 1.0
 
@@ -66,14 +70,17 @@ class SilhouetteMaker:
         hands = self._hands if abs(now - self._hands_at) < ENGAGED_HOLD_S else ()
         arms = [_arm(landmarks[:, :2] * people.shape[::-1], people.shape) for landmarks in hands]
         if arms:
-            counted = _with_owners_faint(counted, np.any([arm for _, arm in arms], axis=0))
+            counted = _with_owners_faint(counted, np.logical_or.reduce([arm for _, arm in arms]))
         if abs(self._widening - 1) > MISSHAPEN:
-            counted = _reshaped(counted, self._widening, arms)
+            taken = counted.any(axis=0).mean() * self._widening
+            fitting = max(ROOMY / max(taken, ROOMY), min(1 / self._widening, 1.0))
+            self._scale += SHRINKING * (fitting - self._scale)
+            counted = _reshaped(counted, self._widening, self._scale, arms)
         mask = np.asarray(cv2.remap(counted, self._places, None, cv2.INTER_LINEAR), np.uint8)
         return mask // 2 if np.count_nonzero(mask >= SOLID_LEVEL) > MOST_COVER * mask.size else mask
 
 
-def _arm(joints: Points, shape: tuple[int, ...]) -> tuple[float, Flags]:
+def _arm(joints: NDArray[np.floating], shape: tuple[int, ...]) -> tuple[float, Flags]:
     """The column of a hand, and the pixels of its forearm."""
     arm, knuckles = np.zeros(shape, np.uint8), joints[KNUCKLES].mean(axis=0)
     down = joints[0] - knuckles
@@ -84,8 +91,7 @@ def _arm(joints: Points, shape: tuple[int, ...]) -> tuple[float, Flags]:
 
 def _with_owners_faint(people: Mask, arms: Flags) -> Mask:
     count, labels = cv2.connectedComponents((people > 0).view(np.uint8))
-    owners = np.zeros(count, np.uint8)
-    owners[labels[arms]] = 1
+    owners = np.isin(np.arange(count), labels[arms]).view(np.uint8)
     return np.asarray(people >> owners.take(np.asarray(labels, np.int32)), np.uint8)  # halves theirs
 
 
@@ -95,10 +101,11 @@ def _widening(camera_map: CameraMap, shape: tuple[int, ...]) -> float:
     return math.dist(middle, below) / max(math.dist(middle, right), 1e-9)
 
 
-def _reshaped(people: Mask, widening: float, arms: Sequence[tuple[float, Flags]]) -> Mask:
+def _reshaped(people: Mask, widening: float, scale: float, arms: Sequence[tuple[float, Flags]]) -> Mask:
     """Each person is widened about their middle, or about their engaged hand so that it meets its cursor.
 
-    Two such hands both stay where they are, and so does what lies between them.
+    Two such hands both stay where they are, and so does what lies between them. People with no such hand are
+    also scaled, about their feet.
     """
     heights, columns = np.count_nonzero(people, axis=0).astype(np.float32), np.arange(people.shape[1]) + 0.5
     smooth = cv2.GaussianBlur(heights[None], (0, 0), 1 + SMOOTHING * float(heights.max()))[0]
@@ -116,9 +123,12 @@ def _reshaped(people: Mask, widening: float, arms: Sequence[tuple[float, Flags]]
         if not (weights := heights[first:end] ** 2).any():
             continue
         held = [x for (x, _), touch in zip(arms, touched, strict=True) if touch[number] == touch.max() > 0]
+        size, feet = 1.0 if held else scale, rows[people[:, first:end].any(axis=1)][-1]
         held = held or [float(np.average(columns[first:end], weights=weights))]
         anchors = columns.clip(min(held), max(held))
-        places = np.meshgrid(anchors + (columns - anchors) / widening - first - 0.5, rows)
+        places = np.meshgrid(
+            anchors + (columns - anchors) / (size * widening) - first - 0.5, feet + (rows - feet) / size
+        )
         figure = cv2.remap(people[:, first:end], np.dstack(places).astype(np.float32), None, cv2.INTER_LINEAR)
         np.maximum(reshaped, figure, out=reshaped)
     return reshaped

@@ -45,7 +45,7 @@ class BodyTracker:
         self._network = None if settings.depth_topic else Inference(ensure_body_model().read_bytes())
         self._confidence: Field = np.zeros((1, 1), np.float32)
         self._stillness = Stillness(self._confidence[..., None], 0.0)
-        self._trace = self.people  # the figures of the last few looks
+        self._trace: Mask = np.zeros((1, 1), np.uint8)  # the figures of the last few looks
         self._crops: Crops | None = None
         self._now = self._due = -math.inf
 
@@ -84,7 +84,8 @@ class BodyTracker:
     def _note_movement(self, small: NDArray[Any], seconds: float) -> None:
         size = [max(side // THUMBNAIL_SHRINK, 1) for side in small.shape[1::-1]]
         thumbnail = np.atleast_3d(cv2.resize(small, size, interpolation=cv2.INTER_AREA)).astype(np.float32)
-        if (shape := small.shape[:2]) != self._confidence.shape or seconds < self._now:
+        shape: tuple[int, ...] = small.shape[:2]
+        if shape != self._confidence.shape or seconds < self._now:
             self._confidence, self.people = np.zeros(shape, np.float32), np.zeros(shape, np.uint8)
             # Depth shows at once who is there, so its room starts empty.
             self._stillness, self._trace = Stillness(thumbnail * bool(self._network), seconds), self.people
@@ -110,12 +111,12 @@ class BodyTracker:
     def _figures(self, before: Flags, newcomers: Flags) -> Flags:
         """The shapes that are large, sure and alive."""
         stillness, inside = self._stillness, self._confidence > 0.5
-        count, labels = cv2.connectedComponents(inside.view(np.uint8))
+        labels = np.asarray(cv2.connectedComponents(inside.view(np.uint8))[1], np.int32)
         lively, scenery = (resized(flags, inside.shape) for flags in (stillness.lively, stillness.scenery))
         owners = labels.take(pixels := np.flatnonzero(inside))
-        areas = np.bincount(owners, minlength=count)
+        areas = np.bincount(owners, minlength=1)
         sure, known, agreed, alive, dead = (
-            np.bincount(owners, values.take(pixels), count) / np.maximum(areas, 1)
+            np.bincount(owners, values.take(pixels), 1) / np.maximum(areas, 1)
             for values in (self._confidence, before, newcomers, lively, scenery)
         )
         entering = (sure > ENTERING) & ((agreed > AGREEING) | (alive > ALIVE))
@@ -123,12 +124,14 @@ class BodyTracker:
             entering &= alive > LIVELY_SHARE / 2
         kept = np.where(known > 0.2, sure > STAYING, entering) & (dead < SCENERY_SHARE)
         alike = agreed * areas > ALIKE * np.maximum(areas, max(newcomers.sum(), STILL_AREA * inside.size))
-        if self._network and (still := alike & (sure > ENTERING_STILL) & ~kept).any():
+        # Someone who was taken for the room would vanish each time that they swayed back into place.
+        stirred = kept & (known <= 0.2) & (dead > 0.5) & (areas > STILL_AREA * inside.size / 2)
+        if self._network and (still := stirred | (alike & (sure > ENTERING_STILL) & ~kept)).any():
             stillness.forget(resized(still.take(labels), stillness.scenery.shape))
             kept |= still
         kept &= areas >= self.settings.min_body_size * inside.size
         self.count = int(kept.sum())
-        return np.asarray(kept.take(labels), bool)
+        return np.asarray(kept.take(labels))
 
 
 def _mask_size(image: NDArray[np.generic]) -> tuple[int, int]:
