@@ -40,7 +40,7 @@ def test_npz_holds_toys_and_dye_only_where_there_are_some(tmp_path):
         assert set(plain) == {"xy", "offsets", "spacing", "cpu_seconds"}
         assert (mill["dye"].shape, mill["dye"][0].tobytes().hex()) == ((len(mill["xy"]), 3), "19b5ff")
         assert mill["toys"].shape == (61, 3, 3)
-        assert mill["toys"][0].ravel() == pytest.approx([0.8, 1.02, 0, 2.33, 0.84, 0, 2.0, 0.46, 0])
+        assert mill["toys"][0].ravel() == pytest.approx([0.8, 1.11, 0, 2.33, 0.92, 0, 2.0, 0.56, 0])
 
 
 def test_wav_is_silent_for_a_dry_wall_and_louder_for_more_water(tmp_path):

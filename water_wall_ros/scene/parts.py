@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from water_wall_ros.base.model.shapes import Circle, Line, Obstacle, Point2, parts_of
-from water_wall_ros.scene.scene import Fountain, Scene
+from water_wall_ros.base.model.state import Basin
+from water_wall_ros.scene.scene import Block, Fountain, Scene
 
 # In spacings. What is this near to an edge touches it.
 EDGE = 2.0
@@ -46,9 +47,8 @@ def parts_in(scene: Scene) -> Iterator[Part]:
     """All but the captions."""
     height, goals = scene.size[1], {goal.basin for goal in scene.goals}
     plain = [Part((each.start, each.end), (height, height), is_fed=True) for each in scene.emitters]
-    plain += [Part(*zip(block.min, block.max, strict=True), is_fed=True) for block in scene.water]
-    for basin in scene.basins:
-        plain.append(Part(*zip(basin.min, basin.max, strict=True), is_tuned=basin.name in goals))
+    plain += [Part(*_spans(block), is_fed=True) for block in scene.water]
+    plain += [Part(*_spans(basin), is_tuned=basin.name in goals) for basin in scene.basins]
     for index, shape in enumerate(scene.obstacles):
         if isinstance(shape, Circle) or index in scene.origins:
             yield Part.round(shape)
@@ -105,6 +105,11 @@ def seam(scene: Scene, parts: list[Part]) -> float | None:
             return None
         level = max(level, part.y[1])
     return height
+
+
+def _spans(rectangle: Block | Basin) -> tuple[Point2, Point2]:
+    (left, bottom), (right, top) = rectangle.min, rectangle.max
+    return (left, right), (bottom, top)
 
 
 def _arc(fountain: Fountain, scene: Scene) -> Part:
