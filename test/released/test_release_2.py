@@ -154,9 +154,10 @@ def test_console_has_its_token_counts_volume_and_scenes(data, tmp_path):
         assert read_token(data / "console/water_wall/staff.token") == staff.token
 
 
-def test_bag_replays_with_the_same_ink_and_catches(site_folder, tmp_path):
+def test_bag_replays_with_the_same_ink_and_catches(site_folder, tmp_path, capsys):
     pytest.importorskip("rclpy")
     assert main(["replay", str(FILES / "bag"), "--json", str(tmp_path / "new.json")]) == 0
+    assert "streams differ" not in "".join(capsys.readouterr())
     old, new = (json.loads(path.read_text()) for path in (FILES / "replay.json", tmp_path / "new.json"))
     assert new.keys() >= old.keys()
     assert (new["version"], new["strokes_drawn"], new["ink"]) == (1, 1, [])  # the visitor has erased it again

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from support.packets import AT_REST, Table, hand
 
-from water_wall_ros.base.model.pointers import Grip
+from water_wall_ros.base.model.pointers import CLENCHING, Grip
 from water_wall_ros.base.model.state import STEP_S, PacketState
 from water_wall_ros.errors import WallError
 
@@ -50,9 +50,9 @@ def test_open_hand_catches_nothing_until_it_closes():
 def test_hand_that_has_closed_catches_before_its_grip_may_erase():
     table = Table(gravity=0)
     table.drop(1.6, 0.9)
-    table.step(replace(hand(1.6, 0.9, Grip.OPEN), closure=0.99))
-    assert table.packet.state is PacketState.FALLING
     table.step(replace(hand(1.6, 0.9, Grip.OPEN), closure=1.0))
+    assert table.packet.state is PacketState.FALLING
+    table.step(replace(hand(1.6, 0.9, Grip.OPEN), closure=CLENCHING))
     assert table.packet.state is PacketState.HELD
 
 

@@ -29,11 +29,13 @@ def shipped_scene_of(layout: Layout) -> Scene | None:
         scene = fit_scene(scene, (round(layout.size[0], 5), round(layout.size[1], 5)))
     lengths = zip(scene.size, layout.size, strict=True)
     alike = all(math.isclose(a, b, rel_tol=1e-6) for a, b in lengths)  # a message holds float32
-    if not (alike and recorded_detail(scene, layout)) or len(scene.obstacles) != len(layout.obstacles):
+    as_many = len(scene.obstacles) == len(layout.obstacles)
+    toys, recorded_toys = ([toy.name for toy in each.toys] for each in (scene.scenery, layout.scenery))
+    if not (alike and recorded_detail(scene, layout) and (as_many or (toys and toys == recorded_toys))):
         return None
-    # Lettering depends on the site's language and font, and another release may have placed things elsewhere.
+    # Lettering depends on the site's language and font, and another release may have had other solids.
     pairs = zip(map(outline, scene.obstacles), map(outline, layout.obstacles), strict=True)
-    if scene.origins or not all(np.allclose(a[0], b[0], atol=1e-4) for a, b in pairs):
+    if scene.origins or not as_many or not all(np.allclose(a[0], b[0], atol=1e-4) for a, b in pairs):
         return replace(scene, obstacles=layout.obstacles, scenery=layout.scenery)
     return scene
 

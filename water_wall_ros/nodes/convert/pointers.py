@@ -5,7 +5,7 @@ from std_msgs.msg import Header
 
 from water_wall_ros import msg
 from water_wall_ros.base.model.limits import MAX_POINTERS, check_coordinates, check_source_name
-from water_wall_ros.base.model.pointers import JOINT_COUNT, Grip, Pointer, PointerFrame
+from water_wall_ros.base.model.pointers import CLENCHING, JOINT_COUNT, Grip, Pointer, PointerFrame
 from water_wall_ros.nodes.convert.common import (
     check_count,
     from_point,
@@ -54,6 +54,6 @@ def _pointer(message: msg.Pointer) -> Pointer:
         grip=Grip(message.grip),
         tip=palm if tip == _UNSET else tip,
         palm=tip if palm == _UNSET else palm,
-        closure=min(max(message.closure, 0.0), 1.0),
+        closure=min(max(message.closure, 0.0), CLENCHING),
         joints=np.array(message.joints, np.float32).reshape(-1, 2) if len(message.joints) else None,
     )

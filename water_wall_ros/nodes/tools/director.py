@@ -96,10 +96,10 @@ class Director:
 
     def _scene(self, layout: Layout) -> Scene:
         self._layout = layout
-        if scene := shipped_scene_of(layout):
-            return scene
         if Path(self._site_scene).is_file() and Path(self._site_scene).stem == layout.name:
             return load_scene(self._site_scene, self._venue)
+        if scene := shipped_scene_of(layout):
+            return scene
         self._say(
             f"note: scene {layout.name[:80]!r} is not shipped, so its streams differ; give --scene FILE"
         )

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from water_wall_ros.base.model.pointers import Grip
+from water_wall_ros.base.model.pointers import CLENCHING, Grip
 from water_wall_ros.sensing.hands.grips import GripTrigger
 from water_wall_ros.sensing.hands.hand import (
     INDEX_TIP,
@@ -69,6 +69,10 @@ class Cursor:
         self._fingers = OneEuro(_drawing_point(points) - self._raw_palm)
         self._held_back = np.zeros(2)
         self._usual_gap = math.inf
+
+    @property
+    def closure(self) -> float:
+        return self.trigger.closure if self.grip is self.trigger.grip else CLENCHING
 
     def leaps_to(self, points: NDArray[np.float64]) -> bool:
         return math.dist(palm_centre(points), self._raw_palm) > MAX_LEAP_PALMS * palm_length(points)

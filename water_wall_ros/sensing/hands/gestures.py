@@ -113,7 +113,7 @@ class GestureTracker:
             cursor.grip,
             tip=(tip_x, tip_y, 0.0),
             palm=(palm_x, palm_y, 0.0),
-            closure=cursor.trigger.closure,
+            closure=cursor.closure,
             joints=on_wall[2:].astype(np.float32),
         )
 
@@ -127,7 +127,7 @@ class PhoneGestures(GestureTracker):
     def _on_wall(self, hand: Hand, cursor: Cursor, places: NDArray[np.float64]) -> Pointer:
         on_wall = default_map(self.wall_size, True, PHONE_MARGIN).to_wall([places[1], hand.palm])
         tip, palm = ((x, y, 0.0) for x, y in on_wall.tolist())
-        return Pointer(hand.id, cursor.grip, tip, palm, cursor.trigger.closure)
+        return Pointer(hand.id, cursor.grip, tip, palm, cursor.closure)
 
 
 def _in_widths(hand: Hand, size: Size) -> NDArray[np.float64]:

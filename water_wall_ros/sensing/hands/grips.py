@@ -29,8 +29,6 @@ RELAXED_GAP = 0.8
 RELAXED_RATIO = 1.75
 # An open hand with less closure than this is more than a frame's small move from a grip.
 FIRM_CLOSURE = 0.75
-# A closure of 1 catches packets, so it waits until the grip is confirmed.
-NEARLY_CLOSED = 0.99
 
 
 class GripTrigger:
@@ -64,7 +62,7 @@ class GripTrigger:
             _progress(posture.pinch_gap, RELAXED_GAP, settings.pinch_close),
             _progress(posture.fist_ratio, RELAXED_RATIO, settings.fist_close),
         )
-        self.closure = min(nearness, NEARLY_CLOSED) if self.grip is Grip.OPEN else 1.0
+        self.closure = nearness if self.grip is Grip.OPEN else 1.0
 
     def is_firm(self, settings: GestureSettings) -> bool:
         """Whether the grip is neither changing nor near to it."""
