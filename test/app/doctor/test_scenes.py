@@ -26,5 +26,6 @@ def test_the_sites_scenes_and_playlist_are_each_played_once_and_a_broken_one_sto
     dry, rain, broken = check_scenes(Site(parse_arguments({"params": str(tmp_path / "site.yaml")})))
     assert (dry.verdict, rain.verdict, broken.verdict) == (Verdict.NOTE, Verdict.OK, Verdict.NOTE)
     assert dry.text.startswith("dry: The scene has no water")
+    assert f"--params {tmp_path / 'site.yaml'} --video" in dry.fix
     assert rain.text == "rain works on a wall of 2.4 x 1.8 m"
     assert "emiters" in broken.text

@@ -1,6 +1,7 @@
 """Plays the site's own scenes, and those of its playlist, on the site's wall."""
 
 import os
+import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -32,8 +33,10 @@ def check_scenes(site: Site) -> Iterator[Finding]:
         except WallError as error:
             yield replace(failure(error), verdict=Verdict.NOTE)
             continue
+        params = ["--params", site.arguments.params] if site.arguments.params else []
+        command = shlex.join(["water-wall", "check", name, *params, "--video", "OUT.mp4"])
         for fault in faults:
-            yield note(f"{scene.name}: {fault.text}", f"`water-wall check {name} --video OUT.mp4` shows it")
+            yield note(f"{scene.name}: {fault.text}", f"`{command}` shows it")
         if not faults:
             yield ok("{} works on a wall of {:g} x {:g} m".format(scene.name, *scene.size))
 
