@@ -86,14 +86,15 @@ def test_one_start_shows_a_stroke_unbroken_across_two_projectors_one_of_them_lat
         set_monitor(desktop, "HDMI-2", (width, 0, width, height))
         wall.until(lambda: desktop.screenshot()[:, 600:900, 0].min() and is_lit(desktop), "both draw")
 
-        moves = [word for x in range(220, 761, 20) for word in ("mousemove", x, 100, "sleep", 0.02)]
-        desktop.xdotool("mousemove", 200, 100, "mousedown", 1, *moves, "mouseup", 1)
+        moves = ["mousemove_relative", 20, 0, "sleep", 0.02] * 28  # SDL follows these, as a real mouse's
+        desktop.xdotool("mousemove", 200, 100, "mousedown", 1, *moves)
+        wall.until(lambda: any(s.x[-1] > 4.4 for s in ink[-1].strokes), "it ends under the mouse", timeout=20)
+        desktop.xdotool("mouseup", 1, "mousemove", 900, 200)
         wall.until(is_unbroken, "the line runs through the overlap at an even brightness", timeout=20)
-        wall.until(lambda: ink[-1].strokes[0].x[-1] > 4.4, "it ends under the mouse", timeout=20)
         time.sleep(0.3)  # for its last point
         (stroke,) = ink[-1].strokes
         assert (stroke.x[0], stroke.x[-1]) == pytest.approx((200 / 150, (760 - overlap) / 150), abs=0.02)
-        desktop.xdotool("mousemove", 900, 200, "mousedown", 1, "mousemove", 900, 240, "mouseup", 1)
+        desktop.xdotool("mousedown", 1, "mousemove", 900, 240, "mouseup", 1)
         wall.until(lambda: len(ink[-1].strokes) == 2, "the second monitor takes a line", timeout=20)
         assert list(ink[-1].strokes[0].x) == list(stroke.x)
         assert ink[-1].strokes[1].x[0] == pytest.approx((900 - overlap) / 150, abs=0.02)

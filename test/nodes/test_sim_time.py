@@ -59,6 +59,7 @@ def test_every_node_follows_the_clock_through_a_pause_and_a_jump_back(wall, tmp_
             wall.publisher(topics.POINTERS).publish(pointers_to_message(frame(pointer(x, 0.125)), Header()))
 
     wall.until(lambda: markers and all_are_stamped_within(5000, 6000), "every node is on simulated time")
+    wall.reports("body_tracker", "sound")  # they start last
     nodes = {name: child.pid for name, child in wall.children(launcher).items()}
 
     clock.running, paused_at = False, time.monotonic()

@@ -22,9 +22,12 @@ def mixed_share(world):
 @pytest.mark.slow
 def test_still_water_of_two_colours_stays_apart_for_a_minute():
     world = quiet_world(SIDE_BY_SIDE)
-    run(world, 60)
+    run(world, 5)
+    settled = mixed_share(world)
+    assert settled <= 2 / 50  # the two columns that meet, which settling has stirred
+    run(world, 55)
     water = world.water()
-    assert mixed_share(world) < 0.02
+    assert mixed_share(world) == settled
     assert water.dye()[water.x < 0.35, 0].min() > 240 < water.dye()[water.x > 0.45, 2].min()
 
 

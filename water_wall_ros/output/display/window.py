@@ -80,6 +80,7 @@ class Window:
         self.full_screen = False
         self.has_opengl = bool(graphics.device)
         self._held: set[int] = set()
+        self._dragged_to: Point2 | None = None
         self._frame_size = size
         self._surface: _PlainSurface | _CopiedSurface | _OpenGlSurface
         if self.has_opengl:
@@ -160,8 +161,9 @@ class Window:
                 sdl.SDL_CaptureMouse(False)  # which leaves it to automatic capture
             elif touch := self._touch(event):
                 yield touch
-        if any(pygame.mouse.get_pressed()) and (beyond := self._mouse_beyond()):
-            yield Touch(Phase.MOVE, None, beyond)
+        if self._dragged_to and (beyond := self._mouse_beyond()):
+            is_down = any(pygame.mouse.get_pressed(desktop=True))  # its release may go to the other window
+            yield self._mouse(Phase.MOVE, beyond) if is_down else self._mouse(Phase.UP, self._dragged_to)
 
     def close(self) -> None:
         self._surface.close()
@@ -177,8 +179,14 @@ class Window:
             phase, erases = _BUTTON_PHASES[event.type], event.button == pygame.BUTTON_RIGHT
         else:
             return None
-        beyond = self._mouse_beyond() if phase == Phase.UP else None
-        return Touch(phase, None, beyond or self._in_frame((event.pos[0] + 0.5, event.pos[1] + 0.5)), erases)
+        if phase == Phase.UP and self._dragged_to and self._mouse_beyond():
+            return self._mouse(phase, self._dragged_to)  # it may have moved on since
+        return self._mouse(phase, self._in_frame((event.pos[0] + 0.5, event.pos[1] + 0.5)), erases)
+
+    def _mouse(self, phase: Phase, pixel: Point2, erases: bool = False) -> Touch:
+        drags = phase == Phase.DOWN or (phase == Phase.MOVE and self._dragged_to)
+        self._dragged_to = pixel if drags else None
+        return Touch(phase, None, pixel, erases)
 
     def _mouse_beyond(self) -> Point2 | None:
         """Where it has been dragged to on another monitor. Without the focus, events stop at the edge."""
