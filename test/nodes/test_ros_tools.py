@@ -108,11 +108,11 @@ def test_two_projectors_start_together_and_film_the_whole_wall(wall, tmp_path):
     [
         ({"camra": "sim"}, "did you mean 'camera'"),
         ({"camera": "missing.mp4"}, "missing.mp4"),
-        ({"scene": "pool.yaml", "parts": "physics"}, "max_particles"),
+        ({"params": "site.yaml", "parts": "physics"}, "max_particles"),
     ],
 )
 def test_mistake_stops_the_launch_with_its_message(wall, arguments, cause):
-    (wall.folder / "pool.yaml").write_text("spacing: 0.008\nwater: [{min: [0, 0], max: [3, 1]}]\n")
+    (wall.folder / "site.yaml").write_text("physics: {max_particles: 100}")
     assert launch(wall, **arguments).wait(120) == 1
     assert wall.log.count(cause) == 1
     assert "Traceback" not in wall.log
