@@ -186,7 +186,7 @@ def test_burst_of_images_is_skipped_to_its_newest(wall):
     publisher = wall.publisher(replace(topics.IMAGE, depth=100))
     image = raw("rgb8", scene((320, 180)))
     driver.show(publisher, image)
-    # One stop in about 200 comes while the tracker holds DDS's lock, and then the whole burst is lost.
+    # One stop in about 200 comes while the tracker holds DDS's lock, and then the rest of the burst is lost.
     for _ in range(3):
         driver.process.send_signal(signal.SIGSTOP)
         for number in range(30):
@@ -194,9 +194,9 @@ def test_burst_of_images_is_skipped_to_its_newest(wall):
             publisher.publish(image)
         driver.process.send_signal(signal.SIGCONT)
         with suppress(AssertionError):
-            wall.until(lambda: driver.hands[-1].header.frame_id == "burst", "the burst comes", timeout=20)
+            wall.until(lambda: driver.hands[-1].header == image.header, "the burst comes", timeout=20)
             break
-    wall.until(lambda: driver.hands[-1].header == image.header, "the last image is answered")
+    assert driver.hands[-1].header == image.header
     assert sum(answer.header.frame_id == "burst" for answer in list(driver.hands)) < 15
 
 

@@ -63,6 +63,8 @@ def test_dragging_the_mouse_draws_a_line_that_turns_the_water(desktop, wall, tmp
     assert (stroke.x[0], stroke.y[0]) == pytest.approx((1.25, 1.3), abs=0.01)
     wall.until(lambda: landing() > 2.2, "the water is turned")
     wall.until(lambda: desktop.screenshot()[300, 660, 2] > 230, "the line is on the screen")
+    # The drag may have been over before this test's subscription was matched.
+    wall.until(lambda: pointers or desktop.xdotool("mousemove_relative", 1, 0), "the mouse is published")
     assert not pointers[-1].live
 
     for action, strokes in (
