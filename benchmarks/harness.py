@@ -76,8 +76,9 @@ class Wall:
 
     @property
     def log(self) -> str:
-        """All that the processes have printed."""
-        return self._log.read_text(errors="replace")
+        """All that the processes have printed, but for Fast DDS's line on a port that another wall has."""
+        lines = self._log.read_text(errors="replace").splitlines(keepends=True)
+        return "".join(line for line in lines if "Failed init_port fastrtps_port" not in line)
 
     def spawn(self, command: Iterable[object], **options: Any) -> Process:
         with self._log.open("ab") as log:
