@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from water_wall_ros.base.model.pointers import Grip, Pointer, PointerFrame
+from water_wall_ros.base.model.pointers import Grip, PointerFrame
 from water_wall_ros.base.model.shapes import Point2
 from water_wall_ros.base.model.state import STEP_S
 from water_wall_ros.base.model.toys import GoalState, ToyState
+from water_wall_ros.base.touches import finger_at
 from water_wall_ros.scene.scene import Scene
 from water_wall_ros.sim.world import Events, Inputs, World
 
@@ -131,7 +132,7 @@ def _play(
             if watcher:
                 watcher(events)
         trial.looks.append(_look(world, started))
-        trial.flooded = getattr(world, "is_flooded", False)
+        trial.flooded = world.is_flooded
     return trial
 
 
@@ -149,8 +150,7 @@ def _pen(strokes: Sequence[Sequence[Point2]], pace: float) -> Iterator[Inputs]:
     """An input for each step. The pen moves by at most `pace`, and stops at each corner."""
     for stroke in strokes:
         for x, y in shapely.LineString(stroke).segmentize(pace).coords:
-            pen = Pointer(0, Grip.PINCH, (x, y, 0.0), (x, y, 0.0), closure=1.0)
-            yield Inputs([PointerFrame("solution", (pen,))])
+            yield Inputs([PointerFrame("solution", (finger_at(0, Grip.PINCH, (x, y)),))])
         yield Inputs([PointerFrame("solution", ())])
 
 
